@@ -1,0 +1,4 @@
+#!/usr/bin/env node
+import { version } from "../installation.js";
+
+console.log(version);

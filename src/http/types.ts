@@ -1,0 +1,117 @@
+export interface Credentials {
+  /** The origin that they were given for. They go only there, or up to `https` on the same host. */
+  origin: string;
+  username: string;
+  password: string;
+}
+
+/** What is known of the last body. It is used only on the request to `url`, wherever that comes in a chain. */
+export interface Validators {
+  url: string;
+  etag?: string;
+  lastModified?: string;
+  /** A `digest.value` that was once verified. An answer that repeats it is cut off at the headers. */
+  digest?: string;
+}
+
+export interface RequestOptions {
+  /** Whether private and loopback addresses may be reached. A chain loses this right at its first public address. */
+  allowPrivate: boolean;
+  credentials?: Credentials;
+  validators?: Validators;
+  /** Sends `A-IM: feed` beside validators. */
+  delta?: boolean;
+  /** Lower-case names. Like credentials, they never cross to another origin, `accept` aside. */
+  headers?: Record<string, string>;
+  /** With a body the request is a POST, and only 307 and 308 are followed. */
+  body?: string;
+  /** 10 unless given. */
+  maxHops?: number;
+  /** Of the body, before and after decompression. */
+  maxBytes?: number;
+  signal?: AbortSignal;
+}
+
+export interface Redirect {
+  from: string;
+  to: string;
+  status: number;
+}
+
+export type HttpFailureCode =
+  /** This machine has no route or no resolver: ENETUNREACH, ENETDOWN, EAI_AGAIN. */
+  | "offline"
+  | "unknown-host"
+  /** No connection could be made. */
+  | "unreachable"
+  | "tls"
+  | "timeout"
+  | "too-large"
+  | "cut-short"
+  | "bad-response"
+  | "bad-redirect"
+  | "private-address"
+  | "invalid-url"
+  | "aborted";
+
+interface Exchange {
+  /** The last URL asked for, without credentials. */
+  url: string;
+  redirects: Redirect[];
+  /** Whether the chain still has the right to reach private addresses. */
+  allowPrivate: boolean;
+  requests: number;
+  /** Sent and received, headers included. */
+  bytes: number;
+}
+
+interface Head {
+  status: number;
+  /** Lower-case names; repeated headers are joined by commas. */
+  headers: Record<string, string | undefined>;
+}
+
+export interface HttpResponse extends Exchange, Head {
+  kind: "response";
+  /** Decompressed. Of an error status, only the first 64 KB. */
+  body: Uint8Array;
+  /** The body's size as sent. */
+  wireSize: number;
+  /** The strongest checksum header of a 200 or 226, checked against the body. */
+  digest?: { header: string; value: string; verified: boolean };
+}
+
+/** The connection was closed at the headers, since their checksum is the known one. */
+export interface HttpSameDigest extends Exchange, Head {
+  kind: "same-digest";
+  /** Body bytes that had arrived all the same. */
+  wireSize: number;
+}
+
+export interface HttpFailure extends Exchange {
+  kind: "failure";
+  code: HttpFailureCode;
+  /** One line for the user, with no secret in it. */
+  message: string;
+}
+
+export type HttpResult = HttpResponse | HttpSameDigest | HttpFailure;
+
+export interface HttpOptions {
+  /** A host name's addresses. The system's resolver unless given. */
+  resolve?: (hostname: string) => Promise<string[]>;
+  /** Which addresses the guard calls private. Anything but global unicast unless given. */
+  isPrivateAddress?: (address: string) => boolean;
+  /** Where the proxy variables are read. `process.env` unless given. */
+  env?: Record<string, string | undefined>;
+  /** Milliseconds for one request, from connecting to the body's end. */
+  timeout?: number;
+}
+
+export interface HttpClient {
+  /** Follows HTTP redirects. Never rejects: a failure is a value. */
+  request(url: string, options: RequestOptions): Promise<HttpResult>;
+  /** What kind of address a URL's host has now. Never rejects. */
+  locate(url: string): Promise<"public" | "private" | "unknown">;
+  close(): Promise<void>;
+}

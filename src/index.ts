@@ -1,0 +1,1 @@
+export { GodwitError } from "./errors.js";
