@@ -1,0 +1,39 @@
+import type { HttpClient } from "../http/types.js";
+import type { Store } from "../store/store.js";
+import type { Events } from "./events.js";
+
+/** What every function behind the facade is given. */
+export interface Context {
+  store: Store;
+  userId: number;
+  /** Milliseconds since 1970. */
+  now(): number;
+  /** From 0 up to 1. */
+  random(): number;
+  /** Loaded on first use, as most commands make no request. */
+  http(): Promise<HttpClient>;
+  events: Events;
+  settings: {
+    /** Milliseconds of nothing but 404 after which a feed is missing. */
+    missingAfter: number;
+    /** Milliseconds after which the worker prunes read entries. Never, unless given. */
+    pruneAfter?: number;
+    /** Where others reach this server, without a closing slash. */
+    publicUrl?: string;
+  };
+}
+
+type Operation<Args extends unknown[], Result> = (context: Context, ...args: Args) => Promise<Result>;
+
+/** A method of the facade whose module is loaded when it is first called, so that commands start fast. */
+export function lazy<Name extends string, Args extends unknown[], Result>(
+  context: Context,
+  name: Name,
+  load: () => Promise<Record<Name, Operation<Args, Result>>>,
+): (...args: Args) => Promise<Result> {
+  let loaded: ReturnType<typeof load> | undefined;
+  return async (...args) => {
+    loaded ??= load();
+    return (await loaded)[name](context, ...args);
+  };
+}

@@ -1,0 +1,7 @@
+import type { Context } from "../context.js";
+
+export function publications(_context: Context) {
+  return {};
+}
+
+export type Publications = ReturnType<typeof publications>;

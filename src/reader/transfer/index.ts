@@ -1,0 +1,7 @@
+import type { Context } from "../context.js";
+
+export function transfer(_context: Context) {
+  return {};
+}
+
+export type Transfer = ReturnType<typeof transfer>;

@@ -1,0 +1,65 @@
+import type { Expression, Kysely, SqlBool } from "kysely";
+import { GodwitError } from "../errors.js";
+import type { Query } from "../query/parse.js";
+import type { Schema } from "./schema.js";
+
+export type Db = Kysely<Schema>;
+
+/** A connection, or a transaction on one, with its engine's own parts. Every query function takes one. */
+export interface Session {
+  db: Db;
+  dialect: Dialect;
+}
+
+/** As a session it only reads. */
+export interface Store extends Session {
+  /**
+   * Runs `work` in one transaction; every write goes through here. Writes for one user run one after another, so
+   * that the user's entry ids commit in rising order. Never nest it, and do no parsing or requests inside.
+   */
+  write<Result>(userIds: number[], work: (session: Session) => Promise<Result>): Promise<Result>;
+  close(): Promise<void>;
+}
+
+export type TextTerm = Extract<Query[number][number], { kind: "text" }>;
+
+/** An entry's plain text, for the search index. */
+export interface Indexed {
+  id: number;
+  title: string;
+  author: string;
+  text: string;
+}
+
+/** All that differs between SQLite and PostgreSQL. */
+export interface Dialect {
+  name: "sqlite" | "postgres";
+  /** Column types for migrations. `keyed` follows a table whose primary key is not one integer. */
+  types: { id: string; integer: string; keyed: string };
+  /** Statements that make the table `search`. */
+  searchSchema: string[];
+  /** `column` is one of `values`, as one statement whatever their number. */
+  oneOf(column: string, values: readonly (string | number)[]): Expression<SqlBool>;
+  /** Adds entries, whose text has been folded, to the table `search`. */
+  index(db: Db, entries: Indexed[]): Promise<void>;
+  /** The column of `search` that holds the entry's id. */
+  searchId: string;
+  /** A row of `search` holds a term of each of the groups, and none of `excluded`. */
+  matches(groups: TextTerm[][], excluded: TextTerm[]): Expression<SqlBool>;
+  /** Ends a select of work that no other process may take as well. */
+  skipLocked: Expression<unknown>;
+}
+
+/** Opens a SQLite file or a `postgres://` URL, and brings its schema up to date. */
+export async function openStore(database: string): Promise<Store> {
+  if (/^postgres(ql)?:\/\//i.test(database)) return (await import("./postgres.js")).openPostgres(database);
+  const scheme = /^([a-z][a-z0-9+]+):\/\//i.exec(database)?.[1];
+  if (scheme || !database.trim()) {
+    const given = scheme ? `a ${scheme}:// URL` : "empty";
+    throw new GodwitError(
+      "database-unavailable",
+      `The database must be a file's path or a postgres:// URL, not ${given}.`,
+    );
+  }
+  return (await import("./sqlite.js")).openSqlite(database);
+}
