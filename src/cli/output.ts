@@ -1,0 +1,75 @@
+// All that the command prints passes through here, so that no text can steer the terminal or show a password.
+
+const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
+
+export type Style = keyof typeof STYLES;
+export type Span = string | { text: string; style?: Style };
+/** One line of output. Line breaks within its text become spaces. */
+export type Line = Span | Span[];
+
+const BREAKS = /[\t\n\v\f\r\u2028\u2029]+/g;
+const CONTROLS = /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+const CONTROLS_BUT_LAYOUT = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
+
+export const styled = (style: Style | undefined, text: string): Span => ({ text, style });
+
+/** Text for one line: no control characters, and none that turn the direction of writing. */
+export const plain = (text: string): string => text.replace(BREAKS, " ").replace(CONTROLS, "");
+
+export const isFancy = (stream: { isTTY?: boolean }): boolean => stream.isTTY === true && process.env.TERM !== "dumb";
+
+function render(lines: Line[], stream: { isTTY?: boolean }): string {
+  const colour = isFancy(stream) && !process.env.NO_COLOR;
+  const span = (part: Span) => {
+    if (typeof part === "string") return plain(part);
+    return colour && part.style ? `\x1b[${STYLES[part.style]}m${plain(part.text)}\x1b[0m` : plain(part.text);
+  };
+  return lines.map((line) => `${Array.isArray(line) ? line.map(span).join("") : span(line)}\n`).join("");
+}
+
+/** To standard output. A command's result goes through `Session.print`. */
+export function write(lines: Line[]): void {
+  if (lines.length) process.stdout.write(render(lines, process.stdout));
+}
+
+/** A remark beside the result, to standard error. */
+export function remark(...lines: Line[]): void {
+  process.stderr.write(render(lines, process.stderr));
+}
+
+/** A failure, as one line on standard error. */
+export function complain(message: string): void {
+  remark([styled("red", "godwit: "), withoutPasswords(message).trim()]);
+}
+
+export function writeJson(value: unknown): void {
+  writeDocument(JSON.stringify(value ?? null, null, 2), "json");
+}
+
+/** A whole document to standard output, with its control characters as that format's escapes. */
+export function writeDocument(text: string, syntax: "json" | "xml"): void {
+  const safe = text.replace(CONTROLS_BUT_LAYOUT, (character) => {
+    const hex = character.charCodeAt(0).toString(16);
+    return syntax === "json" ? `\\u${hex.padStart(4, "0")}` : `&#x${hex};`;
+  });
+  process.stdout.write(safe.endsWith("\n") ? safe : `${safe}\n`);
+}
+
+/** Messages quote what was typed, which may be a URL with a password, even one too broken to parse. */
+export function withoutPasswords(message: string): string {
+  let text = message;
+  for (const typed of [...process.argv.slice(2), process.env.GODWIT_DB ?? ""]) {
+    const password = /:(.+)@/s.exec(typed.replace(/^[^@]*?:\/\//, ""))?.[1];
+    if (password) text = text.replaceAll(`:${password}@`, ":***@");
+  }
+  return text.replace(/(:\/\/[^\s/:]*:)[^\s/]+@/g, "$1***@").replace(/([?&]password=)[^\s&'"]+/gi, "$1***");
+}
+
+/** `| head` closes the pipe early. The command still finishes its work. */
+export function ignoreClosedPipes(): void {
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on("error", (error: NodeJS.ErrnoException) => {
+      if (error.code !== "EPIPE") throw error;
+    });
+  }
+}

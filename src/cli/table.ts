@@ -1,0 +1,89 @@
+import { type Line, plain, type Span, type Style, styled } from "./output.js";
+
+export interface Column<Row> {
+  heading: string;
+  text: (row: Row) => string | number | null | undefined;
+  style?: (row: Row) => Style | undefined;
+  right?: boolean;
+  /** May be cut to this width to fit the terminal. Nothing is cut in a pipe. */
+  shrinkTo?: number;
+}
+
+const GAP = "  ";
+const NARROW = /^[ -~\u00a0-\u00ac\u00ae-\u02ff]*$/;
+const INVISIBLE = /^[\p{Mn}\p{Me}\p{Cf}]+$/u;
+// Unicode's East Asian Wide and Fullwidth blocks, and emoji.
+const WIDE =
+  /^[\u1100-\u115f\u2e80-\u303e\u3041-\ua4cf\ua960-\ua97f\uac00-\ud7a3\uf900-\ufaff\ufe10-\ufe19\ufe30-\ufe6f\uff01-\uff60\uffe0-\uffe6\u{20000}-\u{3fffd}\p{Emoji_Presentation}]|^\p{Emoji}\ufe0f/u;
+
+let segmenter: Intl.Segmenter | undefined;
+
+/** Each character as the eye sees it, with the cells that it takes. */
+function* glyphs(text: string): Generator<[string, number]> {
+  segmenter ??= new Intl.Segmenter();
+  for (const { segment } of segmenter.segment(text)) {
+    yield [segment, INVISIBLE.test(segment) ? 0 : WIDE.test(segment) ? 2 : 1];
+  }
+}
+
+/** The cells that text takes in a terminal. */
+export function widthOf(text: string): number {
+  if (NARROW.test(text)) return text.length;
+  let width = 0;
+  for (const [, cells] of glyphs(text)) width += cells;
+  return width;
+}
+
+/** The longest start of the text that takes no more than `width` cells. */
+export function startOf(text: string, width: number): string {
+  if (NARROW.test(text)) return text.slice(0, width);
+  let start = "";
+  let used = 0;
+  for (const [glyph, cells] of glyphs(text)) {
+    used += cells;
+    if (used > width) break;
+    start += glyph;
+  }
+  return start;
+}
+
+export const terminalWidth = (): number => (process.stdout.isTTY && process.stdout.columns) || Infinity;
+
+/** No column is padded beyond this, so that one endless title does not widen every row. */
+const MOST_PADDING = 120;
+
+/** Aligned rows under their headings. A column that is empty in every row is left out. */
+export function table<Row>(rows: Row[], columns: Column<Row>[], room = terminalWidth()): Line[] {
+  const shown = columns
+    .map((column) => {
+      const texts = [column.heading, ...rows.map((row) => plain(String(column.text(row) ?? "")))];
+      const widths = texts.map(widthOf);
+      const widest = widths.reduce((a, b) => Math.max(a, b));
+      return { ...column, texts, widths, width: Math.min(widest, room === Infinity ? MOST_PADDING : room) };
+    })
+    .filter(({ texts }) => texts.some((text, row) => row > 0 && text));
+
+  let excess = shown.reduce((sum, { width }) => sum + width + GAP.length, -GAP.length) - room;
+  for (; excess > 0; excess--) {
+    const slack = (column: (typeof shown)[number]) => column.width - (column.shrinkTo ?? Infinity);
+    const loosest = shown.reduce((a, b) => (slack(b) > slack(a) ? b : a));
+    if (slack(loosest) <= 0) break;
+    loosest.width--;
+  }
+
+  if (!shown.length) return [];
+  return [undefined, ...rows].map((row, index) => {
+    const last = shown.findLastIndex(({ texts }) => texts[index]);
+    return shown.slice(0, last + 1).flatMap((column, place): Span[] => {
+      let text = column.texts[index] ?? "";
+      let width = column.widths[index] ?? 0;
+      if (width > column.width && room !== Infinity) {
+        text = `${startOf(text, column.width - 1)}…`;
+        width = widthOf(text);
+      }
+      const padding = " ".repeat(Math.max(0, column.width - width));
+      const cell = styled(row === undefined ? "dim" : column.style?.(row), text);
+      return [place ? GAP : "", ...(column.right ? [padding, cell] : place === last ? [cell] : [cell, padding])];
+    });
+  });
+}

@@ -1,0 +1,18 @@
+/** "1 feed", "2 feeds". */
+export const count = (amount: number, one: string, many = `${one}s`): string =>
+  `${amount} ${amount === 1 ? one : many}`;
+
+export const countEntries = (amount: number): string => count(amount, "entry", "entries");
+
+/** "512 B", "1.4 MB". */
+export function size(bytes: number): string {
+  const units = ["B", "kB", "MB", "GB", "TB"];
+  const power = Math.min(units.length - 1, Math.floor(Math.log10(Math.max(1, Math.abs(bytes))) / 3));
+  return `${(bytes / 1000 ** power).toFixed(power ? 1 : 0)} ${units[power]}`;
+}
+
+/** Local time as "2024-05-01 14:30", without Intl, which is slow to start. */
+export function moment(date: Date | null | undefined): string {
+  if (!date) return "";
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, -8).replace("T", " ");
+}
