@@ -1,0 +1,75 @@
+import { unescape as percentDecode } from "node:querystring";
+import { GodwitError } from "../errors.js";
+import type { Credentials } from "./types.js";
+
+export interface Address {
+  /** Normalised, with no credentials and no fragment. */
+  url: string;
+  credentials?: Credentials;
+  /** No scheme was given, so `https` is a guess and `http` is worth a try. */
+  schemeGuessed: boolean;
+}
+
+const FEED_SCHEME = /^(?:web\+)?(?:feeds?|rss|itpc|pcast|podcast):(?:(?:\/\/)?(?=https?:)|\/\/)/i;
+// A colon also follows a host before its port, and a user before the password.
+const SCHEME = /^https?:|^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$)|[^/]*@)|^(?:mailto|xmpp|acct):/i;
+
+/** An `http` or `https` URL without its fragment, or nothing. */
+export function parseHttpUrl(text: string, base?: URL): URL | undefined {
+  try {
+    const url = new URL(text, base);
+    if (url.href.includes("#")) url.hash = "";
+    return url.protocol === "http:" || url.protocol === "https:" ? url : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Removes the user name and password from a URL, and returns them decoded. */
+export function takeCredentials(url: URL): Credentials | undefined {
+  const { username, password } = url;
+  if (!username && !password) return undefined;
+  url.username = "";
+  url.password = "";
+  return { origin: url.origin, username: percentDecode(username), password: percentDecode(password) };
+}
+
+/** Text that was meant as a URL, fit for a one-line message: short, and without anything that could be a password. */
+export function showAddress(text: string): string {
+  const scheme = /^[a-z][a-z\d+.-]*:\/\//i.exec(text)?.[0] ?? "";
+  const shown = text.includes("@") ? `${scheme}…${text.slice(text.lastIndexOf("@"))}` : text;
+  return `"${shown.slice(0, 200).replace(/\p{Cc}/gu, " ")}"`;
+}
+
+/** Reads an address as a user types or pastes it. Throws a `GodwitError` with the code `invalid-url`. */
+export function parseAddress(typed: string): Address {
+  const unwrapped = typed
+    .replace(/[\u200b\u200e\u200f\u202a-\u202e]/g, "")
+    .trim()
+    .replace(/^[<"'“‘](.*)[>"'”’]$/s, "$1")
+    .trim();
+  const refuse = (why: string) => new GodwitError("invalid-url", `${showAddress(unwrapped)} ${why}`);
+  if (!unwrapped) throw new GodwitError("invalid-url", "The address is empty");
+
+  const text = unwrapped.replace(FEED_SCHEME, "").replace(/^(https?)\/\//i, "$1://");
+  const schemeGuessed = !SCHEME.test(text);
+  if (!schemeGuessed && !/^https?:/i.test(text)) throw refuse("is not an http or https address");
+  if (/^(?:[.~\\]|\/(?!\/))/.test(text)) throw refuse("is a file's path, not a web address");
+  // The URL parser would drop a line break, and so join two pasted addresses into one.
+  const url = /[\n\r\t]/.test(text) ? undefined : parseHttpUrl(schemeGuessed ? `https://${text}` : text);
+  if (!url) {
+    const hint = text.includes("@") ? " (in a password, write / as %2F, ? as %3F and # as %23)" : "";
+    throw refuse(`is not a valid web address${hint}`);
+  }
+  const credentials = takeCredentials(url);
+  return { url: url.href, ...(credentials && { credentials }), schemeGuessed };
+}
+
+/** Whether credentials may be sent to a URL: at their own origin, or up to `https` on the same host. */
+export function mayReceive(credentials: Pick<Credentials, "origin">, url: string): boolean {
+  const from = parseHttpUrl(credentials.origin);
+  const to = parseHttpUrl(url);
+  if (!from || !to) return false;
+  const upgraded = from.protocol === "http:" && to.protocol === "https:" && from.hostname === to.hostname;
+  return upgraded || from.origin === to.origin;
+}
