@@ -12,7 +12,7 @@ export interface Connection {
   url: URL;
   socket: net.Socket;
   client: Client;
-  /** Of the address at its other end. False for a proxy, whose targets are checked on each request. */
+  /** Whether it leads to a private address or, through a proxy, was allowed to. */
   isPrivate: boolean;
 }
 
@@ -31,32 +31,34 @@ function clientOn(socket: net.Socket, url: URL): Client {
   });
 }
 
-const opened = (socket: net.Socket, event: string, task: Task, explain: (error: Error) => Failure) =>
+const opened = (open: () => net.Socket, event: string, task: Task, explain: (error: Error) => Failure) =>
   task.step<net.Socket>((resolve, reject) => {
+    const socket = open();
     socket.once(event, () => resolve(socket)).on("error", (error) => reject(explain(error)));
     return () => socket.destroy();
   });
 
 function dial(url: URL, addresses: string[], task: Task, name = url.host): Promise<net.Socket> {
   const found = addresses.map((address) => ({ address, family: net.isIP(address) }));
-  const socket = net.connect({
-    host: hostOf(url),
-    port: portOf(url),
-    // The name is not resolved again, so it cannot change between the check and the connection.
-    lookup: (_host, _options, done) => process.nextTick(done, null, found),
-    autoSelectFamily: true,
-    autoSelectFamilyAttemptTimeout: ADDRESS_ATTEMPT,
-    noDelay: true,
-  });
-  return opened(socket, "connect", task, (error) => connectFailure(error, name));
+  const open = () =>
+    net.connect({
+      host: hostOf(url),
+      port: portOf(url),
+      // The name is not resolved again, so it cannot change between the check and the connection.
+      lookup: (_host, _options, done) => process.nextTick(done, null, found),
+      autoSelectFamily: true,
+      autoSelectFamilyAttemptTimeout: ADDRESS_ATTEMPT,
+      noDelay: true,
+    });
+  return opened(open, "connect", task, (error) => connectFailure(error, name));
 }
 
 async function secure(socket: net.Socket, url: URL, task: Task): Promise<net.Socket> {
   if (url.protocol !== "https:") return socket;
   const host = hostOf(url);
   const servername = net.isIP(host) ? undefined : host.replace(/\.$/, "");
-  const secured = tls.connect({ socket, host, servername, ALPNProtocols: ["http/1.1"] });
-  return opened(secured, "secureConnect", task, (error) => tlsFailure(error, url.host));
+  const open = () => tls.connect({ socket, host, servername, ALPNProtocols: ["http/1.1"] });
+  return opened(open, "secureConnect", task, (error) => tlsFailure(error, url.host));
 }
 
 function tunnel(socket: net.Socket, proxy: ProxyServer, url: URL, task: Task): Promise<net.Socket> {
@@ -91,14 +93,14 @@ export interface Route {
 /** Opens a connection on which to ask for a URL. */
 export async function connect({ url, allowPrivate, proxy }: Route, guard: Guard, task: Task): Promise<Connection> {
   let socket: net.Socket;
-  let isPrivate = false;
+  let isPrivate = allowPrivate;
   if (proxy) {
     const addresses = await task.wait(() => guard.resolve(proxy.url));
     socket = await secure(await dial(proxy.url, addresses, task, `the proxy ${proxy.url.host}`), proxy.url, task);
     if (url.protocol === "https:") socket = await tunnel(socket, proxy, url, task);
   } else {
     socket = await dial(url, await task.wait(() => guard.permitted(url, allowPrivate)), task);
-    isPrivate = allowPrivate && guard.isPrivate(socket.remoteAddress ?? "");
+    isPrivate &&= guard.isPrivate(socket.remoteAddress ?? "");
   }
   socket = await secure(socket, url, task);
   return { url, socket, client: clientOn(socket, url), isPrivate };

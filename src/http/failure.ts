@@ -53,7 +53,7 @@ export function transferFailure(error: Error, host: string): Failure {
   if (code === "UND_ERR_BODY_TIMEOUT") return new Failure("timeout", `${host} stopped sending its answer`);
   if (code === "UND_ERR_HEADERS_OVERFLOW") return new Failure("too-large", `${host} sent too many headers`);
   if (code === "UND_ERR_INVALID_ARG") return new Failure("invalid-url", `The request is not valid: ${error.message}`);
-  const malformed = error.name === "HTTPParserError" && code !== "HPE_INVALID_EOF_STATE";
+  const malformed = error.name === "HTTPParserError" && !error.message.includes("EOF");
   return malformed || error.message.startsWith("bad ")
     ? new Failure("bad-response", `${host} did not answer in valid HTTP`)
     : new Failure("cut-short", `${host} closed the connection before its answer was complete`);

@@ -62,6 +62,8 @@ export function parseAddress(typed: string): Address {
     throw refuse(`is not a valid web address${hint}`);
   }
   const credentials = takeCredentials(url);
+  if (schemeGuessed && credentials && !/^[^/]*:[^/]*@/.test(text))
+    throw refuse("looks like an e-mail or account name, not a web address");
   return { url: url.href, ...(credentials && { credentials }), schemeGuessed };
 }
 

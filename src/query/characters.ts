@@ -8,7 +8,7 @@ export interface Fold {
 // Scripts that put no spaces between words, and Korean, which glues particles to them.
 const UNSPACED =
   /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Bopomofo}\p{sc=Yi}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{sc=Tibetan}\p{sc=Tai_Tham}\p{sc=Javanese}\p{sc=Balinese}]/u;
-const EMOJI = /[\p{Extended_Pictographic}\p{Regional_Indicator}]/u;
+const EMOJI = /(?![ℹⓂ])[\p{Extended_Pictographic}\p{Regional_Indicator}]/u;
 // The zero-width space, letters that serve as apostrophes, and signs that trail a name.
 const SEPARATOR = /[\u200b\u02b9-\u02bf©®™℠]/u;
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Emoji_Modifier}\u0640]/u;
@@ -51,6 +51,8 @@ function foldPart(part: string): Fold {
 function foldAnew(character: string): Fold {
   // To its readers й is a letter, not an и with an accent.
   if (character === "й" || character === "Й") return { text: "й", kind: "plain" };
+  // Korean letters typed by themselves, as in ㅠㅠ, are no part of the syllable before them.
+  if (/[\u3131-\u3163\u3165-\u318e]/.test(character)) return { text: ` ${character}`, kind: "single" };
   const whole = SEPARATOR.test(character) || EMOJI.test(character);
   const decomposed = whole ? character : character.normalize("NFKD");
   const parts = [...decomposed].map(foldPart);
@@ -58,7 +60,7 @@ function foldAnew(character: string): Fold {
   if (parts.every((part) => part.kind === "mark")) return { text, kind: "mark" };
   // Signs such as № and ½ must not run into the number beside them.
   const isSign = /(?!\p{Alphabetic})\p{S}/u.test(character) || decomposed.includes("⁄");
-  if (parts.some((part) => part.kind === "single") && !isSign) return { text, kind: "single" };
+  if (parts.some((part) => part.kind === "single") && !isSign) return { text: ` ${text.trim()}`, kind: "single" };
   return { text: isSign && text !== " " ? ` ${text} ` : text, kind: "plain" };
 }
 

@@ -4,11 +4,14 @@ import type { Query } from "./parse.js";
 
 type Range = [start: number, end: number];
 
+const ASCII_WORD = /[0-9a-z]+/iy;
 const PIECE = /([0-9a-z\u0080-\uffff]+)|./gs;
 
-/** Where the character at `start` ends, with the marks that belong to it. */
-function endOfCharacter(text: string, start: number): number {
+/** Where the character or ASCII word at `start` ends, with the marks that belong to it. */
+function endOfUnit(text: string, start: number): number {
   let end = start;
+  ASCII_WORD.lastIndex = start;
+  if (ASCII_WORD.test(text)) end = ASCII_WORD.lastIndex - 1;
   do end += (text.codePointAt(end) as number) > 0xffff ? 2 : 1;
   while (end < text.length && foldCharacter(text.codePointAt(end) as number).kind === "mark");
   return end;
@@ -20,7 +23,7 @@ function locateWords(text: string): { found: string[]; places: Range[] } {
   const places: Range[] = [];
   let open: Range | undefined;
   for (let start = 0, end = 0; start < text.length; start = end) {
-    end = endOfCharacter(text, start);
+    end = endOfUnit(text, start);
     for (const [, letters] of foldText(text.slice(start, end)).toLowerCase().matchAll(PIECE)) {
       if (!letters) open = undefined;
       else if (open) {

@@ -1,0 +1,103 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { words } from "../../src/query/fold.js";
+import { findMatches } from "../../src/query/highlight.js";
+import { matchesQuery } from "../../src/query/match.js";
+import { namesFeed, namesFolder, parseQuery } from "../../src/query/parse.js";
+
+const show = (term) =>
+  `${term.negated ? "-" : ""}${term.field ?? term.kind}(${term.words?.join(" ") ?? term.value ?? new Date(term.time).toISOString()})`;
+
+test.each([
+  ['a OR b -c "d e"', "text(a)|text(b) -text(c) text(d e)"],
+  ["“a b” „c d“ -«e f»", "text(a b) text(c d) -text(e f)"],
+  ['a "b c', "text(a) text(b c)"],
+  ['Title:"a b" -author:Zoë', "title(a b) -author(zoe)"],
+  ['feed:"Daily News" OR folder:A/B', "feed(Daily News)|folder(A/B)"],
+  ["is:Unread -is:starred", "is(unread) -is(starred)"],
+  ["after:2024/3/9 before:2025", "after(2024-03-09T00:00:00.000Z) before(2025-01-01T00:00:00.000Z)"],
+  ["is:new before:2024-02-30 re:think title:", "text(is new) text(before 2024 02 30) text(re think) text(title)"],
+  ["https://example.org/a e-mail --force", "text(https example org a) text(e mail) text(force)"],
+  ["OR a OR OR b - or OR", "text(a)|text(b) text(or)"],
+  ["OR", "text(or)"],
+  ["東京\u3000タワー", "text(東 京) text(タ ワ ー)"],
+  ['* ( "" -', ""],
+])("%j means %s", (text, meaning) => {
+  const groups = parseQuery(text).map((group) => group.map(show).join("|"));
+  expect(groups.join(" ")).toBe(meaning);
+});
+
+test("any text is a query of non-empty groups, whose phrases are words of the index", () => {
+  const pieces = fc.constantFrom(...'"“- :*\0é東', "OR", "title:", "feed:", "is:", "read", "after:", "2024", "\ud800");
+  const property = fc.property(fc.oneof(fc.string({ unit: pieces }), fc.string({ unit: "binary" })), (text) => {
+    for (const group of parseQuery(text)) {
+      expect(group).not.toEqual([]);
+      for (const term of group.filter(({ kind }) => kind === "text")) {
+        expect(term.words).not.toEqual([]);
+        expect(words(term.words.join(" "))).toEqual(term.words);
+      }
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
+});
+
+const feed = { id: 7, title: "Zoë’s 404 Café", url: "https://birds.example/2024/feed", folder: "Nature/Wading Birds" };
+
+test.each([
+  ["7", true],
+  ["404", true],
+  ["2", false],
+  ["zoe's", true],
+  ["CAF", true],
+  ["birds.example", true],
+  ["fish", false],
+  ["—", false],
+])("feed:%s names the feed: %s", (value, named) => expect(namesFeed(value, feed)).toBe(named));
+
+test.each([
+  ["nature", feed.folder, true],
+  ["NATURE/wading birds/", feed.folder, true],
+  ["nat", feed.folder, false],
+  ["wading birds", feed.folder, false],
+  ["新闻", "新闻/科技", true],
+  ["nature", undefined, false],
+])("folder:%s names %s: %s", (value, folder, named) => expect(namesFolder(value, folder)).toBe(named));
+
+const entry = {
+  title: "Bar-tailed godwit",
+  author: "Renée Dupont",
+  text: "Flew from Alaska to 東京都.",
+  read: false,
+  starred: true,
+  date: Date.UTC(2024, 2, 9),
+  feed,
+};
+
+test.each([
+  ["GODWIT renee alaska", true],
+  ["god", false],
+  ['"bar tailed"', true],
+  ['"tailed bar"', false],
+  ['"godwit renee"', false],
+  ["title:alaska", false],
+  ["author:dupont", true],
+  ["curlew OR godwit", true],
+  ["godwit -alaska", false],
+  ["-curlew", true],
+  ["東京", true],
+  ["京東", false],
+  ["is:unread is:starred feed:cafe folder:nature", true],
+  ["is:read OR is:unstarred", false],
+  ["after:2024-03-09 before:2024-03-10", true],
+  ["before:2024-03-09", false],
+  ["", false],
+])("%j matches the entry: %s", (text, matches) => expect(matchesQuery(parseQuery(text), entry)).toBe(matches));
+
+test.each([
+  ["cafe strasse", "Cafe\u0301 an der Straße, cafes", ["Cafe\u0301", "Straße"]],
+  ['"a b" "b c" -d', "A, b c d", ["A, b c"]],
+  ["東京", "😀在東京都", ["東京"]],
+  ["author:a b", "a b", ["b"]],
+])("%j is highlighted in %j", (query, text, found) => {
+  expect(findMatches(parseQuery(query), text, "text").map((range) => text.slice(...range))).toEqual(found);
+});
