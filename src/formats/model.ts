@@ -44,6 +44,8 @@ export interface Feed {
   dublinCore?: DublinCore;
   itunes?: ItunesShow;
   podcast?: PodcastShow;
+  /** Only with the option `unknownElements`. */
+  unknownElements?: UnknownElement[];
   /** What had to be repaired. */
   warnings: Warning[];
   /** In document order. */
@@ -78,6 +80,20 @@ export interface Entry {
   itunes?: ItunesEpisode;
   podcast?: PodcastEpisode;
   youtube?: { videoId?: string; channelId?: string };
+  /** Only with the option `unknownElements`. */
+  unknownElements?: UnknownElement[];
+}
+
+/** An XML element that the model has no place for. */
+export interface UnknownElement {
+  /** As written, with its prefix. */
+  name: string;
+  namespace?: string;
+  /** By name in lower case. */
+  attributes: Record<string, string>;
+  /** Left out where the element has children. */
+  text?: string;
+  children: UnknownElement[];
 }
 
 export interface Person {

@@ -1,0 +1,149 @@
+import {
+  ENGLISH_MONTHS,
+  englishMonth,
+  foldName,
+  foreignMonth,
+  regionOffset,
+  ZONE_OFFSETS,
+  ZONE_REGIONS,
+} from "./date-names.js";
+
+const RFC_822 = /^[A-Za-z]{3}, \d\d [A-Z][a-z]{2} \d{4} \d\d:\d\d:\d\d (?:GMT|[+-][01]\d[0-5]\d)$/;
+const RFC_3339 = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{3})?(?:Z|[+-][01]\d:[0-5]\d)$/;
+const TIME =
+  /(?<!\d)(\d\d?)(?::|h(?=\d))(\d\d?)(?::(\d\d?)(?:[.,:](\d+))?)?(?!\d)(?:\s*([ap])\.?m\b\.?)?|(?<!\d)(\d\d?)\s*([ap])\.?m\b\.?/;
+const OFFSET = /(?:^|[\s,]|gmt|utc?|z)([+-])\s?(\d\d?)(?::?([0-5]\d))?(?::00)?(?!\d)/;
+const REGION = /\b[a-z]{2,}(?:\/[a-z_]{3,}(?:-[a-z]+)*){1,2}\b(?![/+-])/;
+
+/**
+ * Reads a date as publishers spell them, or gives undefined. A date with no zone is in UTC, whatever the
+ * machine's own zone.
+ */
+export function parseDate(text: string): Date | undefined {
+  const time = text.length > 100 ? Number.NaN : (standardTime(text) ?? looseTime(text));
+  return Number.isNaN(time) ? undefined : new Date(time);
+}
+
+const pair = (text: string, at: number): number => text.charCodeAt(at) * 10 + text.charCodeAt(at + 1) - 11 * 48;
+
+/** Nearly all dates are in one of two spellings, whose fields stand at fixed places. */
+function standardTime(text: string): number | undefined {
+  const end = text.length;
+  let day: number;
+  let clock: number;
+  let sign: number;
+  if (RFC_822.test(text)) {
+    const month = ENGLISH_MONTHS.indexOf(text.slice(8, 11).toLowerCase()) + 1;
+    if (!month) return undefined;
+    day = dayStart(pair(text, 12) * 100 + pair(text, 14), month, pair(text, 5));
+    clock = sinceMidnight(pair(text, 17), pair(text, 20), pair(text, 23));
+    sign = end - 5;
+  } else if (RFC_3339.test(text)) {
+    day = dayStart(pair(text, 0) * 100 + pair(text, 2), pair(text, 5), pair(text, 8));
+    clock = sinceMidnight(pair(text, 11), pair(text, 14), pair(text, 17));
+    if (text[19] === ".") clock += Number(text.slice(20, 23));
+    sign = end - 6;
+  } else return undefined;
+  if (text.charCodeAt(end - 1) > 57) return day + clock;
+  return day + clock - (text[sign] === "-" ? -1 : 1) * (pair(text, sign + 1) * 60 + pair(text, end - 2)) * 60_000;
+}
+
+function dayStart(year: number, month: number, day: number): number {
+  // The year 1 is how several languages write "no date".
+  if (!(year >= 1000 && year <= 9999 && month >= 1 && month <= 12 && day >= 1)) return Number.NaN;
+  const start = Date.UTC(year, month - 1, day);
+  return day <= 28 || start < Date.UTC(year, month, 1) ? start : Number.NaN;
+}
+
+function sinceMidnight(hour: number, minute: number, second: number): number {
+  const seconds = hour * 3600 + minute * 60 + second;
+  return minute < 60 && second <= 60 && seconds <= 86_400 ? seconds * 1000 : Number.NaN;
+}
+
+/** Takes out the time of day and the zone, and reads what is left as the day. */
+function looseTime(written: string): number {
+  if (/^[12]\d{9}(?:\d{3})?$/.test(written) && written < "22") return Number(written.padEnd(13, "0"));
+  let text = (/[^ -~]/.test(written) ? foldName(spellInLatin(written)) : written.toLowerCase())
+    .replace(/\([^()]*\)/g, " ")
+    .replace(/^(\d{4})(\d\d)(\d\d)(?=$|t|\d{6}\b| )/, "$1-$2-$3 ")
+    .replace(/(-\d\d[ t]+)(\d\d)(\d\d)(\d\d)?(?!\d)/, (_, day, h, m, s) => `${day}${h}:${m}:${s ?? "00"}`)
+    .replace(/(\d{4},? )(\d\d?)\.(\d\d)(?:\.(\d\d))?(?![\d.])/, (_, day, h, m, s) => `${day}${h}:${m}:${s ?? "00"}`)
+    .replace(/^(\d{4}-\d\d-\d\d)(?=[+-]\d\d:\d\d$)/, "$1 00:00");
+  const region = REGION.exec(text)?.[0];
+  if (region) text = text.replace(region, " ");
+
+  const time = TIME.exec(text);
+  let after = time ? text.slice(time.index + time[0].length) : "";
+  const offset = OFFSET.exec(time ? after : text.replace(/^[+-]|\s[+-](?!\d{4}$)/g, ""));
+  if (offset) after = after.replace(offset[0], " ");
+  const before = time ? text.slice(0, time.index) : text.replace(offset?.[0] ?? "", "");
+  const tokens: string[] = `${before} ${after}`.match(/\d+|\p{L}+/gu) ?? [];
+
+  let local = readDay(tokens, /\d\.\d/.test(before));
+  if (time) {
+    const half = time[5] ?? time[7];
+    let hour = Number(time[1] ?? time[6]);
+    if (half && hour <= 12) hour = (hour % 12) + (half === "p" ? 12 : 0);
+    local += sinceMidnight(hour, Number(time[2] ?? 0), Number(time[3] ?? 0));
+    local += Number((time[4] ?? "").slice(0, 3).padEnd(3, "0"));
+  }
+  if (Number.isNaN(local)) return local;
+  if (offset) {
+    const minutes = Number(offset[2]) * 60 + Number(offset[3] ?? 0);
+    return minutes >= 24 * 60 ? Number.NaN : local - (offset[1] === "-" ? -minutes : minutes) * 60_000;
+  }
+  return local - namedOffset(after.match(/[a-z]+/g) ?? [], region, local) * 60_000;
+}
+
+/** Chinese, Japanese and Korean put "am" and "pm" first, and a sign after each number. */
+const spellInLatin = (text: string): string =>
+  text
+    .normalize("NFKC")
+    .replaceAll("−", "-")
+    .replace(/(\d)[時时시]\s?(\d+)[分분]\s?(\d+)?/, (_, h, m, s) => `${h}:${m}:${s ?? "00"}`)
+    .replace(/(?:(上午|午前|오전)|下午|午後|오후)\s*([\d:]+)/, (_, am, clock) => ` ${clock} ${am ? "am" : "pm"}`);
+
+function namedOffset(words: string[], region: string | undefined, local: number): number {
+  let zone = region;
+  for (const word of words) {
+    const offset = ZONE_OFFSETS.get(word);
+    if (offset !== undefined) return offset;
+    zone ??= ZONE_REGIONS.get(word);
+  }
+  if (!zone) return 0;
+  // The first answer may lie on the other side of a change of the clocks.
+  return regionOffset(zone, local - (regionOffset(zone, local) ?? 0) * 60_000) ?? 0;
+}
+
+function readDay(tokens: string[], dayFirst: boolean): number {
+  const numbers = tokens.filter((token) => token < ":");
+  const words = tokens.filter((token) => token > ":" && token.length > 2 && !ZONE_OFFSETS.has(token));
+  const [a = "", b = "", c = ""] = numbers;
+  if (numbers.length === 3 && (a.length === 4 || words.length === 0 || tokens.indexOf(c) - tokens.indexOf(a) <= 2)) {
+    if (a.length === 4) return dayStart(Number(a), Number(b), Number(c));
+    const [month, day] = dayFirst || Number(a) > 12 ? [b, a] : [a, b];
+    return dayStart(fullYear(c), Number(month), Number(day));
+  }
+  if (words.length === 0) {
+    const isYearOrMonth = a.length === 4 && tokens.length === numbers.length && numbers.length <= 2;
+    return isYearOrMonth ? dayStart(Number(a), Number(b || 1), 1) : Number.NaN;
+  }
+  if (a.length !== 4 && !b) return Number.NaN;
+  // A weekday can look like a month ("mar" is Tuesday in Spanish), so the word after the first number counts first.
+  const first = tokens.indexOf(a);
+  const likely = tokens.slice(first, tokens.lastIndexOf(b)).filter((token) => words.includes(token));
+  const month = findMonth(likely.length > 0 ? likely : tokens.slice(0, first).reverse());
+  if (a.length === 4) return dayStart(Number(a), month, Number(b || 1));
+  return dayStart(fullYear(b), month, Number(a));
+}
+
+function findMonth(words: string[]): number {
+  for (const word of words) {
+    const month = englishMonth(word) ?? (word.length > 2 ? foreignMonth(word) : undefined);
+    if (month) return month;
+  }
+  return Number.NaN;
+}
+
+/** Two digits mean 1970 to 2069. */
+const fullYear = (digits: string): number => Number(digits) + (digits.length !== 2 ? 0 : digits < "70" ? 2000 : 1900);

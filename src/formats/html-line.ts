@@ -1,0 +1,78 @@
+import { decodeHTML } from "entities/decode";
+import { withoutControls } from "./characters.js";
+
+/** A number for a tag's name that costs no string. Names of up to five letters cannot share one. */
+const addLetter = (hash: number, code: number): number => (Math.imul(hash, 37) + (code | 32) - 96) & 0x3fffffff;
+const hashOf = (name: string): number => [...name].reduce((hash, letter) => addLetter(hash, letter.charCodeAt(0)), 0);
+
+/** Tags that stand between words. Any other may stand inside one. */
+const BLOCKS = new Set(
+  `address article aside audio blockquote body br caption center dd details div dl dt figcaption figure footer form h1 h2
+  h3 h4 h5 h6 header hr iframe img li main nav ol option p pre section summary table td th tr ul video`
+    .split(/\s+/)
+    .map(hashOf),
+);
+/** Elements whose content is not shown, with the pattern of their end tags. */
+const HIDDEN = new Map(["script", "style", "template"].map((name) => [hashOf(name), new RegExp(`</${name}`, "gi")]));
+const ODD_SPACE = / \s+|[^\S ]\s*/g;
+
+/**
+ * The words of an HTML fragment on one line, with a space between blocks and without scripts and styles.
+ * It runs on every stored entry, so it jumps from tag to tag and builds no tokens.
+ */
+export function htmlToText(html: string): string {
+  let text = "";
+  let position = 0;
+  let needsSpace = false;
+  let at = html.indexOf("<");
+  while (at >= 0) {
+    const next = html.charCodeAt(at + 1);
+    let end = next === 47 ? at + 2 : at + 1;
+    let code = html.charCodeAt(end);
+    if (((code | 32) < 97 || (code | 32) > 122) && next !== 33 && next !== 63) {
+      at = html.indexOf("<", at + 1);
+      continue;
+    }
+    if (at > position) {
+      if (needsSpace) text += " ";
+      text += html.slice(position, at);
+      needsSpace = false;
+    }
+    if (next === 33 && html.startsWith("--", at + 2)) position = past(html, "-->", at + 2);
+    else {
+      let hash = 0;
+      for (; code > 32 && code !== 62 && code !== 47; code = html.charCodeAt(++end)) hash = addLetter(hash, code);
+      position = code === 62 ? end + 1 : tagEnd(html, end);
+      if (BLOCKS.has(hash)) needsSpace = true;
+      else if (next !== 47 && end - at > 5) {
+        const closer = HIDDEN.get(hash);
+        if (closer) {
+          closer.lastIndex = position;
+          position = closer.test(html) ? past(html, ">", closer.lastIndex) : html.length;
+        }
+      }
+    }
+    at = html.indexOf("<", position);
+  }
+  text += needsSpace ? ` ${html.slice(position)}` : html.slice(position);
+  if (text.includes("&")) text = text.includes("&#") ? withoutControls(decodeHTML(text)) : decodeHTML(text);
+  return text.replace(ODD_SPACE, " ").trim();
+}
+
+function past(html: string, closer: string, from: number): number {
+  const at = html.indexOf(closer, from);
+  return at < 0 ? html.length : at + closer.length;
+}
+
+/** Just past the `>` that ends a tag; one in a quoted value does not. */
+function tagEnd(html: string, from: number): number {
+  for (let at = from; at < html.length; at++) {
+    const code = html.charCodeAt(at);
+    if (code === 62) return at + 1;
+    if (code !== 61) continue;
+    while (html.charCodeAt(at + 1) <= 32) at++;
+    const quote = html[at + 1];
+    if (quote === '"' || quote === "'") at = Math.max(at, html.indexOf(quote, at + 2));
+  }
+  return html.length;
+}

@@ -1,0 +1,2 @@
+export { htmlToText } from "./html-line.js";
+export { htmlToReadable } from "./html-readable.js";

@@ -1,0 +1,150 @@
+import { GodwitError } from "../errors.js";
+import { withoutControls, withoutLoneSurrogates } from "./characters.js";
+import { decodeText } from "./decode.js";
+import { escapeHtml } from "./escape.js";
+import { checkDepth, checkSize } from "./limits.js";
+import { isWebUrl } from "./urls.js";
+import { compact } from "./values.js";
+import { findRoot, type Root } from "./xml/root.js";
+import { type Attributes, Source } from "./xml/source.js";
+
+/** One subscription of an OPML file. */
+export interface Outline {
+  url: string;
+  title?: string;
+  siteUrl?: string;
+  /** Nested folders are joined as "A/B". */
+  folder?: string;
+  paused?: boolean;
+}
+
+export interface Opml {
+  title?: string;
+  /** In document order. A feed that stands in two folders is listed twice. */
+  outlines: Outline[];
+  /** Lines that name no feed that can be fetched, each with the reason. */
+  skipped: { title?: string; reason: string }[];
+}
+
+const MINIFLUX = "https://miniflux.app/opml";
+const SCRAPER = /xpath|json\+dot/i;
+const LONGEST_FOLDER = 1000;
+
+/**
+ * Reads a list of subscriptions. A broken line never stops the others.
+ *
+ * @throws {GodwitError} `not-opml` where the document is something else.
+ */
+export function parseOpml(input: Uint8Array | string): Opml {
+  checkSize(input);
+  const source = new Source(decodeText(input));
+  const { text } = source;
+  const root = findRoot(source);
+  if (root.kind !== "opml") throw new GodwitError("not-opml", `The file is ${describe(root, text)}, not OPML.`);
+
+  const opml: Opml = { outlines: [], skipped: [] };
+  /** For each open outline, the folder of what is inside it. */
+  const open: { folder: string | undefined; isFeed: boolean }[] = [];
+  let position = root.element.start;
+  for (let at = text.indexOf("<", position); at >= 0; at = text.indexOf("<", position)) {
+    position = text[at + 1] === "!" ? Math.max(source.skipSection(at), at + 1) : at + 1;
+    const name = text.slice(at + 1, source.nameEnd(at + 2)).toLowerCase();
+    if (name === "/outline") open.pop();
+    else if (name === "title" && opml.title === undefined) {
+      const written = /^<title>(?:<!\[CDATA\[(.*?)\]\]>|([^<]*))/is.exec(text.slice(at, at + 2000));
+      opml.title = (written?.[1] ?? source.decode(written?.[2] ?? "", at)).trim();
+    }
+    if (name !== "outline") continue;
+    const tag = source.startTag(at);
+    if (!tag) {
+      opml.skipped.push({ reason: "The line is cut off." });
+      continue;
+    }
+    position = tag.end;
+    const attributes = tag.attributes ?? new Map<string, string>();
+    // A feed holds no other outlines, so one that is still open has lost its closing slash.
+    if (open.at(-1)?.isFeed) open.pop();
+    const outer = open.at(-1)?.folder;
+    const isFeed = addOutline(opml, attributes, outer, tag.selfClosing);
+    if (tag.selfClosing) continue;
+    const label = isFeed ? undefined : (value(attributes, "text") ?? value(attributes, "title"));
+    const folder = outer && label ? `${outer}/${label}`.slice(0, LONGEST_FOLDER) : (label ?? outer);
+    checkDepth(open.push({ folder, isFeed }));
+  }
+  if (!/<\/(?:body|opml)/i.test(text) && !root.selfClosing)
+    opml.skipped.push({ reason: "The file is cut off: feeds may be missing." });
+  return compact({ ...opml, title: opml.title || undefined });
+}
+
+const value = (attributes: Attributes, name: string) => attributes.get(name)?.trim() || undefined;
+
+/** Adds an outline to the feeds or to the skipped lines. Gives false for a folder. */
+function addOutline(opml: Opml, attributes: Attributes, folder: string | undefined, isEmpty: boolean): boolean {
+  const title = value(attributes, "title") ?? value(attributes, "text");
+  const type = value(attributes, "type") ?? "";
+  const isFeedType = /^(?:rss|atom)$/i.test(type);
+  const written = value(attributes, "xmlurl") ?? (isFeedType ? value(attributes, "url") : undefined);
+  const skip = (reason: string) => opml.skipped.push(compact({ title, reason })) > 0;
+  if (SCRAPER.test(type)) return skip("It is a FreshRSS scraper of a web page, not a feed.");
+  if (!written) {
+    const isLeaf =
+      isEmpty && (isFeedType || attributes.has("xmlurl") || attributes.has("htmlurl") || attributes.has("url"));
+    return isLeaf && skip("It has no feed address.");
+  }
+  const url = written.replace(/^feed:(?=https?:)/i, "").replace(/^(?:feed|itpc|pcast):\/\//i, "http://");
+  const address = /^[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:\/|$)/.test(url) ? `https://${url}` : url;
+  if (!isWebUrl(address) || !URL.canParse(address)) return skip("Its address is not an http or https URL.");
+  const siteUrl = value(attributes, "htmlurl");
+  opml.outlines.push(
+    compact({
+      url: address,
+      title,
+      siteUrl: siteUrl && isWebUrl(siteUrl) ? siteUrl : undefined,
+      folder,
+      paused: (value(attributes, "miniflux:disabled") ?? value(attributes, "disabled")) === "true" || undefined,
+    }),
+  );
+  return true;
+}
+
+function describe({ kind, element }: Root, text: string): string {
+  if (element) return "a feed";
+  if (kind === "empty") return "empty";
+  if (text.startsWith("PK")) return "a ZIP archive";
+  if (/^\s*[{[]/.test(text)) return "JSON";
+  if (kind === "html") return "a web page";
+  return /^\s*</.test(text) ? "another kind of XML" : "plain text or binary data";
+}
+
+const escaped = (text: string) =>
+  escapeHtml(withoutLoneSurrogates(withoutControls(text))).replace(/[\t\n\r]/g, (space) => `&#${space.charCodeAt(0)};`);
+
+/** Writes subscriptions as OPML 2.0. A folder is one outline with its whole name, so that any name reads back. */
+export function writeOpml(outlines: readonly Outline[], { title = "Subscriptions" }: { title?: string } = {}): string {
+  const folders = new Map<string, string[]>();
+  for (const { url, title: name, siteUrl, folder = "", paused } of outlines) {
+    const attributes = { type: "rss", text: name ?? "", title: name, xmlUrl: url, htmlUrl: siteUrl };
+    const written = Object.entries(attributes).map(([key, text]) =>
+      text === undefined ? "" : ` ${key}="${escaped(text)}"`,
+    );
+    if (!folders.has(folder)) folders.set(folder, []);
+    folders.get(folder)?.push(`<outline${written.join("")}${paused ? ' miniflux:disabled="true"' : ""}/>`);
+  }
+  const body = [...folders].flatMap(([folder, lines]) => {
+    if (!folder) return lines;
+    return [
+      `<outline text="${escaped(folder)}" title="${escaped(folder)}">`,
+      ...lines.map((line) => `  ${line}`),
+      "</outline>",
+    ];
+  });
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<opml version="2.0"${outlines.some(({ paused }) => paused) ? ` xmlns:miniflux="${MINIFLUX}"` : ""}>`,
+    `  <head><title>${escaped(title)}</title></head>`,
+    "  <body>",
+    ...body.map((line) => `    ${line}`),
+    "  </body>",
+    "</opml>\n",
+  ].join("\n");
+}

@@ -1,0 +1,68 @@
+import { withoutLoneSurrogates } from "./characters.js";
+import { decodeText } from "./decode.js";
+import { FeedError } from "./errors.js";
+import { readJsonFeed } from "./json-feed.js";
+import { checkSize } from "./limits.js";
+import type { Feed } from "./model.js";
+import { baseFrom } from "./urls.js";
+import { readDocument } from "./xml/elements.js";
+import { readFeed, readRedirect } from "./xml/feed.js";
+import { findRoot } from "./xml/root.js";
+import { Source } from "./xml/source.js";
+
+export interface ParseOptions {
+  /** Where the document came from. Relative URLs resolve against it. */
+  url?: string | undefined;
+  /** The `Content-Type` header, for its charset. The format is told from the document itself. */
+  contentType?: string | undefined;
+  /** Also give the XML elements that the model has no place for, on the feed and on each entry. */
+  unknownElements?: boolean | undefined;
+  /** The largest document to read. The default is 100 MiB. */
+  maxBytes?: number | undefined;
+}
+
+const REFUSALS = {
+  html: ["html-page", "The document is a web page, not a feed."],
+  opml: ["opml", "The document is an OPML list of subscriptions, not a feed."],
+  empty: ["empty", "The document is empty."],
+  other: ["not-a-feed", "The document is not an RSS, Atom or JSON feed."],
+} as const;
+
+/**
+ * Reads RSS, Atom or JSON Feed of any version. What is broken is repaired and listed in `warnings`.
+ *
+ * @throws {FeedError} where the document is no feed, or passes a limit.
+ * @example
+ * const feed = parseFeed(await response.bytes(), { url: response.url });
+ */
+export function parseFeed(input: Uint8Array | string, options: ParseOptions = {}): Feed {
+  checkSize(input, options.maxBytes);
+  const text = decodeText(typeof input === "string" ? withoutLoneSurrogates(input) : input, options.contentType);
+  const url = baseFrom(options.url);
+  if (/^\s*\{\s*["}]/.test(text)) return readJsonFeed(text, text.indexOf("{"), url);
+
+  const source = new Source(text);
+  const root = findRoot(source);
+  if (!root.element || root.kind === "opml") {
+    // A server's error messages come before JSON too.
+    const start = text.search(/(?<=^|[\n>])\{\s*"version"\s*:\s*"https?:\\?\/\\?\/jsonfeed/);
+    if (start >= 0 && !/<html/i.test(text.slice(0, start))) return readJsonFeed(text, start, url);
+    const [code, message] = REFUSALS[root.element ? "opml" : root.kind];
+    throw new FeedError(code, message);
+  }
+
+  const end = root.selfClosing ? root.element.start : readDocument(root.element);
+  if (root.kind === "redirect") {
+    const location = readRedirect(root.element, url);
+    if (location === null) throw new FeedError("not-a-feed", "The document is a redirect that names no location.");
+    const message = location ? `The feed has moved to ${location}.` : "The publisher says that the feed is gone.";
+    throw new FeedError("xml-redirect", message, { location });
+  }
+  if (end >= 0 && hasJunk(source, end)) source.repairs.note("junk-after-root", end);
+  const feed = readFeed(root.element, root.kind, url, options.unknownElements ?? false);
+  feed.warnings = source.repairs.toWarnings(source.text);
+  return feed;
+}
+
+const hasJunk = ({ text }: Source, from: number): boolean =>
+  /[^\s>]/.test(text.slice(from).replace(/<!--.*?(?:-->|$)|<\?.*?(?:\?>|$)/gs, ""));

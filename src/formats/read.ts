@@ -1,0 +1,12 @@
+export { parseDate } from "./dates.js";
+export { decodeText } from "./decode.js";
+export { type DiscoveredFeed, discoverFeeds } from "./discover.js";
+export { FeedError, type FeedErrorCode } from "./errors.js";
+export { escapeHtml } from "./escape.js";
+export { htmlToReadable, htmlToText } from "./html-text.js";
+export { MAX_FEED_BYTES } from "./limits.js";
+export type * from "./model.js";
+export { type Opml, type Outline, parseOpml, writeOpml } from "./opml.js";
+export { type ParseOptions, parseFeed } from "./parse.js";
+export type { WarningCode } from "./repairs.js";
+export { type SafeHtmlOptions, toSafeHtml } from "./safe-html.js";

@@ -1,0 +1,163 @@
+import type { Enclosure, Entry, Media, Person, Source } from "../model.js";
+import { baseFrom, isWebUrl } from "../urls.js";
+import { compactOrNone, put, toNumber } from "../values.js";
+import { atomHtmlOf, htmlOf, looseHtmlOf, textOf, titleOf, xhtmlOf } from "./content.js";
+import { childrenOf, type Element } from "./elements.js";
+import { attribute, baseWithin, dateOf, Fields, type Read, rdfAttribute } from "./fields.js";
+import { readMedia } from "./media.js";
+import { readItunesEpisode, readPodcastEpisode } from "./podcasts.js";
+import {
+  CONTRIBUTORS,
+  type Link,
+  linkTo,
+  pageLink,
+  readCategories,
+  readCopyright,
+  readDublinCore,
+  readLinks,
+  readPeople,
+  readTitle,
+  toEnclosure,
+} from "./shared-fields.js";
+
+/** What an entry takes from its feed. */
+export interface Surroundings {
+  isAtom: boolean;
+  base: string | undefined;
+  /** Whether `base` comes from an `xml:base`. */
+  baseIsDeclared: boolean;
+  authors: Person[];
+}
+
+const AUTHORS = ["author", "atom:author", "dc:creator", "dc:author", "dcterms:creator"];
+const PUBLISHED = ["pubdate", "published", "issued", "atom:published", "dcterms:issued", "dc:date"];
+const PUBLISHED_AT_A_PINCH = ["dcterms:created", "created", "dcterms:date", "prism:publicationdate", "date"];
+const UPDATED = ["updated", "modified", "atom:updated", "atom:modified", "dcterms:modified"];
+
+export function readEntry(element: Element, feed: Surroundings): Entry {
+  const isAtom = element.name.key !== "item" || feed.isAtom;
+  const fields = new Fields(childrenOf(element), baseWithin(element, feed.base));
+  const links = readLinks(fields);
+  const media = readMedia(fields);
+  const itunes = readItunesEpisode(fields);
+
+  // The body's own xml:base wins, and the content is read after the summary.
+  let body: Element | undefined;
+  const html = (key: string, read: Read<string>) =>
+    fields.first(key, (candidate) => {
+      const value = read(candidate);
+      if (value) body = candidate;
+      return value;
+    });
+  const summary =
+    html("description", htmlOf) ??
+    html("summary", isAtom ? atomHtmlOf : looseHtmlOf) ??
+    html("atom:summary", atomHtmlOf) ??
+    html("dc:description", htmlOf) ??
+    html("itunes:summary", looseHtmlOf) ??
+    media?.summary() ??
+    html("itunes:subtitle", looseHtmlOf);
+  const content =
+    (isAtom ? html("content", atomHtmlOf) : undefined) ??
+    html("content:encoded", htmlOf) ??
+    html("atom:content", atomHtmlOf) ??
+    html("xhtml:body", xhtmlOf)?.replace(/^<body[^>]*>|<\/body>$/g, "") ??
+    (isAtom ? undefined : (html("content", htmlOf) ?? html("fullitem", htmlOf) ?? html("body", htmlOf)));
+
+  const id = fields.text(isAtom ? "id" : "guid") ?? fields.best(["guid", "atom:id", "id"], textOf);
+  const about = rdfAttribute(element, "about");
+  const url = pageLink(links) ?? fields.first("guid", (guid) => permalink(fields, guid)) ?? webUrl(about);
+  const baseIsDeclared = feed.baseIsDeclared || fields.base !== feed.base || body?.attributes?.has("xml:base");
+  const declaredBase = baseIsDeclared ? (body ? baseWithin(body, fields.base) : fields.base) : undefined;
+
+  const entry = {} as Entry;
+  put(entry, "id", id ?? about);
+  put(entry, "url", url);
+  put(entry, "title", readTitle(fields, isAtom) ?? media?.media.title);
+  put(entry, "summary", summary);
+  put(entry, "content", content);
+  put(entry, "baseUrl", declaredBase ?? baseFrom(webUrl(url)) ?? feed.base);
+  put(entry, "published", fields.best(PUBLISHED, dateOf) ?? fields.best(PUBLISHED_AT_A_PINCH, dateOf));
+  put(entry, "updated", fields.best(UPDATED, dateOf));
+  entry.authors = readAuthors(fields, isAtom ? feed.authors : []);
+  entry.contributors = readPeople(fields, CONTRIBUTORS);
+  entry.categories = readCategories(fields);
+  entry.enclosures = readEnclosures(fields, links, media?.media);
+  put(entry, "commentsUrl", fields.url("comments") ?? repliesPage(links));
+  put(entry, "copyright", readCopyright(fields, isAtom));
+  put(entry, "image", media?.media.thumbnails[0]?.url ?? itunes?.image);
+  put(
+    entry,
+    "source",
+    fields.best(["source", "atom:source"], (source) => readSource(fields, source)),
+  );
+  put(entry, "dublinCore", readDublinCore(fields));
+  put(entry, "media", media?.media);
+  put(entry, "itunes", itunes);
+  put(entry, "podcast", readPodcastEpisode(fields));
+  if (fields.uses("yt")) {
+    put(
+      entry,
+      "youtube",
+      compactOrNone({ videoId: fields.text("yt:videoid"), channelId: fields.text("yt:channelid") }),
+    );
+  }
+  return entry;
+}
+
+const webUrl = (url: string | undefined) => (url && isWebUrl(url) ? url : undefined);
+
+const repliesPage = (links: Link[]) => links.find(({ rel, type }) => rel === "replies" && type?.includes("html"))?.url;
+
+/** A guid is a permalink unless it says otherwise, but many that say nothing are only numbers or hashes. */
+function permalink(fields: Fields, guid: Element): string | undefined {
+  const claim = attribute(guid, "ispermalink")?.toLowerCase();
+  const text = textOf(guid);
+  if (!text || claim === "false") return undefined;
+  return webUrl(claim === "true" || text.startsWith("/") ? fields.resolve(guid, text) : text);
+}
+
+/** An Atom entry with no author takes its source's, then its feed's. */
+function readAuthors(fields: Fields, inherited: Person[]): Person[] {
+  let authors = readPeople(fields, AUTHORS);
+  if (authors.length === 0) authors = readPeople(fields, ["itunes:author"]);
+  if (authors.length > 0) return authors;
+  const source = fields.all("source")[0] ?? fields.all("atom:source")[0];
+  if (source) authors = readPeople(fields.inside(source), AUTHORS);
+  return authors.length > 0 ? authors : inherited.slice(0, 20).map((person) => ({ ...person }));
+}
+
+function readSource(fields: Fields, source: Element): Source | undefined {
+  const url = fields.urlIn(source, "url");
+  const parts = fields.inside(source);
+  if (url || childrenOf(source).length === 0) return compactOrNone({ title: titleOf(source), url });
+  const links = readLinks(parts);
+  return compactOrNone({ title: readTitle(parts, true), url: linkTo(links, "self") ?? pageLink(links) });
+}
+
+function readEnclosures(fields: Fields, links: Link[], media: Media | undefined): Enclosure[] {
+  const read = (element: Element): Enclosure | undefined => {
+    const written = attribute(element, "url") ?? attribute(element, "href") ?? rdfAttribute(element, "resource");
+    const url = fields.resolve(element, written ?? rdfAttribute(element, "url") ?? webUrl(textOf(element)));
+    return url
+      ? { url, type: rdfAttribute(element, "type"), length: toNumber(rdfAttribute(element, "length")) }
+      : undefined;
+  };
+  const found = fields.each("enclosure", read);
+  for (const element of fields.all("enc:enclosure")) found.push(...[read(element) ?? []].flat());
+  for (const link of links) if (link.rel === "enclosure") found.push(link);
+  for (const content of fields.all("content")) {
+    const url = fields.urlIn(content, "src");
+    if (url) found.push({ url, type: attribute(content, "type") });
+  }
+  // YouTube names its player here, which is no file to download.
+  for (const content of media?.contents ?? [])
+    if (content.type !== "application/x-shockwave-flash") found.push(content);
+  if (found.length < 2) return found.map(toEnclosure);
+  const byUrl = new Map<string, Enclosure>();
+  for (const enclosure of found) {
+    const known = byUrl.get(enclosure.url);
+    byUrl.set(enclosure.url, { ...toEnclosure(enclosure), ...known });
+  }
+  return [...byUrl.values()];
+}

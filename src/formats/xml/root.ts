@@ -1,0 +1,67 @@
+import { createElement, type Element } from "./elements.js";
+import { Scope } from "./namespaces.js";
+import type { Source, StartTag } from "./source.js";
+
+const ROOTS = ["rss", "feed", "rdf", "channel", "entry", "opml", "redirect"] as const;
+const HTML_TAG =
+  /^(?:html|head|body|title|meta|link|script|style|div|span|p|h[1-6]|br|b|a|pre|table|font|center|img|form)$/;
+
+export type Root =
+  | { kind: (typeof ROOTS)[number]; element: Element; selfClosing: boolean }
+  | { kind: "html" | "empty" | "other"; element?: undefined };
+
+/** Finds the root element, past any junk such as a server's error messages, and says what the document is. */
+export function findRoot(source: Source): Root {
+  const { text } = source;
+  let junk = -1;
+  let firstTag: string | undefined;
+  let inPage = false;
+  let position = 0;
+  for (let at = text.indexOf("<"); at >= 0; at = text.indexOf("<", position)) {
+    if (junk < 0 && at > position && text.slice(position, at).trim()) junk = position;
+    const next = text[at + 1];
+    if (next === "!" || next === "?") {
+      if (at > 0 && junk < 0 && text.startsWith("<?xml ", at)) junk = 0;
+      position = skipProlog(source, at);
+      continue;
+    }
+    const tag = source.startTag(at);
+    position = tag?.end ?? at + 1;
+    if (inPage && text.slice(at, at + 6).toLowerCase() === "</html") inPage = false;
+    if (!tag) continue;
+    const local = tag.name.slice(tag.name.indexOf(":") + 1).toLowerCase();
+    const kind = ROOTS.find((root) => root === local);
+    if (kind && !inPage && isConvincing(source, kind, tag, firstTag === undefined)) {
+      if (junk >= 0) source.repairs.note("junk-before-root", junk);
+      const element = createElement(source, tag, at, new Scope());
+      if (kind !== "rdf") element.scope = element.scope.owning(element.name);
+      return { kind, element, selfClosing: tag.selfClosing };
+    }
+    // A page that shows or mentions a feed is still a page.
+    inPage ||= local === "head" || local === "script" || local === "textarea";
+    firstTag ??= local;
+    if (junk < 0) junk = at;
+  }
+  if (firstTag !== undefined)
+    return { kind: HTML_TAG.test(firstTag) || /<!doctype html/i.test(text) ? "html" : "other" };
+  return { kind: junk < 0 && !text.slice(position).trim() ? "empty" : "other" };
+}
+
+/** Skips a comment, instruction or DOCTYPE. A DOCTYPE's own declarations are never read. */
+function skipProlog(source: Source, at: number): number {
+  const end = source.skipSection(at);
+  if (end < 0) return at + 2;
+  const hasSubset = /^<!doctype[^[]*\[/i.test(source.text.slice(at, end));
+  return hasSubset ? Math.max(end, source.find("]>", at) + 2) : end;
+}
+
+/** After other tags, a root's name alone proves nothing. */
+function isConvincing(source: Source, kind: string, tag: StartTag, isFirst: boolean): boolean {
+  const declares = (uri: RegExp) => [...(tag.attributes?.values() ?? [])].some((value) => uri.test(value));
+  if (kind === "entry") return isFirst && declares(/atom/i);
+  if (isFirst || kind === "opml") return true;
+  if (kind === "channel") return false;
+  if (kind === "feed") return declares(/atom/i);
+  if (kind === "rdf") return declares(/purl\.org\/rss\/1\.0\/?$|netscape/i);
+  return /^\s*<(?:channel|newLocation)/i.test(source.text.slice(tag.end, tag.end + 200)) || declares(/^\d\.\d+$/);
+}

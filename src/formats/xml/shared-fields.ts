@@ -1,0 +1,133 @@
+import type { Category, DublinCore, Enclosure, Person } from "../model.js";
+import { compact, compactOrNone, put, toNumber, toPerson } from "../values.js";
+import { atomTextOf, proseOf, textOf, titleOf } from "./content.js";
+import type { Element } from "./elements.js";
+import { attribute, type Fields, rdfAttribute } from "./fields.js";
+
+// What feeds and entries have in common. Every format may borrow another's elements, so one reader serves all.
+
+export interface Link extends Enclosure {
+  rel: string;
+}
+
+export function readLinks(fields: Fields): Link[] {
+  const read = (element: Element): Link | undefined => {
+    const href = attribute(element, "href");
+    const url = fields.resolve(element, href ?? textOf(element) ?? rdfAttribute(element, "resource"));
+    if (!url) return undefined;
+    const rel = attribute(element, "rel")?.toLowerCase().replace("http://www.iana.org/assignments/relation/", "");
+    const length = toNumber(attribute(element, "length"));
+    return { url, rel: rel ?? "alternate", type: attribute(element, "type"), length };
+  };
+  const links = fields.each("link", read);
+  return fields.uses("atom") ? links.concat(fields.each("atom:link", read)) : links;
+}
+
+export const linkTo = (links: Link[], rel: string): string | undefined => links.find((link) => link.rel === rel)?.url;
+
+/** The web page among the links. */
+export const pageLink = (links: Link[]): string | undefined =>
+  links.find(({ rel, type }) => rel === "alternate" && (!type || type.includes("html")))?.url ??
+  linkTo(links, "alternate");
+
+export const readTitle = (fields: Fields, isAtom: boolean): string | undefined =>
+  fields.first("title", isAtom ? atomTextOf : titleOf) ??
+  fields.first("atom:title", atomTextOf) ??
+  fields.best(["dc:title", "dcterms:title", "itunes:title", "media:title"], titleOf);
+
+export const readCopyright = (fields: Fields, isAtom: boolean): string | undefined =>
+  fields.first("copyright", isAtom ? atomTextOf : proseOf) ??
+  fields.first("rights", atomTextOf) ??
+  fields.first("atom:rights", atomTextOf) ??
+  fields.first("dc:rights", proseOf);
+
+/** An Atom person, or RSS's one line of text. */
+export function readPerson(fields: Fields, element: Element): Person | undefined {
+  if (element.hasMarkup) {
+    const parts = fields.inside(element);
+    const person = compactOrNone({
+      name: parts.best(["name", "atom:name", "itunes:name"], proseOf),
+      email: parts.best(["email", "atom:email", "itunes:email"], textOf),
+      url: parts.url("uri") ?? parts.url("url") ?? parts.url("atom:uri") ?? parts.url("homepage"),
+    });
+    if (person) return person;
+  }
+  return toPerson(proseOf(element));
+}
+
+/** The people under any of `keys`. One who is named twice, as many feeds do, is listed once. */
+export function readPeople(fields: Fields, keys: readonly string[]): Person[] {
+  const people: Person[] = [];
+  for (const key of keys) {
+    // Within one kind of element, two of a name are two people.
+    const earlier = people.slice(0, 20);
+    for (const element of fields.all(key)) {
+      const person = readPerson(fields, element);
+      if (!person) continue;
+      const { name, email } = person;
+      const known = earlier.find((other) =>
+        name && other.name ? other.name === name : email && other.email === email,
+      );
+      if (known) Object.assign(known, { ...person, ...known });
+      else people.push(person);
+    }
+  }
+  return people;
+}
+
+export const CONTRIBUTORS = ["contributor", "atom:contributor", "dc:contributor"];
+
+function categoryOf(element: Element): Category | undefined {
+  const term = attribute(element, "term") ?? titleOf(element) ?? attribute(element, "label");
+  if (!term) return undefined;
+  const category: Category = { term };
+  put(category, "scheme", attribute(element, "scheme") ?? attribute(element, "domain"));
+  put(category, "label", attribute(element, "label"));
+  return category;
+}
+
+export function readCategories(fields: Fields): Category[] {
+  const categories = fields.each("category", categoryOf);
+  for (const key of ["atom:category", "dc:subject", "media:category"])
+    addCategories(categories, fields.each(key, categoryOf));
+  if (fields.uses("itunes")) {
+    const terms = readItunesCategories(fields).flatMap(({ text, subcategories }) => [text, ...subcategories]);
+    addCategories(
+      categories,
+      terms.map((term) => ({ term })),
+    );
+  }
+  return categories;
+}
+
+function addCategories(categories: Category[], more: Category[]): void {
+  if (more.length === 0) return;
+  const terms = new Set(categories.map(({ term }) => term));
+  for (const category of more) {
+    if (!terms.has(category.term)) categories.push(category);
+    terms.add(category.term);
+  }
+}
+
+export function readItunesCategories(fields: Fields): { text: string; subcategories: string[] }[] {
+  const name = (element: Element) => attribute(element, "text") ?? (element.hasMarkup ? undefined : titleOf(element));
+  return fields.each("itunes:category", (element) => {
+    const text = name(element);
+    return text ? { text, subcategories: fields.inside(element).each("itunes:category", name) } : undefined;
+  });
+}
+
+export function readDublinCore(fields: Fields): DublinCore | undefined {
+  if (!fields.uses("dc")) return undefined;
+  return compactOrNone({
+    publisher: fields.first("dc:publisher", titleOf),
+    identifier: fields.text("dc:identifier"),
+    type: fields.text("dc:type"),
+    format: fields.text("dc:format"),
+    source: fields.text("dc:source"),
+    relation: fields.text("dc:relation"),
+    coverage: fields.text("dc:coverage"),
+  });
+}
+
+export const toEnclosure = ({ url, type, length }: Enclosure): Enclosure => compact({ url, type, length });
