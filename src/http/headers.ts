@@ -47,7 +47,7 @@ export function freshness(headers: Headers, now: number): number | undefined {
 export const escapeBytes = (value: string): string =>
   value.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
 
-const LINK = /<([^<>]*)>((?:"(?:\\.|[^"\\])*"|[^,"<])*)/g;
+const LINK = /<([^<>]*)>((?:"(?:\\.|[^"\\])*"?|[^,"<])*)/g;
 const PARAMETER = /;\s*([\w*-]+)\s*=\s*(?:"((?:\\.|[^"\\])*)"|([^;]*))/g;
 
 /** The links of a `Link` header, one for each relation, with absolute URLs and lower-case relations. */

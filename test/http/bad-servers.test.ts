@@ -175,3 +175,17 @@ describe("connections", () => {
     await vi.waitFor(() => expect(server.sockets.size).toBe(0));
   });
 });
+
+test("a secure request that is stopped at any moment settles and leaves no socket", async () => {
+  const server = await serve((_, response) => response.end("hello"), trust(certificateFor("a.test")));
+  const outcomes = new Set();
+  for (let turns = 0; !outcomes.has("hello") && turns < 200; turns++) {
+    const { get, client } = connect();
+    const result = get(`https://a.test:${server.port}`);
+    for (let turn = 0; turn < turns; turn++) await (turn < 20 ? undefined : new Promise(setImmediate));
+    await client.close();
+    outcomes.add((await result).code ?? text(await result));
+  }
+  expect([...outcomes]).toEqual(["aborted", "hello"]);
+  await vi.waitFor(() => expect(server.sockets.size).toBe(0));
+});
