@@ -56,7 +56,9 @@ const TRACKER =
 /** Keeps a publisher's ids apart from those of the page around the entry. */
 const ID_PREFIX = "entry-";
 const EXTERNAL = { rel: "noopener noreferrer", target: "_blank" };
-const NOTHING: Tag = { tagName: "dropped", attribs: {} };
+// An unwanted element is stripped of its attributes and then cut from the result: sanitize-html misnames a later
+// end tag when an element is renamed to one that is not allowed, and its filter copies the whole result each time.
+const EMPTIED = /<(?:img|source) \/>|<a><\/a>/g;
 
 /**
  * Makes a publisher's HTML safe to put in a page. Nothing in the result runs code, and nothing but images loads
@@ -90,6 +92,7 @@ export function toSafeHtml(html: string, { baseUrl, rewriteImage }: SafeHtmlOpti
 
   const [shallow, rest] = splitAtDepthLimit(withoutControls(html));
   const localId = (id: string) => (id.startsWith(ID_PREFIX) ? id : ID_PREFIX + id);
+  let players = 0;
   let ids: Set<string> | undefined;
   const hasTarget = (id: string) => {
     ids ??= new Set(shallow.match(/(?<=\s(?:id|name)=["']?)[^\s"'>]+/gi));
@@ -120,7 +123,7 @@ export function toSafeHtml(html: string, { baseUrl, rewriteImage }: SafeHtmlOpti
     if (tagName === "a") changed = link(attribs);
     else if (tagName === "img") changed = image(attribs);
     else if (tagName === "source") {
-      const src = webUrl(attribs.src ?? attribs["data-src"]);
+      const src = players > 0 ? webUrl(attribs.src ?? attribs["data-src"]) : undefined;
       const srcset = imageSet(attribs["data-srcset"] ?? attribs.srcset);
       changed = src || srcset ? { ...attribs, src, srcset } : undefined;
     } else if (tagName === "audio" || tagName === "video") {
@@ -131,14 +134,16 @@ export function toSafeHtml(html: string, { baseUrl, rewriteImage }: SafeHtmlOpti
         controls: "",
         preload: "none",
       };
-    } else if (tagName === "iframe" || tagName === "embed") {
-      const href = isPixel(attribs) ? undefined : (webUrl(attribs["data-src"]) ?? webUrl(attribs.src));
-      if (!href) return { ...NOTHING, tagName: "template" };
-      return { tagName: "a", attribs: { href, ...EXTERNAL, "data-embed": "" }, text: attribs.title?.trim() || href };
     }
-    if (!changed) return NOTHING;
+    if (!changed) return { tagName, attribs: {} };
     if (changed.id) changed.id = localId(changed.id);
     return { tagName, attribs: compact(changed) as Attributes };
+  }
+
+  function embed(_tagName: string, attribs: Attributes): Tag {
+    const href = isPixel(attribs) ? undefined : (webUrl(attribs["data-src"]) ?? webUrl(attribs.src));
+    if (!href) return { tagName: "a", attribs: {}, text: "" };
+    return { tagName: "a", attribs: { href, "data-embed": "" }, text: attribs.title?.trim() || href };
   }
 
   const options = {
@@ -149,9 +154,16 @@ export function toSafeHtml(html: string, { baseUrl, rewriteImage }: SafeHtmlOpti
     allowedEmptyAttributes: ["alt", "data-embed", "controls", "loop", "muted", "playsinline", "open", "reversed"],
     nonTextTags: DROPPED,
     parseStyleAttributes: false,
-    transformTags: { "*": transform },
+    transformTags: { iframe: embed, embed, "*": transform },
+    selfClosing: ["br", "col", "hr", "img", "source", "wbr"],
+    onOpenTag(name: string) {
+      if (name === "audio" || name === "video") players++;
+    },
+    onCloseTag(name: string) {
+      if (name === "audio" || name === "video") players--;
+    },
   };
-  const safe = sanitizeHtml(shallow, options);
+  const safe = sanitizeHtml(shallow, options).replace(EMPTIED, "");
   return rest ? `${safe}<p>${escapeHtml(htmlToText(rest))}</p>` : safe;
 }
 

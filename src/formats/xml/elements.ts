@@ -140,7 +140,8 @@ class Reader {
     }
     let parent = open[open.length - 1] ?? this.top;
     let element = createElement(source, tag, at, parent.scope, parent);
-    const isFrame = this.isDocument && (isEntry(element) || this.isChannel(element));
+    const isStray = tag.selfClosing && isEntry(parent);
+    const isFrame = this.isDocument && !isStray && (isEntry(element) || this.isChannel(element));
     if (isFrame) {
       if (open.length > 1 && (isEntry(parent) || !isEntry(element))) {
         const depth = isEntry(element) ? open.length - 1 : 1;
