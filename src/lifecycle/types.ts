@@ -49,7 +49,7 @@ export interface Memory {
   /** The longest interval allowed, for a feed that has outrun its polls. */
   ceiling?: number;
   scheduleReason?: string;
-  failure?: { since: number; count: number; notFoundSince?: number; notFoundCount?: number; noticed?: boolean };
+  failure?: Failure;
   sunset?: number;
   stoppedBecause?: string;
   /** The end marker that has stopped this feed once already. */
@@ -72,6 +72,18 @@ export interface Memory {
   pushedUntil?: number;
 }
 
+/** An unbroken run of failed polls. */
+export interface Failure {
+  since: number;
+  count: number;
+  /** The 404s that it ends in. */
+  notFound?: { since: number; count: number };
+  /** The `failing` notice has been raised. */
+  noticed?: boolean;
+  /** From `Retry-After`. */
+  notBefore?: number;
+}
+
 export type Shortcut = "validators" | "digest";
 
 /** What is known of the last whole body. */
@@ -89,6 +101,8 @@ export interface Cache {
 export interface Hints {
   /** Milliseconds that the document asks to be left alone. */
   wait?: number;
+  /** Milliseconds that the server's cache headers ask for. */
+  fresh?: number;
   skipHours?: number[];
   skipDays?: string[];
 }

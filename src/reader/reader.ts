@@ -11,7 +11,7 @@ import type * as T from "./types.js";
 
 /**
  * One user's view of a database. Failures are `GodwitError`s; the common codes are `not-found` (another user's
- * things too), `invalid-argument`, `invalid-url`, `already-subscribed` and `conflict`.
+ * things too), `invalid-argument`, `invalid-url` and `conflict`.
  *
  * @example
  * const reader = await openReader({ database: "feeds.db" });
@@ -26,7 +26,10 @@ export interface Reader {
   /** The reader's clock. */
   now(): Date;
 
-  /** Subscribes to a feed, or to the first feed that a page names, and stores its entries. */
+  /**
+   * Subscribes to a feed, or to the first feed that a page names, and stores its entries.
+   * Where the user has that feed already, it gives that subscription.
+   */
   subscribe(address: string, options?: { title?: string; folder?: string }): Promise<T.Subscription>;
   /** The feed at an address, or all that the page there names. Stores nothing. */
   discover(address: string): Promise<T.FoundFeed[]>;

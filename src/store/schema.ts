@@ -1,4 +1,5 @@
 import type { Generated } from "kysely";
+import type { Traces } from "../lifecycle/items.js";
 import type { HistoryKind, NoticeKind, Status, Traffic } from "../lifecycle/types.js";
 
 // Times are milliseconds since 1970, flags are 0 or 1, and JSON is text, alike on both engines.
@@ -88,6 +89,8 @@ export interface Schema {
     html: string;
     /** Untrusted too. */
     article: string | null;
+    /** Its plain text, which stays in the search index when the publisher edits the entry. */
+    articleText: string | null;
   };
   /** Every key that an entry has been known by. `entryId` may be a tombstone's. */
   entryKeys: { subscriptionId: number; key: string; entryId: number };
@@ -147,14 +150,4 @@ export interface Schema {
     createdAt: number;
     changedAt: number;
   };
-}
-
-/** What an entry is recognised by. */
-interface Traces {
-  title: string;
-  url: string | null;
-  published: number | null;
-  bodyHash: string;
-  /** Of all that is stored. Empty for an imported entry that no document has listed yet. */
-  hash: string;
 }

@@ -40,7 +40,7 @@ export interface Dialect {
   searchSchema: string[];
   /** `column` is one of `values`, as one statement whatever their number. */
   oneOf(column: string, values: readonly (string | number)[]): Expression<SqlBool>;
-  /** Adds entries, whose text has been folded, to the table `search`. */
+  /** Folds entries' text and adds it to the table `search`. */
   index(db: Db, entries: Indexed[]): Promise<void>;
   /** The column of `search` that holds the entry's id. */
   searchId: string;

@@ -1,6 +1,6 @@
 import type { Dialect } from "../store.js";
 
-const TRACES = `title text not null, url text, published bigint, "bodyHash" text not null, hash text not null`;
+const TRACES = `title text not null, url text, enclosure text, published bigint, "bodyHash" text not null, hash text not null`;
 const OF_USER = `"userId" bigint not null references users on delete cascade`;
 const OF_FEED = `"subscriptionId" bigint not null references subscriptions on delete cascade`;
 const PLACE = `"placedAt", "datedAt", id`;
@@ -28,13 +28,14 @@ export const initial = ({ types: { id, integer, keyed }, searchSchema }: Dialect
     starred smallint not null, "readAt" bigint not null, "starredAt" bigint not null, sweep bigint, "noticeId" bigint,
     position integer not null, ${TRACES}, author text, excerpt text not null)`,
   `create index entries_all on entries ("userId", ${PLACE})`,
+  `create index entries_arrival on entries ("userId", id)`,
   `create index entries_unread on entries ("userId", ${PLACE}) where read = 0`,
   `create index entries_starred on entries ("userId", ${PLACE}) where starred = 1`,
   `create index entries_feed on entries ("subscriptionId", ${PLACE})`,
   `create index entries_feed_unread on entries ("subscriptionId", ${PLACE}) where read = 0`,
   `create index entries_feed_date on entries ("subscriptionId", published)`,
   `create table bodies ("entryId" ${integer} primary key references entries on delete cascade,
-    details text not null, html text not null, article text)`,
+    details text not null, html text not null, article text, "articleText" text)`,
   `create table "entryKeys" (${OF_FEED}, key text not null, "entryId" bigint not null,
     primary key ("subscriptionId", key, "entryId")) ${keyed}`,
   `create table tombstones (id ${integer} primary key, ${OF_FEED}, ${TRACES})`,

@@ -1,0 +1,43 @@
+import type { Change, NewNotice, NoticeKind, Status, Tracked } from "./types.js";
+
+export const EVERY_NOTICE: NoticeKind[] = ["failing", "gone", "missing", "finished", "different-feed"];
+
+/** A draft for the rules to fill in. They replace parts of its memory, and never alter one in place. */
+export function beginChange(tracked: Tracked): Change {
+  return { next: { ...tracked, memory: { ...tracked.memory } }, clear: [], raise: [], history: [] };
+}
+
+/** What a message calls a feed. */
+export function nameOf(feed: { url: string; title: string | null; customTitle?: string | null }): string {
+  return feed.customTitle || feed.title || (URL.canParse(feed.url) && new URL(feed.url).host) || feed.url;
+}
+
+/** The one way out of `active`, so that no feed stops without a reason on record. */
+export function stop(change: Change, status: Exclude<Status, "active">, reason: string, notice?: NewNotice): void {
+  change.next.status = status;
+  change.next.nextPollAt = null;
+  change.next.memory.stoppedBecause = reason;
+  change.next.memory.scheduleReason = undefined;
+  change.history.push({ kind: "stopped", message: reason });
+  change.clear.push(...EVERY_NOTICE);
+  change.raise = notice ? [notice] : [];
+}
+
+/** Makes it active and due, with a clean slate but for a wait that its server has asked for. */
+export function restart(change: Change, now: number): void {
+  const { next } = change;
+  const notBefore = next.memory.failure?.notBefore;
+  next.status = "active";
+  next.nextPollAt = now;
+  next.lastError = null;
+  next.memory = {
+    ...next.memory,
+    cache: undefined,
+    failure: notBefore && notBefore > now ? { since: now, count: 0, notBefore } : undefined,
+    sunset: undefined,
+    stoppedBecause: undefined,
+    askedAbout: undefined,
+    scheduleReason: undefined,
+  };
+  change.clear.push(...EVERY_NOTICE);
+}

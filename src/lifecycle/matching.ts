@@ -1,0 +1,112 @@
+import { type Known, type Sought, type Traces, textClue } from "./items.js";
+
+export interface Evidence {
+  /** The items are all that the feed lists, so a stored entry that is not among them may have changed its key. */
+  whole: boolean;
+  /** They come from a new address, where an id like "1" may belong to another feed. */
+  elsewhere?: boolean;
+}
+
+/** What two entries must have in common. Nothing where an entry lacks a part of it. */
+type Clue = (entry: Traces) => string | null | false;
+
+const TRACKING = /^(utm_\w+|fbclid|gclid|dclid|msclkid|yclid|igshid|mc_[ce]id|_hs(enc|mi)|mkt_tok|ref_src)(=|$)/i;
+
+function plainUrl(url: string): string {
+  const [, path = "", query = "", fragment = ""] = /^(?:https?:)?([^?#]*)\??([^#]*)(.*)$/is.exec(url) ?? [];
+  return `${path}?${query.split("&").filter((parameter) => !TRACKING.test(parameter))}${fragment}`;
+}
+
+const dated = (entry: Traces, rest: string) => entry.published !== null && rest && `${entry.published}\n${rest}`;
+const urlAndTitle: Clue = (entry) => entry.url && entry.title && `${plainUrl(entry.url)}\n${entry.title}`;
+
+/** Strongest first, so that a weak clue only sees what the strong ones have left. */
+const CHANGED_KEY: Clue[] = [
+  (entry) => dated(entry, entry.title && `${entry.title}\n${entry.bodyHash}`),
+  (entry) => dated(entry, urlAndTitle(entry) || ""),
+  (entry) => dated(entry, entry.title),
+  (entry) => dated(entry, entry.bodyHash),
+  (entry) => entry.published === null && urlAndTitle(entry),
+];
+
+/** Other readers make up dates and rewrite bodies. */
+const IMPORTED: Clue[] = [urlAndTitle, (entry) => entry.url && plainUrl(entry.url), (entry) => entry.enclosure];
+
+/** Finds the stored entry that each item is. In doubt it finds none: a doubled entry annoys, a swallowed one is lost. */
+export function matchEntries<Item extends Sought>(items: Item[], known: Known[], evidence: Evidence): Map<Item, Known> {
+  const matches = new Map<Item, Known>();
+  const taken = new Set<Known>();
+  const pair = (item: Item, entry: Known) => {
+    if (matches.has(item) || taken.has(entry)) return;
+    matches.set(item, entry);
+    taken.add(entry);
+  };
+  const left = (some: Item[], entries: Known[]): [Item[], Known[]] => [
+    some.filter((item) => !matches.has(item)),
+    entries.filter((entry) => !taken.has(entry)),
+  ];
+
+  const byKey = groupBy(known, (entry) => entry.keys);
+  for (const [key, group] of groupBy(items, (item) => [item.keys.find((own) => byKey.has(own))])) {
+    const entries = byKey.get(key) ?? [];
+    const [item, entry] = [group[0], entries[0]];
+    if (!item || !entry) continue;
+    if (group.length === 1 && entries.length === 1) {
+      if (!reusesKey(item, entry, evidence)) pair(item, entry);
+      continue;
+    }
+    // Several items have had this key, so it alone names none of them.
+    const byHash = groupBy(entries, (other) => [other.hash]);
+    for (const sharer of group) for (const other of byHash.get(sharer.hash) ?? []) pair(sharer, other);
+    pairUnique(...left(group, entries), (one) => dated(one, `${one.url}\n${one.title}`), pair);
+    pairUnique(group, entries, item.keyedBy === "id" ? (one) => `${one.url}\n${one.title}` : textClue, pair);
+  }
+  if (!evidence.whole || matches.size === items.length) return matches;
+
+  for (const item of items) {
+    const [twin, another] = byKey.get(item.twinKey ?? "") ?? [];
+    if (twin && !another && !reusesKey(item, twin, evidence)) pair(item, twin);
+  }
+  for (const clue of CHANGED_KEY) pairUnique(...left(items, known), clue, pair);
+  if (known.some((entry) => !entry.hash) || items.some((item) => !item.hash)) {
+    for (const clue of IMPORTED) pairUnique(items, known, clue, (item, entry) => (item.hash && entry.hash) || pair(item, entry));
+  }
+  return matches;
+}
+
+/** Whether an item is news although a stored entry has its key. */
+function reusesKey(item: Sought, entry: Known, { elsewhere }: Evidence): boolean {
+  const bothDated = item.published !== null && entry.published !== null;
+  const newDate = bothDated && item.published !== entry.published;
+  const newTitle = item.title !== entry.title;
+  const newBody = item.bodyHash !== entry.bodyHash;
+  if (item.keyedBy === "url") return newTitle && newDate;
+  if (item.keyedBy === "text") return newBody && newDate;
+  // An edit leaves something as it was. Taking this for one would overwrite another article.
+  const newUrl = item.url !== null && entry.url !== null && item.url !== entry.url;
+  return newUrl && newTitle && (newBody || !item.bodyHash) && (newDate || (!bothDated && elsewhere === true));
+}
+
+function pairUnique<Item extends Traces>(
+  items: Item[],
+  known: Known[],
+  clue: Clue,
+  pair: (item: Item, entry: Known) => unknown,
+): void {
+  if (items.length === 0 || known.length === 0) return;
+  const byClue = groupBy(known, (entry) => [clue(entry)]);
+  for (const [text, [item, secondItem]] of groupBy(items, (one) => [clue(one)])) {
+    const [entry, secondEntry] = byClue.get(text) ?? [];
+    if (item && entry && !secondItem && !secondEntry) pair(item, entry);
+  }
+}
+
+function groupBy<Value>(values: Value[], namesOf: (value: Value) => (string | null | false | undefined)[]) {
+  const groups = new Map<string, Value[]>();
+  for (const value of values) {
+    for (const name of namesOf(value)) {
+      if (name && !groups.get(name)?.push(value)) groups.set(name, [value]);
+    }
+  }
+  return groups;
+}

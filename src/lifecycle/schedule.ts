@@ -1,0 +1,98 @@
+import { DAY, describeDuration, HOUR, MINUTE } from "../duration.js";
+import type { Feed } from "../formats/model.js";
+import type { NewEntry } from "./arrivals.js";
+import type { Hints, Memory, Tracked } from "./types.js";
+
+export const SHORTEST = 30 * MINUTE;
+const LONGEST = 12 * HOUR;
+/** The interval of a feed that posts once a day. It sets the trade between requests and delay. */
+const DAILY_POSTER = 1.85 * HOUR;
+const JITTER = 0.1;
+const POSTS_KEPT = 20;
+const TURNOVER = { entries: 10, shortest: 10 * MINUTE };
+const PERIODS = { hourly: HOUR, daily: DAY, weekly: 7 * DAY, monthly: 30 * DAY, yearly: 365 * DAY };
+const DAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
+
+export function hintsOf({ ttl = 0, syndication, skipHours, skipDays }: Feed): Hints {
+  const { updatePeriod, updateFrequency } = syndication ?? {};
+  const period = updatePeriod || updateFrequency ? PERIODS[updatePeriod ?? "daily"] / (updateFrequency || 1) : 0;
+  // A list that leaves no time at all is a mistake.
+  const partial = <Value>(list: Value[], all: number) => {
+    const distinct = [...new Set(list)];
+    return distinct.length > 0 && distinct.length < all ? distinct : undefined;
+  };
+  return {
+    wait: Math.max(ttl * MINUTE, period) || undefined,
+    skipHours: partial(skipHours, 24),
+    skipDays: partial(skipDays, 7),
+  };
+}
+
+/** Keeps the times that the posting rate is taken from. A date that cannot be when the entry came is not believed. */
+export function notePosts(memory: Memory, news: Pick<NewEntry, "published">[], since: number | null, now: number): void {
+  const dates = news.map(({ published }) => (published !== null && published <= now ? published : undefined));
+  const times = since === null ? dates.flatMap((date) => date ?? []) : dates.map((date) => (date && date > since ? date : now));
+  const posts = [...(memory.posts ?? []), ...times.map((time) => Math.floor(time / MINUTE))];
+  memory.posts = posts.length > 0 ? posts.sort((a, b) => a - b).slice(-POSTS_KEPT) : [Math.floor(now / MINUTE)];
+}
+
+function byRhythm({ posts = [] }: Memory, now: number): { interval: number; perDay: number } {
+  const perDay = posts[0] === undefined ? 1 : (posts.length * DAY) / Math.max(now - posts[0] * MINUTE, HOUR);
+  return { interval: Math.min(Math.max(DAILY_POSTER / Math.sqrt(perDay), SHORTEST), LONGEST), perDay };
+}
+
+/** Halves the interval of a long feed that lists none of what it listed before, and eases off once it keeps up. */
+export function noteTurnover(memory: Memory, listed: number, fresh: number, now: number): void {
+  const { ceiling } = memory;
+  if (listed >= TURNOVER.entries && fresh === listed) {
+    memory.ceiling = Math.max(Math.min(ceiling ?? Infinity, byRhythm(memory, now).interval) / 2, TURNOVER.shortest);
+  } else if (ceiling && fresh <= listed / 3) {
+    memory.ceiling = ceiling * 2 < byRhythm(memory, now).interval ? ceiling * 2 : undefined;
+  }
+}
+
+function describeRate(perDay: number): string {
+  if (perDay >= 1.5) return `about ${Math.round(perDay)} times a day`;
+  return `about every ${describeDuration(DAY / perDay)}`;
+}
+
+function chooseWait({ interval, memory }: Tracked, now: number, random: number): [wait: number, why: string] {
+  const { failure, ceiling = Infinity, hints = {}, pushedUntil = 0 } = memory;
+  const jitter = 1 + JITTER * (2 * random - 1);
+  if (failure) {
+    const asked = (failure.notBefore ?? 0) - now;
+    const backOff = Math.min(SHORTEST * 2 ** (failure.count - 1) * jitter, DAY);
+    if (asked > backOff || (asked > 0 && failure.count === 1)) return [asked, "its server has asked for a pause"];
+    return [backOff, `${failure.count === 1 ? "the last poll" : `the last ${failure.count} polls`} failed`];
+  }
+  if (interval !== null) return [interval * MINUTE, "you have fixed its interval"];
+
+  const rhythm = byRhythm(memory, now);
+  let wait = Math.min(Math.max(rhythm.interval * jitter, SHORTEST), LONGEST);
+  let why = `it posts ${describeRate(rhythm.perDay)}`;
+  if (ceiling < wait) [wait, why] = [ceiling, "all its entries were new at a recent poll, so some may have been missed"];
+  const floors: [number, string][] = [
+    [hints.wait ?? 0, "the feed asks not to be polled more often"],
+    [hints.fresh ?? 0, "its server's cache headers ask for that"],
+    [pushedUntil - now, "new entries are pushed, and polls are only a safety net"],
+  ];
+  for (const [floor, reason] of floors) if (Math.min(floor, DAY) > wait) [wait, why] = [Math.min(floor, DAY), reason];
+  return [wait, why];
+}
+
+function pastSkips(time: number, { skipHours = [], skipDays = [] }: Hints): number {
+  const skipped = (date: Date) => skipHours.includes(date.getUTCHours()) || skipDays.includes(DAYS[date.getUTCDay()] ?? "");
+  let next = time;
+  while (skipped(new Date(next))) next += HOUR - (next % HOUR);
+  return next;
+}
+
+/** Sets the next poll of an active feed, with its reason, counted from its last poll at `now`. */
+export function schedule(next: Tracked, now: number, random: number): void {
+  const [wait, why] = chooseWait(next, now, random);
+  const { hints } = next.memory;
+  const planned = Math.round(now + wait);
+  next.nextPollAt = next.interval === null && (hints?.skipHours || hints?.skipDays) ? pastSkips(planned, hints) : planned;
+  const skipping = next.nextPollAt > planned ? ", and then past the hours that the feed asks to skip" : "";
+  next.memory.scheduleReason = `${describeDuration(wait)} after the last poll, as ${why}${skipping}.`;
+}

@@ -1,0 +1,60 @@
+import { type Expression, type SqlBool, sql } from "kysely";
+import { inChunks } from "./chunks.js";
+import { unindex } from "./entry-writes.js";
+import type { Session } from "./store.js";
+import { outdatePlans, recountUnread, updateSettings } from "./subscriptions.js";
+
+export async function deleteEntries(session: Session, ids: number[]): Promise<void> {
+  await unindex(session, ids);
+  await inChunks(ids, (chunk) => session.db.deleteFrom("entries").where(session.dialect.oneOf("id", chunk)).execute());
+}
+
+async function deleteWhere(session: Session, condition: Expression<SqlBool>): Promise<void> {
+  const rows = await session.db.selectFrom("entries").select("id").where(condition).orderBy("id").execute();
+  await deleteEntries(session, rows.map(({ id }) => id));
+}
+
+export function deleteUserEntries(session: Session, userId: number): Promise<void> {
+  return deleteWhere(session, sql`"userId" = ${userId}`);
+}
+
+/** Deletes a subscription, or hides it while it has stars. */
+export async function removeSubscription(session: Session, id: number): Promise<void> {
+  const { db } = session;
+  await deleteWhere(session, sql`"subscriptionId" = ${id} and starred = 0`);
+  const stars = db.selectFrom("entries").select("id").where("subscriptionId", "=", id);
+  if (!(await stars.limit(1).executeTakeFirst())) {
+    await db.deleteFrom("subscriptions").where((where) => where("id", "=", id).or("mergedInto", "=", id)).execute();
+    return;
+  }
+  await db.deleteFrom("entryKeys").where("subscriptionId", "=", id).where("entryId", "not in", stars).execute();
+  for (const table of ["tombstones", "notices"] as const) await db.deleteFrom(table).where("subscriptionId", "=", id).execute();
+  await updateSettings(session, [id], { role: "removed", credentials: null });
+  await outdatePlans(session, [id]);
+  await recountUnread(session, [id]);
+}
+
+/** Removed subscriptions with an entry that lost its star before `time`. Until then a slip can be undone. */
+export async function removedWithLeftovers({ db }: Session, time: number) {
+  const entries = (condition: Expression<SqlBool>) =>
+    sql<SqlBool>`exists (select 1 from entries where "subscriptionId" = subscriptions.id and starred = 0 and ${condition})`;
+  return db
+    .selectFrom("subscriptions")
+    .select(["id", "userId"])
+    .where("role", "=", "removed")
+    .where(entries(sql`"starredAt" <= ${time}`))
+    .where(sql<SqlBool>`not ${entries(sql`"starredAt" > ${time}`)}`)
+    .execute();
+}
+
+/** Turns a feed's read, unstarred entries from before `time` into tombstones. */
+export async function pruneEntries(session: Session, subscriptionId: number, time: number): Promise<number> {
+  const columns = sql`id, "subscriptionId", title, url, enclosure, published, "bodyHash", hash`;
+  const { rows } = await sql<{ id: number }>`insert into tombstones (${columns}) select ${columns} from entries
+    where "subscriptionId" = ${subscriptionId} and "placedAt" < ${time} and read = 1 and starred = 0
+    returning id`.execute(session.db);
+  if (rows.length === 0) return 0;
+  await deleteEntries(session, rows.map(({ id }) => id));
+  await outdatePlans(session, [subscriptionId]);
+  return rows.length;
+}

@@ -1,0 +1,66 @@
+import type { Known } from "../lifecycle/items.js";
+import { inChunks } from "./chunks.js";
+import { deleteEntries } from "./entry-removal.js";
+import { insertKeys } from "./entry-writes.js";
+import type { Session } from "./store.js";
+import { outdatePlans, recountUnread, type StoredSubscription, updateSettings } from "./subscriptions.js";
+import { moveTraffic } from "./traffic.js";
+
+/** One entry that both subscriptions have. */
+export interface Double {
+  keep: Known;
+  drop: Known;
+}
+
+/** A star on either stands. Of the read marks the later one does, and a pruned entry had been read. */
+async function combineMarks({ db, dialect }: Session, doubles: Double[]): Promise<void> {
+  const rows = await db
+    .selectFrom("entries")
+    .select(["id", "read", "readAt", "starred", "starredAt", "position"])
+    .where(dialect.oneOf("id", doubles.flatMap(({ keep, drop }) => [keep.id, drop.id])))
+    .execute();
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  for (const { keep, drop } of doubles) {
+    const one = byId.get(keep.id);
+    if (!one) continue;
+    const other = byId.get(drop.id) ?? { ...one, read: 1, readAt: 0 };
+    const { read, readAt } = other.readAt > one.readAt || (other.readAt === one.readAt && other.read) ? other : one;
+    const most = (column: "starred" | "starredAt" | "position") => Math.max(one[column], other[column]);
+    const marks = { read, readAt, starred: most("starred"), starredAt: most("starredAt"), position: most("position") };
+    await db.updateTable("entries").set(marks).where("id", "=", keep.id).execute();
+  }
+}
+
+/** Gives `into` all that `from` has. The ids of `from` and of its doubled entries stay as aliases. */
+export async function mergeSubscriptions(session: Session, into: StoredSubscription, from: StoredSubscription, doubles: Double[]) {
+  const { db, dialect } = session;
+  const both = [into.id, from.id];
+  const kept = new Map(doubles.map(({ keep, drop }) => [drop.id, keep.id]));
+  await inChunks(doubles, (chunk) => combineMarks(session, chunk));
+  await deleteEntries(session, [...kept.keys()]);
+  await db.deleteFrom("tombstones").where(dialect.oneOf("id", [...kept.keys()])).execute();
+
+  const older = await db.deleteFrom("entryAliases").where(dialect.oneOf("entryId", [...kept.keys()])).returningAll().execute();
+  const aliases = [...older, ...[...kept.keys()].map((id) => ({ id, entryId: id }))];
+  const repoint = <Row extends { entryId: number }>(row: Row) => ({ ...row, entryId: kept.get(row.entryId) ?? row.entryId });
+  await inChunks(aliases, (chunk) => db.insertInto("entryAliases").values(chunk.map(repoint)).execute());
+  const keys = await db.deleteFrom("entryKeys").where(dialect.oneOf("subscriptionId", both)).returningAll().execute();
+  await insertKeys(session, keys.map((key) => ({ ...repoint(key), subscriptionId: into.id })));
+
+  for (const table of ["entries", "tombstones"] as const) {
+    await db.updateTable(table).set({ subscriptionId: into.id }).where("subscriptionId", "=", from.id).execute();
+  }
+  await db.deleteFrom("notices").where("subscriptionId", "=", from.id).execute();
+  await moveTraffic(session, from.id, into.id);
+  await db.updateTable("subscriptions").set({ mergedInto: into.id }).where("mergedInto", "=", from.id).execute();
+  await updateSettings(session, [from.id], { role: "merged", mergedInto: into.id, credentials: null });
+  await updateSettings(session, [into.id], {
+    customTitle: into.customTitle ?? from.customTitle,
+    folder: into.folder ?? from.folder,
+    credentials: from.credentials,
+    shareable: into.shareable && from.shareable,
+    fullText: into.fullText || from.fullText,
+  });
+  await outdatePlans(session, both);
+  await recountUnread(session, both);
+}

@@ -1,0 +1,66 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type Database from "better-sqlite3";
+import type { CompiledQuery, DatabaseConnection, Driver, QueryResult } from "kysely";
+import { GodwitError } from "../errors.js";
+
+const LOCK_WAIT = 120_000;
+const CACHE = { statements: 256, longest: 8192 };
+
+const isBusy = (error: unknown) => (error as { code?: string }).code?.startsWith("SQLITE_BUSY");
+
+/** Waits for another process's lock without blocking this one, as SQLite's own busy handler would. */
+export async function whenUnlocked<Result>(attempt: () => Result): Promise<Result> {
+  const start = performance.now();
+  for (;;) {
+    try {
+      return attempt();
+    } catch (error) {
+      if (!isBusy(error)) throw error;
+      if (performance.now() - start > LOCK_WAIT) {
+        throw new GodwitError("database-busy", "Another process has kept the database locked for two minutes.");
+      }
+      await sleep(1 + Math.random() * 4);
+    }
+  }
+}
+
+/**
+ * Kysely's own driver begins deferred, which fails at once after another process's write, and prepares each
+ * statement anew. The store runs one transaction at a time, so this needs no lock of its own.
+ */
+export function sqliteDriver(database: Database.Database): Driver {
+  const statements = new Map<string, Database.Statement>();
+
+  function prepare(sql: string): Database.Statement {
+    let statement = statements.get(sql);
+    if (statement) return statement;
+    statement = database.prepare(sql);
+    if (statements.size >= CACHE.statements) statements.clear();
+    if (sql.length <= CACHE.longest) statements.set(sql, statement);
+    return statement;
+  }
+
+  function execute<Row>(sql: string, parameters: readonly unknown[]): QueryResult<Row> {
+    const statement = prepare(sql);
+    if (statement.reader) return { rows: statement.all(parameters) as Row[] };
+    return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
+  }
+
+  const run = async (sql: string) => void (await whenUnlocked(() => execute(sql, [])));
+  const connection: DatabaseConnection = {
+    executeQuery: <Row>({ sql, parameters }: CompiledQuery) => whenUnlocked(() => execute<Row>(sql, parameters)),
+    streamQuery() {
+      throw new Error("The store pages by cursor, and never streams.");
+    },
+  };
+  return {
+    init: async () => {},
+    acquireConnection: async () => connection,
+    releaseConnection: async () => {},
+    beginTransaction: () => run("begin immediate"),
+    commitTransaction: () => run("commit"),
+    // A full disk has rolled back already.
+    rollbackTransaction: async () => (database.inTransaction ? run("rollback") : undefined),
+    destroy: async () => {},
+  };
+}

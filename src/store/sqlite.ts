@@ -1,0 +1,110 @@
+import { closeSync, mkdirSync, openSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname } from "node:path";
+import type Sqlite from "better-sqlite3";
+import { Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, sql } from "kysely";
+import { GodwitError, messageOf } from "../errors.js";
+import { foldText } from "../query/fold.js";
+import { inChunks } from "./chunks.js";
+import { migrate, schemaVersion } from "./migrate.js";
+import { sqliteDriver, whenUnlocked } from "./sqlite-driver.js";
+import type { Db, Dialect, Session, Store, TextTerm } from "./store.js";
+
+// Importing it instead would have Node scan its source for exports, at every start.
+const Database: typeof Sqlite = createRequire(import.meta.url)("better-sqlite3");
+
+// Folded words hold no quote, so a phrase cannot end early.
+const phrase = ({ field, words }: TextTerm) => `${field ? `${field} : ` : ""}"${words.join(" ")}"`;
+
+const dialect: Dialect = {
+  name: "sqlite",
+  types: { id: "integer primary key autoincrement", integer: "integer", keyed: "without rowid" },
+  searchSchema: [
+    "create virtual table search using fts5 (title, author, body, content = '', contentless_delete = 1, tokenize = 'ascii')",
+  ],
+  searchId: "search.rowid",
+  skipLocked: sql``,
+  oneOf: (column, values) =>
+    values.length === 1
+      ? sql`${sql.ref(column)} = ${values[0]}`
+      : sql`${sql.ref(column)} in (select value from json_each(${JSON.stringify(values)}))`,
+  index: (db, entries) =>
+    inChunks(entries, (chunk) => {
+      const rows = chunk.map((entry) => sql`(${entry.id}, ${foldText(entry.title)}, ${foldText(entry.author)}, ${foldText(entry.text)})`);
+      return sql`insert into search (rowid, title, author, body) values ${sql.join(rows)}`.execute(db);
+    }),
+  matches(groups, excluded) {
+    const wanted = groups.map((group) => `(${group.map(phrase).join(" OR ")})`).join(" AND ");
+    return sql`search match ${excluded.length > 0 ? `(${wanted}) NOT (${excluded.map(phrase).join(" OR ")})` : wanted}`;
+  },
+};
+
+function connect(database: Sqlite.Database): Db {
+  return new Kysely({
+    dialect: {
+      createDriver: () => sqliteDriver(database),
+      createAdapter: () => new SqliteAdapter(),
+      createQueryCompiler: () => new SqliteQueryCompiler(),
+      createIntrospector: (db) => new SqliteIntrospector(db),
+    },
+  });
+}
+
+function createPrivately(path: string): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  try {
+    // Never opens a file that exists: closing it would drop this process's locks on it.
+    closeSync(openSync(path, "wx", 0o600));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+  }
+}
+
+/** The database's own troubles, as opposed to a fault of one statement. */
+function explain(error: unknown, path: string): unknown {
+  const code = String((error as { code?: unknown }).code);
+  if (code === "SQLITE_FULL") return new GodwitError("database-full", `The disk that holds ${path} is full.`, { cause: error });
+  if (!/^SQLITE_(IOERR|CORRUPT|READONLY|CANTOPEN|NOTADB)/.test(code)) return error;
+  return new GodwitError("database-unavailable", `Cannot use the database ${path}: ${messageOf(error)}.`, { cause: error });
+}
+
+export async function openSqlite(path: string): Promise<Store> {
+  const opened: Sqlite.Database[] = [];
+  const open = () => {
+    const database = new Database(path, { timeout: 0 });
+    opened.push(database);
+    return database;
+  };
+  const closeAll = () => {
+    for (const database of opened) database.close();
+  };
+  try {
+    const inMemory = path === ":memory:";
+    if (!inMemory) createPrivately(path);
+    const writer = open();
+    const writing = connect(writer);
+    const tables = await whenUnlocked(() => writer.prepare("select name from sqlite_schema").pluck().all() as string[]);
+    const version = await schemaVersion(writing, tables, path);
+    // Large pages waste less around bodies of a few kilobytes. FULL keeps an acknowledged mark through a power cut.
+    await whenUnlocked(() => writer.exec("pragma page_size = 16384; pragma journal_mode = wal; pragma synchronous = full"));
+
+    let last: Promise<unknown> = Promise.resolve();
+    const store: Store = {
+      // Reads have a connection of their own, so that they neither wait for a transaction nor see half of one.
+      db: inMemory ? writing : connect(open()),
+      dialect,
+      write<Result>(_userIds: number[], work: (session: Session) => Promise<Result>) {
+        const result = last.then(() => writing.transaction().execute((db) => work({ db, dialect })));
+        last = result.catch(() => {});
+        return result.catch((error) => Promise.reject(explain(error, path)));
+      },
+      close: () => last.then(closeAll),
+    };
+    await migrate(store, version);
+    return store;
+  } catch (error) {
+    closeAll();
+    if (error instanceof GodwitError) throw error;
+    throw new GodwitError("database-unavailable", `Cannot open the database ${path}: ${messageOf(error)}.`, { cause: error });
+  }
+}
