@@ -1,5 +1,16 @@
 import { defineConfig } from "vitest/config";
+import { findPostgres } from "./test/support/postgres.ts";
+
+const limits = { testTimeout: 60_000, hookTimeout: 120_000 };
+const sqlite = { name: "sqlite", include: ["test/**/*.test.ts"], ...limits };
+// The store's and the reader's tests are one suite, run on each engine.
+const postgres = {
+  name: "postgres",
+  include: ["test/{store,reader}/**/*.test.ts"],
+  globalSetup: "test/support/postgres-setup.ts",
+  ...limits,
+};
 
 export default defineConfig({
-  test: { include: ["test/**/*.test.ts"], testTimeout: 60_000, hookTimeout: 120_000 },
+  test: { projects: (findPostgres() ? [sqlite, postgres] : [sqlite]).map((test) => ({ test })) },
 });

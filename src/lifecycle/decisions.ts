@@ -39,12 +39,22 @@ export function undoMove(tracked: Tracked, formerUrl: string, now: number): Chan
   next.url = formerUrl;
   next.permanentId = null;
   next.memory.formerUrls = next.memory.formerUrls?.filter((url) => url !== formerUrl);
-  change.history.push({ kind: "move-undone", message: `You moved it back to ${formerUrl}.`, from: tracked.url, to: formerUrl });
+  change.history.push({
+    kind: "move-undone",
+    message: `You moved it back to ${formerUrl}.`,
+    from: tracked.url,
+    to: formerUrl,
+  });
   return change;
 }
 
 /** What becomes of the old subscription. For `new`, the caller starts the other one. */
-export function answerQuestion(tracked: Tracked, { other }: Question, answer: "same" | "new" | "stay", now: number): Change {
+export function answerQuestion(
+  tracked: Tracked,
+  { other }: Question,
+  answer: "same" | "new" | "stay",
+  now: number,
+): Change {
   const change = beginChange(tracked);
   const { next } = change;
   if (answer === "same") {

@@ -3,7 +3,6 @@ import type { Feed } from "../formats/model.js";
 import { nameOf, stop } from "./change.js";
 import type { Answer, Change, Failure, NewNotice, Tracked } from "./types.js";
 
-export const MISSING_AFTER = 7 * DAY;
 const MISSING_POLLS = 3;
 const TELL_NOT_FOUND_AFTER = DAY;
 const TELL_FAILING_AFTER = 3 * DAY;
@@ -70,7 +69,8 @@ export function noteFailure(change: Change, answer: Answer, error: string, momen
   next.memory.failure = failure;
   if (missing) return end(change, "missing", missing, moment.offers);
 
-  const lasting = now - (failure.notFound?.since ?? now) >= TELL_NOT_FOUND_AFTER || now - failure.since >= TELL_FAILING_AFTER;
+  const lasting =
+    now - (failure.notFound?.since ?? now) >= TELL_NOT_FOUND_AFTER || now - failure.since >= TELL_FAILING_AFTER;
   if (!lasting || failure.noticed) return;
   failure.noticed = true;
   const message = `“${nameOf(next)}” has been failing for ${describeDuration(now - failure.since)}. ${error} Godwit keeps trying.`;

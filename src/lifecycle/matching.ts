@@ -69,7 +69,8 @@ export function matchEntries<Item extends Sought>(items: Item[], known: Known[],
   }
   for (const clue of CHANGED_KEY) pairUnique(...left(items, known), clue, pair);
   if (known.some((entry) => !entry.hash) || items.some((item) => !item.hash)) {
-    for (const clue of IMPORTED) pairUnique(items, known, clue, (item, entry) => (item.hash && entry.hash) || pair(item, entry));
+    for (const clue of IMPORTED)
+      pairUnique(items, known, clue, (item, entry) => (item.hash && entry.hash) || pair(item, entry));
   }
   return matches;
 }

@@ -15,6 +15,8 @@ export const reachedNobody = (answer: Answer): boolean =>
 export function isNetworkDown(silent: { answer: Answer; wasHealthy: boolean }[], witnesses: boolean[]): boolean {
   if (witnesses.includes(true)) return false;
   if (silent.some(({ answer }) => answer.kind === "failure" && answer.code === "offline")) return true;
-  const origins = new Set(silent.filter(({ wasHealthy }) => wasHealthy).map(({ answer }) => new URL(answer.url).origin));
+  const origins = new Set(
+    silent.filter(({ wasHealthy }) => wasHealthy).map(({ answer }) => new URL(answer.url).origin),
+  );
   return origins.size + witnesses.length >= COINCIDENCE;
 }

@@ -173,3 +173,13 @@ const short = (url: string | undefined) => (url && url.length <= 2048 ? url : un
 export function announcedBy({ newUrl }: Feed, here: string[]): string | undefined {
   return newUrl && !here.includes(newUrl) ? short(newUrl) : undefined;
 }
+
+/** Puts off a poll whose host has asked for a pause. */
+export function planWait(tracked: Tracked, until: number): Plan {
+  const change = beginChange(tracked);
+  if (tracked.nextPollAt !== null && tracked.nextPollAt < until) {
+    change.next.nextPollAt = until;
+    change.next.memory.scheduleReason = "When the pause that its host has asked for is over.";
+  }
+  return { ...change, arrivals: NO_ARRIVALS };
+}

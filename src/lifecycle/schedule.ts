@@ -29,9 +29,15 @@ export function hintsOf({ ttl = 0, syndication, skipHours, skipDays }: Feed): Hi
 }
 
 /** Keeps the times that the posting rate is taken from. A date that cannot be when the entry came is not believed. */
-export function notePosts(memory: Memory, news: Pick<NewEntry, "published">[], since: number | null, now: number): void {
+export function notePosts(
+  memory: Memory,
+  news: Pick<NewEntry, "published">[],
+  since: number | null,
+  now: number,
+): void {
   const dates = news.map(({ published }) => (published !== null && published <= now ? published : undefined));
-  const times = since === null ? dates.flatMap((date) => date ?? []) : dates.map((date) => (date && date > since ? date : now));
+  const times =
+    since === null ? dates.flatMap((date) => date ?? []) : dates.map((date) => (date && date > since ? date : now));
   const posts = [...(memory.posts ?? []), ...times.map((time) => Math.floor(time / MINUTE))];
   memory.posts = posts.length > 0 ? posts.sort((a, b) => a - b).slice(-POSTS_KEPT) : [Math.floor(now / MINUTE)];
 }
@@ -70,7 +76,8 @@ function chooseWait({ interval, memory }: Tracked, now: number, random: number):
   const rhythm = byRhythm(memory, now);
   let wait = Math.min(Math.max(rhythm.interval * jitter, SHORTEST), LONGEST);
   let why = `it posts ${describeRate(rhythm.perDay)}`;
-  if (ceiling < wait) [wait, why] = [ceiling, "all its entries were new at a recent poll, so some may have been missed"];
+  if (ceiling < wait)
+    [wait, why] = [ceiling, "all its entries were new at a recent poll, so some may have been missed"];
   const floors: [number, string][] = [
     [hints.wait ?? 0, "the feed asks not to be polled more often"],
     [hints.fresh ?? 0, "its server's cache headers ask for that"],
@@ -81,7 +88,8 @@ function chooseWait({ interval, memory }: Tracked, now: number, random: number):
 }
 
 function pastSkips(time: number, { skipHours = [], skipDays = [] }: Hints): number {
-  const skipped = (date: Date) => skipHours.includes(date.getUTCHours()) || skipDays.includes(DAYS[date.getUTCDay()] ?? "");
+  const skipped = (date: Date) =>
+    skipHours.includes(date.getUTCHours()) || skipDays.includes(DAYS[date.getUTCDay()] ?? "");
   let next = time;
   while (skipped(new Date(next))) next += HOUR - (next % HOUR);
   return next;
@@ -92,7 +100,8 @@ export function schedule(next: Tracked, now: number, random: number): void {
   const [wait, why] = chooseWait(next, now, random);
   const { hints } = next.memory;
   const planned = Math.round(now + wait);
-  next.nextPollAt = next.interval === null && (hints?.skipHours || hints?.skipDays) ? pastSkips(planned, hints) : planned;
+  next.nextPollAt =
+    next.interval === null && (hints?.skipHours || hints?.skipDays) ? pastSkips(planned, hints) : planned;
   const skipping = next.nextPollAt > planned ? ", and then past the hours that the feed asks to skip" : "";
   next.memory.scheduleReason = `${describeDuration(wait)} after the last poll, as ${why}${skipping}.`;
 }

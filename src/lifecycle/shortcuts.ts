@@ -15,7 +15,10 @@ function needsAudit({ cutShortBy, fullAt = 0, posts = [] }: Memory, now: number)
 }
 
 /** What the next request may use to end early. */
-export function shortcutsOf(memory: Memory, now: number): Pick<Cache, "url" | "etag" | "lastModified" | "digest"> | undefined {
+export function shortcutsOf(
+  memory: Memory,
+  now: number,
+): Pick<Cache, "url" | "etag" | "lastModified" | "digest"> | undefined {
   const { cache, distrust } = memory;
   if (!cache || needsAudit(memory, now)) return undefined;
   const conditional = !distrust?.includes("validators");
@@ -37,7 +40,8 @@ function distrust({ next, history }: Change, shortcut: Shortcut, why: string): v
 export function auditShortcut(change: Change, before: Tracked, said: Said, news: NewEntry[], now: number): void {
   const { cutShortBy, cache } = before.memory;
   if (!cutShortBy || news.length === 0 || !needsAudit(before.memory, now)) return;
-  const renewed = said.etag !== cache?.etag || said.lastModified !== cache?.lastModified || said.digest !== cache?.digest;
+  const renewed =
+    said.etag !== cache?.etag || said.lastModified !== cache?.lastModified || said.digest !== cache?.digest;
   const justPosted = news.every(({ published }) => published !== null && published > (before.polledAt ?? 0));
   if (!(renewed && justPosted)) distrust(change, cutShortBy, "hid new entries");
 }

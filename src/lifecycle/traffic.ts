@@ -2,7 +2,12 @@ import { SHORTEST } from "./schedule.js";
 import type { Answer, Tracked, Traffic } from "./types.js";
 
 /** What a poll cost, and what each step saved against fetching the whole, plain body every 30 minutes. */
-export function trafficOf({ polledAt, nextPollAt, memory }: Tracked, answer: Answer, unchanged: number, now: number): Traffic {
+export function trafficOf(
+  { polledAt, nextPollAt, memory }: Tracked,
+  answer: Answer,
+  unchanged: number,
+  now: number,
+): Traffic {
   const { size = 0, wireSize = 0 } = memory.cache ?? {};
   // Time for which Godwit was not running is no saving of the schedule's.
   const waited = polledAt === null ? 0 : Math.min(now, nextPollAt ?? now) - polledAt;

@@ -23,17 +23,19 @@ export interface Context {
   };
 }
 
-type Operation<Args extends unknown[], Result> = (context: Context, ...args: Args) => Promise<Result>;
+type Method<Operation> = Operation extends (context: Context, ...args: infer Args) => Promise<infer Result>
+  ? (...args: Args) => Promise<Result>
+  : never;
 
 /** A method of the facade whose module is loaded when it is first called, so that commands start fast. */
-export function lazy<Name extends string, Args extends unknown[], Result>(
+export function lazy<Module, Name extends keyof Module>(
   context: Context,
   name: Name,
-  load: () => Promise<Record<Name, Operation<Args, Result>>>,
-): (...args: Args) => Promise<Result> {
-  let loaded: ReturnType<typeof load> | undefined;
-  return async (...args) => {
+  load: () => Promise<Module>,
+): Method<Module[Name]> {
+  let loaded: Promise<Module> | undefined;
+  return (async (...args: unknown[]) => {
     loaded ??= load();
-    return (await loaded)[name](context, ...args);
-  };
+    return ((await loaded)[name] as (context: Context, ...args: unknown[]) => unknown)(context, ...args);
+  }) as Method<Module[Name]>;
 }

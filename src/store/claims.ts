@@ -33,7 +33,13 @@ export async function countDue(session: Session, userId: number | undefined, now
 }
 
 /** Leases feeds that were due at `dueBy`, with their siblings, longest waiting first. */
-export async function claimDue(session: Session, userId: number | undefined, dueBy: number, now: number, limit: number) {
+export async function claimDue(
+  session: Session,
+  userId: number | undefined,
+  dueBy: number,
+  now: number,
+  limit: number,
+) {
   const { db, dialect } = session;
   const free = (owner: number | undefined) => polled(session, owner).select("id").where(unleased(now));
   const lease = async (ids: ReturnType<typeof free>) => {
@@ -45,18 +51,40 @@ export async function claimDue(session: Session, userId: number | undefined, due
   const due = await lease(free(userId).where("nextPollAt", "<=", dueBy).orderBy("nextPollAt").limit(limit));
   if (due.length === 0) return due;
   due.sort((a, b) => (a.nextPollAt ?? 0) - (b.nextPollAt ?? 0) || (a.polledAt ?? 0) - (b.polledAt ?? 0) || a.id - b.id);
-  return [...due, ...(await lease(free(undefined).where(dialect.oneOf("url", due.map(({ url }) => url)))))];
+  return [
+    ...due,
+    ...(await lease(
+      free(undefined).where(
+        dialect.oneOf(
+          "url",
+          due.map(({ url }) => url),
+        ),
+      ),
+    )),
+  ];
 }
 
 /** Renews or, with `null`, gives back leases that are still held. Rows being written are passed over. */
 export async function setLeases({ db, dialect }: Session, ids: number[], until: number | null): Promise<void> {
-  const held = db.selectFrom("subscriptions").select("id").where(dialect.oneOf("id", ids)).where("leaseUntil", "is not", null);
-  await db.updateTable("subscriptions").set({ leaseUntil: until }).where("id", "in", held.modifyEnd(dialect.skipLocked)).execute();
+  const held = db
+    .selectFrom("subscriptions")
+    .select("id")
+    .where(dialect.oneOf("id", ids))
+    .where("leaseUntil", "is not", null);
+  await db
+    .updateTable("subscriptions")
+    .set({ leaseUntil: until })
+    .where("id", "in", held.modifyEnd(dialect.skipLocked))
+    .execute();
 }
 
 /** Feeds last polled "in the future", whose next poll would wait for the clock to catch up. */
 export async function polledInFuture(session: Session, now: number): Promise<number[]> {
-  const rows = await polled(session, undefined).select("id").where("polledAt", ">", now + LEASE).where("nextPollAt", ">", now).execute();
+  const rows = await polled(session, undefined)
+    .select("id")
+    .where("polledAt", ">", now + LEASE)
+    .where("nextPollAt", ">", now)
+    .execute();
   return rows.map(({ id }) => id);
 }
 
@@ -72,7 +100,12 @@ export async function healthyUrls(session: Session, limit: number): Promise<stri
 }
 
 export async function hostPauses({ db }: Session, now: number): Promise<{ host: string; until: number }[]> {
-  return db.selectFrom("hostPauses").selectAll().where("until", ">", now).where("until", "<=", now + DAY + LEASE).execute();
+  return db
+    .selectFrom("hostPauses")
+    .selectAll()
+    .where("until", ">", now)
+    .where("until", "<=", now + DAY + LEASE)
+    .execute();
 }
 
 export async function pauseHost({ db }: Session, host: string, until: number): Promise<void> {

@@ -32,7 +32,8 @@ export interface Selected {
 
 const isText = (term: Term): term is TextTerm => term.kind === "text";
 // Literals, since only they let the planner use a partial index.
-const flag = (column: "read" | "starred", set: boolean) => sql<SqlBool>`${sql.ref(`entries.${column}`)} = ${sql.lit(Number(set))}`;
+const flag = (column: "read" | "starred", set: boolean) =>
+  sql<SqlBool>`${sql.ref(`entries.${column}`)} = ${sql.lit(Number(set))}`;
 
 function condition({ dialect }: Session, term: Term, { search, afterId = 0 }: Selection): Expression<SqlBool> {
   const unless = (holds: Expression<SqlBool>) => (term.negated ? sql<SqlBool>`not (${holds})` : holds);
@@ -40,7 +41,9 @@ function condition({ dialect }: Session, term: Term, { search, afterId = 0 }: Se
   switch (term.kind) {
     case "text": {
       const id = sql.ref(dialect.searchId);
-      return unless(sql`entries.id in (select ${id} from search where ${dialect.matches([[term]], [])} and ${id} > ${afterId})`);
+      return unless(
+        sql`entries.id in (select ${id} from search where ${dialect.matches([[term]], [])} and ${id} > ${afterId})`,
+      );
     }
     case "is":
       return flag(term.value.endsWith("read") ? "read" : "starred", term.value.startsWith("un") === term.negated);
@@ -60,7 +63,8 @@ export function selectEntries(session: Session, selection: Selection): Selected 
   // Words that must be there go to the index as one search, which then drives the query.
   const wanted = groups.filter((group): group is TextTerm[] => group.every((term) => isText(term) && !term.negated));
   const excluded = groups.filter(
-    (group): group is TextTerm[] => wanted.length > 0 && group.length === 1 && group.every((term) => isText(term) && term.negated),
+    (group): group is TextTerm[] =>
+      wanted.length > 0 && group.length === 1 && group.every((term) => isText(term) && term.negated),
   );
   const driven = new Set<Term[]>([...wanted, ...excluded]);
   const id = wanted.length > 0 ? dialect.searchId : "entries.id";
@@ -81,9 +85,16 @@ export function selectEntries(session: Session, selection: Selection): Selected 
     !selection.withNotices && !subscriptionIds && sql`entries."noticeId" is null`,
     ...groups
       .filter((group) => !driven.has(group))
-      .map((group) => sql<SqlBool>`(${sql.join(group.map((term) => condition(session, term, selection)), sql` or `)})`),
+      .map(
+        (group) =>
+          sql<SqlBool>`(${sql.join(
+            group.map((term) => condition(session, term, selection)),
+            sql` or `,
+          )})`,
+      ),
   ];
-  const from = wanted.length > 0 ? db.selectFrom(sql`search`.as("search")).crossJoin("entries") : db.selectFrom("entries");
+  const from =
+    wanted.length > 0 ? db.selectFrom(sql`search`.as("search")).crossJoin("entries") : db.selectFrom("entries");
   const query = (from as Selected["query"]).where(sql<SqlBool>`${sql.join(conditions.filter(Boolean), sql` and `)}`);
   return { query, id };
 }

@@ -21,10 +21,15 @@ export async function pageOfIds(session: Session, selection: Selection, { limit,
     if (after.length !== columns.length || after.some(Number.isNaN)) {
       throw new GodwitError("invalid-argument", "That cursor is not from this list.");
     }
-    query = query.where(sql<boolean>`(${sql.join(columns.map(sql.ref))}) ${sql.raw(descending ? "<" : ">")} (${sql.join(after)})`);
+    query = query.where(
+      sql<boolean>`(${sql.join(columns.map(sql.ref))}) ${sql.raw(descending ? "<" : ">")} (${sql.join(after)})`,
+    );
   }
   for (const column of columns) query = query.orderBy(sql.ref(column), descending ? "desc" : "asc");
-  const rows = await query.select(["entries.id", "entries.placedAt", "entries.datedAt"]).limit(limit + 1).execute();
+  const rows = await query
+    .select(["entries.id", "entries.placedAt", "entries.datedAt"])
+    .limit(limit + 1)
+    .execute();
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   return {
     ids: rows.slice(0, limit).map(({ id }) => id),
@@ -38,7 +43,9 @@ export async function countSelected(session: Session, selection: Selection): Pro
 }
 
 export async function latestEntryId({ db }: Session, userId: number): Promise<number> {
-  const { rows } = await sql<{ id: number | null }>`select max(id) as id from entries where "userId" = ${userId}`.execute(db);
+  const { rows } = await sql<{
+    id: number | null;
+  }>`select max(id) as id from entries where "userId" = ${userId}`.execute(db);
   return rows[0]?.id ?? 0;
 }
 
@@ -51,7 +58,14 @@ function summaries(session: Session, userId: number, ids: number[]) {
     .selectFrom("entries")
     .innerJoin("subscriptions", "subscriptions.id", "entries.subscriptionId")
     .select(["entries.id", "subscriptionId", "entries.title", "entries.url", "author", "excerpt", "published"])
-    .select(["arrivedAt", "read", "starred", "customTitle", "subscriptions.title as feedTitle", "subscriptions.url as feedUrl"])
+    .select([
+      "arrivedAt",
+      "read",
+      "starred",
+      "customTitle",
+      "subscriptions.title as feedTitle",
+      "subscriptions.url as feedUrl",
+    ])
     .where(ownEntries(session, userId, ids));
 }
 

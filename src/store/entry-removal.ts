@@ -11,7 +11,10 @@ export async function deleteEntries(session: Session, ids: number[]): Promise<vo
 
 async function deleteWhere(session: Session, condition: Expression<SqlBool>): Promise<void> {
   const rows = await session.db.selectFrom("entries").select("id").where(condition).orderBy("id").execute();
-  await deleteEntries(session, rows.map(({ id }) => id));
+  await deleteEntries(
+    session,
+    rows.map(({ id }) => id),
+  );
 }
 
 export function deleteUserEntries(session: Session, userId: number): Promise<void> {
@@ -24,11 +27,15 @@ export async function removeSubscription(session: Session, id: number): Promise<
   await deleteWhere(session, sql`"subscriptionId" = ${id} and starred = 0`);
   const stars = db.selectFrom("entries").select("id").where("subscriptionId", "=", id);
   if (!(await stars.limit(1).executeTakeFirst())) {
-    await db.deleteFrom("subscriptions").where((where) => where("id", "=", id).or("mergedInto", "=", id)).execute();
+    await db
+      .deleteFrom("subscriptions")
+      .where((where) => where("id", "=", id).or("mergedInto", "=", id))
+      .execute();
     return;
   }
   await db.deleteFrom("entryKeys").where("subscriptionId", "=", id).where("entryId", "not in", stars).execute();
-  for (const table of ["tombstones", "notices"] as const) await db.deleteFrom(table).where("subscriptionId", "=", id).execute();
+  for (const table of ["tombstones", "notices"] as const)
+    await db.deleteFrom(table).where("subscriptionId", "=", id).execute();
   await updateSettings(session, [id], { role: "removed", credentials: null });
   await outdatePlans(session, [id]);
   await recountUnread(session, [id]);
@@ -54,7 +61,10 @@ export async function pruneEntries(session: Session, subscriptionId: number, tim
     where "subscriptionId" = ${subscriptionId} and "placedAt" < ${time} and read = 1 and starred = 0
     returning id`.execute(session.db);
   if (rows.length === 0) return 0;
-  await deleteEntries(session, rows.map(({ id }) => id));
+  await deleteEntries(
+    session,
+    rows.map(({ id }) => id),
+  );
   await outdatePlans(session, [subscriptionId]);
   return rows.length;
 }

@@ -10,7 +10,14 @@ export interface Delivery {
   arrivals: Arrivals;
 }
 
-const tracesOf = ({ title, url, enclosure, published, bodyHash, hash }: Traces) => ({ title, url, enclosure, published, bodyHash, hash });
+const tracesOf = ({ title, url, enclosure, published, bodyHash, hash }: Traces) => ({
+  title,
+  url,
+  enclosure,
+  published,
+  bodyHash,
+  hash,
+});
 const indexed = (id: number, { title, author, text }: Content): Indexed => ({ id, title, author: author ?? "", text });
 
 /** Rows and bodies, without keys or index. Gives the ids, in the order given. */
@@ -38,7 +45,9 @@ export async function insertEntries(
       ...tracesOf(entry),
     }));
     // Ids are given in the order of the rows, but need not come back in it.
-    const ids = (await db.insertInto("entries").values(rows).returning("id").execute()).map(({ id }) => id).sort((a, b) => a - b);
+    const ids = (await db.insertInto("entries").values(rows).returning("id").execute())
+      .map(({ id }) => id)
+      .sort((a, b) => a - b);
     const bodies = chunk.map(({ entry: { details, html } }, index) => ({ entryId: ids[index] ?? 0, details, html }));
     await db.insertInto("bodies").values(bodies).execute();
     all.push(...ids);
@@ -47,7 +56,13 @@ export async function insertEntries(
 }
 
 export function insertKeys({ db }: Session, keys: Schema["entryKeys"][]): Promise<void> {
-  return inChunks(keys, (chunk) => db.insertInto("entryKeys").values(chunk).onConflict((conflict) => conflict.doNothing()).execute());
+  return inChunks(keys, (chunk) =>
+    db
+      .insertInto("entryKeys")
+      .values(chunk)
+      .onConflict((conflict) => conflict.doNothing())
+      .execute(),
+  );
 }
 
 export async function unindex({ db, dialect }: Session, ids: number[]): Promise<void> {
@@ -56,7 +71,10 @@ export async function unindex({ db, dialect }: Session, ids: number[]): Promise<
 
 /** Replaces what the index holds of these entries. */
 export async function reindex(session: Session, entries: Indexed[]): Promise<void> {
-  await unindex(session, entries.map(({ id }) => id));
+  await unindex(
+    session,
+    entries.map(({ id }) => id),
+  );
   await session.dialect.index(session.db, entries);
 }
 
@@ -66,26 +84,46 @@ export async function reindex(session: Session, entries: Indexed[]): Promise<voi
  */
 export async function writeArrivals(session: Session, deliveries: Delivery[], now: number): Promise<number[][]> {
   const { db, dialect } = session;
-  const added = deliveries.flatMap(({ subscription, arrivals }) => arrivals.add.map((entry) => ({ subscription, entry })));
+  const added = deliveries.flatMap(({ subscription, arrivals }) =>
+    arrivals.add.map((entry) => ({ subscription, entry })),
+  );
   const ids = await insertEntries(session, added, now);
   await insertKeys(session, [
     ...added.flatMap(({ subscription, entry }, index) =>
       entry.keys.map((key) => ({ subscriptionId: subscription.id, key, entryId: ids[index] ?? 0 })),
     ),
-    ...deliveries.flatMap(({ subscription, arrivals }) => arrivals.aliases.map((alias) => ({ subscriptionId: subscription.id, ...alias }))),
+    ...deliveries.flatMap(({ subscription, arrivals }) =>
+      arrivals.aliases.map((alias) => ({ subscriptionId: subscription.id, ...alias })),
+    ),
   ]);
 
   const edited: Indexed[] = [];
-  await inChunks(deliveries.flatMap(({ arrivals }) => arrivals.update), async (chunk) => {
-    for (const entry of chunk) {
-      const { id, author, excerpt, details, html } = entry;
-      await db.updateTable("entries").set({ author, excerpt, ...tracesOf(entry) }).where("id", "=", id).execute();
-      const body = await db.updateTable("bodies").set({ details, html }).where("entryId", "=", id).returning("articleText").executeTakeFirst();
-      if (body) edited.push(indexed(id, body.articleText ? { ...entry, text: `${entry.text} ${body.articleText}` } : entry));
-    }
-  });
+  await inChunks(
+    deliveries.flatMap(({ arrivals }) => arrivals.update),
+    async (chunk) => {
+      for (const entry of chunk) {
+        const { id, author, excerpt, details, html } = entry;
+        await db
+          .updateTable("entries")
+          .set({ author, excerpt, ...tracesOf(entry) })
+          .where("id", "=", id)
+          .execute();
+        const body = await db
+          .updateTable("bodies")
+          .set({ details, html })
+          .where("entryId", "=", id)
+          .returning("articleText")
+          .executeTakeFirst();
+        if (body)
+          edited.push(indexed(id, body.articleText ? { ...entry, text: `${entry.text} ${body.articleText}` } : entry));
+      }
+    },
+  );
   await reindex(session, edited);
-  await dialect.index(db, added.map(({ entry }, index) => indexed(ids[index] ?? 0, entry)));
+  await dialect.index(
+    db,
+    added.map(({ entry }, index) => indexed(ids[index] ?? 0, entry)),
+  );
 
   let start = 0;
   return deliveries.map(({ arrivals }) => {

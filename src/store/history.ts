@@ -1,9 +1,21 @@
 import type { NewHistoryLine } from "../lifecycle/types.js";
 import type { Session } from "./store.js";
 
-export async function addHistory({ db }: Session, subscriptionId: number, lines: NewHistoryLine[], at: number): Promise<void> {
+export async function addHistory(
+  { db }: Session,
+  subscriptionId: number,
+  lines: NewHistoryLine[],
+  at: number,
+): Promise<void> {
   if (lines.length === 0) return;
-  const rows = lines.map(({ kind, message, from = null, to = null }) => ({ subscriptionId, at, kind, message, fromUrl: from, toUrl: to }));
+  const rows = lines.map(({ kind, message, from = null, to = null }) => ({
+    subscriptionId,
+    at,
+    kind,
+    message,
+    fromUrl: from,
+    toUrl: to,
+  }));
   await db.insertInto("history").values(rows).execute();
 }
 

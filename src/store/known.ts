@@ -32,13 +32,23 @@ export async function knownFor(session: Session, subscriptionId: number, items: 
   const { oneOf } = session.dialect;
   const sought = items.flatMap((item) => (item.twinKey ? [...item.keys, item.twinKey] : item.keys));
   const keys = await keysOf(session, subscriptionId).where(oneOf("key", sought)).execute();
-  const rows = keys.length > 0 ? await tracesWhere(session, oneOf("id", keys.map(({ entryId }) => entryId))) : [];
+  const rows =
+    keys.length > 0
+      ? await tracesWhere(
+          session,
+          oneOf(
+            "id",
+            keys.map(({ entryId }) => entryId),
+          ),
+        )
+      : [];
 
   const unchanged = new Set(rows.map(({ hash }) => hash));
   const rest = items.filter(({ hash }) => !unchanged.has(hash));
   const dates = rest.flatMap(({ published }) => published ?? []);
   const titles = rest.flatMap(({ published, title }) => (published === null && title ? title : []));
-  const inFeed = (condition: Expression<SqlBool>) => tracesWhere(session, sql`"subscriptionId" = ${subscriptionId} and ${condition}`);
+  const inFeed = (condition: Expression<SqlBool>) =>
+    tracesWhere(session, sql`"subscriptionId" = ${subscriptionId} and ${condition}`);
   const byDate = dates.length > 0 ? await inFeed(oneOf("published", dates)) : [];
   const byTitle = titles.length > 0 ? await inFeed(sql`published is null and ${oneOf("title", titles)}`) : [];
   return withKeys([...rows, ...byDate, ...byTitle], keys);

@@ -19,11 +19,19 @@ export async function markEntries(
   const { db } = session;
   const own = ownEntries(session, userId, ids);
   const rows = await db.selectFrom("entries").select(["id", "subscriptionId"]).where(own).execute();
-  let update = db.updateTable("entries").set(valuesOf(flag, set, Math.min(madeAt ?? now, now))).where(own);
+  let update = db
+    .updateTable("entries")
+    .set(valuesOf(flag, set, Math.min(madeAt ?? now, now)))
+    .where(own);
   // A stored time that is still to come is from before the clock was set back.
-  if (madeAt !== undefined) update = update.where((where) => where(`${flag}At`, "<=", madeAt).or(`${flag}At`, ">", now));
+  if (madeAt !== undefined)
+    update = update.where((where) => where(`${flag}At`, "<=", madeAt).or(`${flag}At`, ">", now));
   await update.execute();
-  if (flag === "read") await recountUnread(session, rows.map(({ subscriptionId }) => subscriptionId));
+  if (flag === "read")
+    await recountUnread(
+      session,
+      rows.map(({ subscriptionId }) => subscriptionId),
+    );
   return rows.map(({ id }) => id);
 }
 
@@ -43,7 +51,10 @@ export async function markSelected(session: Session, selection: Selection, flag:
 
 export async function undoSweep(session: Session, userId: number, sweep: number, now: number): Promise<number> {
   const update = session.db.updateTable("entries").set(valuesOf("read", false, now));
-  const { numUpdatedRows } = await update.where("userId", "=", userId).where("sweep", "=", sweep).executeTakeFirstOrThrow();
+  const { numUpdatedRows } = await update
+    .where("userId", "=", userId)
+    .where("sweep", "=", sweep)
+    .executeTakeFirstOrThrow();
   await recount(session, { userId });
   return Number(numUpdatedRows);
 }
@@ -53,7 +64,15 @@ async function recount(session: Session, { userId, subscriptionIds }: Selection)
   await recountUnread(session, subscriptionIds ?? (await all()).map(({ id }) => id));
 }
 
-export async function savePosition(session: Session, userId: number, ids: number[], position: number): Promise<boolean> {
-  const update = session.db.updateTable("entries").set({ position }).where(ownEntries(session, userId, ids));
+export async function savePosition(
+  session: Session,
+  userId: number,
+  ids: number[],
+  position: number,
+): Promise<boolean> {
+  const update = session.db
+    .updateTable("entries")
+    .set({ position })
+    .where(ownEntries(session, userId, ids));
   return (await update.executeTakeFirstOrThrow()).numUpdatedRows > 0;
 }

@@ -17,7 +17,12 @@ async function combineMarks({ db, dialect }: Session, doubles: Double[]): Promis
   const rows = await db
     .selectFrom("entries")
     .select(["id", "read", "readAt", "starred", "starredAt", "position"])
-    .where(dialect.oneOf("id", doubles.flatMap(({ keep, drop }) => [keep.id, drop.id])))
+    .where(
+      dialect.oneOf(
+        "id",
+        doubles.flatMap(({ keep, drop }) => [keep.id, drop.id]),
+      ),
+    )
     .execute();
   const byId = new Map(rows.map((row) => [row.id, row]));
   for (const { keep, drop } of doubles) {
@@ -32,20 +37,38 @@ async function combineMarks({ db, dialect }: Session, doubles: Double[]): Promis
 }
 
 /** Gives `into` all that `from` has. The ids of `from` and of its doubled entries stay as aliases. */
-export async function mergeSubscriptions(session: Session, into: StoredSubscription, from: StoredSubscription, doubles: Double[]) {
+export async function mergeSubscriptions(
+  session: Session,
+  into: StoredSubscription,
+  from: StoredSubscription,
+  doubles: Double[],
+) {
   const { db, dialect } = session;
   const both = [into.id, from.id];
   const kept = new Map(doubles.map(({ keep, drop }) => [drop.id, keep.id]));
   await inChunks(doubles, (chunk) => combineMarks(session, chunk));
   await deleteEntries(session, [...kept.keys()]);
-  await db.deleteFrom("tombstones").where(dialect.oneOf("id", [...kept.keys()])).execute();
+  await db
+    .deleteFrom("tombstones")
+    .where(dialect.oneOf("id", [...kept.keys()]))
+    .execute();
 
-  const older = await db.deleteFrom("entryAliases").where(dialect.oneOf("entryId", [...kept.keys()])).returningAll().execute();
+  const older = await db
+    .deleteFrom("entryAliases")
+    .where(dialect.oneOf("entryId", [...kept.keys()]))
+    .returningAll()
+    .execute();
   const aliases = [...older, ...[...kept.keys()].map((id) => ({ id, entryId: id }))];
-  const repoint = <Row extends { entryId: number }>(row: Row) => ({ ...row, entryId: kept.get(row.entryId) ?? row.entryId });
+  const repoint = <Row extends { entryId: number }>(row: Row) => ({
+    ...row,
+    entryId: kept.get(row.entryId) ?? row.entryId,
+  });
   await inChunks(aliases, (chunk) => db.insertInto("entryAliases").values(chunk.map(repoint)).execute());
   const keys = await db.deleteFrom("entryKeys").where(dialect.oneOf("subscriptionId", both)).returningAll().execute();
-  await insertKeys(session, keys.map((key) => ({ ...repoint(key), subscriptionId: into.id })));
+  await insertKeys(
+    session,
+    keys.map((key) => ({ ...repoint(key), subscriptionId: into.id })),
+  );
 
   for (const table of ["entries", "tombstones"] as const) {
     await db.updateTable(table).set({ subscriptionId: into.id }).where("subscriptionId", "=", from.id).execute();

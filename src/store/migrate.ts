@@ -7,7 +7,9 @@ import type { Db, Store } from "./store.js";
 const MIGRATIONS = [initial];
 
 async function versionOf(db: Db): Promise<number> {
-  const { rows } = await sql<{ version: number | null }>`select max(version) as version from godwit_migrations`.execute(db);
+  const { rows } = await sql<{ version: number | null }>`select max(version) as version from godwit_migrations`.execute(
+    db,
+  );
   return rows[0]?.version ?? 0;
 }
 
@@ -15,11 +17,17 @@ async function versionOf(db: Db): Promise<number> {
 export async function schemaVersion(db: Db, tables: string[], name: string): Promise<number> {
   if (tables.length === 0) return 0;
   if (!tables.includes("godwit_migrations")) {
-    throw new GodwitError("database-foreign", `${name} holds another program's tables. Give Godwit a database of its own.`);
+    throw new GodwitError(
+      "database-foreign",
+      `${name} holds another program's tables. Give Godwit a database of its own.`,
+    );
   }
   const version = await versionOf(db);
   if (version > MIGRATIONS.length) {
-    throw new GodwitError("database-too-new", `${name} was written by a newer release of Godwit. Upgrade Godwit to open it.`);
+    throw new GodwitError(
+      "database-too-new",
+      `${name} was written by a newer release of Godwit. Upgrade Godwit to open it.`,
+    );
   }
   return version;
 }

@@ -11,13 +11,28 @@ export function insertNotice(
   { kind, message, ...details }: NewNotice,
   createdAt: number,
 ): Promise<NoticeRow> {
-  const row = { userId: subscription.userId, subscriptionId: subscription.id, kind, message, details: JSON.stringify(details), createdAt };
+  const row = {
+    userId: subscription.userId,
+    subscriptionId: subscription.id,
+    kind,
+    message,
+    details: JSON.stringify(details),
+    createdAt,
+  };
   return db.insertInto("notices").values(row).returningAll().executeTakeFirstOrThrow();
 }
 
-export async function closeNotices({ db, dialect }: Session, subscriptionId: number, kinds: NoticeKind[]): Promise<void> {
+export async function closeNotices(
+  { db, dialect }: Session,
+  subscriptionId: number,
+  kinds: NoticeKind[],
+): Promise<void> {
   if (kinds.length === 0) return;
-  await db.deleteFrom("notices").where("subscriptionId", "=", subscriptionId).where(dialect.oneOf("kind", kinds)).execute();
+  await db
+    .deleteFrom("notices")
+    .where("subscriptionId", "=", subscriptionId)
+    .where(dialect.oneOf("kind", kinds))
+    .execute();
 }
 
 export function noticesOf({ db }: Session, userId: number): Promise<NoticeRow[]> {

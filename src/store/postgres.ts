@@ -51,7 +51,8 @@ const dialect: Dialect = {
 /** Lost connections, shutdowns and a full disk, as opposed to a fault of one statement. */
 function explain(error: unknown): unknown {
   const code = String((error as { code?: unknown }).code);
-  if (!/^(08|53|57P|E[A-Z]+$)/.test(code) && !/^Connection terminated|not queryable/.test(messageOf(error))) return error;
+  if (!/^(08|53|57P|E[A-Z]+$)/.test(code) && !/^Connection terminated|not queryable/.test(messageOf(error)))
+    return error;
   const message = `Cannot use the PostgreSQL database: ${messageOf(error) || code}.`;
   return new GodwitError(code === "53100" ? "database-full" : "database-unavailable", message, { cause: error });
 }
@@ -83,8 +84,14 @@ export async function openPostgres(url: string): Promise<Store> {
     close: () => db.destroy(),
   };
   try {
-    const tables = await sql<{ name: string }>`select tablename as name from pg_tables where schemaname = current_schema()`.execute(db);
-    const version = await schemaVersion(db, tables.rows.map(({ name }) => name), "The PostgreSQL database");
+    const tables = await sql<{
+      name: string;
+    }>`select tablename as name from pg_tables where schemaname = current_schema()`.execute(db);
+    const version = await schemaVersion(
+      db,
+      tables.rows.map(({ name }) => name),
+      "The PostgreSQL database",
+    );
     await migrate(store, version, sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`);
     return store;
   } catch (error) {

@@ -30,7 +30,9 @@ const dialect: Dialect = {
       : sql`${sql.ref(column)} in (select value from json_each(${JSON.stringify(values)}))`,
   index: (db, entries) =>
     inChunks(entries, (chunk) => {
-      const rows = chunk.map((entry) => sql`(${entry.id}, ${foldText(entry.title)}, ${foldText(entry.author)}, ${foldText(entry.text)})`);
+      const rows = chunk.map(
+        (entry) => sql`(${entry.id}, ${foldText(entry.title)}, ${foldText(entry.author)}, ${foldText(entry.text)})`,
+      );
       return sql`insert into search (rowid, title, author, body) values ${sql.join(rows)}`.execute(db);
     }),
   matches(groups, excluded) {
@@ -63,9 +65,12 @@ function createPrivately(path: string): void {
 /** The database's own troubles, as opposed to a fault of one statement. */
 function explain(error: unknown, path: string): unknown {
   const code = String((error as { code?: unknown }).code);
-  if (code === "SQLITE_FULL") return new GodwitError("database-full", `The disk that holds ${path} is full.`, { cause: error });
+  if (code === "SQLITE_FULL")
+    return new GodwitError("database-full", `The disk that holds ${path} is full.`, { cause: error });
   if (!/^SQLITE_(IOERR|CORRUPT|READONLY|CANTOPEN|NOTADB)/.test(code)) return error;
-  return new GodwitError("database-unavailable", `Cannot use the database ${path}: ${messageOf(error)}.`, { cause: error });
+  return new GodwitError("database-unavailable", `Cannot use the database ${path}: ${messageOf(error)}.`, {
+    cause: error,
+  });
 }
 
 export async function openSqlite(path: string): Promise<Store> {
@@ -86,7 +91,9 @@ export async function openSqlite(path: string): Promise<Store> {
     const tables = await whenUnlocked(() => writer.prepare("select name from sqlite_schema").pluck().all() as string[]);
     const version = await schemaVersion(writing, tables, path);
     // Large pages waste less around bodies of a few kilobytes. FULL keeps an acknowledged mark through a power cut.
-    await whenUnlocked(() => writer.exec("pragma page_size = 16384; pragma journal_mode = wal; pragma synchronous = full"));
+    await whenUnlocked(() =>
+      writer.exec("pragma page_size = 16384; pragma journal_mode = wal; pragma synchronous = full"),
+    );
 
     let last: Promise<unknown> = Promise.resolve();
     const store: Store = {
@@ -105,6 +112,8 @@ export async function openSqlite(path: string): Promise<Store> {
   } catch (error) {
     closeAll();
     if (error instanceof GodwitError) throw error;
-    throw new GodwitError("database-unavailable", `Cannot open the database ${path}: ${messageOf(error)}.`, { cause: error });
+    throw new GodwitError("database-unavailable", `Cannot open the database ${path}: ${messageOf(error)}.`, {
+      cause: error,
+    });
   }
 }

@@ -52,7 +52,11 @@ export function untracked(url: string, isPrivate: boolean, now: number): Tracked
   };
 }
 
-export async function insertSubscription({ db }: Session, given: NewSubscription, now: number): Promise<StoredSubscription> {
+export async function insertSubscription(
+  { db }: Session,
+  given: NewSubscription,
+  now: number,
+): Promise<StoredSubscription> {
   const { role = "feed", credentials } = given;
   const row = await db
     .insertInto("subscriptions")
@@ -111,7 +115,9 @@ export async function saveTracked({ db }: Session, seen: StoredSubscription, nex
   if (!numAffectedRows) return false;
   const changed = SELDOM_CHANGED.filter((column) => next[column] !== seen[column]);
   if (changed.length > 0) {
-    const values = Object.fromEntries(changed.map((column) => [column, column === "private" ? Number(next.private) : next[column]]));
+    const values = Object.fromEntries(
+      changed.map((column) => [column, column === "private" ? Number(next.private) : next[column]]),
+    );
     await db.updateTable("subscriptions").set(values).where("id", "=", seen.id).execute();
   }
   return true;
@@ -124,7 +130,11 @@ export type SubscriptionSettings = Partial<
 > & { credentials?: StoredCredentials | null };
 
 /** What no plan writes. */
-export async function updateSettings({ db, dialect }: Session, ids: number[], settings: SubscriptionSettings): Promise<void> {
+export async function updateSettings(
+  { db, dialect }: Session,
+  ids: number[],
+  settings: SubscriptionSettings,
+): Promise<void> {
   const { credentials, shareable, fullText, ...rest } = settings;
   const values: Updateable<Schema["subscriptions"]> = {
     ...rest,
@@ -146,5 +156,7 @@ export async function outdatePlans({ db, dialect }: Session, ids: number[]): Pro
 export async function recountUnread({ db, dialect }: Session, ids: number[]): Promise<void> {
   if (ids.length === 0) return;
   await sql`update subscriptions set unread = (select count(*) from entries
-    where "subscriptionId" = subscriptions.id and read = 0) where ${dialect.oneOf("id", [...new Set(ids)])}`.execute(db);
+    where "subscriptionId" = subscriptions.id and read = 0) where ${dialect.oneOf("id", [...new Set(ids)])}`.execute(
+    db,
+  );
 }

@@ -27,11 +27,19 @@ export function addTraffic({ db }: Session, rows: Schema["traffic"][]): Promise<
 
 export async function moveTraffic(session: Session, from: number, to: number): Promise<void> {
   const rows = await session.db.deleteFrom("traffic").where("subscriptionId", "=", from).returningAll().execute();
-  await addTraffic(session, rows.map((row) => ({ ...row, subscriptionId: to })));
+  await addTraffic(
+    session,
+    rows.map((row) => ({ ...row, subscriptionId: to })),
+  );
 }
 
 /** Sums for each day or each subscription, which comes as `key`. */
-export async function sumTraffic({ db, dialect }: Session, subscriptionIds: number[], firstDay: number, by: "day" | "subscriptionId") {
+export async function sumTraffic(
+  { db, dialect }: Session,
+  subscriptionIds: number[],
+  firstDay: number,
+  by: "day" | "subscriptionId",
+) {
   const sums = TRAFFIC_FIELDS.map((name) => sql`sum(${sql.ref(name)}) as ${sql.ref(name)}`);
   const query = sql<Traffic & { key: number }>`select ${sql.ref(by)} as key, ${sql.join(sums)} from traffic
     where ${dialect.oneOf("subscriptionId", subscriptionIds)} and day >= ${firstDay} group by 1 order by 1`;

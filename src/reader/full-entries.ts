@@ -1,0 +1,44 @@
+import { GodwitError } from "../errors.js";
+import { toSafeHtml } from "../formats/safe-html.js";
+import type { Details } from "../lifecycle/items.js";
+import { currentIds, fullRows } from "../store/entry-reads.js";
+import type { Context } from "./context.js";
+import { toSummary } from "./entries.js";
+import { dateOrNull, webUrl } from "./subscriptions.js";
+import type { FullEntry, HtmlOptions } from "./types.js";
+
+/** The one exit for publishers' HTML and URLs. */
+function toFullEntry(row: Awaited<ReturnType<typeof fullRows>>[number], options: HtmlOptions): FullEntry {
+  const details: Details = JSON.parse(row.details);
+  const rewriteImage = (url: string) => options.rewriteImage?.(url, row.subscriptionId) ?? url;
+  const safe = (html: string, baseUrl?: string) =>
+    toSafeHtml(html, { baseUrl: baseUrl ?? row.url ?? row.feedUrl, rewriteImage });
+  const image = webUrl(details.image);
+  return {
+    ...toSummary(row),
+    html: safe(row.html, details.baseUrl),
+    articleHtml: row.article === null ? null : safe(row.article),
+    updated: dateOrNull(details.updated),
+    commentsUrl: webUrl(details.commentsUrl),
+    image: image && rewriteImage(image),
+    authors: (details.authors ?? []).map((author) => ({ ...author, url: webUrl(author.url) ?? undefined })),
+    categories: details.categories ?? [],
+    enclosures: (details.enclosures ?? []).filter(({ url }) => /^(https?|magnet):/i.test(url)),
+    position: row.position,
+  };
+}
+
+export async function fullEntries(
+  { store, userId }: Context,
+  ids: number[],
+  options: HtmlOptions = {},
+): Promise<FullEntry[]> {
+  const rows = await fullRows(store, userId, await currentIds(store, ids.filter(Number.isSafeInteger)));
+  return rows.map((row) => toFullEntry(row, options));
+}
+
+export async function entry(context: Context, id: number, options?: HtmlOptions): Promise<FullEntry> {
+  const [found] = await fullEntries(context, [id], options);
+  if (!found) throw new GodwitError("not-found", `There is no entry ${id}.`);
+  return found;
+}

@@ -1,0 +1,105 @@
+import { DAY, MINUTE } from "../duration.js";
+import { GodwitError } from "../errors.js";
+import { parseAddress } from "../http/url.js";
+import { beginChange } from "../lifecycle/change.js";
+import * as decisions from "../lifecycle/decisions.js";
+import { schedule } from "../lifecycle/schedule.js";
+import type { Change } from "../lifecycle/types.js";
+import { removeSubscription } from "../store/entry-removal.js";
+import { historyOf } from "../store/history.js";
+import type { Session } from "../store/store.js";
+import { type StoredSubscription, subscriptionNames, updateSettings } from "../store/subscriptions.js";
+import { writeChange } from "./commit.js";
+import type { Context } from "./context.js";
+import { isInFolder } from "./selection.js";
+import { checkLength, cleanName, settlePrivate } from "./start-subscription.js";
+import { feed, findSubscription } from "./subscriptions.js";
+import type { FeedRef, HistoryLine, Subscription, SubscriptionChanges } from "./types.js";
+
+const LONGEST_INTERVAL = (7 * DAY) / MINUTE;
+
+async function decide(
+  context: Context,
+  ref: FeedRef,
+  decision: (subscription: StoredSubscription, now: number, session: Session) => Change | Promise<Change>,
+): Promise<Subscription> {
+  const id = await context.store.write([context.userId], async (session) => {
+    const now = context.now();
+    const subscription = await findSubscription(context, ref, session);
+    await writeChange(session, subscription, await decision(subscription, now, session), now);
+    return subscription.id;
+  });
+  return feed(context, id);
+}
+
+export const pause = (context: Context, ref: FeedRef) => decide(context, ref, decisions.pause);
+export const resume = (context: Context, ref: FeedRef) => decide(context, ref, decisions.resume);
+
+export async function edit(context: Context, ref: FeedRef, changes: SubscriptionChanges): Promise<Subscription> {
+  const { title, folder, interval, shareable, fullText } = changes;
+  if (interval != null && !(Number.isInteger(interval) && interval >= 1 && interval <= LONGEST_INTERVAL)) {
+    throw new GodwitError(
+      "invalid-argument",
+      "The interval must be a whole number of minutes, from one minute to a week.",
+    );
+  }
+  const address = changes.url === undefined ? undefined : parseAddress(changes.url);
+  if (address) checkLength(address.url);
+  const isPrivate = address !== undefined && (await settlePrivate(context, address.url));
+  const customTitle = title === undefined ? undefined : cleanName(title);
+  const settings = { customTitle, folder: folder === undefined ? undefined : cleanName(folder), shareable, fullText };
+
+  return decide(context, ref, async (subscription, now, session) => {
+    await updateSettings(session, [subscription.id], { ...settings, credentials: address?.credentials });
+    // A form that sends the address back as it was changes nothing.
+    const readdressed =
+      address && (address.url !== subscription.url || address.credentials || isPrivate !== subscription.private);
+    const change = readdressed
+      ? decisions.readdress(subscription, address.url, isPrivate, now)
+      : beginChange(subscription);
+    const { next } = change;
+    if (interval === undefined || interval === next.interval) return change;
+    next.interval = interval;
+    if (next.status === "active" && next.polledAt !== null && !readdressed)
+      schedule(next, next.polledAt, context.random());
+    return change;
+  });
+}
+
+export async function remove(context: Context, ref: FeedRef): Promise<void> {
+  await context.store.write([context.userId], async (session) => {
+    await removeSubscription(session, (await findSubscription(context, ref, session)).id);
+  });
+}
+
+export async function renameFolder({ store, userId }: Context, folder: string, name: string | null): Promise<void> {
+  const renamed = cleanName(name);
+  await store.write([userId], async (session) => {
+    const filed = (await subscriptionNames(session, userId)).filter((subscription) =>
+      isInFolder(subscription.folder, folder),
+    );
+    if (filed.length === 0) throw new GodwitError("not-found", `There is no folder “${folder}”.`);
+    for (const subscription of filed) {
+      const below = subscription.folder?.slice(folder.length) ?? "";
+      await updateSettings(session, [subscription.id], { folder: renamed ? renamed + below : below.slice(1) || null });
+    }
+  });
+}
+
+async function linesOf(session: Session, { id, url }: StoredSubscription): Promise<HistoryLine[]> {
+  const rows = await historyOf(session, id);
+  const lastMove = rows.findLast(({ kind, toUrl }) => kind === "moved" && toUrl === url);
+  return rows.map(({ id: line, at, kind, message, fromUrl, toUrl }) => {
+    return { id: line, at: new Date(at), kind, message, from: fromUrl, to: toUrl, undoable: line === lastMove?.id };
+  });
+}
+
+export async function history(context: Context, ref: FeedRef): Promise<HistoryLine[]> {
+  return linesOf(context.store, await findSubscription(context, ref));
+}
+
+export async function undoMove(context: Context, ref: FeedRef): Promise<Subscription> {
+  const from = (await history(context, ref)).find(({ undoable }) => undoable)?.from;
+  if (!from) throw new GodwitError("conflict", "That feed has no move to undo.");
+  return decide(context, ref, (subscription, now) => decisions.undoMove(subscription, from, now));
+}

@@ -1,0 +1,38 @@
+import { matchEntries } from "../lifecycle/matching.js";
+import { addHistory } from "../store/history.js";
+import { allKnown } from "../store/known.js";
+import { type Double, mergeSubscriptions } from "../store/merge.js";
+import type { Session } from "../store/store.js";
+import { subscriptionsAt, subscriptionsById } from "../store/subscriptions.js";
+
+async function findDoubles(session: Session, one: number, other: number): Promise<Double[]> {
+  const sought = (await allKnown(session, other)).map((known) => ({ ...known, keyedBy: "id" as const }));
+  const matches = matchEntries(sought, await allKnown(session, one), { whole: true });
+  // The entry that was there first stays, in its place, unless it has been pruned.
+  return [...matches].map(([a, b]) =>
+    (a.pruned === b.pruned ? a.id < b.id : b.pruned) ? { keep: a, drop: b } : { keep: b, drop: a },
+  );
+}
+
+/** Merges the user's other subscriptions at its new address into one that has moved. Gives the ids of doubled entries. */
+export async function mergeAtNewAddress(session: Session, id: number, now: number): Promise<Set<number>> {
+  const dropped = new Set<number>();
+  const [moved] = await subscriptionsById(session, [id]);
+  if (moved?.role !== "feed") return dropped;
+  for (const other of await subscriptionsAt(session, moved.userId, moved.url)) {
+    // A stopped one with another id holds the entries of a feed that was at this address before.
+    const earlier =
+      other.status !== "active" && other.permanentId && moved.permanentId && other.permanentId !== moved.permanentId;
+    if (other.id === id || earlier) continue;
+    const doubles = await findDoubles(session, id, other.id);
+    await mergeSubscriptions(session, moved, other, doubles);
+    await addHistory(
+      session,
+      id,
+      [{ kind: "merged", message: `Merged with your other subscription to ${moved.url}.` }],
+      now,
+    );
+    for (const { drop } of doubles) dropped.add(drop.id);
+  }
+  return dropped;
+}

@@ -1,0 +1,113 @@
+import { hash } from "node:crypto";
+import { FeedError } from "../../formats/errors.js";
+import { parseFeed } from "../../formats/parse.js";
+import type { Credentials, HttpResponse, Validators } from "../../http/types.js";
+import { parseHttpUrl, takeCredentials } from "../../http/url.js";
+import { MAX_HOPS } from "../../lifecycle/moves.js";
+import type { Answer, Hop, Outcome, Shortcut } from "../../lifecycle/types.js";
+import type { Context } from "../context.js";
+import { refusal, saidBy, whyNoFeed } from "./responses.js";
+
+export interface Question {
+  url: string;
+  allowPrivate: boolean;
+  credentials?: Credentials;
+  validators?: Validators;
+  /** Of the last body, which is then not parsed again. */
+  hash?: string;
+  ignoreDigest?: boolean;
+  /** The hops that have led here. */
+  hops?: Hop[];
+  signal?: AbortSignal;
+}
+
+/** `page` is set where the address gave a web page. */
+export type Asked = Answer & { page?: HttpResponse };
+
+const ACCEPT = "application/atom+xml, application/rss+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8";
+
+export const failure = (code: string, message: string): Outcome => ({ kind: "failure", code, message });
+
+/** Where a feed points to, as a URL that may be asked for and stored. */
+export function onwardUrl(location: string): string | undefined {
+  const url = parseHttpUrl(location);
+  if (url) takeCredentials(url);
+  return url?.href;
+}
+
+/** Asks for a feed, through HTTP and XML-level redirects. Never rejects. */
+export async function ask(context: Context, question: Question): Promise<Asked> {
+  const http = await context.http();
+  const { credentials, validators, signal } = question;
+  const hops = [...(question.hops ?? [])];
+  const spent = { requests: 0, bytes: 0 };
+  let { url, allowPrivate } = question;
+  let retried = false;
+  for (;;) {
+    const options = { allowPrivate, credentials, validators, signal, delta: true, headers: { accept: ACCEPT } };
+    const result = await http.request(url, { ...options, maxHops: MAX_HOPS - hops.length });
+    for (const { to, status } of result.redirects)
+      hops.push({ to, permanent: status === 301 || status === 308, by: `HTTP ${status}` });
+    spent.requests += result.requests;
+    spent.bytes += result.bytes;
+    url = result.url;
+    const offered = offeredAt(url, validators);
+    const said = result.kind === "failure" ? {} : saidBy(result, context.now());
+    const answer = (outcome: Outcome, page?: HttpResponse): Asked => ({
+      url,
+      hops,
+      said,
+      private: result.allowPrivate,
+      offered,
+      ...spent,
+      ...outcome,
+      page,
+    });
+
+    if (result.kind === "failure") return answer(failure(result.code, result.message.replace(/\.?$/, ".")));
+    if (result.kind === "same-digest") return answer({ kind: "same-digest", received: result.wireSize });
+    if (result.status === 304 && offered.includes("validators")) return answer({ kind: "not-modified" });
+    if (![200, 203, 226].includes(result.status)) return answer(failure(`http-${result.status}`, refusal(result)));
+    if (result.digest?.verified === false && !question.ignoreDigest) {
+      said.badDigest = retried;
+      retried = true;
+      if (!said.badDigest) continue;
+    }
+
+    const body = {
+      hash: hash("sha256", result.body, "base64").slice(0, 22),
+      size: result.body.length,
+      wireSize: result.wireSize,
+    };
+    if (body.hash === question.hash) return answer({ kind: "same-body", body });
+    try {
+      const feed = parseFeed(result.body, { url, contentType: result.headers["content-type"] });
+      return answer({ kind: "feed", feed, body, delta: result.status === 226 && offered.includes("validators") });
+    } catch (error) {
+      if (!(error instanceof FeedError)) return answer(failure("unreadable", `The feed could not be read: ${error}`));
+      if (error.code !== "xml-redirect") {
+        return answer(
+          failure(error.code, whyNoFeed(error, result)),
+          error.code === "html-page" || error.code === "not-a-feed" ? result : undefined,
+        );
+      }
+      if (error.location === undefined) return answer({ kind: "ended" });
+      const to = onwardUrl(error.location);
+      if (!to) return answer(failure("bad-redirect", "Its XML redirect does not lead to an http or https address."));
+      if (to === question.url || hops.some((hop) => hop.to === to))
+        return answer(failure("bad-redirect", "Its redirects go round in a loop."));
+      if (hops.length >= MAX_HOPS) return answer(failure("bad-redirect", `It redirects more than ${MAX_HOPS} times.`));
+      hops.push({ to, permanent: true, by: "an XML redirect" });
+      url = to;
+      allowPrivate = result.allowPrivate;
+    }
+  }
+}
+
+function offeredAt(url: string, validators: Validators | undefined): Shortcut[] {
+  const offered: Shortcut[] = [];
+  if (validators?.url !== url) return offered;
+  if (validators.etag || validators.lastModified) offered.push("validators");
+  if (validators.digest) offered.push("digest");
+  return offered;
+}

@@ -1,0 +1,55 @@
+import { setImmediate } from "node:timers/promises";
+import { GodwitError } from "../../errors.js";
+import { type Committed, commitPlans, type Planned } from "../commit.js";
+import type { Context } from "../context.js";
+
+/** Bounds how long a user's mark waits for a refresh's transaction. */
+const ENTRIES_PER_BATCH = 250;
+
+interface Waiting {
+  planned: Planned;
+  resolve(committed: Committed | undefined): void;
+  reject(error: unknown): void;
+}
+
+/** Trouble with the whole database, which no feed is to blame for. */
+export const isDatabaseTrouble = (error: unknown) => error instanceof GodwitError && error.code.startsWith("database-");
+
+/** Plans that are ready together share a transaction, and so one flush to the disk and one of the search index. */
+export function batchedCommit(context: Context): (planned: Planned) => Promise<Committed | undefined> {
+  const queue: Waiting[] = [];
+  let draining = false;
+
+  async function commit(batch: Waiting[]): Promise<void> {
+    try {
+      const results = await commitPlans(
+        context,
+        batch.map(({ planned }) => planned),
+      );
+      for (const [index, { resolve }] of batch.entries()) resolve(results[index]);
+    } catch (error) {
+      if (batch.length === 1 || isDatabaseTrouble(error)) for (const { reject } of batch) reject(error);
+      else for (const one of batch) await commit([one]);
+    }
+  }
+
+  async function drain(): Promise<void> {
+    draining = true;
+    while (queue.length > 0) {
+      await setImmediate();
+      let entries = 0;
+      const full = queue.findIndex(({ planned: { plan } }) => {
+        entries += plan.arrivals.add.length + plan.arrivals.update.length;
+        return entries >= ENTRIES_PER_BATCH;
+      });
+      await commit(queue.splice(0, full < 0 ? queue.length : full + 1));
+    }
+    draining = false;
+  }
+
+  return (planned) =>
+    new Promise((resolve, reject) => {
+      queue.push({ planned, resolve, reject });
+      if (!draining) void drain();
+    });
+}

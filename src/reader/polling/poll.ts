@@ -1,0 +1,111 @@
+import { whyMissing } from "../../lifecycle/endings.js";
+import { type Item, toItems } from "../../lifecycle/items.js";
+import { type Listing, type Poll, plan } from "../../lifecycle/plan.js";
+import { shortcutsOf } from "../../lifecycle/shortcuts.js";
+import type { Answer } from "../../lifecycle/types.js";
+import { allKnown, knownFor } from "../../store/known.js";
+import { type StoredSubscription, subscriptionsById } from "../../store/subscriptions.js";
+import type { Committed, Planned } from "../commit.js";
+import type { Context } from "../context.js";
+import type { Question } from "./ask.js";
+import { findLostFeed } from "./rescue.js";
+
+/** Subscriptions that one request serves. */
+export type Group = [StoredSubscription, ...StoredSubscription[]];
+
+/** What the polls of one refresh share. */
+export interface Run {
+  context: Context;
+  startedAt: number;
+  signal?: AbortSignal;
+  /** Gives nothing where the subscription has changed since the plan was made. */
+  commit(planned: Planned): Promise<Committed | undefined>;
+}
+
+/** A shortcut is used only if it holds for every subscription of the group. */
+export function questionFor([first, ...others]: Group, now: number): Question {
+  const agreed = <Value>(read: (subscription: StoredSubscription) => Value) =>
+    others.every((other) => JSON.stringify(read(other)) === JSON.stringify(read(first))) ? read(first) : undefined;
+  return {
+    url: first.url,
+    allowPrivate: first.private,
+    credentials: first.credentials,
+    validators: agreed(({ memory }) => shortcutsOf(memory, now)),
+    hash: agreed(({ memory }) => memory.cache?.hash),
+    ignoreDigest: agreed(({ memory }) => memory.distrust?.includes("digest")),
+  };
+}
+
+export async function listingOf({ store }: Context, subscription: StoredSubscription, items: Item[]): Promise<Listing> {
+  const everything = subscription.memory.imported && items.length > 0;
+  return {
+    items,
+    known: await (everything ? allKnown(store, subscription.id) : knownFor(store, subscription.id, items)),
+  };
+}
+
+/** Plans and commits, and plans again for as long as others get in between. Nothing once it is stopped or removed. */
+export async function planAndCommit(
+  { context, commit }: Pick<Run, "context" | "commit">,
+  seen: StoredSubscription,
+  makePlan: (subscription: StoredSubscription) => Promise<Planned["plan"] | undefined>,
+): Promise<Committed | undefined> {
+  let subscription: StoredSubscription | undefined = seen;
+  while (subscription?.role === "feed" && subscription.url === seen.url) {
+    const made = await makePlan(subscription);
+    if (!made) break;
+    const committed = await commit({ subscription, plan: made });
+    if (committed) return committed;
+    [subscription] = await subscriptionsById(context.store, [seen.id]);
+  }
+  return undefined;
+}
+
+type Circumstances = Pick<Poll, "announced" | "movingOn" | "found" | "offers">;
+
+function takeAnswer(run: Run, seen: StoredSubscription, answer: Answer, circumstances: Circumstances) {
+  const { context, startedAt } = run;
+  const items = answer.kind === "feed" ? toItems(answer.feed.entries) : [];
+  return planAndCommit(run, seen, async (subscription) => {
+    if (subscription.status !== "active") return undefined;
+    const listing = await listingOf(context, subscription, items);
+    const { missingAfter } = context.settings;
+    return plan(subscription, {
+      answer,
+      ...listing,
+      ...circumstances,
+      now: context.now(),
+      random: context.random(),
+      startedAt,
+      missingAfter,
+    });
+  });
+}
+
+/** Stores a poll's answers, each in a transaction of its own, and gives what each changed. */
+export async function takeTrail(run: Run, seen: StoredSubscription, trail: Answer[]): Promise<Committed[]> {
+  const { context } = run;
+  const commits: Committed[] = [];
+  let subscription = seen;
+  for (const [index, answer] of trail.entries()) {
+    const announced = index > 0;
+    const lost =
+      !announced &&
+      whyMissing(subscription, answer, { now: context.now(), missingAfter: context.settings.missingAfter });
+    const { found, offers } = lost ? await findLostFeed(context, subscription, run.signal) : NOT_SOUGHT;
+    if (lost && run.signal?.aborted) break;
+    const circumstances = {
+      announced,
+      movingOn: trail[index + 1]?.kind === "feed",
+      found: found !== undefined,
+      offers,
+    };
+    const committed = await takeAnswer(run, subscription, found ?? answer, circumstances);
+    if (!committed) break;
+    commits.push(committed);
+    subscription = committed.subscription;
+  }
+  return commits;
+}
+
+const NOT_SOUGHT = { found: undefined, offers: undefined };

@@ -1,0 +1,117 @@
+import { MINUTE } from "../../duration.js";
+import { messageOf } from "../../errors.js";
+import { isNetworkDown, reachedNobody } from "../../lifecycle/network.js";
+import { planWait } from "../../lifecycle/plan.js";
+import type { Answer } from "../../lifecycle/types.js";
+import { healthyUrls, makeDue, polledInFuture } from "../../store/claims.js";
+import { removedWithLeftovers, removeSubscription } from "../../store/entry-removal.js";
+import { type StoredSubscription, subscriptionsById } from "../../store/subscriptions.js";
+import { afterArrivals } from "../chores.js";
+import type { Committed } from "../commit.js";
+import type { Context } from "../context.js";
+import type { RefreshOptions, RefreshResult } from "../types.js";
+import { failure } from "./ask.js";
+import { batchedCommit, isDatabaseTrouble } from "./batches.js";
+import { inLanes } from "./lanes.js";
+import { hostOf, watchPauses } from "./pauses.js";
+import { type Group, planAndCommit, questionFor, type Run, takeTrail } from "./poll.js";
+import { supplyFor } from "./supply.js";
+import { count, emptyTally } from "./tally.js";
+import { followTrail } from "./trail.js";
+
+const OFFLINE = "This machine's network seems to be down.";
+const WITNESSES = 3;
+const UNSTAR_GRACE = 60 * MINUTE;
+
+export async function refresh(context: Context, options: RefreshOptions = {}): Promise<RefreshResult> {
+  const { signal } = options;
+  const startedAt = context.now();
+  await tidy(context, startedAt);
+  const run: Run = { context, startedAt, signal, commit: batchedCommit(context) };
+  const supply = await supplyFor(context, options, startedAt);
+  const pauses = watchPauses(context);
+  const tally = emptyTally();
+  const arrivals: Committed[] = [];
+  // Who is to blame for these is known only once a server has answered, or none has.
+  const silent: { group: Group; answer: Answer }[] = [];
+  let answered = false;
+
+  function report(before: StoredSubscription, commits: Committed[], instead: Parameters<typeof count>[3] = {}): void {
+    if (commits.length > 0) supply.done(before.id);
+    arrivals.push(...commits.filter(({ added, subscription }) => added.length > 0 && subscription.fullText));
+    if (!options.everyone && before.userId !== context.userId) return;
+    const outcome = count(tally, before, commits, instead);
+    const done = tally.polled + tally.waiting;
+    options.onProgress?.({ done, total: Math.max(supply.total, done), outcome });
+  }
+
+  async function take(group: Group, trail: [Answer, ...Answer[]], error?: string): Promise<void> {
+    for (const subscription of group) {
+      const commits = await takeTrail(run, subscription, trail).catch((cause) => {
+        if (isDatabaseTrouble(cause)) throw cause;
+        return takeTrail(run, subscription, [
+          { ...trail[0], ...failure("not-stored", `It could not be stored: ${messageOf(cause)}`) },
+        ]);
+      });
+      report(subscription, commits, { error });
+    }
+  }
+
+  async function poll(group: Group): Promise<void> {
+    const until = await pauses.until(group[0]);
+    if (until !== undefined) {
+      for (const seen of group) {
+        const committed = await planAndCommit(run, seen, async (subscription) => planWait(subscription, until));
+        report(seen, committed ? [committed] : [], { waiting: true });
+      }
+      return;
+    }
+    const trail = await followTrail(context, { ...questionFor(group, context.now()), signal }, group[0].memory);
+    for (const { requests, bytes, said, url } of trail) {
+      tally.requests += requests;
+      tally.bytes += bytes;
+      if (said.retryAfter) await pauses.pause(url, said.retryAfter);
+    }
+    if (signal?.aborted) return;
+    answered ||= !reachedNobody(trail[0]);
+    if (answered) await take(group, trail);
+    else silent.push({ group, answer: trail[0] });
+  }
+
+  try {
+    await inLanes({ more: supply.more, hostOf: ([{ url }]) => hostOf(url), run: poll, signal });
+    const offline = silent.length > 0 && !answered && (await seemsOffline(context, silent));
+    tally.offline = offline;
+    await Promise.all(
+      silent.map(({ group, answer }) =>
+        take(group, [{ ...answer, ...(offline && { offline }) }], offline ? OFFLINE : undefined),
+      ),
+    );
+  } finally {
+    await supply.close();
+  }
+  await afterArrivals(context, arrivals, signal);
+  return tally;
+}
+
+async function seemsOffline(context: Context, silent: { group: Group; answer: Answer }[]): Promise<boolean> {
+  // A refused connection has got past the resolver, which then has nothing to tell.
+  const resolved = silent.some(({ answer }) => answer.kind === "failure" && answer.code === "unreachable");
+  const hosts = new Map((resolved ? [] : await healthyUrls(context.store, 100)).map((url) => [hostOf(url), url]));
+  for (const { answer } of silent) hosts.delete(hostOf(answer.url));
+  const http = await context.http();
+  const witnesses = [...hosts.values()].slice(0, WITNESSES).map(async (url) => (await http.locate(url)) !== "unknown");
+  const failures = silent.map(({ group, answer }) => ({ answer, wasHealthy: !group[0].memory.failure }));
+  return isNetworkDown(failures, await Promise.all(witnesses));
+}
+
+async function tidy({ store }: Context, now: number): Promise<void> {
+  const early = await polledInFuture(store, now);
+  if (early.length > 0) await store.write([], (session) => makeDue(session, early, now));
+  for (const { id, userId } of await removedWithLeftovers(store, now - UNSTAR_GRACE)) {
+    await store.write([userId], async (session) => {
+      // The user may have subscribed again just now.
+      if ((await subscriptionsById(session, [id]))[0]?.role === "removed") await removeSubscription(session, id);
+    });
+  }
+}

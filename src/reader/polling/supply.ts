@@ -1,0 +1,85 @@
+import { activeIds, activeWithSiblings, claimDue, countDue, LEASE, setLeases } from "../../store/claims.js";
+import type { StoredSubscription } from "../../store/subscriptions.js";
+import type { Context } from "../context.js";
+import { findSubscription } from "../subscriptions.js";
+import type { RefreshOptions } from "../types.js";
+import type { Group } from "./poll.js";
+
+const PAGE = 128;
+
+/** What one refresh is to poll, a page at a time, so that memory does not grow with the number of feeds. */
+export interface Supply {
+  total: number;
+  more(): Promise<Group[] | undefined>;
+  /** Its poll has been stored, which also ends its lease. */
+  done(id: number): void;
+  close(): Promise<void>;
+}
+
+function group(subscriptions: StoredSubscription[]): Group[] {
+  const groups = new Map<string, Group>();
+  for (const subscription of subscriptions) {
+    const { url, credentials, memory } = subscription;
+    const request = `${url} ${JSON.stringify([subscription.private, credentials, memory.refusedUrls])}`;
+    if (!groups.get(request)?.push(subscription)) groups.set(request, [subscription]);
+  }
+  return [...groups.values()];
+}
+
+export async function supplyFor(
+  context: Context,
+  { feeds = [], all, everyone }: RefreshOptions,
+  now: number,
+): Promise<Supply> {
+  const userId = everyone ? undefined : context.userId;
+  if (feeds.length === 0)
+    return all ? listed(context, await activeIds(context.store, userId)) : due(context, userId, now);
+  const named = await Promise.all(feeds.map((feed) => findSubscription(context, feed)));
+  return listed(context, [...new Set(named.filter(({ status }) => status === "active").map(({ id }) => id))]);
+}
+
+/** Asked for by the user, so a lease, which may be a killed process's, does not stand in the way. */
+function listed({ store }: Context, ids: number[]): Supply {
+  const given = new Set<number>();
+  let start = 0;
+  return {
+    total: ids.length,
+    async more() {
+      if (start >= ids.length) return undefined;
+      const page = ids.slice(start, start + PAGE);
+      start += PAGE;
+      const rank = new Map(page.map((id, index) => [id, index]));
+      const fresh = (await activeWithSiblings(store, page)).filter(({ id }) => !given.has(id) && given.add(id));
+      return group(fresh.sort((a, b) => (rank.get(a.id) ?? PAGE) - (rank.get(b.id) ?? PAGE)));
+    },
+    done() {},
+    async close() {},
+  };
+}
+
+async function due(context: Context, userId: number | undefined, dueBy: number): Promise<Supply> {
+  const { store } = context;
+  const total = await countDue(store, userId, dueBy);
+  const held = new Set<number>();
+  // A lease that could not be written only lets another process poll too, or wait for it to run out.
+  const lease = async (until: number | null) => {
+    if (held.size > 0) await store.write([], (session) => setLeases(session, [...held], until)).catch(() => {});
+  };
+  const renewal = setInterval(() => lease(context.now() + LEASE), LEASE / 4).unref();
+  return {
+    total,
+    async more() {
+      // Should the clock go back meanwhile, what has just been polled must not seem due again.
+      const now = context.now();
+      const claimed =
+        total > 0 ? await store.write([], (session) => claimDue(session, userId, Math.min(dueBy, now), now, PAGE)) : [];
+      for (const { id } of claimed) held.add(id);
+      return claimed.length > 0 ? group(claimed) : undefined;
+    },
+    done: (id) => void held.delete(id),
+    async close() {
+      clearInterval(renewal);
+      await lease(null);
+    },
+  };
+}

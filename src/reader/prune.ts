@@ -1,0 +1,22 @@
+import { pruneEntries } from "../store/entry-removal.js";
+import { subscriptionsOf } from "../store/subscriptions.js";
+import type { Context } from "./context.js";
+import { wholeNumber } from "./selection.js";
+import { findSubscription } from "./subscriptions.js";
+import type { FeedRef } from "./types.js";
+
+export async function prune(
+  context: Context,
+  { olderThan, feed }: { olderThan: number; feed?: FeedRef },
+): Promise<number> {
+  const { store, userId } = context;
+  wholeNumber("olderThan", Math.round(olderThan));
+  const before = context.now() - Math.round(olderThan);
+  const subscriptions =
+    feed === undefined ? await subscriptionsOf(store, userId) : [await findSubscription(context, feed)];
+  let pruned = 0;
+  // A feed at a time, so that marks and polls get in between.
+  for (const { id } of subscriptions)
+    pruned += await store.write([userId], (session) => pruneEntries(session, id, before));
+  return pruned;
+}

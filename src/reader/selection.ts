@@ -1,0 +1,75 @@
+import { GodwitError } from "../errors.js";
+import { nameOf } from "../lifecycle/change.js";
+import { MAX_QUERY_LENGTH, namesFeed, namesFolder, parseQuery } from "../query/parse.js";
+import type { Selection } from "../store/entry-filter.js";
+import type { Session } from "../store/store.js";
+import { subscriptionNames } from "../store/subscriptions.js";
+import type { Context } from "./context.js";
+import { findSubscription } from "./subscriptions.js";
+import type { EntryFilter } from "./types.js";
+
+export const isInFolder = (own: string | null, folder: string | null) =>
+  own === folder || (folder !== null && own?.startsWith(`${folder}/`) === true);
+
+export function wholeNumber(name: string, value: number | undefined, least = 0): number | undefined {
+  if (value === undefined || (Number.isSafeInteger(value) && value >= least)) return value;
+  throw new GodwitError("invalid-argument", `${name} must be a whole number, ${least} or more.`);
+}
+
+export function timeOf(name: string, date: Date | undefined): number | undefined {
+  if (Number.isNaN(date?.getTime())) throw new GodwitError("invalid-argument", `${name} is not a valid time.`);
+  return date?.getTime();
+}
+
+export async function searchOf(session: Session, userId: number, text: string): Promise<Selection["search"]> {
+  if (text.length > MAX_QUERY_LENGTH)
+    throw new GodwitError("invalid-argument", `A search may have ${MAX_QUERY_LENGTH} characters at most.`);
+  const query = parseQuery(text);
+  const namesFeeds = query.flat().some(({ kind }) => kind === "feed" || kind === "folder");
+  const feeds = namesFeeds ? await subscriptionNames(session, userId) : [];
+  return {
+    query,
+    named: ({ kind, value }) =>
+      feeds
+        .filter((feed) =>
+          kind === "feed" ? namesFeed(value, { ...feed, title: nameOf(feed) }) : namesFolder(value, feed.folder),
+        )
+        .map(({ id }) => id),
+  };
+}
+
+async function subscriptionsIn(
+  context: Context,
+  { feed, folder, withNotices }: EntryFilter,
+): Promise<number[] | undefined> {
+  const { store, userId } = context;
+  if (feed !== undefined) {
+    const found = await findSubscription(
+      context,
+      feed,
+      store,
+      withNotices ? ["feed", "removed", "notices"] : ["feed", "removed"],
+    );
+    return folder === undefined || isInFolder(found.folder, folder) ? [found.id] : [];
+  }
+  if (folder === undefined) return undefined;
+  const all = await subscriptionNames(store, userId);
+  return all.filter((one) => one.role === "feed" && isInFolder(one.folder, folder)).map(({ id }) => id);
+}
+
+export async function selectionOf(context: Context, filter: EntryFilter): Promise<Selection> {
+  const { store, userId } = context;
+  const { unread, starred, query, withNotices } = filter;
+  return {
+    userId,
+    unread,
+    starred,
+    withNotices,
+    subscriptionIds: await subscriptionsIn(context, filter),
+    search: query === undefined ? undefined : await searchOf(store, userId, query),
+    afterId: wholeNumber("afterId", filter.afterId),
+    upToId: wholeNumber("upToId", filter.upToId),
+    arrivedSince: timeOf("arrivedSince", filter.arrivedSince),
+    arrivedUntil: timeOf("arrivedUntil", filter.arrivedUntil),
+  };
+}
