@@ -16,8 +16,8 @@ const HEADLINES: Record<NoticeKind, string> = {
 };
 
 export function toNotice({ id, subscriptionId, kind, message, details, createdAt }: NoticeRow): Notice {
-  const { question = null, offers = [] }: Partial<NewNotice> = JSON.parse(details);
-  return { id, feedId: subscriptionId, kind, message, at: new Date(createdAt), question, offers };
+  const { question, offers = [] }: Partial<NewNotice> = JSON.parse(details);
+  return { id, feedId: subscriptionId, kind, message, at: new Date(createdAt), question: question ?? null, offers };
 }
 
 export async function raiseNotice(
