@@ -1,0 +1,114 @@
+import { effect, signal } from "@preact/signals";
+import type { ServerEvents } from "../../src/server/api/types.js";
+import { API, api, reachable, refused } from "./api.js";
+import { loadFeeds, setNotices } from "./feeds.js";
+import { flush, unsent } from "./outbox.js";
+import { checkSession } from "./session.js";
+
+const RETRY = 5000;
+const FEEDS_EVERY = 1500;
+const KEEP_EVERY = 10_000;
+
+/** The highest entry id that the server has told of. */
+export const latestId = signal(0);
+/** How far a refresh or an import that this user started has come. */
+export const progress = signal<{ done: number; total: number } | undefined>(undefined);
+
+const relay = new EventTarget();
+let source: EventSource | undefined;
+
+/** Hears one of the server's events, across reconnections. Gives the function that stops listening. */
+export function listen<Name extends keyof ServerEvents>(name: Name, listener: (data: ServerEvents[Name]) => void) {
+  const hear = (event: Event) => listener((event as CustomEvent).detail);
+  relay.addEventListener(name, hear);
+  return () => relay.removeEventListener(name, hear);
+}
+
+/** Runs `work` soon, but not more often than every `interval`. */
+function throttled(work: () => unknown, interval: number) {
+  let last = 0;
+  let planned = false;
+  return () => {
+    if (planned) return;
+    planned = true;
+    setTimeout(
+      () => {
+        planned = false;
+        last = Date.now();
+        work();
+      },
+      Math.max(100, last + interval - Date.now()),
+    );
+  };
+}
+
+export const keepNow = () => import("./keep.js").then(({ keep }) => keep()).catch(() => {});
+const keepSoon = throttled(keepNow, KEEP_EVERY);
+const feedsSoon = throttled(
+  () =>
+    loadFeeds().then(
+      (differ) => differ && keepSoon(),
+      () => {},
+    ),
+  FEEDS_EVERY,
+);
+
+function disconnect() {
+  source?.close();
+  source = undefined;
+  progress.value = undefined;
+}
+
+let connecting = false;
+
+async function connect() {
+  if (source || connecting || refused.value || document.hidden) return;
+  connecting = true;
+  const allowed = await checkSession().catch(() => false);
+  connecting = false;
+  if (!allowed) return;
+  source = new EventSource(`${API}/events`);
+  source.onerror = () => {
+    disconnect();
+    // Tells a server that is gone from a stream that a proxy has merely cut.
+    checkSession().catch(() => {});
+  };
+  for (const name of ["entries", "notices", "feeds", "progress", "refreshed", "refresh-failed", "signed-out"]) {
+    source.addEventListener(name, ({ data }) =>
+      relay.dispatchEvent(new CustomEvent(name, { detail: JSON.parse(data) })),
+    );
+  }
+  await flush();
+  feedsSoon();
+  void keepNow();
+}
+
+/** Keeps this tab in step with the server, and finds the server again when it has been away. */
+export function goLive() {
+  listen("entries", (event) => {
+    if (latestId.value && latestId.value !== event.latestId) keepSoon();
+    latestId.value = event.latestId;
+    feedsSoon();
+  });
+  listen("notices", setNotices);
+  listen("feeds", feedsSoon);
+  listen("progress", (event) => {
+    progress.value = event;
+  });
+  for (const name of ["refreshed", "refresh-failed"] as const) {
+    listen(name, () => {
+      progress.value = undefined;
+      feedsSoon();
+    });
+  }
+  listen("signed-out", () => api("GET /session").catch(() => {}));
+  // Counts that were set aside while marks were on their way are asked for again.
+  effect(() => void (unsent.value.length || feedsSoon()));
+  effect(() => (reachable.value ? void setTimeout(connect) : disconnect()));
+
+  addEventListener("online", connect);
+  addEventListener("offline", disconnect);
+  // A browser opens only six connections to a host, so hidden tabs give theirs up.
+  document.addEventListener("visibilitychange", () => (document.hidden ? disconnect() : connect()));
+  setInterval(() => (source ? unsent.value.length && flush() : connect()), RETRY);
+}

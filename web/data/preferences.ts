@@ -1,0 +1,43 @@
+import { effect, signal } from "@preact/signals";
+
+export const budgets = {
+  none: { entries: 0, bytes: 0 },
+  small: { entries: 500, bytes: 50e6 },
+  standard: { entries: 2000, bytes: 200e6 },
+  large: { entries: 10_000, bytes: 1e9 },
+};
+
+const defaults = {
+  theme: "system",
+  font: "serif",
+  textSize: "1.125rem",
+  order: "newest" as "newest" | "oldest",
+  hideRead: true,
+  budget: "standard" as keyof typeof budgets,
+  closedFolders: [] as string[],
+  speed: "1",
+};
+
+export type Preferences = typeof defaults;
+
+const stored = (): Preferences => ({ ...defaults, ...JSON.parse(localStorage.getItem("preferences") ?? "{}") });
+
+/** This device's own choices. */
+export const preferences = signal(stored());
+
+export function prefer(changes: Partial<Preferences>) {
+  preferences.value = { ...preferences.value, ...changes };
+  localStorage.setItem("preferences", JSON.stringify(preferences.value));
+}
+
+addEventListener("storage", () => {
+  preferences.value = stored();
+});
+
+effect(() => {
+  const { theme, font, textSize } = preferences.value;
+  const root = document.documentElement;
+  root.dataset.theme = theme;
+  root.style.setProperty("--text-size", textSize);
+  root.style.setProperty("--text-font", `var(--${font})`);
+});

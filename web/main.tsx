@@ -1,0 +1,18 @@
+import "./styles/base.css";
+import "./styles/layout.css";
+import "./styles/article.css";
+import "./styles/pages.css";
+import { render } from "preact";
+import { access, start } from "./data/session.js";
+import { App } from "./shell/app.js";
+import { Gate } from "./shell/gate.js";
+
+const Root = () => (access.value.state === "signed-in" ? <App /> : <Gate access={access.value} />);
+
+render(<Root />, document.getElementById("app") as HTMLElement);
+void start();
+
+// Only HTTPS and localhost have service workers. Elsewhere the app works while it is online.
+navigator.serviceWorker?.register("/sw.js").catch(() => {});
+// Pasting the first-run link into the open app changes only the fragment.
+addEventListener("hashchange", () => access.value.state === "setup-needed" && location.reload());

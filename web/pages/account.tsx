@@ -1,0 +1,95 @@
+import { api } from "../data/api.js";
+import { countUnsent, flush } from "../data/outbox.js";
+import { signOut } from "../data/session.js";
+import { Button } from "../ui/controls.js";
+import { ask } from "../ui/dialog.js";
+import { Field, Form, newPassword, type Values } from "../ui/form.js";
+import { fromNow, plural } from "../ui/format.js";
+import { useLoad } from "../ui/load.js";
+import { toast } from "../ui/toast.js";
+import { Item, Page, Section, Shown, session } from "./page.js";
+
+async function leave() {
+  await flush();
+  if (!countUnsent()) return signOut();
+  const warning = `The server hasn’t yet got ${plural(countUnsent(), "mark")} from this device. To lose nothing, sign out when you are back online.`;
+  ask("Sign out and lose unsent marks?", warning, "Discard and sign out", signOut);
+}
+
+/** "Firefox on Linux", from a User-Agent. The order matters, as each browser also names older ones. */
+function browserName(agent: string) {
+  const first = (names: Record<string, string>) => Object.entries(names).find(([sign]) => agent.includes(sign))?.[1];
+  const browser = first({
+    Edg: "Edge",
+    Firefox: "Firefox",
+    FxiOS: "Firefox",
+    Chrome: "Chrome",
+    CriOS: "Chrome",
+    Safari: "Safari",
+  });
+  const system = first({
+    iPhone: "iPhone",
+    iPad: "iPad",
+    Android: "Android",
+    Windows: "Windows",
+    Mac: "macOS",
+    CrOS: "ChromeOS",
+    Linux: "Linux",
+  });
+  return browser && system ? `${browser} on ${system}` : agent || "Unknown browser";
+}
+
+export default function Account() {
+  const sessions = useLoad(() => api("GET /sessions"));
+  const changePassword = async (values: Values, form: HTMLFormElement) => {
+    await api("PUT /password", { body: { current: values("current"), password: values("password") } });
+    form.reset();
+    sessions.reload();
+    toast("Password changed");
+  };
+  return (
+    <Page title="Account" group="Settings">
+      <Section
+        title={`Signed in as ${session()?.user.name}`}
+        about="Signing out removes every entry, picture and setting from this device."
+      >
+        <div class="row">
+          <Button onClick={leave}>Sign out</Button>
+        </div>
+      </Section>
+      <Section title="Password" about="Changing it signs out your other browsers.">
+        <Form submit="Change password" onSubmit={changePassword}>
+          <input hidden readOnly autocomplete="username" defaultValue={session()?.user.name} />
+          <div class="columns">
+            <Field label="Current password" name="current" type="password" autocomplete="current-password" required />
+            <Field label="New password" name="password" {...newPassword} />
+          </div>
+        </Form>
+      </Section>
+      <Section title="Sessions" about="A revoked browser removes its entries when it next reaches the server.">
+        <Shown loaded={sessions}>
+          {(list) => (
+            <ul class="items">
+              {list.map(({ id, name, usedAt, createdAt, current }) => (
+                <Item
+                  key={id}
+                  name={browserName(name)}
+                  detail={`Signed in ${fromNow(createdAt)} · last used ${fromNow(usedAt ?? createdAt)}`}
+                >
+                  {current ? (
+                    <span class="badge good">This one</span>
+                  ) : (
+                    <Button onClick={() => api("DELETE /sessions/{id}", { path: [id] }).then(sessions.reload)}>
+                      Revoke
+                    </Button>
+                  )}
+                </Item>
+              ))}
+            </ul>
+          )}
+        </Shown>
+      </Section>
+      <p class="soft small">Godwit {session()?.version}</p>
+    </Page>
+  );
+}

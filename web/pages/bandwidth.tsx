@@ -1,0 +1,137 @@
+import { useState } from "preact/hooks";
+import type { Stats } from "../../src/server/api/types.js";
+import { api } from "../data/api.js";
+import { Empty } from "../ui/controls.js";
+import { Choice } from "../ui/form.js";
+import { number, plural, size } from "../ui/format.js";
+import { useLoad } from "../ui/load.js";
+import { Facts, Item, Page, Section, Shown } from "./page.js";
+
+const DAY = 86_400_000;
+const dayName = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short", timeZone: "UTC" });
+
+const savedIn = (traffic: Stats["total"]) =>
+  traffic.savedBySchedule + traffic.savedByValidators + traffic.savedByCompression + traffic.savedByDigest;
+
+export function Chart({ stats, days }: { stats: Stats; days: number }) {
+  const byDay = new Map(stats.days.map((day) => [day.day, day]));
+  const last = Math.max(Date.now(), Date.parse(stats.days.at(-1)?.day ?? "") || 0);
+  const bars = Array.from({ length: days }, (_, index) => {
+    const date = new Date(last - (days - 1 - index) * DAY);
+    const traffic = byDay.get(date.toISOString().slice(0, 10));
+    return { name: dayName.format(date), spent: traffic?.bytes ?? 0, saved: traffic ? savedIn(traffic) : 0 };
+  });
+  const top = Math.max(1, ...bars.map((bar) => bar.spent + bar.saved));
+  const height = (bytes: number) => ({ height: bytes ? `max(1px, ${(100 * bytes) / top}%)` : "0" });
+  const [spent, saved] = [size(stats.total.bytes), size(savedIn(stats.total))];
+  return (
+    <>
+      <Facts
+        class="figures"
+        facts={{
+          Spent: spent,
+          "Saved, about": saved,
+          Requests: number(stats.total.requests),
+          "Requests avoided": number(Math.round(stats.total.requestsAvoided)),
+        }}
+      />
+      <figure class="chart">
+        <figcaption class="row">
+          <span class="grow">{size(top)} a day</span>
+          <i class="spent" /> Spent <i class="saved" /> Saved
+        </figcaption>
+        <div class="bars" role="img" aria-label={`By day, over ${days} days: ${spent} spent and ${saved} saved`}>
+          {bars.map((bar) => (
+            <div key={bar.name} title={`${bar.name}: ${size(bar.spent)} spent, ${size(bar.saved)} saved`}>
+              <span class="saved" style={height(bar.saved)} />
+              <span class="spent" style={height(bar.spent)} />
+            </div>
+          ))}
+        </div>
+        <div class="row">
+          <span class="grow">{bars[0]?.name}</span>
+          {bars.at(-1)?.name}
+        </div>
+      </figure>
+    </>
+  );
+}
+
+function Report({ stats, days }: { stats: Stats; days: number }) {
+  const { total } = stats;
+  if (!total.requests)
+    return (
+      <Empty icon="feeds" title="No polls yet">
+        What checking your feeds costs will be shown here.
+      </Empty>
+    );
+  const savings: [string, string, number][] = [
+    [
+      "Not asking",
+      "Each feed is checked as often as it posts. Estimated, against every 30 minutes.",
+      total.savedBySchedule,
+    ],
+    [
+      "Asking only for changes",
+      "The site answered that nothing, or little, was new. Estimated.",
+      total.savedByValidators,
+    ],
+    ["Compression", "Measured.", total.savedByCompression],
+    ["Hanging up early", "The checksum in the headers was known already. Estimated.", total.savedByDigest],
+  ];
+  return (
+    <>
+      <div class="stack">
+        <Chart stats={stats} days={days} />
+      </div>
+      <Section title="How it was saved">
+        <ul class="items">
+          {savings.map(([name, detail, bytes]) => (
+            <Item key={name} name={name} detail={detail}>
+              {size(bytes)}
+            </Item>
+          ))}
+        </ul>
+      </Section>
+      <Section title="Feeds that cost most">
+        <ul class="items">
+          {stats.feeds.slice(0, 10).map((feed) => (
+            <Item
+              key={feed.feedId}
+              name={
+                <a class="name" href={`/subscriptions/${feed.feedId}`}>
+                  {feed.title}
+                </a>
+              }
+              detail={plural(feed.requests, "request")}
+            >
+              {size(feed.bytes)}
+            </Item>
+          ))}
+        </ul>
+      </Section>
+    </>
+  );
+}
+
+export default function Bandwidth() {
+  const [days, setDays] = useState(30);
+  const loaded = useLoad(async () => ({ days, stats: await api("GET /stats", { query: { days } }) }), [days]);
+  return (
+    <Page title="Bandwidth" group="Feeds">
+      <div class="row">
+        <Choice
+          label="Period"
+          value="30"
+          options={[
+            ["7", "Last 7 days"],
+            ["30", "Last 30 days"],
+            ["90", "Last 90 days"],
+          ]}
+          onChange={(value) => setDays(Number(value))}
+        />
+      </div>
+      <Shown loaded={loaded}>{(report) => <Report {...report} />}</Shown>
+    </Page>
+  );
+}

@@ -1,0 +1,177 @@
+import type { ComponentChildren } from "preact";
+import { useEffect } from "preact/hooks";
+import { folders } from "../data/feeds.js";
+import { access } from "../data/session.js";
+import { address } from "../shell/router.js";
+import { Back, Button, Loading, Tool } from "../ui/controls.js";
+import { Field } from "../ui/form.js";
+import type { Loaded } from "../ui/load.js";
+import { toast } from "../ui/toast.js";
+
+export const session = () => (access.value.state === "signed-in" ? access.value.session : undefined);
+
+const groups = {
+  Feeds: [
+    ["/subscriptions", "Subscriptions"],
+    ["/notices", "Notices"],
+    ["/rules", "Rules"],
+    ["/published", "Published"],
+    ["/bandwidth", "Bandwidth"],
+  ],
+  Settings: [
+    ["/settings", "Reading"],
+    ["/settings/phone", "Phone apps"],
+    ["/settings/data", "Your data"],
+    ["/settings/account", "Account"],
+    ["/settings/users", "Users"],
+  ],
+};
+
+interface PageProps {
+  title: string;
+  /** The group whose tabs it stands under. */
+  group?: keyof typeof groups;
+  /** The page above it. */
+  parent?: string;
+  children: ComponentChildren;
+}
+
+export function Page({ title, group, parent, children }: PageProps) {
+  useEffect(() => {
+    document.title = `${title} · Godwit`;
+    document.querySelector(".tabs [aria-current=page]")?.scrollIntoView({ inline: "center", block: "nearest" });
+  }, [title]);
+  const tabs = group && groups[group].filter(([, name]) => name !== "Users" || session()?.user.owner);
+  return (
+    <main class="pane">
+      <header class={parent ? "bar nested" : "bar"}>
+        <Back to={parent ?? "/"} />
+        <h1 class="cut" dir="auto">
+          {group ?? title}
+        </h1>
+      </header>
+      {tabs && (
+        <nav class="tabs" aria-label={`${group} pages`}>
+          {tabs.map(([href, name]) => (
+            <a key={href} href={href} data-replace aria-current={href === address.value.pathname && "page"}>
+              {name}
+            </a>
+          ))}
+        </nav>
+      )}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must reach a region that scrolls */}
+      <div class="scroll" tabIndex={0}>
+        <div class="page">{children}</div>
+      </div>
+    </main>
+  );
+}
+
+export const Section = ({
+  title,
+  about,
+  children,
+}: {
+  title: string;
+  about?: ComponentChildren;
+  children?: ComponentChildren;
+}) => (
+  <section class="stack">
+    <header>
+      <h2>{title}</h2>
+      {about && <p>{about}</p>}
+    </header>
+    {children}
+  </section>
+);
+
+/** Shows what is loaded, or why it is not. */
+export function Shown<Value>({
+  loaded,
+  children,
+}: {
+  loaded: Loaded<Value>;
+  children: (value: Value) => ComponentChildren;
+}) {
+  if (loaded.value !== undefined) return <>{children(loaded.value)}</>;
+  if (!loaded.problem) return <Loading />;
+  return (
+    <div class="problem row" role="alert">
+      <span class="grow">{loaded.problem}</span>
+      <Button onClick={loaded.reload}>Try again</Button>
+    </div>
+  );
+}
+
+/** A row of a list: a name, a line below it, and buttons. */
+export const Item = ({
+  name,
+  detail,
+  children,
+}: {
+  name: ComponentChildren;
+  detail?: ComponentChildren;
+  children?: ComponentChildren;
+}) => (
+  <li>
+    <div class="grow">
+      <p class="name">
+        <bdi>{name}</bdi>
+      </p>
+      {detail && <p class="soft small">{detail}</p>}
+    </div>
+    {children}
+  </li>
+);
+
+/** Leaves out the facts that have no value. */
+export const Facts = ({
+  facts,
+  class: kind = "facts",
+}: {
+  facts: Record<string, ComponentChildren>;
+  class?: string;
+}) => (
+  <dl class={kind}>
+    {Object.entries(facts).map(
+      ([name, value]) =>
+        value && (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </div>
+        ),
+    )}
+  </dl>
+);
+
+export const Copyable = ({ text, label }: { text: string; label: string }) => (
+  <span class="copy">
+    <code class="grow">{text}</code>
+    {navigator.clipboard && (
+      <Tool
+        icon="copy"
+        label={`Copy ${label}`}
+        onClick={() => navigator.clipboard.writeText(text).then(() => toast("Copied"))}
+      />
+    )}
+  </span>
+);
+
+export const FolderField = ({ value }: { value?: string | null }) => (
+  <>
+    <Field
+      label="Folder"
+      name="folder"
+      list="folders"
+      placeholder="None"
+      autocomplete="off"
+      defaultValue={value ?? ""}
+    />
+    <datalist id="folders">
+      {folders.value.map((folder) => (
+        <option key={folder} value={folder} />
+      ))}
+    </datalist>
+  </>
+);

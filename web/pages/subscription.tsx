@@ -1,0 +1,187 @@
+import type { Subscription, SubscriptionChanges } from "../../src/server/api/types.js";
+import { api } from "../data/api.js";
+import { feedsById, notices, reloadFeeds } from "../data/feeds.js";
+import { confirmRemoval, refresh, resume } from "../shell/feed-actions.js";
+import { NoticeCard } from "../shell/notice.js";
+import { Button } from "../ui/controls.js";
+import { Check, Choice, Field, Form, type Values, verbatim } from "../ui/form.js";
+import { fromNow, longDate, plural, webLink } from "../ui/format.js";
+import { useLoad } from "../ui/load.js";
+import { toast } from "../ui/toast.js";
+import { Chart } from "./bandwidth.js";
+import { Health } from "./health.js";
+import { Facts, FolderField, Page, Section, Shown } from "./page.js";
+
+function every(minutes: number) {
+  if (minutes % 1440 === 0) return plural(minutes / 1440, "day");
+  return minutes % 60 === 0 ? plural(minutes / 60, "hour") : plural(minutes, "minute");
+}
+
+const When = ({ iso }: { iso: string }) => (
+  <time dateTime={iso} title={longDate(iso)}>
+    {fromNow(iso)}
+  </time>
+);
+
+function Overview({ feed }: { feed: Subscription }) {
+  const site = webLink(feed.siteUrl);
+  const due = feed.nextPollAt && Date.parse(feed.nextPollAt) > Date.now() ? <When iso={feed.nextPollAt} /> : "due now";
+  return (
+    <Section title="About" about={feed.description && <bdi>{feed.description}</bdi>}>
+      <Facts
+        facts={{
+          Status: (
+            <>
+              <Health feed={feed} /> {feed.stoppedBecause}
+            </>
+          ),
+          Site: site && (
+            <a href={site} target="_blank" rel="noreferrer">
+              {site}
+            </a>
+          ),
+          "Last poll": feed.lastPollAt && (
+            <>
+              <When iso={feed.lastPollAt} />
+              {feed.lastHttpStatus && `, HTTP ${feed.lastHttpStatus}`}
+            </>
+          ),
+          "Last error": feed.lastError,
+          "Next poll": feed.status === "active" && (
+            <>
+              {due}
+              <p class="soft small">{feed.nextPollReason}</p>
+            </>
+          ),
+        }}
+      />
+      <div class="row">
+        <a class="button" href={`/feed/${feed.id}`}>
+          Entries
+        </a>
+        {feed.status === "active" ? (
+          <>
+            <Button onClick={() => refresh([feed.id])}>Check now</Button>
+            <Button onClick={() => api("POST /feeds/{id}/pause", { path: [feed.id] }).then(reloadFeeds)}>Pause</Button>
+          </>
+        ) : (
+          feed.status !== "held" && <Button onClick={() => resume(feed.id)}>Resume</Button>
+        )}
+        <Button class="danger" onClick={() => confirmRemoval([feed.id])}>
+          Remove…
+        </Button>
+      </div>
+    </Section>
+  );
+}
+
+function Settings({ feed }: { feed: Subscription }) {
+  const intervals = [...new Set([15, 30, 60, 180, 720, 1440, 10_080, feed.interval ?? 15])].sort((a, b) => a - b);
+  const save = async (values: Values) => {
+    const wanted: SubscriptionChanges = {
+      title: values("title").trim() || null,
+      folder: values("folder").trim() || null,
+      url: values("url").trim(),
+      interval: Number(values("interval")) || null,
+      fullText: Boolean(values("fullText")),
+      shareable: Boolean(values("shareable")),
+    };
+    // Only what differs: the title shown may be the publisher's, and the address shown lacks its password.
+    const body = Object.fromEntries(
+      Object.entries(wanted).filter(([name, value]) => value !== feed[name as keyof Subscription]),
+    );
+    await api("PATCH /feeds/{id}", { path: [feed.id], body });
+    await reloadFeeds();
+    toast("Saved");
+  };
+  // The form starts anew when the saved values change, such as from the device's copy to the server's.
+  const saved = JSON.stringify([feed.title, feed.folder, feed.url, feed.interval, feed.fullText, feed.shareable]);
+  return (
+    <Section title="Settings">
+      <Form key={saved} submit="Save" onSubmit={save}>
+        <div class="columns">
+          <Field label="Name" name="title" defaultValue={feed.title} placeholder="The publisher’s" />
+          <FolderField value={feed.folder} />
+          <Choice
+            label="Check"
+            name="interval"
+            value={String(feed.interval ?? "")}
+            options={[
+              ["", "As often as it posts"],
+              ...intervals.map((minutes): [string, string] => [
+                String(minutes),
+                `Every ${every(minutes).replace(/^1 /, "")}`,
+              ]),
+            ]}
+          />
+        </div>
+        <Field label="Address" name="url" defaultValue={feed.url} required inputMode="url" {...verbatim} />
+        <Check
+          name="fullText"
+          on={feed.fullText}
+          label="Fetch whole articles"
+          hint="For a feed that gives only a teaser. Each new entry’s page is fetched and kept."
+        />
+        <Check
+          name="shareable"
+          on={feed.shareable}
+          label="Shareable"
+          hint="Its entries may appear in feeds that you publish. Leave this off for a paid or private feed."
+        />
+      </Form>
+    </Section>
+  );
+}
+
+function Past({ feed }: { feed: Subscription }) {
+  const changes = [feed.url, feed.status, feed.lastPollAt];
+  const history = useLoad(() => api("GET /feeds/{id}/history", { path: [feed.id] }), changes);
+  const stats = useLoad(() => api("GET /stats", { query: { feed: feed.id, days: 30 } }), changes);
+  const undoMove = () => api("POST /feeds/{id}/undo-move", { path: [feed.id] }).then(reloadFeeds);
+  return (
+    <>
+      <Section title="History">
+        <Shown loaded={history}>
+          {(lines) => (
+            <ol class="timeline">
+              {lines.toReversed().map((line) => (
+                <li key={line.id}>
+                  <p>{line.message}</p>
+                  <p class="soft small">{longDate(line.at)}</p>
+                  {line.undoable && <Button onClick={undoMove}>Undo this move</Button>}
+                </li>
+              ))}
+            </ol>
+          )}
+        </Shown>
+      </Section>
+      <Section title="Bandwidth" about="The last 30 days.">
+        <Shown loaded={stats}>{(value) => <Chart stats={value} days={30} />}</Shown>
+      </Section>
+    </>
+  );
+}
+
+export default function SubscriptionPage({ id }: { id: string }) {
+  // The server also knows the ids of feeds that were merged into others.
+  const loaded = useLoad(() => api("GET /feeds/{id}", { path: [id] }), [feedsById.value.has(Number(id))]);
+  const feed = feedsById.value.get(loaded.value?.id ?? Number(id)) ?? loaded.value;
+  return (
+    <Page title={feed?.title ?? "Feed"} parent={history.state?.from ?? "/subscriptions"}>
+      <Shown loaded={{ ...loaded, value: feed }}>
+        {(feed) => (
+          <>
+            {notices.value
+              .filter((notice) => notice.feedId === feed.id)
+              .map((notice) => (
+                <NoticeCard key={notice.id} notice={notice} />
+              ))}
+            <Overview feed={feed} />
+            <Settings feed={feed} />
+            <Past feed={feed} />
+          </>
+        )}
+      </Shown>
+    </Page>
+  );
+}

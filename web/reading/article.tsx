@@ -1,0 +1,166 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { EntrySummary } from "../../src/server/api/types.js";
+import { isOffline, messageOf } from "../data/api.js";
+import { feedsById } from "../data/feeds.js";
+import { is, mark } from "../data/marks.js";
+import { withParameter } from "../shell/router.js";
+import { Back, Empty, FeedIcon, Loading, Tool, ToolLink } from "../ui/controls.js";
+import { longDate, webLink } from "../ui/format.js";
+import { Highlighted } from "./highlight.js";
+import { list } from "./list.js";
+import { hasNext, hasPrevious, opened, step } from "./open.js";
+import { Attachments } from "./player.js";
+import { Prose } from "./prose.js";
+import { dateOf, openId } from "./view.js";
+
+const outside = { target: "_blank", rel: "noreferrer" };
+
+export function toggle(flag: "read" | "starred") {
+  const { summary } = opened.value;
+  return summary && mark([summary], flag, !is(flag, summary));
+}
+
+function Tools({ entry }: { entry: EntrySummary }) {
+  const read = is("read", entry);
+  const url = webLink(entry.url);
+  return (
+    <>
+      <Tool
+        icon={read ? "read" : "unread"}
+        label="Keep unread"
+        shortcut="m"
+        pressed={!read}
+        onClick={() => toggle("read")}
+      />
+      <Tool
+        icon="star"
+        label="Star"
+        shortcut="s"
+        class="star"
+        pressed={is("starred", entry)}
+        onClick={() => toggle("starred")}
+      />
+      {url && "share" in navigator && (
+        <Tool icon="share" label="Share" onClick={() => navigator.share({ title: entry.title, url }).catch(() => {})} />
+      )}
+      {url && <ToolLink icon="open" label="Open the original" href={url} target="_blank" />}
+    </>
+  );
+}
+
+function Body() {
+  const { entry, error } = opened.value;
+  if (isOffline(error))
+    return (
+      <Empty icon="offline" title="This entry isn’t on the device">
+        It will open when you are back online.
+      </Empty>
+    );
+  if (error)
+    return (
+      <Empty icon="alert" title="Couldn’t open this entry">
+        {messageOf(error)}
+      </Empty>
+    );
+  if (!entry) return <Loading />;
+  const [url, comments] = [webLink(entry.url), webLink(entry.commentsUrl)];
+  return (
+    <>
+      <Attachments entry={entry} />
+      <Prose html={entry.html} url={entry.url} image={entry.image} />
+      {(url || comments) && (
+        <footer class="row">
+          {url && (
+            <a class="button" href={url} {...outside}>
+              Open on {URL.parse?.(url)?.hostname.replace(/^www\./, "") ?? "its site"}
+            </a>
+          )}
+          {comments && (
+            <a class="button" href={comments} {...outside}>
+              Comments
+            </a>
+          )}
+        </footer>
+      )}
+    </>
+  );
+}
+
+function Header({ entry }: { entry: EntrySummary }) {
+  const feedTitle = feedsById.value.get(entry.feedId)?.title ?? entry.feedTitle;
+  const title = <Highlighted text={entry.title} field="title" />;
+  return (
+    <header>
+      <p class="origin">
+        <FeedIcon id={entry.feedId} title={feedTitle} />
+        {feedsById.value.has(entry.feedId) ? (
+          <a class="cut" dir="auto" href={`/feed/${entry.feedId}`}>
+            {feedTitle}
+          </a>
+        ) : (
+          feedTitle
+        )}
+      </p>
+      {entry.title && (
+        <h2 dir="auto">
+          {entry.url ? (
+            <a href={webLink(entry.url)} {...outside}>
+              {title}
+            </a>
+          ) : (
+            title
+          )}
+        </h2>
+      )}
+      <p class="soft small">
+        {entry.author && (
+          <>
+            <bdi>
+              <Highlighted text={entry.author} field="author" />
+            </bdi>{" "}
+            ·{" "}
+          </>
+        )}
+        <time dir="auto" dateTime={dateOf(entry)}>
+          {longDate(dateOf(entry))}
+        </time>
+      </p>
+    </header>
+  );
+}
+
+export function Article() {
+  const box = useRef<HTMLDivElement>(null);
+  const { summary } = opened.value;
+  const id = openId.value;
+  // With the focus here, arrow keys scroll the article and a screen reader starts on it.
+  useLayoutEffect(() => box.current?.focus({ preventScroll: true }), [id]);
+  return (
+    <section class="pane article" aria-label="Article">
+      <header class="bar">
+        <Back to={withParameter("entry", null)} />
+        <Tool icon="up" label="Previous entry" shortcut="k" disabled={!hasPrevious.value} onClick={() => step(-1)} />
+        <Tool icon="down" label="Next entry" shortcut="j" disabled={!hasNext.value} onClick={() => step(1)} />
+        <span class="grow" />
+        {summary && <Tools entry={summary} />}
+      </header>
+      {id ? (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must reach a region that scrolls
+        <div key={id} class="scroll" id="article" tabIndex={0} ref={box}>
+          <article class="story">
+            {summary && <Header entry={summary} />}
+            <Body />
+          </article>
+        </div>
+      ) : (
+        list.value.items.length > 0 && (
+          <div class="empty">
+            <p>
+              Press <kbd>j</kbd> to start reading, or <kbd>?</kbd> for all the keys.
+            </p>
+          </div>
+        )
+      )}
+    </section>
+  );
+}

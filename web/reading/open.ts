@@ -1,0 +1,101 @@
+import { computed, effect, signal, untracked } from "@preact/signals";
+import type { EntrySummary, FullEntry } from "../../src/server/api/types.js";
+import { api, reachable } from "../data/api.js";
+import { database } from "../data/device.js";
+import { learnEntries, mark } from "../data/marks.js";
+import { go, withParameter } from "../shell/router.js";
+import { attempt } from "../ui/toast.js";
+import { list, loadMore } from "./list.js";
+import { openId } from "./view.js";
+
+interface Opened {
+  /** The list's row stands in until the whole entry is there. */
+  summary?: EntrySummary;
+  entry?: FullEntry;
+  error?: unknown;
+}
+
+export const opened = signal<Opened>({});
+
+const place = computed(() => (openId.value ? list.value.items.findIndex((entry) => entry.id === openId.value) : -1));
+export const hasPrevious = computed(() => place.value > 0);
+export const hasNext = computed(() => place.value + 1 < list.value.items.length || Boolean(list.value.cursor));
+
+/** The entry after the open one, fetched ahead so that `j` shows it at once. */
+let ahead: FullEntry | undefined;
+
+async function fetchEntry(id: number) {
+  const asked = Date.now();
+  const entry = await api("GET /entries/{id}", { path: [id] });
+  learnEntries([entry], asked);
+  return entry;
+}
+
+/** Shows a newer copy of the open entry, and keeps it for reading offline. */
+export function update(entry: FullEntry) {
+  if (opened.value.entry?.id === entry.id) opened.value = { summary: entry, entry };
+  import("../data/keep.js").then(({ renew }) => renew(entry)).catch(() => {});
+}
+
+async function keptCopy(id: number): Promise<FullEntry | undefined> {
+  const db = await database;
+  const [body, kept] = await Promise.all([db.get("bodies", id), db.get("entries", id)]);
+  return body && kept && { ...body, read: kept.read, starred: kept.starred };
+}
+
+const markRead = (entry: EntrySummary) => void attempt(() => mark([entry], "read", true));
+
+async function open(id: number) {
+  const summary = list.value.items[place.value];
+  opened.value = { summary };
+  // At once, so that a key pressed next finds it read. Offline, only once it proves to be on the device.
+  const marked = summary && reachable.value;
+  if (marked) markRead(summary);
+  try {
+    const early = ahead?.id === id ? ahead : undefined;
+    const kept = early ? undefined : await keptCopy(id);
+    const entry = early ?? kept ?? (await fetchEntry(id));
+    if (openId.value !== id) return;
+    opened.value = { summary: entry, entry };
+    if (!marked) markRead(entry);
+    if (!reachable.value) return;
+    // The publisher may have edited it since it was kept.
+    if (kept) await fetchEntry(id).then(update, () => {});
+    const next = list.value.items[place.value + 1];
+    if (next && openId.value === id) ahead = await fetchEntry(next.id).catch(() => undefined);
+  } catch (error) {
+    if (openId.value !== id) return;
+    opened.value = { summary, error };
+    if (marked && !summary.read) void attempt(() => mark([summary], "read", false));
+  }
+}
+
+/** Keeps `opened` on the entry that the address names. Gives the function that stops that. */
+export function followEntry() {
+  const stopOpening = effect(() => {
+    const id = openId.value;
+    untracked(() => {
+      if (id) void open(id);
+      else opened.value = {};
+    });
+  });
+  const stopWaiting = effect(() => {
+    const id = openId.peek();
+    if (reachable.value && id && opened.peek().error) untracked(() => void open(id));
+  });
+  return () => {
+    stopOpening();
+    stopWaiting();
+  };
+}
+
+/** Opens the next or the previous entry that `wanted` accepts. Moving along adds nothing to the history. */
+export async function step(by: 1 | -1, wanted: (entry: EntrySummary) => boolean = () => true) {
+  const { filter } = list.value;
+  for (let index = place.value + by; index >= 0; index += by) {
+    if (index >= list.value.items.length) await loadMore();
+    const entry = list.value.items[index];
+    if (!entry || list.value.filter !== filter) return;
+    if (wanted(entry)) return go(withParameter("entry", entry.id), { replace: Boolean(openId.value) });
+  }
+}

@@ -1,0 +1,67 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { highlightIn, query } from "./highlight.js";
+import { playButton, videoAt } from "./video.js";
+
+interface ProseProps {
+  /** Made safe by the server. */
+  html: string;
+  url: string | null;
+  image: string | null;
+}
+
+function prepare({ html, url, image }: ProseProps) {
+  // Nothing in a template loads, so media can be told to wait first.
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  const { content } = template;
+  highlightIn(content);
+  const players = new Set<string>();
+  for (const link of content.querySelectorAll("a")) {
+    const video = link.hasAttribute("data-embed") ? videoAt(link.getAttribute("href")) : undefined;
+    if (video) {
+      players.add(video.player);
+      link.replaceWith(playButton(video));
+    } else if (!link.getAttribute("href")?.startsWith("#"))
+      Object.assign(link, { target: "_blank", rel: "noreferrer" });
+  }
+  const own = videoAt(url);
+  if (own && !players.has(own.player)) content.prepend(playButton(own));
+  else if (!own && image && !content.querySelector("img")) {
+    const figure = document.createElement("figure");
+    figure.append(Object.assign(new Image(), { src: image }));
+    content.prepend(figure);
+  }
+  for (const picture of content.querySelectorAll("img")) {
+    picture.setAttribute("alt", picture.alt);
+    picture.loading = "lazy";
+    // Only `src` is kept for reading offline.
+    if (picture.hasAttribute("src")) picture.removeAttribute("srcset");
+    picture.onerror = () => picture.toggleAttribute("data-failed", true);
+  }
+  for (const source of content.querySelectorAll("picture source")) source.remove();
+  for (const media of content.querySelectorAll<HTMLMediaElement>("audio, video")) {
+    Object.assign(media, { preload: "none", autoplay: false, controls: true });
+  }
+  for (const wide of content.querySelectorAll<HTMLElement>("pre, table")) wide.tabIndex = 0;
+  return content;
+}
+
+/** A footnote's link scrolls within the article, and leaves the address alone. */
+function followFootnote(event: MouseEvent) {
+  const href = (event.target as Element).closest("a")?.getAttribute("href");
+  if (!href?.startsWith("#")) return;
+  event.preventDefault();
+  const targets = (event.currentTarget as Element).querySelectorAll("[id]");
+  [...targets]
+    .find(({ id }) => href === `#${id}` || href === `#${encodeURIComponent(id)}`)
+    ?.scrollIntoView({ block: "center" });
+}
+
+export function Prose(props: ProseProps) {
+  const box = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    box.current?.replaceChildren(prepare(props));
+    box.current?.addEventListener("click", followFootnote);
+  }, [props.html, props.url, props.image, query.value]);
+  return <div class="prose" dir="auto" ref={box} />;
+}

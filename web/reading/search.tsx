@@ -1,0 +1,65 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { MAX_QUERY_LENGTH } from "../../src/query/parse.js";
+import { go } from "../shell/router.js";
+import { verbatim } from "../ui/form.js";
+import { Icon } from "../ui/icon.js";
+import { searchPath } from "./view.js";
+
+export function SearchBox({ query }: { query: string }) {
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    if (input.current) input.current.value = query;
+    if (!query) input.current?.focus();
+  }, [query]);
+  return (
+    <search class="search grow">
+      <h1 class="unseen">Search</h1>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          go(searchPath(input.current?.value.trim() ?? ""), { replace: true });
+          // Hands the keys back to the list, and puts a phone's keyboard away.
+          input.current?.blur();
+        }}
+      >
+        <Icon name="search" />
+        <input
+          ref={input}
+          type="search"
+          aria-label="Search"
+          placeholder="Search"
+          dir="auto"
+          maxLength={MAX_QUERY_LENGTH}
+          {...verbatim}
+        />
+      </form>
+    </search>
+  );
+}
+
+const examples = [
+  ['"tidal flat"', "A phrase"],
+  ["tern OR gull", "Either word"],
+  ["-sponsored", "Without a word"],
+  ["title:tide", "In the title"],
+  ["author:ana", "By an author"],
+  ["feed:notes", "In a feed"],
+  ["folder:nature", "In a folder"],
+  ["is:starred", "Also unread, read"],
+  ["after:2025-03", "Also before"],
+];
+
+export const SearchHelp = () => (
+  <div class="empty">
+    <Icon name="search" />
+    <h2>Search every entry</h2>
+    <dl class="keys examples">
+      {examples.flatMap(([example, meaning]) => [
+        <dt key={example}>
+          <code>{example}</code>
+        </dt>,
+        <dd key={meaning}>{meaning}</dd>,
+      ])}
+    </dl>
+  </div>
+);

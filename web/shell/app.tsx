@@ -1,0 +1,98 @@
+import { useSignalEffect } from "@preact/signals";
+import type { ComponentType } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { feeds } from "../data/feeds.js";
+import { goLive } from "../data/live.js";
+import { Article } from "../reading/article.js";
+import { EntryList, titleOf } from "../reading/entry-list.js";
+import { followView } from "../reading/list.js";
+import { followEntry, opened } from "../reading/open.js";
+import { Player } from "../reading/player.js";
+import { nameOf, openId, type View, view } from "../reading/view.js";
+import { Back, Button, Empty, Loading } from "../ui/controls.js";
+import { useLoad } from "../ui/load.js";
+import { Toasts } from "../ui/toast.js";
+import { onKey } from "./keys.js";
+import { address, go, segments } from "./router.js";
+import { Sidebar } from "./sidebar.js";
+
+/** By path, where `*` is any one part. None of them is in the first load. */
+const pages: Record<string, () => Promise<{ default: ComponentType<{ id: string }> }>> = {
+  add: () => import("../pages/add.js"),
+  notices: () => import("../pages/notices.js"),
+  subscriptions: () => import("../pages/subscriptions.js"),
+  "subscriptions/*": () => import("../pages/subscription.js"),
+  bandwidth: () => import("../pages/bandwidth.js"),
+  settings: () => import("../pages/settings.js"),
+  "settings/account": () => import("../pages/account.js"),
+  "settings/phone": () => import("../pages/phone.js"),
+  "settings/users": () => import("../pages/users.js"),
+};
+
+function LazyPage() {
+  const [first, id = ""] = segments();
+  const load = pages[segments().join("/")] ?? pages[`${first}/*`];
+  const { value, problem } = useLoad(async () => load?.());
+  if (value) return <value.default id={id} />;
+  return (
+    <main class="pane">
+      <header class="bar">
+        <Back to="/" />
+      </header>
+      {!load && (
+        <Empty
+          icon="search"
+          title="There is no such page"
+          action={
+            <a class="button" href="/unread">
+              Go to Unread
+            </a>
+          }
+        />
+      )}
+      {problem && (
+        <Empty
+          icon="alert"
+          title="Couldn’t load this page"
+          action={<Button onClick={() => location.reload()}>Reload</Button>}
+        >
+          You may be offline, or Godwit has been updated.
+        </Empty>
+      )}
+      {load && !problem && <Loading />}
+    </main>
+  );
+}
+
+function Reading({ shown }: { shown: View }) {
+  useLayoutEffect(followView, []);
+  useLayoutEffect(followEntry, []);
+  useSignalEffect(() => {
+    const { summary } = opened.value;
+    if (view.value) document.title = `${summary ? nameOf(summary) : titleOf(view.value)} · Godwit`;
+  });
+  return (
+    <main class="reading">
+      <EntryList view={shown} />
+      <Article />
+    </main>
+  );
+}
+
+export function App() {
+  useLayoutEffect(() => {
+    goLive();
+    addEventListener("keydown", onKey);
+    if (segments()[0] === "setup") go("/", { replace: true });
+    if (view.value?.kind === "home" && !feeds.value.length) go("/add", { replace: true });
+  }, []);
+  const pane = openId.value ? "article" : view.value?.kind === "home" ? "sidebar" : "list";
+  return (
+    <div class="app" data-pane={pane}>
+      <Sidebar />
+      {view.value ? <Reading shown={view.value} /> : <LazyPage key={address.value.pathname} />}
+      <Player />
+      <Toasts />
+    </div>
+  );
+}

@@ -1,0 +1,111 @@
+import { is } from "../data/marks.js";
+import { toggle } from "../reading/article.js";
+import { markAllRead, reload } from "../reading/list.js";
+import { opened, step } from "../reading/open.js";
+import { openId, view } from "../reading/view.js";
+import { Button } from "../ui/controls.js";
+import { showDialog } from "../ui/dialog.js";
+import { webLink } from "../ui/format.js";
+import { attempt, undo } from "../ui/toast.js";
+import { refreshAll } from "./feed-actions.js";
+import { go, goUp, withParameter } from "./router.js";
+
+/** Turns the article's page, and says whether there was one to turn. */
+function turn(by: 1 | -1) {
+  const box = document.getElementById("article");
+  const before = box?.scrollTop;
+  box?.scrollBy(0, by * box.clientHeight * 0.88);
+  return box?.scrollTop !== before;
+}
+
+function openOriginal() {
+  const url = webLink(opened.value.summary?.url);
+  if (url) open(url, "_blank", "noreferrer");
+}
+
+function search() {
+  if (view.value?.kind !== "search") return go("/search");
+  if (openId.value) go(withParameter("entry", null), { replace: true });
+  requestAnimationFrame(() => document.querySelector<HTMLInputElement>("search input")?.select());
+}
+
+/** The next or previous row of the sidebar. */
+function stepSource(by: 1 | -1) {
+  const links = [...document.querySelectorAll<HTMLElement>(".source a")];
+  const link = links[links.findIndex((link) => link.ariaCurrent === "page") + by];
+  link?.click();
+  link?.scrollIntoView({ block: "nearest" });
+}
+
+type Key = [keys: string, does: string, work: () => unknown];
+
+const whileReading: Key[] = [
+  ["j", "Next entry", () => step(1)],
+  ["k", "Previous entry", () => step(-1)],
+  ["Space", "Page down, then the next unread entry", () => turn(1) || step(1, (entry) => !is("read", entry))],
+  ["Shift+Space", "Page up", () => turn(-1)],
+  ["m", "Mark read or unread", () => toggle("read")],
+  ["s", "Star or unstar", () => toggle("starred")],
+  ["v", "Open the original", openOriginal],
+  ["Escape", "Close the entry", () => openId.value && goUp(withParameter("entry", null))],
+  ["A", "Mark all read", markAllRead],
+  ["z", "Undo that", undo],
+  [".", "Show new entries", () => reload({ quietly: true })],
+];
+
+const anywhere: Key[] = [
+  ["J", "Next feed or folder", () => stepSource(1)],
+  ["K", "Previous feed or folder", () => stepSource(-1)],
+  ["g u", "Go to Unread", () => go("/unread")],
+  ["g s", "Go to Starred", () => go("/starred")],
+  ["g a", "Go to All entries", () => go("/all")],
+  ["/", "Search", search],
+  ["a", "Add feeds", () => go("/add")],
+  ["r", "Check all feeds now", refreshAll],
+  ["?", "Show these keys", showKeys],
+];
+
+export function showKeys() {
+  showDialog("Keys", (close) => (
+    <>
+      <dl class="keys">
+        {[...whileReading, ...anywhere].flatMap(([keys, does]) => [
+          <dt key={keys}>
+            {keys
+              .replace(/^[A-Z]$/, (letter) => `Shift+${letter.toLowerCase()}`)
+              .split(/[ +]/)
+              .map((key) => (
+                <kbd key={key}>{key}</kbd>
+              ))}
+          </dt>,
+          <dd key={does}>{does}</dd>,
+        ])}
+      </dl>
+      <div class="row">
+        <Button onClick={close}>Close</Button>
+      </div>
+    </>
+  ));
+}
+
+function nameOf({ key, code, shiftKey }: KeyboardEvent) {
+  if (key === " ") return shiftKey ? "Shift+Space" : "Space";
+  // A layout without Latin letters goes by the key's place, and Caps Lock never turns `a` into `A`.
+  const letter = /^[a-z]$/i.test(key) ? key : /^\p{L}$/u.test(key) ? /^Key(.)$/.exec(code)?.[1] : undefined;
+  return (shiftKey ? letter?.toUpperCase() : letter?.toLowerCase()) ?? key;
+}
+
+let lastG = Number.NEGATIVE_INFINITY;
+
+export function onKey(event: KeyboardEvent) {
+  const target = event.target as HTMLElement;
+  if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+  if (target.closest("input, textarea, select")) return void (event.key === "Escape" && target.blur());
+  if (event.key === " " && target.closest("button, summary, audio, video")) return;
+  const name = event.timeStamp - lastG < 1500 ? `g ${nameOf(event)}` : nameOf(event);
+  lastG = name === "g" ? event.timeStamp : Number.NEGATIVE_INFINITY;
+  const work = [...(view.value ? whileReading : []), ...anywhere].find(([keys]) => keys === name)?.[2];
+  if (!work) return;
+  event.preventDefault();
+  void attempt(work);
+}

@@ -1,0 +1,111 @@
+import type { Notice, NoticeAnswer } from "../../src/server/api/types.js";
+import { api } from "../data/api.js";
+import { feedsById, reloadFeeds } from "../data/feeds.js";
+import { Button, FeedIcon } from "../ui/controls.js";
+import { countEntries } from "../ui/format.js";
+import { toast } from "../ui/toast.js";
+import { confirmRemoval, refresh, resume } from "./feed-actions.js";
+
+type Question = NonNullable<Notice["question"]>;
+
+const kinds: Record<Notice["kind"], string> = {
+  failing: "Failing",
+  gone: "Gone",
+  missing: "Missing",
+  finished: "Finished",
+  "different-feed": "A different feed?",
+};
+
+const Side = ({ heading, feed }: { heading: string; feed: Question["current"] }) => (
+  <section>
+    <h3>{heading}</h3>
+    <dl>
+      <dt>Title</dt>
+      <dd>
+        <bdi>{feed.title ?? "None"}</bdi>
+      </dd>
+      <dt>Address</dt>
+      <dd>{feed.url}</dd>
+      <dt>Permanent id</dt>
+      <dd>{feed.id ?? "None"}</dd>
+    </dl>
+  </section>
+);
+
+function Asking({ id, question }: { id: number; question: Question }) {
+  const answer = (answer: NoticeAnswer, outcome: string) => async () => {
+    const feed = await api("POST /notices/{id}/answer", { path: [id], body: { answer } });
+    toast(`${outcome} ${feed.title}`);
+    await reloadFeeds();
+  };
+  return (
+    <>
+      <div class="sides">
+        <Side heading="You subscribed to" feed={question.current} />
+        <Side heading="It now leads to" feed={question.other} />
+      </div>
+      <p class="soft">
+        They have {question.shared ? countEntries(question.shared) : "no entry"} in common. Whatever you choose, your
+        entries and stars stay.
+      </p>
+      <div class="row">
+        <Button onClick={answer("new", "Subscribed to")}>Start a new subscription</Button>
+        <Button onClick={answer("same", "Moved")}>It’s the same feed</Button>
+        <Button onClick={answer("stay", "Paused")}>Stay, and pause it</Button>
+      </div>
+    </>
+  );
+}
+
+function Telling({ notice: { id, feedId, kind, offers } }: { notice: Notice }) {
+  const moveTo = async (url: string) => {
+    const feed = await api("PATCH /feeds/{id}", { path: [feedId], body: { url } });
+    await (feed.status === "active" ? refresh([feed.id]) : resume(feed.id));
+    await reloadFeeds();
+  };
+  return (
+    <>
+      {offers.map(({ url, title }) => (
+        <div key={url} class="attachment">
+          <p class="grow">
+            {title ?? "Its site names this feed"}
+            <br />
+            <span class="soft small">{url}</span>
+          </p>
+          <Button onClick={() => moveTo(url)}>Use this feed</Button>
+        </div>
+      ))}
+      <div class="row">
+        {kind === "failing" ? (
+          <Button onClick={() => refresh([feedId])}>Try now</Button>
+        ) : (
+          <Button onClick={() => resume(feedId)}>Resume</Button>
+        )}
+        <Button onClick={() => api("DELETE /notices/{id}", { path: [id] }).then(reloadFeeds)}>Dismiss</Button>
+        <Button class="danger" onClick={() => confirmRemoval([feedId])}>
+          Remove…
+        </Button>
+      </div>
+    </>
+  );
+}
+
+/** With `named`, it says which feed it is about: for places that are not that feed's own. */
+export function NoticeCard({ notice, named }: { notice: Notice; named?: boolean }) {
+  const title = feedsById.value.get(notice.feedId)?.title ?? "A feed";
+  return (
+    <article class="notice">
+      <h2 class="row">
+        {named && <FeedIcon id={notice.feedId} title={title} />}
+        {named && (
+          <a class="grow" href={`/subscriptions/${notice.feedId}`}>
+            <bdi>{title}</bdi>
+          </a>
+        )}
+        <span class={`badge ${notice.kind === "finished" ? "soft" : "warn"}`}>{kinds[notice.kind]}</span>
+      </h2>
+      <p>{notice.message}</p>
+      {notice.question ? <Asking id={notice.id} question={notice.question} /> : <Telling notice={notice} />}
+    </article>
+  );
+}

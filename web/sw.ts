@@ -1,0 +1,38 @@
+import {
+  cleanupOutdatedCaches,
+  createHandlerBoundToURL,
+  type PrecacheEntry,
+  precacheAndRoute,
+} from "workbox-precaching";
+import { NavigationRoute, registerRoute } from "workbox-routing";
+import { ICON_CACHE, IMAGE_CACHE } from "./data/cache-names.js";
+import { APP_PATH } from "./shell/paths.js";
+
+declare const APP_FILES: PrecacheEntry[];
+declare const self: {
+  skipWaiting(): Promise<void>;
+  clients: { claim(): Promise<void> };
+  addEventListener(name: string, listener: (event: { waitUntil(work: Promise<void>): void }) => void): void;
+};
+
+// A pinned tab is never closed, so a new release must not wait for that.
+void self.skipWaiting();
+self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
+
+precacheAndRoute(APP_FILES);
+cleanupOutdatedCaches();
+registerRoute(new NavigationRoute(createHandlerBoundToURL("/index.html"), { allowlist: [APP_PATH] }));
+
+registerRoute(
+  ({ url, sameOrigin }) => sameOrigin && url.pathname.startsWith("/images/"),
+  async ({ request }) => (await caches.match(request, { cacheName: IMAGE_CACHE, ignoreVary: true })) ?? fetch(request),
+);
+
+registerRoute(/\/api\/v1\/feeds\/\d+\/icon$/, async ({ request }) => {
+  const cache = await caches.open(ICON_CACHE);
+  const fresh = fetch(request).then((response) => {
+    if (response.status === 200) void cache.put(request, response.clone());
+    return response;
+  }, Response.error);
+  return (await cache.match(request, { ignoreVary: true })) ?? fresh;
+});

@@ -1,0 +1,104 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { API } from "../data/api.js";
+import { goUp } from "../shell/router.js";
+import { Icon, type IconName } from "./icon.js";
+import { attempt } from "./toast.js";
+
+interface Pressable {
+  onClick: () => unknown;
+  class?: string;
+  disabled?: boolean;
+}
+
+/** Takes no second press while its work runs, and says so if that fails. */
+export function Button({
+  onClick,
+  class: extra = "",
+  ...rest
+}: Pressable & { children: ComponentChildren; "aria-label"?: string }) {
+  const [busy, setBusy] = useState(false);
+  const press = async () => {
+    if (busy) return;
+    setBusy(true);
+    await attempt(onClick);
+    setBusy(false);
+  };
+  return <button type="button" class={`button ${extra}`} aria-busy={busy} onClick={press} {...rest} />;
+}
+
+export function Tool(props: Pressable & { icon: IconName; label: string; shortcut?: string; pressed?: boolean }) {
+  return (
+    <button
+      type="button"
+      class={`tool ${props.class ?? ""}`}
+      aria-label={props.label}
+      aria-pressed={props.pressed}
+      title={props.shortcut ? `${props.label} (${props.shortcut})` : props.label}
+      disabled={props.disabled}
+      onClick={() => attempt(props.onClick)}
+    >
+      <Icon name={props.icon} />
+    </button>
+  );
+}
+
+export function ToolLink({
+  icon,
+  label,
+  href,
+  target,
+}: {
+  icon: IconName;
+  label: string;
+  href: string;
+  target?: string;
+}) {
+  return (
+    <a class="tool" aria-label={label} title={label} href={href} target={target} rel="noreferrer">
+      <Icon name={icon} />
+    </a>
+  );
+}
+
+export const Back = ({ to }: { to: string }) => <Tool icon="back" label="Back" class="back" onClick={() => goUp(to)} />;
+
+export function Empty(props: {
+  icon: IconName;
+  title: string;
+  children?: ComponentChildren;
+  action?: ComponentChildren;
+}) {
+  return (
+    <div class="empty">
+      <Icon name={props.icon} />
+      <h2>{props.title}</h2>
+      {props.children && <p>{props.children}</p>}
+      {props.action}
+    </div>
+  );
+}
+
+export const Loading = () => <p class="empty loading">Loading…</p>;
+
+const withoutIcon = new Set<number>();
+
+/** The feed's initial, under its site's icon once that has loaded. */
+export function FeedIcon({ id, title }: { id: number; title: string }) {
+  const letter = /[\p{L}\p{N}]/u.exec(title.replace(/^the /i, ""))?.[0].toUpperCase();
+  return (
+    <span class="feed-icon" data-letter={letter} style={{ "--hue": (id * 67) % 360 }} aria-hidden="true">
+      {!withoutIcon.has(id) && (
+        <img
+          key={id}
+          alt=""
+          loading="lazy"
+          fetchpriority="low"
+          src={`${API}/feeds/${id}/icon`}
+          onLoad={(event) => event.currentTarget.toggleAttribute("data-loaded", true)}
+          onError={() => withoutIcon.add(id)}
+        />
+      )}
+    </span>
+  );
+}

@@ -1,0 +1,127 @@
+import type { ComponentChildren, InputHTMLAttributes } from "preact";
+import { useId, useState } from "preact/hooks";
+import { messageOf } from "../data/api.js";
+
+/** The text of the form's field of that name. A ticked box gives "on", and anything absent "". */
+export type Values = (name: string) => string;
+
+interface FormProps {
+  submit: string;
+  onSubmit: (values: Values, form: HTMLFormElement) => unknown;
+  children?: ComponentChildren;
+  /** Stands beside the submit button. */
+  beside?: ComponentChildren;
+}
+
+/** Shows a failure in place, and keeps what was typed. */
+export function Form({ submit, onSubmit, children, beside }: FormProps) {
+  const [busy, setBusy] = useState(false);
+  const [problem, setProblem] = useState("");
+  const send = async (form: HTMLFormElement) => {
+    const data = new FormData(form);
+    setBusy(true);
+    setProblem("");
+    try {
+      await onSubmit((name) => String(data.get(name) ?? ""), form);
+    } catch (error) {
+      setProblem(messageOf(error));
+    }
+    setBusy(false);
+  };
+  return (
+    <form
+      class="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (!busy) void send(event.currentTarget);
+      }}
+    >
+      {children}
+      {problem && (
+        <p class="problem" role="alert">
+          {problem}
+        </p>
+      )}
+      <div class="row">
+        <button type="submit" class="button primary" aria-busy={busy}>
+          {submit}
+        </button>
+        {beside}
+      </div>
+    </form>
+  );
+}
+
+type FieldProps = { label: string; hint?: ComponentChildren; rows?: number } & InputHTMLAttributes<HTMLInputElement>;
+
+export function Field({ label, hint, rows, ...input }: FieldProps) {
+  const id = useId();
+  const Control = (rows ? "textarea" : "input") as "input";
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <Control id={id} dir="auto" aria-describedby={hint ? `${id}-hint` : undefined} {...{ rows }} {...input} />
+      {hint && (
+        <p id={`${id}-hint`} class="soft small">
+          {hint}
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** For names and addresses, which a phone must not correct. */
+export const verbatim = { autocapitalize: "none", autocorrect: "off", spellcheck: false } as const;
+export const newPassword = {
+  type: "password",
+  autocomplete: "new-password",
+  minLength: 8,
+  required: true,
+  hint: "At least 8 characters.",
+} as const;
+
+interface ChoiceProps {
+  label: string;
+  name?: string;
+  /** The one chosen at first. */
+  value?: string;
+  options: [value: string, label: string][];
+  onChange?: (value: string) => unknown;
+}
+
+export function Choice({ label, name, value, options, onChange }: ChoiceProps) {
+  const id = useId();
+  const [chosen, setChosen] = useState(value ?? options[0]?.[0]);
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <select
+        id={id}
+        name={name}
+        value={chosen}
+        onChange={({ currentTarget }) => {
+          setChosen(currentTarget.value);
+          onChange?.(currentTarget.value);
+        }}
+      >
+        {options.map(([option, text]) => (
+          <option key={option} value={option}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+export function Check({ label, hint, name, on }: { label: string; hint?: string; name: string; on?: boolean }) {
+  return (
+    <label class="check">
+      <input type="checkbox" name={name} defaultChecked={on} />
+      <span>
+        {label}
+        {hint && <small>{hint}</small>}
+      </span>
+    </label>
+  );
+}
