@@ -1,5 +1,4 @@
-import { readFile } from "node:fs/promises";
-import { buffer } from "node:stream/consumers";
+import { readFile, writeFile } from "node:fs/promises";
 import { getSystemErrorMap } from "node:util";
 import { GodwitError, messageOf } from "../errors.js";
 import type { FeedRef } from "../reader/types.js";
@@ -20,12 +19,27 @@ export function wholeNumber(text: string): number {
 /** Reads FEED: an id or a URL. */
 export const feedRef = (text: string): FeedRef => (/^\d{1,15}$/.test(text) ? Number(text) : text);
 
+export const FEED = "a subscription's id or URL";
+
+/** Whether FILE|URL is a URL. It needs its scheme, or a mistyped file name would be looked up as a host. */
+export const isUrl = (source: string): boolean => /^([a-z][a-z\d+.-]+:\/\/|feed:)/i.test(source);
+
+const systemReason = (error: unknown) =>
+  getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
+
 /** The bytes of a file, or of standard input for "-". */
 export async function readInput(file: string): Promise<Uint8Array> {
   try {
-    return file === "-" ? await buffer(process.stdin) : await readFile(file);
+    return file === "-" ? Buffer.concat(await process.stdin.toArray()) : await readFile(file);
   } catch (cause) {
-    const reason = getSystemErrorMap().get((cause as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(cause);
-    throw new GodwitError("unreadable-file", `Cannot read ${file}: ${reason}.`, { cause });
+    throw new GodwitError("unreadable-file", `Cannot read ${file}: ${systemReason(cause)}.`, { cause });
+  }
+}
+
+export async function writeOutput(file: string, data: string | Uint8Array, mode?: number): Promise<void> {
+  try {
+    await writeFile(file, data, { mode });
+  } catch (cause) {
+    throw new GodwitError("unwritable-file", `Cannot write ${file}: ${systemReason(cause)}.`, { cause });
   }
 }

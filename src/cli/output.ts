@@ -46,13 +46,30 @@ export function writeJson(value: unknown): void {
   writeDocument(JSON.stringify(value ?? null, null, 2), "json");
 }
 
+export async function writeJsonList(pages: AsyncIterable<unknown[]>): Promise<void> {
+  let opening = "[";
+  for await (const page of pages) {
+    if (!page.length) continue;
+    const items = escapeControls(JSON.stringify(page, null, 2).slice(1, -2), "json");
+    const closed = await new Promise((resolve) => process.stdout.write(opening + items, resolve));
+    if (closed) return;
+    opening = ",";
+  }
+  process.stdout.write(opening === "[" ? "[]\n" : "\n]\n");
+}
+
 /** A whole document to standard output, with its control characters as that format's escapes. */
 export function writeDocument(text: string, syntax: "json" | "xml"): void {
-  const safe = text.replace(CONTROLS_BUT_LAYOUT, (character) => {
-    const hex = character.charCodeAt(0).toString(16);
-    return syntax === "json" ? `\\u${hex.padStart(4, "0")}` : `&#x${hex};`;
-  });
-  process.stdout.write(safe.endsWith("\n") ? safe : `${safe}\n`);
+  process.stdout.write(escapeControls(text.endsWith("\n") ? text : `${text}\n`, syntax));
+}
+
+function escapeControls(text: string, syntax: "json" | "xml"): string {
+  const escaped = (part: string, spell: (hex: string) => string) =>
+    part.replace(CONTROLS_BUT_LAYOUT, (character) => spell(character.charCodeAt(0).toString(16)));
+  if (syntax === "json") return escaped(text, (hex) => `\\u${hex.padStart(4, "0")}`);
+  // A reference means nothing inside CDATA, so the section is closed around it.
+  const sections = text.replace(/<!\[CDATA\[.*?\]\]>/gs, (part) => escaped(part, (hex) => `]]>&#x${hex};<![CDATA[`));
+  return escaped(sections, (hex) => `&#x${hex};`);
 }
 
 /** Messages quote what was typed, which may be a URL with a password, even one too broken to parse. */

@@ -4,7 +4,7 @@ import { isAbsolute, join } from "node:path";
 import type { Command } from "commander";
 import { GodwitError } from "../errors.js";
 import type { Reader } from "../reader/reader.js";
-import { type Line, write, writeJson } from "./output.js";
+import { type Line, write, writeDocument, writeJson, writeJsonList } from "./output.js";
 
 function dataFolder(): string {
   const { XDG_DATA_HOME, LOCALAPPDATA } = process.env;
@@ -67,6 +67,18 @@ export class Session {
     this.#printed = true;
     if (this.json) writeJson(value);
     else write(typeof lines === "function" ? lines() : lines);
+  }
+
+  /** Prints a JSON array that may be too long to hold at once. */
+  async printList(pages: AsyncIterable<unknown[]>): Promise<void> {
+    this.#printed = true;
+    await writeJsonList(pages);
+  }
+
+  /** Prints a document as it is, or with `--json` the value that holds it. */
+  printDocument(value: unknown, text: string, syntax: "json" | "xml"): void {
+    if (this.json) this.print(value, []);
+    else writeDocument(text, syntax);
   }
 
   /** With `--json`, a command that had nothing to print still gives a value. */

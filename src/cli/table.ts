@@ -7,6 +7,8 @@ export interface Column<Row> {
   right?: boolean;
   /** May be cut to this width to fit the terminal. Nothing is cut in a pipe. */
   shrinkTo?: number;
+  /** Is cut to this width in any terminal. */
+  most?: number;
 }
 
 const GAP = "  ";
@@ -59,9 +61,16 @@ export function table<Row>(rows: Row[], columns: Column<Row>[], room = terminalW
       const texts = [column.heading, ...rows.map((row) => plain(String(column.text(row) ?? "")))];
       const widths = texts.map(widthOf);
       const widest = widths.reduce((a, b) => Math.max(a, b));
-      return { ...column, texts, widths, width: Math.min(widest, room === Infinity ? MOST_PADDING : room) };
+      return {
+        ...column,
+        texts,
+        widths,
+        width: Math.min(widest, room === Infinity ? MOST_PADDING : (column.most ?? room)),
+      };
     })
     .filter(({ texts }) => texts.some((text, row) => row > 0 && text));
+
+  if (!shown.length) return [];
 
   let excess = shown.reduce((sum, { width }) => sum + width + GAP.length, -GAP.length) - room;
   for (; excess > 0; excess--) {
@@ -71,7 +80,6 @@ export function table<Row>(rows: Row[], columns: Column<Row>[], room = terminalW
     loosest.width--;
   }
 
-  if (!shown.length) return [];
   return [undefined, ...rows].map((row, index) => {
     const last = shown.findLastIndex(({ texts }) => texts[index]);
     return shown.slice(0, last + 1).flatMap((column, place): Span[] => {
@@ -86,4 +94,19 @@ export function table<Row>(rows: Row[], columns: Column<Row>[], room = terminalW
       return [place ? GAP : "", ...(column.right ? [padding, cell] : place === last ? [cell] : [cell, padding])];
     });
   });
+}
+
+/** Breaks a line at spaces, keeping its indentation. A longer word, such as a URL, stays whole. */
+export function wrap(line: string, width: number): string[] {
+  const indent = /^ */.exec(line)?.[0] ?? "";
+  const lines: string[] = [];
+  let current = "";
+  let used = 0;
+  for (const piece of line.trimEnd().match(/ *[^ ]+/g) ?? []) {
+    const breaks = used > 0 && used + widthOf(piece) > width;
+    if (breaks) lines.push(current);
+    current = breaks ? indent + piece.trimStart() : current + piece;
+    used = breaks ? widthOf(current) : used + widthOf(piece);
+  }
+  return [...lines, current];
 }

@@ -1,0 +1,47 @@
+import type { Command } from "commander";
+import type { FeedRef, Subscription } from "../../reader/types.js";
+import { examples, FEED, feedRef } from "../arguments.js";
+import { type Line, styled } from "../output.js";
+import type { Session } from "../session.js";
+import { table } from "../table.js";
+import { moment } from "../wording.js";
+
+export function register(program: Command, session: Session): void {
+  program
+    .command("history")
+    .description("show a feed's moves and endings, and why its next poll is when it is")
+    .argument("<feed>", FEED, feedRef)
+    .addHelpText("after", examples("history 3"))
+    .action(async (ref: FeedRef) => {
+      const reader = await session.reader();
+      const feed = await reader.feed(ref);
+      const history = await reader.history(feed.id);
+      session.print({ ...feed, history }, [
+        [styled("bold", feed.title), ` (feed ${feed.id}) ${feed.url}`],
+        "",
+        ...table(
+          history,
+          [
+            { heading: "WHEN", text: ({ at }) => moment(at), style: () => "dim" },
+            { heading: "WHAT", text: ({ kind }) => kind, style: () => "cyan" },
+            { heading: "", text: ({ message }) => message },
+          ],
+          Infinity,
+        ),
+        "",
+        ...polls(feed),
+        ...(history.some(({ undoable }) => undoable) ? [`To undo the last move: godwit undo-move ${feed.id}`] : []),
+      ]);
+    });
+}
+
+function polls(feed: Subscription): Line[] {
+  const answer = feed.lastError ?? (feed.lastHttpStatus ? `HTTP ${feed.lastHttpStatus}` : "");
+  const next = feed.nextPollAt && feed.nextPollAt > new Date() ? moment(feed.nextPollAt) : "due now";
+  return [
+    feed.lastPollAt ? `Last poll: ${moment(feed.lastPollAt)}. ${answer}` : "Last poll: none yet.",
+    feed.status === "active"
+      ? `Next poll: ${next}. ${feed.nextPollReason ?? ""}`
+      : `Next poll: none, as it is ${feed.status}. ${feed.stoppedBecause ?? ""}`,
+  ].map((line) => line.trimEnd());
+}

@@ -1,0 +1,62 @@
+import type { Command } from "commander";
+import type { FeedRef, Stats, Traffic } from "../../reader/types.js";
+import { examples, FEED, feedRef, wholeNumber } from "../arguments.js";
+import type { Line } from "../output.js";
+import type { Session } from "../session.js";
+import { type Column, table } from "../table.js";
+import { count, countEntries, size } from "../wording.js";
+
+const ESTIMATES = ["requestsAvoided", "savedBySchedule", "savedByValidators", "savedByDigest"];
+
+export function register(program: Command, session: Session): void {
+  program
+    .command("stats")
+    .description("show requests and bytes spent and saved, per day and per feed")
+    .argument("[feed]", `only this feed: ${FEED}`, feedRef)
+    .option("--days <n>", "how many days back", wholeNumber, 30)
+    .addHelpText("after", examples("stats", "stats 3 --days 7"))
+    .action(async (feed: FeedRef | undefined, { days }: { days: number }) => {
+      const stats = await (await session.reader()).stats({ feed, days });
+      session.print({ ...stats, estimates: ESTIMATES }, () => lines(stats, days));
+    });
+}
+
+const bytes = (heading: string, field: keyof Traffic): Column<Traffic> => ({
+  heading,
+  text: (traffic) => size(traffic[field]),
+  right: true,
+});
+
+const COLUMNS: Column<Traffic>[] = [
+  { heading: "REQUESTS", text: ({ requests }) => requests, right: true },
+  bytes("SPENT", "bytes"),
+  bytes("SCHEDULE~", "savedBySchedule"),
+  bytes("304/226~", "savedByValidators"),
+  bytes("CHECKSUM~", "savedByDigest"),
+  bytes("COMPRESSED", "savedByCompression"),
+];
+
+function lines({ total, days, feeds }: Stats, span: number): Line[] {
+  const spent = `In the last ${count(span, "day")}: ${count(total.requests, "request")}, ${size(total.bytes)}.`;
+  if (!days.length) return [spent];
+  const avoided = count(Math.round(total.requestsAvoided), "request");
+  return [
+    spent,
+    "Saved by",
+    `  the schedule          ${size(total.savedBySchedule)} in ${avoided} (estimate, against half-hourly polls)`,
+    `  304 and 226 answers   ${size(total.savedByValidators)} (estimate)`,
+    `  a known checksum      ${size(total.savedByDigest)} (estimate)`,
+    `  compression           ${size(total.savedByCompression)}`,
+    `Unchanged: ${count(total.parsesAvoided, "body", "bodies")} not parsed, ${countEntries(total.writesAvoided)} not written.`,
+    "",
+    ...table(days, [{ heading: "DAY (UTC)", text: ({ day }) => day }, ...COLUMNS]),
+    "",
+    ...table(feeds, [
+      { heading: "ID", text: ({ feedId }) => feedId, right: true },
+      { heading: "FEED", text: ({ title }) => title, shrinkTo: 10 },
+      ...COLUMNS,
+    ]),
+    "",
+    "The last four columns are bytes saved; ~ marks an estimate.",
+  ];
+}

@@ -1,0 +1,67 @@
+import type { Command } from "commander";
+import type { EntryFilter, EntryPaging, EntrySummary, Page } from "../reader/types.js";
+import { FEED, feedRef, wholeNumber } from "./arguments.js";
+import { remark } from "./output.js";
+import type { Session } from "./session.js";
+import { table } from "./table.js";
+import { moment } from "./wording.js";
+
+export type ListOptions = Pick<EntryFilter, "feed" | "folder" | "unread" | "starred"> & { limit?: number };
+
+const TABLE_ROWS = 50;
+const PAGE_SIZE = 500;
+
+export const withListOptions = (command: Command): Command =>
+  command
+    .option("--feed <feed>", `only this feed: ${FEED}`, feedRef)
+    .option("--folder <name>", "only this folder, with its subfolders")
+    .option("--unread", "only unread entries")
+    .option("--starred", "only starred entries")
+    .option("--limit <n>", `at most so many (default: ${TABLE_ROWS}, or all with --json)`, wholeNumber);
+
+/** Follows a list's cursor to its end, or for `limit` items. */
+export async function* pagesOf<Item>(
+  list: (paging: EntryPaging) => Promise<Page<Item>>,
+  limit = Infinity,
+): AsyncGenerator<Item[]> {
+  let cursor: string | undefined;
+  for (let left = limit; left > 0; ) {
+    const page = await list({ cursor, limit: Math.min(left, PAGE_SIZE) });
+    yield page.items;
+    if (page.cursor === null) return;
+    cursor = page.cursor;
+    left -= page.items.length;
+  }
+}
+
+export async function printEntries(
+  session: Session,
+  list: (paging: EntryPaging) => Promise<Page<EntrySummary>>,
+  limit: number | undefined,
+): Promise<void> {
+  if (session.json) return session.printList(pagesOf(list, limit));
+  const entries: EntrySummary[] = [];
+  for await (const page of pagesOf(list, limit ?? TABLE_ROWS + 1)) entries.push(...page);
+  const shown = entries.slice(0, limit ?? TABLE_ROWS);
+  session.print(
+    shown,
+    table(shown, [
+      { heading: "ID", text: ({ id }) => id, right: true },
+      {
+        heading: "",
+        text: ({ read, starred }) => (read ? " " : "N") + (starred ? "*" : " "),
+        style: () => "yellow",
+      },
+      { heading: "DATE", text: ({ published, arrived }) => moment(published ?? arrived), style: () => "dim" },
+      { heading: "FEED", text: ({ feedTitle }) => feedTitle, style: () => "cyan", shrinkTo: 10, most: 24 },
+      {
+        heading: "TITLE",
+        text: ({ title, excerpt }) => title || excerpt || "(no title)",
+        style: ({ read }) => (read ? undefined : "bold"),
+        shrinkTo: 30,
+      },
+    ]),
+  );
+  if (!entries.length) remark("No entries.");
+  if (entries.length > shown.length) remark(`These are the newest ${TABLE_ROWS}. --limit N shows more.`);
+}

@@ -1,0 +1,47 @@
+import type { Reader } from "../reader/reader.js";
+import type { PollOutcome, RefreshOptions, RefreshResult } from "../reader/types.js";
+import { complain, type Line, styled } from "./output.js";
+import { progressBar } from "./progress.js";
+import { stopSignal } from "./signals.js";
+import { count, size } from "./wording.js";
+
+/** Refreshes under a progress bar. Ctrl-C ends it early, as a failure, and what has been polled stays. */
+export async function refreshWithProgress(
+  reader: Reader,
+  options: RefreshOptions,
+): Promise<{ result: RefreshResult; outcomes: PollOutcome[] }> {
+  const bar = progressBar();
+  const signal = stopSignal();
+  const outcomes: PollOutcome[] = [];
+  const onProgress: RefreshOptions["onProgress"] = ({ done, total, outcome }) => {
+    outcomes.push(outcome);
+    bar.update(done, total, outcome.title);
+  };
+  const result = await reader.refresh({ ...options, signal, onProgress }).finally(bar.end);
+  if (signal.aborted) {
+    complain("Interrupted. The next refresh goes on from here.");
+    process.exitCode = 1;
+  }
+  return { result, outcomes };
+}
+
+export function describeRefresh(result: RefreshResult): string {
+  const others = (["updated", "unchanged", "moved", "stopped", "failed"] as const)
+    .filter((name) => result[name])
+    .map(
+      (name) => `${name === "updated" ? count(result[name], "entry", "entries") : count(result[name], "feed")} ${name}`,
+    );
+  return [
+    `Polled ${count(result.polled, "feed")} (${size(result.bytes)}):`,
+    `${[count(result.added, "new entry", "new entries"), ...others].join(", ")}.`,
+    result.waiting && `${count(result.waiting, "feed")} not asked, since the server has asked for a pause.`,
+    result.offline && "This machine seems to be offline, so no feed is blamed.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export const failureLine = ({ feedId, title, error }: PollOutcome): Line => [
+  styled("red", "Failed: "),
+  `${title} (feed ${feedId}): ${error}`,
+];
