@@ -1,0 +1,75 @@
+import type { Context } from "./dates.js";
+import { ANY, checkElement, type Rules } from "./elements.js";
+import type { Id, Ids } from "./ids.js";
+import { child, childrenNamed, type Element } from "./tree.js";
+
+const PERSON: Rules = { required: ["name"], single: ["name", "email"] };
+const TEXT: Rules = { choices: { "@type": ["text", "html", "xhtml"] } };
+
+const PARTS_1 = {
+  author: PERSON,
+  contributor: PERSON,
+  link: { required: ["@href"], numbers: { "@length": ANY } },
+  category: { required: ["@term"] },
+  title: TEXT,
+  subtitle: TEXT,
+  summary: TEXT,
+  rights: TEXT,
+};
+const COMMON_1: Rules = {
+  required: ["id", "title", "updated"],
+  single: ["id", "title", "subtitle", "updated", "published", "rights", "summary", "content", "source", "icon", "logo"],
+  dates: { updated: "RFC 3339", published: "RFC 3339" },
+};
+const ATOM_1: Rules = { ...COMMON_1, children: { ...PARTS_1, entry: { ...COMMON_1, children: PARTS_1 } } };
+
+const PARTS_03 = { author: PERSON, contributor: PERSON, link: { required: ["@rel", "@type", "@href"] } };
+const COMMON_03: Rules = {
+  single: ["id", "title", "tagline", "modified", "issued", "created", "author", "summary"],
+  dates: { modified: "W3C", issued: "ISO 8601", created: "W3C" },
+};
+const ATOM_03: Rules = {
+  ...COMMON_03,
+  required: ["@version", "title", "modified"],
+  children: { ...PARTS_03, entry: { ...COMMON_03, required: ["id", "title", "issued", "modified"], children: PARTS_03 } },
+};
+
+const NAMESPACE = { "0.3": "http://purl.org/atom/ns#", "1.0": "http://www.w3.org/2005/Atom" };
+
+const hasLink = (owner: Element, rel: string): boolean =>
+  childrenNamed(owner, "link").some(({ attributes }) => (attributes.rel ?? "alternate") === rel);
+
+export function checkAtom(root: Element, parsedVersion: string, context: Context): Ids {
+  const { report } = context;
+  const version = parsedVersion === "0.3" ? "0.3" : "1.0";
+  const format = `Atom ${version}`;
+  const missing = ({ name, place }: Element, what: string, mend = "Add one.") =>
+    report("missing-field", place, `<${name}> has no ${what}, which ${format} requires. ${mend}`);
+
+  if (root.namespace !== NAMESPACE[version]) {
+    report("unknown-version", root.place, `<feed> is not in the namespace of ${format}. Write xmlns="${NAMESPACE[version]}".`);
+  }
+  checkElement(root, version === "0.3" ? ATOM_03 : ATOM_1, { ...context, format });
+  if (version === "0.3" && !hasLink(root, "alternate")) missing(root, '<link rel="alternate">');
+  if (version === "1.0" && !hasLink(root, "self")) {
+    report("missing-self", root.place, '<feed> does not say where it is. Add <link rel="self" href="…"/> with its URL.');
+  }
+  const entries = childrenNamed(root, "entry");
+  const hasAuthor = child(root, "author") !== undefined;
+  for (const entry of entries) {
+    const content = version === "1.0" ? child(entry, "content") : undefined;
+    if (!content && !hasLink(entry, "alternate")) {
+      missing(entry, `${version === "1.0" ? "<content> or " : ""}<link rel="alternate">`);
+    }
+    if (content?.attributes.src && !child(entry, "summary")) missing(entry, "<summary> beside its <content src>");
+    if (!hasAuthor && !child(entry, "author") && !child(child(entry, "source"), "author")) {
+      missing(entry, "<author>", "Add one to it, or one to <feed>.");
+    }
+  }
+  return { feed: idOf(root)[0], entries: entries.flatMap(idOf) };
+}
+
+function idOf(owner: Element): Id[] {
+  const id = child(owner, "id");
+  return id ? [{ value: id.text, place: id.place }] : [];
+}

@@ -1,0 +1,107 @@
+import { decodeText } from "../formats/decode.js";
+import { FeedError } from "../formats/errors.js";
+import type { Feed } from "../formats/model.js";
+import { type ParseOptions, parseFeed } from "../formats/parse.js";
+import type { WarningCode } from "../formats/repairs.js";
+import { checkAtom } from "./atom.js";
+import type { Context } from "./dates.js";
+import { createReport, type Finding, quote } from "./finding.js";
+import { checkIds, hostOf, type Ids } from "./ids.js";
+import { checkJson } from "./json.js";
+import { checkRss } from "./rss.js";
+import { readTree } from "./tree.js";
+
+export interface CheckOptions {
+  /** Where the feed is served. */
+  url?: string;
+  now?: Date;
+}
+
+type Document =
+  | { kind: "feed"; feed: Feed; text: string }
+  | { kind: "redirect"; location: string | undefined }
+  | { kind: "unreadable"; error: FeedError };
+
+/** What the parser had to repair, as the publisher should hear it. The rules of each format report the rest. */
+const SYNTAX_FAULTS: Partial<Record<WarningCode, string>> = {
+  "junk-before-root": "Something comes before the start of the feed. Remove it, blank lines too.",
+  "junk-after-root": "Something comes after the end of the feed. Remove it.",
+  "control-character": "XML does not allow this control character. Remove it.",
+  "bad-encoding": "These bytes are not valid in the document's encoding. Save it as UTF-8, and declare that.",
+  "bare-ampersand": "This & starts no entity. Write &amp;.",
+  "undeclared-entity": "XML does not define this entity. Write the character itself, or its number.",
+  "bare-less-than": "This < starts no tag. Write &lt;.",
+  "unescaped-html": "This HTML is not escaped. Escape it, or put it in CDATA.",
+  "undeclared-prefix": "This namespace prefix is not declared. Add its xmlns attribute to the root element.",
+  "bad-attribute": "This attribute is not properly quoted. Put its value in quotes.",
+  "unclosed-element": "This element has no end tag. Add one.",
+  "unclosed-section": "This CDATA section or comment is not closed. Close it.",
+  "stray-end-tag": "This end tag closes nothing. Remove it.",
+  "unclosed-root": "The root element has no end tag. Add one.",
+  truncated: "The document is cut off. Write it to a new file, and rename that once it is whole.",
+  "bad-json": "This is not valid JSON. Write the feed with a JSON library, not a text template.",
+};
+
+/** What is wrong with a feed document, in document order. None means that nothing was found. */
+export function checkFeed(input: Uint8Array | string, { url, now = new Date() }: CheckOptions = {}): Finding[] {
+  const { report, findings } = createReport();
+  checkDocument(readDocument(input, { url }), url, { report, now });
+  return findings();
+}
+
+export function readDocument(input: Uint8Array | string, options: ParseOptions): Document {
+  try {
+    // The parser notices faults only in the elements that it reads.
+    const feed = parseFeed(input, { ...options, unknownElements: true });
+    return { kind: "feed", feed, text: decodeText(input, options.contentType) };
+  } catch (error) {
+    if (!(error instanceof FeedError)) throw error;
+    return error.code === "xml-redirect" ? { kind: "redirect", location: error.location } : { kind: "unreadable", error };
+  }
+}
+
+export function checkDocument(document: Document, url: string | undefined, context: Context): void {
+  const { report } = context;
+  if (document.kind === "unreadable") {
+    const isTooMuch = document.error.code.startsWith("too-");
+    const mend = isTooMuch ? "Make it smaller." : "Check that this is the feed's own file or address.";
+    report("not-a-feed", {}, `${document.error.message} ${mend}`);
+  } else if (document.kind === "feed") {
+    const { feed, text } = document;
+    for (const { code, line, column } of feed.warnings) {
+      const fault = SYNTAX_FAULTS[code as WarningCode];
+      // A DTD, such as RSS 0.91's, may declare the entity.
+      if (code === "undeclared-entity" && /^[^>]*>?\s*<!DOCTYPE\s+(?!html)/.test(text)) continue;
+      if (fault) report("malformed", { line, column }, fault);
+    }
+    const ids = checkFormat(feed, text, context);
+    if (ids) checkIds(ids, feed, url, context);
+  } else if (!document.location) {
+    report("gone", {}, "This redirect says that the feed is gone. If it has moved, put its URL in <newLocation>.");
+  } else if (hostOf(document.location)) {
+    report("moved", {}, `This is a redirect to ${quote(document.location)}. Keep it in place, and check that address too.`);
+  } else {
+    report("invalid-url", {}, `<newLocation> ${quote(document.location)} is not a whole URL. Write it with https:// and its host.`);
+  }
+}
+
+function checkFormat(feed: Feed, text: string, context: Context): Ids | undefined {
+  if (feed.format === "json") {
+    const json = parseJson(text);
+    // The syntax comes first; the parser has said where it is broken.
+    return json === undefined ? undefined : checkJson(json, context);
+  }
+  const top = readTree(text);
+  const root = top.find(({ name }) => (feed.format === "atom" ? ["feed"] : ["rss", "RDF"]).includes(name));
+  if (root) return (feed.format === "atom" ? checkAtom : checkRss)(root, feed.version, context);
+  context.report("not-a-feed", top[0]?.place ?? {}, "The root element is none of <rss>, <rdf:RDF> and <feed>. Use one of them.");
+  return undefined;
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,121 @@
+import { RSS_091_LIMITS as MOST } from "../formats/write/requirements.js";
+import { WEEKDAYS } from "../formats/write/rss.js";
+import { hasScheme } from "../formats/write/values.js";
+import type { Context } from "./dates.js";
+import { ANY, checkElement, type Rules } from "./elements.js";
+import { quote } from "./finding.js";
+import type { Ids } from "./ids.js";
+import { child, childrenNamed, type Element } from "./tree.js";
+
+const VERSIONS = ["0.91", "0.92", "0.93", "0.94", "2.0"];
+const MODULE_DATES = { "dc:date": "W3C", "dcterms:modified": "W3C", "dcterms:issued": "W3C", "atom:updated": "RFC 3339" } as const;
+const TITLED = ["title", "link", "description"];
+const IN_BOTH = [...TITLED, "category", "pubDate"];
+const IN_ITEM = [...IN_BOTH, "author", "comments", "enclosure", "guid", "source", "expirationDate"];
+const IN_CHANNEL = IN_BOTH.concat(
+  ["language", "copyright", "managingEditor", "webMaster", "lastBuildDate", "generator", "docs", "cloud", "ttl"],
+  ["image", "rating", "textInput", "textinput", "skipHours", "skipDays", "item", "items", "newLocation"],
+);
+
+/** The rules for the children of `<channel>`; in the RDF versions they also stand beside it. */
+function partsOf(version: string): Record<string, Rules> {
+  const isRdf = version === "0.90" || version === "1.0";
+  const lengths = (v090: Rules["lengths"], v091: Rules["lengths"]) =>
+    version === "0.90" || version === "0.91" ? { link: MOST.url, url: MOST.url, ...(isRdf ? v090 : v091) } : undefined;
+  const about = version === "1.0" ? ["@rdf:about"] : [];
+  const { title, description, credit } = MOST;
+  const input: Rules = {
+    required: [...about, ...TITLED, "name"],
+    urls: ["link"],
+    lengths: lengths({ title: 40, description: 100, name: 500 }, { title, description, name: MOST.inputName }),
+  };
+  const parts: Record<string, Rules> = {
+    item: {
+      required: isRdf || version === "0.91" ? [...about, "title", "link"] : [],
+      known: IN_ITEM,
+      single: [...TITLED, "guid", "pubDate", "comments", "source"],
+      dates: { pubDate: "RFC 822", ...MODULE_DATES },
+      urls: ["link", "comments"],
+      mailboxes: ["author"],
+      lengths: lengths({ title }, { title, description }),
+      children: {
+        enclosure: { required: ["@url", "@length", "@type"], urls: ["@url"], numbers: { "@length": ANY } },
+        source: { required: ["@url"], urls: ["@url"] },
+        guid: { choices: { "@isPermaLink": ["true", "false"] } },
+      },
+    },
+    image: {
+      required: [...about, "url", "title", "link"],
+      urls: ["url", "link"],
+      numbers: { width: 144, height: 400 },
+      lengths: lengths({ title: 40 }, { title, description: MOST.imageDescription }),
+    },
+    textinput: input,
+    textInput: input,
+    cloud: { required: ["@domain", "@port", "@path", "@registerProcedure", "@protocol"], numbers: { "@port": 65535 } },
+    // UserLand's 0.91 counts hours from 1 to 24.
+    skipHours: { numbers: { hour: version === "0.91" ? 24 : 23 } },
+    skipDays: { choices: { day: WEEKDAYS } },
+  };
+  const extra = version === "0.91" ? ["language"] : version === "1.0" ? [...about, "items"] : [];
+  const channel: Rules = {
+    required: [...TITLED, ...extra],
+    known: IN_CHANNEL,
+    single: [...TITLED, "language", "copyright", "pubDate", "lastBuildDate", "image", "ttl", "generator"],
+    dates: { pubDate: "RFC 822", lastBuildDate: "RFC 822", ...MODULE_DATES },
+    urls: ["link", "docs", "itunes:new-feed-url"],
+    mailboxes: ["managingEditor", "webMaster"],
+    numbers: { ttl: ANY },
+    lengths: lengths(
+      { title: 40, description },
+      { title, description, copyright: credit, managingEditor: credit, webMaster: credit, docs: MOST.url, rating: MOST.rating },
+    ),
+    children: isRdf ? undefined : parts,
+  };
+  return { ...parts, channel };
+}
+
+export function checkRss(root: Element, parsedVersion: string, context: Context): Ids {
+  const { report } = context;
+  const isRdf = root.name !== "rss";
+  const stated = isRdf ? parsedVersion : root.attributes.version;
+  const version = stated && (isRdf || VERSIONS.includes(stated)) ? stated : "2.0";
+  if (version !== stated) {
+    const fault = stated ? `${quote(stated)} is no version of <rss>` : "<rss> has no version";
+    report("unknown-version", root.place, `${fault}. Write version="2.0".`);
+  }
+  const format = `RSS ${version}`;
+  const children = partsOf(version);
+  checkElement(root, { required: version === "1.0" ? ["channel", "item"] : ["channel"], single: ["channel"], children }, { ...context, format });
+
+  const channel = child(root, "channel");
+  const items = childrenNamed(isRdf ? root : channel, "item");
+  const excess = version === "0.90" || version === "0.91" ? items[MOST.items] : undefined;
+  if (excess) {
+    const mend = "Drop the oldest, or move to RSS 2.0.";
+    report("too-many-items", excess.place, `There are ${items.length} items, and ${format} allows ${MOST.items}. ${mend}`);
+  }
+  if (version === "2.0") for (const item of items) checkModernItem(item, context);
+
+  const id = child(channel, "atom:id");
+  return {
+    feed: id && { value: id.text, place: id.place },
+    entries: items.flatMap((item) => {
+      const guid = child(item, "guid");
+      const value = guid?.text ?? item.attributes["rdf:about"]?.trim();
+      return value ? [{ value, place: (guid ?? item).place }] : [];
+    }),
+  };
+}
+
+function checkModernItem(item: Element, { report }: Context): void {
+  if (childrenNamed(item, "title", "description").length === 0) {
+    report("missing-field", item.place, "<item> has no <title> and no <description>. RSS 2.0 requires one: add either.");
+  }
+  const guid = child(item, "guid");
+  if (!guid?.text) {
+    report("missing-id", item.place, "<item> has no <guid>, so an edit can bring it back as new. Add one that never changes.");
+  } else if ((guid.attributes.isPermaLink ?? "true") === "true" && (!hasScheme(guid.text) || /^(tag|urn):/i.test(guid.text))) {
+    report("invalid-id", guid.place, `<guid> ${quote(guid.text)} is taken for a link, which it is not. Add isPermaLink="false".`);
+  }
+}

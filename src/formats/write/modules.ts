@@ -1,0 +1,164 @@
+// The namespaces that RSS and Atom share.
+import type { DublinCore, ItunesEpisode, ItunesShow, Media, PodcastPerson } from "../model.js";
+import type { Draft, EntryInput, FeedInput } from "./input.js";
+import { rfc3339, rssProse, rssText, whole } from "./values.js";
+import { attr, type XmlWriter } from "./xml.js";
+
+const PAGING_RELATIONS = {
+  first: "first",
+  last: "last",
+  next: "next",
+  previous: "previous",
+  current: "current",
+  prevArchive: "prev-archive",
+  nextArchive: "next-archive",
+} as const;
+const DUBLIN_CORE = ["identifier", "type", "format", "source", "relation", "coverage"] as const;
+
+/** The feed's links to itself, its hubs and its other pages. Atom 0.3 wants a type even for a hub. */
+export function writeFeedLinks(xml: XmlWriter, feed: FeedInput, element: string, type: string, hubType?: string): void {
+  const link = (rel: string, href: string | undefined, type?: string) => {
+    if (href) xml.empty(element, attr("rel", rel) + attr("type", type) + attr("href", href));
+  };
+  link("self", feed.selfUrl, type);
+  for (const hub of feed.hubs ?? []) link("hub", hub, hubType);
+  for (const [field, rel] of Object.entries(PAGING_RELATIONS)) {
+    link(rel, feed.paging?.[field as keyof typeof PAGING_RELATIONS], type);
+  }
+}
+
+/** The modules whose elements have no attributes, and so are also valid in RSS 1.0's RDF. */
+export function writePlainFeedModules(xml: XmlWriter, feed: FeedInput): void {
+  xml.text("sy:updatePeriod", feed.syndication?.updatePeriod);
+  xml.text("sy:updateFrequency", whole(feed.syndication?.updateFrequency) || undefined);
+  xml.text("sy:updateBase", rfc3339(feed.syndication?.updateBase));
+  writeDublinCore(xml, feed.dublinCore);
+  if (feed.paging?.complete) xml.empty("fh:complete");
+  if (feed.paging?.archive) xml.empty("fh:archive");
+  xml.text("itunes:new-feed-url", feed.newUrl);
+  if (feed.ended) xml.text("itunes:complete", "Yes");
+}
+
+export function writeDublinCore(xml: XmlWriter, values: DublinCore | undefined): void {
+  xml.text("dc:publisher", rssText(values?.publisher));
+  if (values) for (const name of DUBLIN_CORE) xml.text(`dc:${name}`, values[name]);
+}
+
+export function writeFeedModules(xml: XmlWriter, feed: FeedInput): void {
+  writePlainFeedModules(xml, feed);
+  const { itunes, podcast } = feed;
+  if (itunes) {
+    writeItunes(xml, itunes);
+    xml.text("itunes:type", itunes.type);
+    const { name, email } = itunes.owner ?? {};
+    if (name || email) {
+      xml.group("itunes:owner", "", () => {
+        xml.text("itunes:name", rssProse(name));
+        xml.text("itunes:email", email);
+      });
+    }
+    for (const { text, subcategories } of itunes.categories ?? []) {
+      if (!subcategories?.length) xml.empty("itunes:category", attr("text", text));
+      else {
+        xml.group("itunes:category", attr("text", text), () => {
+          for (const subcategory of subcategories) xml.empty("itunes:category", attr("text", subcategory));
+        });
+      }
+    }
+  }
+  if (podcast) {
+    xml.text("podcast:guid", podcast.guid);
+    if (podcast.locked != null) xml.text("podcast:locked", podcast.locked ? "yes" : "no");
+    xml.text("podcast:medium", podcast.medium);
+    for (const { url, text } of podcast.funding ?? []) xml.text("podcast:funding", rssText(text) ?? "", attr("url", url));
+    writePersons(xml, podcast.persons);
+  }
+}
+
+/** `more` are enclosures for which the format itself has no room. */
+export function writeEntryModules(xml: XmlWriter, entry: EntryInput, more: EntryInput["enclosures"] = []): void {
+  const { itunes, podcast, media, image } = entry;
+  writeDublinCore(xml, entry.dublinCore);
+  if (image && image !== itunes?.image && !media?.thumbnails?.some(({ url }) => url === image)) {
+    xml.empty("media:thumbnail", attr("url", image));
+  }
+  const unlisted = more.filter(({ url }) => !media?.contents?.some((content) => content.url === url));
+  if (unlisted.length > 0) writeMedia(xml, { contents: unlisted });
+  if (media) writeMedia(xml, media);
+  if (itunes) {
+    writeItunes(xml, itunes);
+    xml.text("itunes:title", rssText(itunes.title));
+    xml.text("itunes:duration", whole(itunes.duration));
+    xml.text("itunes:season", whole(itunes.season));
+    xml.text("itunes:episode", whole(itunes.episode));
+    xml.text("itunes:episodeType", itunes.episodeType);
+  }
+  if (podcast) {
+    const { chapters } = podcast;
+    xml.text("podcast:season", whole(podcast.season));
+    xml.text("podcast:episode", podcast.episode);
+    if (chapters) {
+      xml.empty(
+        "podcast:chapters",
+        attr("url", chapters.url) + attr("type", chapters.type ?? "application/json+chapters"),
+      );
+    }
+    for (const { url, type = "text/plain", language, rel } of podcast.transcripts ?? []) {
+      xml.empty(
+        "podcast:transcript",
+        attr("url", url) + attr("type", type) + attr("language", language) + attr("rel", rel),
+      );
+    }
+    for (const { start, duration, title } of podcast.soundbites ?? []) {
+      xml.text("podcast:soundbite", rssText(title) ?? "", attr("startTime", start) + attr("duration", duration));
+    }
+    writePersons(xml, podcast.persons);
+  }
+  xml.text("yt:videoId", entry.youtube?.videoId);
+  xml.text("yt:channelId", entry.youtube?.channelId);
+}
+
+function writeItunes(xml: XmlWriter, itunes: Draft<ItunesShow> | Draft<ItunesEpisode>): void {
+  xml.text("itunes:author", rssText(itunes.author));
+  xml.text("itunes:subtitle", rssText(itunes.subtitle));
+  xml.html("itunes:summary", itunes.summary);
+  if (itunes.image) xml.empty("itunes:image", attr("href", itunes.image));
+  xml.text("itunes:explicit", itunes.explicit);
+  if (itunes.block != null) xml.text("itunes:block", itunes.block ? "Yes" : "No");
+  if (itunes.keywords?.length) xml.text("itunes:keywords", itunes.keywords.join(","));
+}
+
+function writePersons(xml: XmlWriter, persons: readonly PodcastPerson[] | undefined): void {
+  for (const { name, role, group, image, url } of persons ?? []) {
+    xml.text(
+      "podcast:person",
+      rssText(name),
+      attr("role", role) + attr("group", group) + attr("img", image) + attr("href", url),
+    );
+  }
+}
+
+function writeMedia(xml: XmlWriter, media: Draft<Media>): void {
+  const size = (picture: { width?: number; height?: number }) =>
+    attr("width", whole(picture.width)) + attr("height", whole(picture.height));
+  xml.text("media:title", rssText(media.title));
+  xml.text("media:description", rssText(media.description));
+  for (const content of media.contents ?? []) {
+    const attributes =
+      attr("url", content.url) +
+      attr("type", content.type) +
+      attr("fileSize", whole(content.length)) +
+      attr("medium", content.medium) +
+      attr("duration", whole(content.duration)) +
+      size(content);
+    if (content.description == null) xml.empty("media:content", attributes);
+    else xml.group("media:content", attributes, () => xml.text("media:description", rssText(content.description)));
+  }
+  for (const thumbnail of media.thumbnails ?? []) {
+    xml.empty("media:thumbnail", attr("url", thumbnail.url) + size(thumbnail));
+  }
+}
+
+/** An `xml:base` for the entry's HTML, where readers would otherwise take another base. */
+export const baseOf = ({ baseUrl, url }: EntryInput): string =>
+  baseUrl && baseUrl !== url ? attr("xml:base", baseUrl) : "";

@@ -1,0 +1,96 @@
+import { GodwitError } from "../../errors.js";
+import type { EntryInput, FeedFormat, FeedInput } from "./input.js";
+import { absolute, isBlank, isIri, nameOf } from "./values.js";
+
+/** RSS 0.91's most items, and most characters in each element. */
+export const RSS_091_LIMITS = {
+  items: 15,
+  url: 500,
+  title: 100,
+  description: 500,
+  imageDescription: 100,
+  inputName: 20,
+  /** `copyright`, `managingEditor` and `webMaster`. */
+  credit: 100,
+  rating: 500,
+};
+
+/** Fields that must be there. Of an inner list, any one will do. */
+type Needs<T> = (keyof T | (keyof T)[])[];
+
+const CHANNEL: Needs<FeedInput> = ["title", "siteUrl", "description"];
+
+export const REQUIRED: Record<FeedFormat, { feed: Needs<FeedInput>; entry: Needs<EntryInput> }> = {
+  "rss-0.91": { feed: [...CHANNEL, "language"], entry: ["title", "url"] },
+  "rss-0.92": { feed: CHANNEL, entry: [] },
+  "rss-1.0": { feed: [...CHANNEL, "entries"], entry: ["title", "url"] },
+  "rss-2.0": { feed: CHANNEL, entry: [["title", "summary", "content"]] },
+  "atom-0.3": { feed: ["title", "siteUrl", "updated"], entry: ["id", "title", "url", "published", "updated"] },
+  "atom-1.0": { feed: ["id", "title", "updated"], entry: ["id", "title", "updated", ["content", "url"]] },
+  "json-1.1": { feed: ["title"], entry: ["id", ["content", "summary"]] },
+};
+
+/** The formats in which an enclosure must state its media type. */
+export const TYPED_ENCLOSURES: readonly FeedFormat[] = ["rss-0.92", "rss-1.0", "rss-2.0", "atom-0.3", "json-1.1"];
+
+export const isWritableDate = (date: unknown): date is Date =>
+  date instanceof Date && date.getUTCFullYear() >= 0 && date.getUTCFullYear() <= 9999;
+
+export const hasAuthor = ({ authors }: FeedInput | EntryInput): boolean => authors?.some(nameOf) ?? false;
+
+function has<T>(owner: T, field: keyof T): boolean {
+  const value = owner[field];
+  // An empty text is a statement that there is nothing to say; an empty title, id or address is none.
+  if (typeof value === "string") return field === "description" || field === "content" || !isBlank(value);
+  return Array.isArray(value) ? value.length > 0 : value != null;
+}
+
+/** Throws unless the format can be written from the feed, and names the field that stands in the way. */
+export function assertWritable(feed: FeedInput, format: FeedFormat): void {
+  const isAtom = format.startsWith("atom");
+  const missing = (field: string) =>
+    new GodwitError("missing-field", `${format} requires ${field}. Set it, or let completeFeed fill it in.`);
+  const invalid = (field: string, rule: string) => new GodwitError("invalid-field", `${field} must be ${rule}.`);
+
+  function assertFields<T extends FeedInput | EntryInput>(owner: T, path: string, needs: Needs<T>): void {
+    for (const need of needs) {
+      if (Array.isArray(need) ? need.some((field) => has(owner, field)) : has(owner, need)) continue;
+      throw missing(
+        [need]
+          .flat()
+          .map((field) => `${path}.${String(field)}`)
+          .join(" or "),
+      );
+    }
+    if (owner.published != null && !isWritableDate(owner.published)) throw invalid(`${path}.published`, "a valid Date");
+    if (owner.updated != null && !isWritableDate(owner.updated)) throw invalid(`${path}.updated`, "a valid Date");
+    if (isAtom && owner.id && !isIri(owner.id)) {
+      throw invalid(`${path}.id`, `an absolute URI in ${format}, such as one from mintTag`);
+    }
+  }
+
+  function assertLink(url: string | undefined, path: string): void {
+    const link = absolute(url, feed.siteUrl);
+    if (!link) throw invalid(path, `a whole URL in ${format}, such as https://example.org/`);
+    if (format === "rss-0.91" && link.length > RSS_091_LIMITS.url) {
+      throw invalid(path, `at most ${RSS_091_LIMITS.url} characters long in ${format}`);
+    }
+  }
+
+  assertFields(feed, "feed", REQUIRED[format].feed);
+  if (format.startsWith("rss")) assertLink(feed.siteUrl, "feed.siteUrl");
+  const base = feed.syndication?.updateBase;
+  if (base != null && !isWritableDate(base)) throw invalid("feed.syndication.updateBase", "a valid Date");
+  const needsAuthors = isAtom && !hasAuthor(feed);
+  feed.entries?.forEach((entry, index) => {
+    const path = `entries[${index}]`;
+    if (format === "rss-0.91" && index >= RSS_091_LIMITS.items) return;
+    assertFields(entry, path, REQUIRED[format].entry);
+    if (format === "rss-0.91" || format === "rss-1.0") assertLink(entry.url, `${path}.url`);
+    if (needsAuthors && !hasAuthor(entry)) throw missing(`feed.authors or ${path}.authors`);
+    entry.enclosures?.forEach(({ url, type }, position) => {
+      if (!url) throw missing(`${path}.enclosures[${position}].url`);
+      if (!type && TYPED_ENCLOSURES.includes(format)) throw missing(`${path}.enclosures[${position}].type`);
+    });
+  });
+}

@@ -1,0 +1,64 @@
+import { decodeHTMLStrict } from "entities/decode";
+import { GodwitError } from "../../errors.js";
+import type { Person } from "../model.js";
+
+const SCHEME = /^[a-z][a-z\d+.-]*:/i;
+const IRI = /^[a-z][a-z\d+.-]*:[^\s\p{Cc}<>"{}|\\^`]+$/iu;
+// The second part, a name in brackets, is RSS's.
+const MAILBOX = /^[^\s@<>()]+@[^\s@<>()]+(?: +\(.*\))?$/s;
+
+export const hasScheme = (url: string): boolean => SCHEME.test(url);
+
+/** Whether the text is an absolute IRI, as Atom's ids must be. */
+export const isIri = (text: string | undefined): text is string => text != null && IRI.test(text);
+
+/** Whether the text is `ann@example.org` or `ann@example.org (Ann)`. */
+export const isMailbox = (text: string | undefined): text is string => text != null && MAILBOX.test(text);
+
+export const isBlank = (text: string | undefined): boolean => text == null || !/\S/.test(text);
+
+export const nameOf = ({ name, email, url }: Person): string | undefined => name || email || url || undefined;
+
+/** The URL as written if it has a scheme, else resolved against the base, if that can be done. */
+export function absolute(url: string | undefined, base?: string): string | undefined {
+  if (!url) return undefined;
+  if (hasScheme(url)) return url;
+  return URL.canParse(url, base) ? new URL(url, base).href : undefined;
+}
+
+/** The number, if a field of whole numbers from 0 to `most` can hold it. */
+export const whole = (value: number | undefined, most = Number.MAX_SAFE_INTEGER): number | undefined =>
+  value != null && value >= 0 && value <= most ? Math.round(value) : undefined;
+
+export const rfc822 = (date: Date | undefined): string | undefined => date?.toUTCString();
+
+export function rfc3339(date: Date | undefined): string | undefined {
+  const text = date?.toISOString();
+  return text?.endsWith(".000Z") ? `${text.slice(0, -5)}Z` : text;
+}
+
+/** Readers decode entities in RSS's plain text a second time, so text that looks like one is escaped a second time. */
+export const rssText = (text: string | undefined): string | undefined =>
+  text?.includes("&")
+    ? text.replace(/&#?\w+;/g, (entity) => (decodeHTMLStrict(entity) === entity ? entity : `&amp;${entity.slice(1)}`))
+    : text;
+
+/** As `rssText`, for the elements in which readers also strip tags. */
+export const rssProse = (text: string | undefined): string | undefined =>
+  text?.includes(">") ? rssText(text)?.replace(/<(?=[a-z/!])/gi, "&lt;") : rssText(text);
+
+/** At most `most` UTF-16 units, ending in an ellipsis if any were cut. No character is split. */
+export function shorten(text: string, most: number): string {
+  if (text.length <= most) return text;
+  return `${text
+    .slice(0, most - 1)
+    .replace(/[\ud800-\udbff]$/, "")
+    .trimEnd()}…`;
+}
+
+/** The normal form of an address that readers are sent to. */
+export function webAddress(url: string, role: string): string {
+  const parsed = URL.canParse(url) ? new URL(url) : undefined;
+  if (parsed?.protocol === "http:" || parsed?.protocol === "https:") return parsed.href;
+  throw new GodwitError("invalid-url", `${role} must be a whole URL that starts with https:// or http://.`);
+}

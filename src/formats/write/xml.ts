@@ -1,0 +1,103 @@
+export const NAMESPACES = {
+  atom: "http://www.w3.org/2005/Atom",
+  content: "http://purl.org/rss/1.0/modules/content/",
+  dc: "http://purl.org/dc/elements/1.1/",
+  dcterms: "http://purl.org/dc/terms/",
+  enc: "http://purl.oclc.org/net/rss_2.0/enc#",
+  fh: "http://purl.org/syndication/history/1.0",
+  itunes: "http://www.itunes.com/dtds/podcast-1.0.dtd",
+  media: "http://search.yahoo.com/mrss/",
+  podcast: "https://podcastindex.org/namespace/1.0",
+  rdf: "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+  sy: "http://purl.org/rss/1.0/modules/syndication/",
+  yt: "http://www.youtube.com/xml/schemas/2015",
+};
+
+// XML has no way to write these, not even as references. Surrogates are listed for the sake of lone ones.
+const FORBIDDEN = "\\0-\\x08\\x0b\\x0c\\x0e-\\x1f\\ud800-\\udfff\\ufffe\\uffff";
+const REFERENCES: Record<string, string> = {
+  "&": "&amp;",
+  "<": "&lt;",
+  ">": "&gt;",
+  '"': "&quot;",
+  // Parsers would turn these into a line feed or a space.
+  "\r": "&#13;",
+  "\n": "&#10;",
+  "\t": "&#9;",
+};
+
+function escaper(special: string): (text: string) => string {
+  const any = new RegExp(`[${special}${FORBIDDEN}]`);
+  const each = new RegExp(any, "gu");
+  return (text) => (any.test(text) ? text.replace(each, (character) => REFERENCES[character] ?? "") : text);
+}
+
+const escapeText = escaper("&<>\\r");
+const escapeAttribute = escaper('&<>"\\r\\n\\t');
+const dropForbidden = escaper("");
+
+type Value = string | number | boolean | undefined;
+
+/** An attribute with its leading space, or nothing if there is no value. */
+export const attr = (name: string, value: Value): string =>
+  value == null ? "" : ` ${name}="${escapeAttribute(`${value}`)}"`;
+
+/** Builds one indented document. An element with no value is left out, and only the prefixes in use are declared. */
+export class XmlWriter {
+  #body = "";
+  #indent = "\n  ";
+  readonly #names = new Set<string>();
+  readonly #entries: string[] = [];
+
+  text(name: string, value: Value, attributes = ""): void {
+    if (value != null) this.#element(name, attributes, escapeText(`${value}`));
+  }
+
+  /** As `text`, but in CDATA where that can hold it: markup stays short and readable there. */
+  html(name: string, value: string | undefined, attributes = ""): void {
+    if (value == null) return;
+    const html = dropForbidden(`${value}`);
+    const fits = html.includes("<") && !html.includes("]]>") && !html.includes("\r");
+    this.#element(name, attributes, fits ? `<![CDATA[${html}]]>` : escapeText(html));
+  }
+
+  empty(name: string, attributes = ""): void {
+    this.#names.add(name);
+    this.#body += `${this.#indent}<${name}${attributes}/>`;
+  }
+
+  group(name: string, attributes: string, children: () => void): void {
+    const indent = this.#indent;
+    this.#names.add(name);
+    this.#body += `${indent}<${name}${attributes}>`;
+    this.#indent = `${indent}  `;
+    children();
+    this.#indent = indent;
+    this.#body += `${indent}</${name}>`;
+  }
+
+  /** As `group`, and the element's text is also kept apart. */
+  entry(name: string, attributes: string, children: () => void): void {
+    const before = this.#body;
+    this.#body = "";
+    this.group(name, attributes, children);
+    this.#entries.push(this.#body);
+    this.#body = before + this.#body;
+  }
+
+  /** Wraps all that was written in the root element. */
+  finish(root: string, attributes = "", doctype = ""): { text: string; entries(): string[] } {
+    const prefixes = new Set([root, ...this.#names].map((name) => name.slice(0, name.indexOf(":") + 1)));
+    const declarations = Object.entries(NAMESPACES)
+      .filter(([prefix]) => prefixes.has(`${prefix}:`))
+      .map(([prefix, uri]) => attr(`xmlns:${prefix}`, uri))
+      .join("");
+    const head = `<?xml version="1.0" encoding="UTF-8"?>\n${doctype}<${root}${attributes}${declarations}>`;
+    return { text: `${head}${this.#body}\n</${root}>\n`, entries: () => this.#entries };
+  }
+
+  #element(name: string, attributes: string, content: string): void {
+    this.#names.add(name);
+    this.#body += `${this.#indent}<${name}${attributes}>${content}</${name}>`;
+  }
+}
