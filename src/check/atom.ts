@@ -31,7 +31,10 @@ const COMMON_03: Rules = {
 const ATOM_03: Rules = {
   ...COMMON_03,
   required: ["@version", "title", "modified"],
-  children: { ...PARTS_03, entry: { ...COMMON_03, required: ["id", "title", "issued", "modified"], children: PARTS_03 } },
+  children: {
+    ...PARTS_03,
+    entry: { ...COMMON_03, required: ["id", "title", "issued", "modified"], children: PARTS_03 },
+  },
 };
 
 const NAMESPACE = { "0.3": "http://purl.org/atom/ns#", "1.0": "http://www.w3.org/2005/Atom" };
@@ -47,12 +50,20 @@ export function checkAtom(root: Element, parsedVersion: string, context: Context
     report("missing-field", place, `<${name}> has no ${what}, which ${format} requires. ${mend}`);
 
   if (root.namespace !== NAMESPACE[version]) {
-    report("unknown-version", root.place, `<feed> is not in the namespace of ${format}. Write xmlns="${NAMESPACE[version]}".`);
+    report(
+      "unknown-version",
+      root.place,
+      `<feed> is not in the namespace of ${format}. Write xmlns="${NAMESPACE[version]}".`,
+    );
   }
   checkElement(root, version === "0.3" ? ATOM_03 : ATOM_1, { ...context, format });
   if (version === "0.3" && !hasLink(root, "alternate")) missing(root, '<link rel="alternate">');
   if (version === "1.0" && !hasLink(root, "self")) {
-    report("missing-self", root.place, '<feed> does not say where it is. Add <link rel="self" href="…"/> with its URL.');
+    report(
+      "missing-self",
+      root.place,
+      '<feed> does not say where it is. Add <link rel="self" href="…"/> with its URL.',
+    );
   }
   const entries = childrenNamed(root, "entry");
   const hasAuthor = child(root, "author") !== undefined;

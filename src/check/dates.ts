@@ -8,7 +8,9 @@ const SECONDS = ":(?:[0-5]\\d|60)";
 const OFFSET = `(?:Z|[+-]${TIME})`;
 const YEAR_TO_DAY = "(?<year>\\d{4})-(?<month>\\d\\d)-(?<day>\\d\\d)";
 const w3c = (zone: string) =>
-  new RegExp(`^(?<year>\\d{4})(?:-(?<month>\\d\\d)(?:-(?<day>\\d\\d)(?:T${TIME}(?:${SECONDS}(?:\\.\\d+)?)?${zone})?)?)?$`);
+  new RegExp(
+    `^(?<year>\\d{4})(?:-(?<month>\\d\\d)(?:-(?<day>\\d\\d)(?:T${TIME}(?:${SECONDS}(?:\\.\\d+)?)?${zone})?)?)?$`,
+  );
 
 const SYNTAX = {
   "RFC 822": new RegExp(
@@ -29,7 +31,13 @@ export interface Context {
   now: Date;
 }
 
-export function checkDate(text: unknown, syntax: DateSyntax, name: string, place: Place, { report, now }: Context): void {
+export function checkDate(
+  text: unknown,
+  syntax: DateSyntax,
+  name: string,
+  place: Place,
+  { report, now }: Context,
+): void {
   const parts = typeof text === "string" ? SYNTAX[syntax].exec(text)?.groups : undefined;
   const { year = "", month = "1", day = "1", weekday } = parts ?? {};
   const fullYear = Number(year) + (year.length > 2 ? 0 : Number(year) < 50 ? 2000 : 1900);
@@ -46,6 +54,10 @@ export function checkDate(text: unknown, syntax: DateSyntax, name: string, place
   if (weekday && weekday.toLowerCase() !== realWeekday.toLowerCase()) {
     report("doubtful-date", place, `${said} names the wrong weekday. Write ${realWeekday}, or correct the date.`);
   } else if (date.getTime() > now.getTime() + DAY) {
-    report("doubtful-date", place, `${said} is in the future, and some readers hide it until then. Give the real time.`);
+    report(
+      "doubtful-date",
+      place,
+      `${said} is in the future, and some readers hide it until then. Give the real time.`,
+    );
   }
 }

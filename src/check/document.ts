@@ -56,7 +56,9 @@ export function readDocument(input: Uint8Array | string, options: ParseOptions):
     return { kind: "feed", feed, text: decodeText(input, options.contentType) };
   } catch (error) {
     if (!(error instanceof FeedError)) throw error;
-    return error.code === "xml-redirect" ? { kind: "redirect", location: error.location } : { kind: "unreadable", error };
+    return error.code === "xml-redirect"
+      ? { kind: "redirect", location: error.location }
+      : { kind: "unreadable", error };
   }
 }
 
@@ -79,9 +81,17 @@ export function checkDocument(document: Document, url: string | undefined, conte
   } else if (!document.location) {
     report("gone", {}, "This redirect says that the feed is gone. If it has moved, put its URL in <newLocation>.");
   } else if (hostOf(document.location)) {
-    report("moved", {}, `This is a redirect to ${quote(document.location)}. Keep it in place, and check that address too.`);
+    report(
+      "moved",
+      {},
+      `This is a redirect to ${quote(document.location)}. Keep it in place, and check that address too.`,
+    );
   } else {
-    report("invalid-url", {}, `<newLocation> ${quote(document.location)} is not a whole URL. Write it with https:// and its host.`);
+    report(
+      "invalid-url",
+      {},
+      `<newLocation> ${quote(document.location)} is not a whole URL. Write it with https:// and its host.`,
+    );
   }
 }
 
@@ -94,7 +104,11 @@ function checkFormat(feed: Feed, text: string, context: Context): Ids | undefine
   const top = readTree(text);
   const root = top.find(({ name }) => (feed.format === "atom" ? ["feed"] : ["rss", "RDF"]).includes(name));
   if (root) return (feed.format === "atom" ? checkAtom : checkRss)(root, feed.version, context);
-  context.report("not-a-feed", top[0]?.place ?? {}, "The root element is none of <rss>, <rdf:RDF> and <feed>. Use one of them.");
+  context.report(
+    "not-a-feed",
+    top[0]?.place ?? {},
+    "The root element is none of <rss>, <rdf:RDF> and <feed>. Use one of them.",
+  );
   return undefined;
 }
 

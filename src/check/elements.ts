@@ -47,13 +47,21 @@ export function checkElement(element: Element, rules: Rules, context: FormatCont
   for (const each of element.children) {
     const { name, place } = each;
     if (seen.has(name) && rules.single?.includes(name)) {
-      report("repeated-element", place, `<${element.name}> has another <${name}>, and ${format} allows one. Remove the extra.`);
+      report(
+        "repeated-element",
+        place,
+        `<${element.name}> has another <${name}>, and ${format} allows one. Remove the extra.`,
+      );
     }
     seen.add(name);
     if (rules.known && !name.includes(":") && !rules.known.includes(name)) {
       const meant = rules.known.find((known) => known.toLowerCase() === name.toLowerCase());
       const mend = meant ? `Write <${meant}>.` : "Put it in a namespace, or remove it.";
-      report("unknown-element", place, `RSS has no ${quote(name)} in <${element.name}>, so readers pass it over. ${mend}`);
+      report(
+        "unknown-element",
+        place,
+        `RSS has no ${quote(name)} in <${element.name}>, so readers pass it over. ${mend}`,
+      );
     }
     if (name === "title" && !each.text && each.children.length === 0 && rules.required?.includes(name)) {
       report("empty-field", place, `The <title> of <${element.name}> is empty, so readers show a blank. Fill it in.`);
@@ -64,20 +72,39 @@ export function checkElement(element: Element, rules: Rules, context: FormatCont
   }
 }
 
-function checkValue(name: string, label: string, value: string, { place }: Element, rules: Rules, context: FormatContext) {
+function checkValue(
+  name: string,
+  label: string,
+  value: string,
+  { place }: Element,
+  rules: Rules,
+  context: FormatContext,
+) {
   const { report, format } = context;
   const said = () => `${label} ${quote(value)}`;
   const syntax = lookUp(rules.dates, name);
   if (syntax) checkDate(value, syntax, label, place, context);
   if (rules.urls?.includes(name) && !hasScheme(value)) {
-    report("invalid-url", place, `${said()} is not a whole URL. Write it with its scheme and host: https://example.org/…`);
+    report(
+      "invalid-url",
+      place,
+      `${said()} is not a whole URL. Write it with its scheme and host: https://example.org/…`,
+    );
   }
   if (rules.mailboxes?.includes(name) && !isMailbox(value)) {
-    report("invalid-email", place, `${said()} is not an e-mail address. Write ann@example.org (Ann), or use <dc:creator>.`);
+    report(
+      "invalid-email",
+      place,
+      `${said()} is not an e-mail address. Write ann@example.org (Ann), or use <dc:creator>.`,
+    );
   }
   const greatest = lookUp(rules.numbers, name);
   if (greatest !== undefined && !(/^\d+$/.test(value) && Number(value) <= greatest)) {
-    report("invalid-value", place, `${said()} is not allowed. Write a whole number${greatest < ANY ? ` up to ${greatest}` : ""}.`);
+    report(
+      "invalid-value",
+      place,
+      `${said()} is not allowed. Write a whole number${greatest < ANY ? ` up to ${greatest}` : ""}.`,
+    );
   }
   const choices = lookUp(rules.choices, name);
   if (choices && !choices.includes(value)) {
@@ -86,6 +113,10 @@ function checkValue(name: string, label: string, value: string, { place }: Eleme
   const longest = lookUp(rules.lengths, name) ?? ANY;
   const length = value.length > longest ? [...value].length : 0;
   if (length > longest) {
-    report("too-long", place, `${label} has ${length} characters, and ${format} allows ${longest}. Shorten it, or move to RSS 2.0.`);
+    report(
+      "too-long",
+      place,
+      `${label} has ${length} characters, and ${format} allows ${longest}. Shorten it, or move to RSS 2.0.`,
+    );
   }
 }

@@ -70,7 +70,9 @@ export function createReport(): { report: Report; findings(): Finding[] } {
     const key = `${code} ${text.replace(/".*"|\d+/gs, "")}`;
     const kind = kinds.get(key);
     if (kind && ++kind.count > MOST_OF_A_KIND) return;
-    const where = place.line ? `Line ${place.line}, column ${place.column}` : (place.path ?? place.url ?? "The document");
+    const where = place.line
+      ? `Line ${place.line}, column ${place.column}`
+      : (place.path ?? place.url ?? "The document");
     // A terminal would obey control characters.
     const message = `${where}: ${text}`.replace(/[\p{Cc}\p{Bidi_Control}]+/gu, " ");
     const last = { level: LEVELS[code], code, message, ...place };

@@ -25,9 +25,14 @@ export function checkIds(ids: Ids, feed: Feed, url: string | undefined, context:
   for (const { value, place } of ids.feed ? [ids.feed, ...ids.entries] : ids.entries) {
     if (/^tag:/i.test(value)) {
       const faults = validateTag(value, { now });
-      if (faults.length > 0) report("invalid-tag", place, `${quote(value)} is not a valid tag URI. ${faults.join(" ")}`);
+      if (faults.length > 0)
+        report("invalid-tag", place, `${quote(value)} is not a valid tag URI. ${faults.join(" ")}`);
     } else if (feed.format === "atom" && !isIri(value)) {
-      report("invalid-id", place, `The id ${quote(value)} is not an absolute URI. Use one like tag:example.org,2024:post/9.`);
+      report(
+        "invalid-id",
+        place,
+        `The id ${quote(value)} is not an absolute URI. Use one like tag:example.org,2024:post/9.`,
+      );
     }
   }
   const first = new Map<string, Place>();
@@ -52,7 +57,11 @@ function checkYear(ids: Ids, feed: Feed, places: Map<string, Place>, { report, n
   // A day's leeway, as the publisher's year may have begun before UTC's.
   const isOlder = (date?: Date) => date !== undefined && date < new Date(Date.UTC(year - 1, 11, 31));
   const warn = (id: string, place: Place, harm: string) =>
-    report("id-from-year", place, `The id ${quote(id)} looks built from the current year. If so, ${harm} on 1 January. ${KEEP}`);
+    report(
+      "id-from-year",
+      place,
+      `The id ${quote(id)} looks built from the current year. If so, ${harm} on 1 January. ${KEEP}`,
+    );
 
   if (ids.feed && isOfThisYear(ids.feed.value) && (dates.some(isOlder) || !dates.some(Boolean))) {
     warn(ids.feed.value, ids.feed.place, "this becomes another feed");
@@ -62,9 +71,19 @@ function checkYear(ids: Ids, feed: Feed, places: Map<string, Place>, { report, n
 }
 
 /** RSS's own ids are addresses by design, so only the formats that promise a permanent id are held to it. */
-function checkAddress(ids: Ids, feed: Feed, url: string | undefined, places: Map<string, Place>, { report }: Context): void {
+function checkAddress(
+  ids: Ids,
+  feed: Feed,
+  url: string | undefined,
+  places: Map<string, Place>,
+  { report }: Context,
+): void {
   const warn = (id: string, place: Place, harm: string) =>
-    report("id-from-address", place, `The id ${quote(id)} looks built from the address. If so, ${harm} after a move. ${KEEP}`);
+    report(
+      "id-from-address",
+      place,
+      `The id ${quote(id)} looks built from the address. If so, ${harm} after a move. ${KEEP}`,
+    );
   const host = hostOf(ids.feed?.value);
   if (ids.feed && host && [url, feed.selfUrl, feed.siteUrl].some((address) => hostOf(address) === host)) {
     warn(ids.feed.value, ids.feed.place, "readers take this for another feed");

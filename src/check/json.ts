@@ -58,7 +58,11 @@ function checkValue(value: unknown, kind: Kind, path: string, context: Context):
   else if (kind !== "URL") {
     if (typeof value !== kind) expect(`a ${kind}`);
   } else if (typeof value !== "string" || !hasScheme(value)) {
-    report("invalid-url", { path }, `${quote(JSON.stringify(value).replace(/^"|"$/g, ""))} is not a whole URL. Write it with its scheme and host.`);
+    report(
+      "invalid-url",
+      { path },
+      `${quote(JSON.stringify(value).replace(/^"|"$/g, ""))} is not a whole URL. Write it with its scheme and host.`,
+    );
   }
 }
 
@@ -84,11 +88,15 @@ export function checkJson(document: unknown, context: Context): Ids {
     context.report("unknown-version", { path: "version" }, `This names no version of JSON Feed. ${mend}`);
   }
   checkObject(feed, FEED, "", context);
-  if (!feed.feed_url) context.report("missing-self", { path: "feed_url" }, "The feed does not say where it is. Add its URL.");
+  if (!feed.feed_url)
+    context.report("missing-self", { path: "feed_url" }, "The feed does not say where it is. Add its URL.");
   const idOf = (owner: unknown, path: string) => {
     const id = isObject(owner) ? owner.id : undefined;
     return id && typeof id !== "object" ? [{ value: `${id}`, place: { path: `${path}.id` } }] : [];
   };
   const items = Array.isArray(feed.items) ? feed.items : [];
-  return { feed: idOf(feed._godwit, "_godwit")[0], entries: items.flatMap((item, index) => idOf(item, `items[${index}]`)) };
+  return {
+    feed: idOf(feed._godwit, "_godwit")[0],
+    entries: items.flatMap((item, index) => idOf(item, `items[${index}]`)),
+  };
 }

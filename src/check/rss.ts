@@ -8,7 +8,12 @@ import type { Ids } from "./ids.js";
 import { child, childrenNamed, type Element } from "./tree.js";
 
 const VERSIONS = ["0.91", "0.92", "0.93", "0.94", "2.0"];
-const MODULE_DATES = { "dc:date": "W3C", "dcterms:modified": "W3C", "dcterms:issued": "W3C", "atom:updated": "RFC 3339" } as const;
+const MODULE_DATES = {
+  "dc:date": "W3C",
+  "dcterms:modified": "W3C",
+  "dcterms:issued": "W3C",
+  "atom:updated": "RFC 3339",
+} as const;
 const TITLED = ["title", "link", "description"];
 const IN_BOTH = [...TITLED, "category", "pubDate"];
 const IN_ITEM = [...IN_BOTH, "author", "comments", "enclosure", "guid", "source", "expirationDate"];
@@ -68,7 +73,15 @@ function partsOf(version: string): Record<string, Rules> {
     numbers: { ttl: ANY },
     lengths: lengths(
       { title: 40, description },
-      { title, description, copyright: credit, managingEditor: credit, webMaster: credit, docs: MOST.url, rating: MOST.rating },
+      {
+        title,
+        description,
+        copyright: credit,
+        managingEditor: credit,
+        webMaster: credit,
+        docs: MOST.url,
+        rating: MOST.rating,
+      },
     ),
     children: isRdf ? undefined : parts,
   };
@@ -86,14 +99,22 @@ export function checkRss(root: Element, parsedVersion: string, context: Context)
   }
   const format = `RSS ${version}`;
   const children = partsOf(version);
-  checkElement(root, { required: version === "1.0" ? ["channel", "item"] : ["channel"], single: ["channel"], children }, { ...context, format });
+  checkElement(
+    root,
+    { required: version === "1.0" ? ["channel", "item"] : ["channel"], single: ["channel"], children },
+    { ...context, format },
+  );
 
   const channel = child(root, "channel");
   const items = childrenNamed(isRdf ? root : channel, "item");
   const excess = version === "0.90" || version === "0.91" ? items[MOST.items] : undefined;
   if (excess) {
     const mend = "Drop the oldest, or move to RSS 2.0.";
-    report("too-many-items", excess.place, `There are ${items.length} items, and ${format} allows ${MOST.items}. ${mend}`);
+    report(
+      "too-many-items",
+      excess.place,
+      `There are ${items.length} items, and ${format} allows ${MOST.items}. ${mend}`,
+    );
   }
   if (version === "2.0") for (const item of items) checkModernItem(item, context);
 
@@ -110,12 +131,27 @@ export function checkRss(root: Element, parsedVersion: string, context: Context)
 
 function checkModernItem(item: Element, { report }: Context): void {
   if (childrenNamed(item, "title", "description").length === 0) {
-    report("missing-field", item.place, "<item> has no <title> and no <description>. RSS 2.0 requires one: add either.");
+    report(
+      "missing-field",
+      item.place,
+      "<item> has no <title> and no <description>. RSS 2.0 requires one: add either.",
+    );
   }
   const guid = child(item, "guid");
   if (!guid?.text) {
-    report("missing-id", item.place, "<item> has no <guid>, so an edit can bring it back as new. Add one that never changes.");
-  } else if ((guid.attributes.isPermaLink ?? "true") === "true" && (!hasScheme(guid.text) || /^(tag|urn):/i.test(guid.text))) {
-    report("invalid-id", guid.place, `<guid> ${quote(guid.text)} is taken for a link, which it is not. Add isPermaLink="false".`);
+    report(
+      "missing-id",
+      item.place,
+      "<item> has no <guid>, so an edit can bring it back as new. Add one that never changes.",
+    );
+  } else if (
+    (guid.attributes.isPermaLink ?? "true") === "true" &&
+    (!hasScheme(guid.text) || /^(tag|urn):/i.test(guid.text))
+  ) {
+    report(
+      "invalid-id",
+      guid.place,
+      `<guid> ${quote(guid.text)} is taken for a link, which it is not. Add isPermaLink="false".`,
+    );
   }
 }

@@ -14,7 +14,12 @@ const VALIDATORS = [
   { header: "etag", name: "ETag", condition: "If-None-Match", field: "etag" },
   { header: "last-modified", name: "Last-Modified", condition: "If-Modified-Since", field: "lastModified" },
 ] as const;
-const DIGESTS = { "content-md5": "Content-MD5", "content-digest": "Content-Digest", "repr-digest": "Repr-Digest", digest: "Digest" };
+const DIGESTS = {
+  "content-md5": "Content-MD5",
+  "content-digest": "Content-Digest",
+  "repr-digest": "Repr-Digest",
+  digest: "Digest",
+};
 
 export async function checkServer(first: HttpResponse, ask: Ask, say: Say): Promise<void> {
   const type = first.headers["content-type"] ?? "";
@@ -24,7 +29,10 @@ export async function checkServer(first: HttpResponse, ask: Ask, say: Say): Prom
   }
   const compressed = /gzip|br|deflate/i.test(first.headers["content-encoding"] ?? "");
   if (!compressed) {
-    say("no-compression", `The feed's ${first.body.length} bytes are sent without compression. Turn on gzip for its media type.`);
+    say(
+      "no-compression",
+      `The feed's ${first.body.length} bytes are sent without compression. Turn on gzip for its media type.`,
+    );
   }
   await checkDigests(first, compressed, ask, say);
   if (VALIDATORS.some(({ header }) => first.headers[header])) await checkValidators(first, ask, say);
@@ -49,7 +57,10 @@ async function checkDigests(first: HttpResponse, compressed: boolean, ask: Ask, 
       (first.digest.header === header && !first.digest.verified) ||
       (!plain?.headers["content-encoding"] && matches(plain) === false)
     ) {
-      say("wrong-digest", `The digest in ${name} does not match the body. Compute it from the bytes as sent, or leave it out.`);
+      say(
+        "wrong-digest",
+        `The digest in ${name} does not match the body. Compute it from the bytes as sent, or leave it out.`,
+      );
     }
   }
 }
@@ -69,18 +80,29 @@ async function checkValidators(first: HttpResponse, ask: Ask, say: Say): Promise
     if (!value) continue;
     if (drifts(first, second, header) && drifts(second, third, header)) {
       const mend = "Derive it from the content, and keep the time of the request or build out of the feed.";
-      say("unstable-validator", `${name} changes while the content does not, so every poll is a full download. ${mend}`);
+      say(
+        "unstable-validator",
+        `${name} changes while the content does not, so every poll is a full download. ${mend}`,
+      );
       continue;
     }
     const answer = await ask({ validators: { url: latest.url, [field]: value } });
     if (answer?.status === 200 && contentOf(answer) === contentOf(latest)) {
-      const mend = /-(gzip|br)"$/.test(value) ? "On Apache, set DeflateAlterETag NoChange." : "Answer 304 when it matches.";
-      say("conditional-ignored", `A conditional request with ${condition} got the unchanged feed again, not 304. ${mend}`);
+      const mend = /-(gzip|br)"$/.test(value)
+        ? "On Apache, set DeflateAlterETag NoChange."
+        : "Answer 304 when it matches.";
+      say(
+        "conditional-ignored",
+        `A conditional request with ${condition} got the unchanged feed again, not 304. ${mend}`,
+      );
     } else if (answer?.status === 304) {
       const stale = field === "etag" ? '"an-earlier-version"' : new Date(SECOND).toUTCString();
       if (value === new Date(0).toUTCString()) continue;
       if ((await ask({ validators: { url: latest.url, [field]: stale } }))?.status !== 304) continue;
-      say("false-304", `${condition} gets 304 even with an outdated value, so readers never see news. Compare it with ${name}.`);
+      say(
+        "false-304",
+        `${condition} gets 304 even with an outdated value, so readers never see news. Compare it with ${name}.`,
+      );
     }
   }
 }

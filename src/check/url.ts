@@ -49,7 +49,11 @@ async function checkAddress(client: HttpClient, address: Address, report: Report
     const document = readDocument(result.body, { url, contentType });
     const next = document.kind === "redirect" ? target(document.location, url) : undefined;
     if (next && (hops.length >= LIMITS.hops || next === address.url || hops.some(({ to }) => to === next))) {
-      return report("fetch-failed", place, "The redirects go round in a loop, or on too long. Point straight at the feed.");
+      return report(
+        "fetch-failed",
+        place,
+        "The redirects go round in a loop, or on too long. Point straight at the feed.",
+      );
     }
     if (next) {
       hops.push({ to: next, permanent: true });
@@ -69,7 +73,11 @@ async function checkAddress(client: HttpClient, address: Address, report: Report
     const { id, newUrl } = document.feed;
     if (hops[0]?.permanent && id && idFollowsAddress(id, url, address.url)) {
       const mend = "If it was different before the move, put the old id back.";
-      report("id-from-address", place, `The id ${quote(shown(id))} is the new address, so it has probably changed across the redirect. ${mend}`);
+      report(
+        "id-from-address",
+        place,
+        `The id ${quote(shown(id))} is the new address, so it has probably changed across the redirect. ${mend}`,
+      );
     }
     const announced = target(newUrl, url);
     if (announced && announced !== url) checkMove(document.feed, url, await visit(announced), report);
@@ -92,7 +100,11 @@ function reportRedirects(start: string, hops: { to: string; permanent: boolean }
   const chain = hops.map(({ to }) => shown(to));
   if (hops.length > 1) {
     const mend = "Redirect straight to the last.";
-    report("redirect-chain", place, `A chain of ${hops.length} redirects costs a request each: ${chain.join(" → ")}. ${mend}`);
+    report(
+      "redirect-chain",
+      place,
+      `A chain of ${hops.length} redirects costs a request each: ${chain.join(" → ")}. ${mend}`,
+    );
   } else if (hops[0]?.permanent) {
     report("moved", place, `The feed has moved to ${chain[0]}. Keep the redirect, and link to the new address.`);
   }
@@ -103,7 +115,11 @@ function reportFailure(result: HttpResult, report: Report): void {
   if (result.kind === "failure") {
     report("fetch-failed", place, `${result.message}. Check the address and its server.`);
   } else if (result.status === 410) {
-    report("gone", place, "The feed is gone (HTTP 410), and readers stop polling it. If it has moved, answer 301 instead.");
+    report(
+      "gone",
+      place,
+      "The feed is gone (HTTP 410), and readers stop polling it. If it has moved, answer 301 instead.",
+    );
   } else {
     const mend =
       result.status === 401
@@ -123,19 +139,32 @@ function checkMove(old: Feed, url: string, result: HttpResult, report: Report): 
   const place = { url: shown(result.url) };
   const document = readDocument(result.body, { url: result.url, contentType: result.headers["content-type"] });
   if (document.kind === "unreadable") {
-    report("not-a-feed", place, "The feed names this as its new address, but there is no feed here. Correct the address.");
+    report(
+      "not-a-feed",
+      place,
+      "The feed names this as its new address, but there is no feed here. Correct the address.",
+    );
   }
   if (document.kind !== "feed") return;
   const { id, entries } = document.feed;
   if (old.id && old.id !== id) {
     const change = `from ${quote(old.id)} to ${id ? quote(id) : "none"}`;
-    report("id-changed", place, `The feed's id changes across the redirect, ${change}. Readers see another feed: keep the old id.`);
+    report(
+      "id-changed",
+      place,
+      `The feed's id changes across the redirect, ${change}. Readers see another feed: keep the old id.`,
+    );
   }
-  const keyOf = ({ title, published, updated }: Feed["entries"][number]) => `${(published ?? updated)?.getTime()} ${title}`;
+  const keyOf = ({ title, published, updated }: Feed["entries"][number]) =>
+    `${(published ?? updated)?.getTime()} ${title}`;
   const ids = new Set(entries.map((entry) => entry.id));
   const keys = new Set(entries.map(keyOf));
   const renamed = old.entries.find((entry) => entry.id && entry.title && !ids.has(entry.id) && keys.has(keyOf(entry)));
   if (renamed) {
-    report("id-changed", place, `The entry ${quote(renamed.title)} has another id across the redirect, and comes back as new. Keep the old ids.`);
+    report(
+      "id-changed",
+      place,
+      `The entry ${quote(renamed.title)} has another id across the redirect, and comes back as new. Keep the old ids.`,
+    );
   }
 }

@@ -1,5 +1,5 @@
 export { GodwitError } from "../errors.js";
-export type * from "./model.js";
+export * from "./read.js";
 export { completeFeed, type FeedDefaults } from "./write/complete.js";
 export { writeFeed } from "./write/feed.js";
 export { type EntryInput, FEED_FORMATS, type FeedFormat, type FeedInput } from "./write/input.js";

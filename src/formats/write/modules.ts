@@ -70,7 +70,8 @@ export function writeFeedModules(xml: XmlWriter, feed: FeedInput): void {
     xml.text("podcast:guid", podcast.guid);
     if (podcast.locked != null) xml.text("podcast:locked", podcast.locked ? "yes" : "no");
     xml.text("podcast:medium", podcast.medium);
-    for (const { url, text } of podcast.funding ?? []) xml.text("podcast:funding", rssText(text) ?? "", attr("url", url));
+    for (const { url, text } of podcast.funding ?? [])
+      xml.text("podcast:funding", rssText(text) ?? "", attr("url", url));
     writePersons(xml, podcast.persons);
   }
 }
