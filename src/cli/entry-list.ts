@@ -63,5 +63,5 @@ export async function printEntries(
     ]),
   );
   if (!entries.length) remark("No entries.");
-  if (entries.length > shown.length) remark(`These are the newest ${TABLE_ROWS}. --limit N shows more.`);
+  if (entries.length > shown.length) remark(`Showing the newest ${TABLE_ROWS}. There are more: use --limit N.`);
 }
