@@ -1,4 +1,56 @@
-import type { Command } from "commander";
+import { once } from "node:events";
+import { type Command, Option } from "commander";
+import { examples, usageError, wholeNumber } from "../arguments.js";
+import { styled } from "../output.js";
 import type { Session } from "../session.js";
+import { stopSignal } from "../signals.js";
 
-export function register(_program: Command, _session: Session): void {}
+const LEVELS = ["debug", "info", "warn", "error", "silent"];
+
+function portNumber(text: string): number {
+  const port = wholeNumber(text);
+  if (port > 65535) throw usageError(`${port} is not a port. The highest is 65535.`);
+  return port;
+}
+
+/** Commander would take any value of the variable, "false" too, as yes. */
+function trustsProxy(): boolean {
+  const value = process.env.GODWIT_TRUST_PROXY?.trim() ?? "";
+  if (!/^(1|true|yes|0|false|no|)$/i.test(value)) throw usageError("GODWIT_TRUST_PROXY must be true or false.");
+  return /^[1ty]/i.test(value);
+}
+
+interface Options {
+  host: string;
+  port: number;
+  trustProxy?: boolean;
+  poll: boolean;
+  logLevel: string;
+}
+
+export function register(program: Command, session: Session): void {
+  const option = (flags: string, description: string, variable: string) => new Option(flags, description).env(variable);
+  program
+    .command("serve")
+    .description("run the web app and the APIs, and poll feeds as they fall due")
+    .addOption(option("--host <address>", "the address to listen on", "GODWIT_HOST").default("127.0.0.1"))
+    .addOption(option("--port <number>", "0 picks a free one", "GODWIT_PORT").default(8080).argParser(portNumber))
+    .option("--trust-proxy", "believe a reverse proxy's X-Forwarded headers (env: GODWIT_TRUST_PROXY)")
+    .option("--no-poll", "leave polling to `godwit worker`")
+    .addOption(option("--log-level <level>", "what to log", "GODWIT_LOG_LEVEL").choices(LEVELS).default("info"))
+    .addHelpText("after", examples("serve", "serve --port 3000 --trust-proxy"))
+    .action(async (options: Options) => {
+      // Node would take an empty host as every address.
+      if (!options.host.trim()) throw usageError("The host is empty. Give an address, such as 127.0.0.1.");
+      const trustProxy = options.trustProxy ?? trustsProxy();
+      const stop = stopSignal();
+      const [{ startServer }, reader] = await Promise.all([import("../../server/index.js"), session.reader()]);
+      const { url, setupUrl, close } = await startServer({ ...options, trustProxy, reader });
+      session.print({ url, setupUrl }, [
+        ["Godwit is listening at ", styled("cyan", url)],
+        ...(setupUrl ? [["Set your password at ", styled("cyan", setupUrl)]] : []),
+      ]);
+      if (!stop.aborted) await once(stop, "abort");
+      await close();
+    });
+}

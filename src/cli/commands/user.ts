@@ -1,4 +1,84 @@
 import type { Command } from "commander";
+import { SECOND } from "../../duration.js";
+import { examples, usageError } from "../arguments.js";
+import { readPassword } from "../password.js";
 import type { Session } from "../session.js";
+import { table } from "../table.js";
 
-export function register(_program: Command, _session: Session): void {}
+const ALLOW_PRIVATE = "let the user subscribe to private and loopback addresses";
+
+export function register(program: Command, session: Session): void {
+  const accounts = async () => (await session.reader()).accounts;
+  const user = program
+    .command("user")
+    .description("manage users, their passwords and app passwords")
+    .addHelpText("after", examples("user add ann", "user password ann < secret.txt", "user token ann --name Phone"));
+
+  user
+    .command("list")
+    .description("list the users")
+    .action(async () => {
+      const users = await (await accounts()).users();
+      session.print(users, () =>
+        table(users, [
+          { heading: "Name", text: (one) => one.name },
+          { heading: "Password", text: (one) => (one.hasPassword ? "set" : "none") },
+          { heading: "Private addresses", text: (one) => (one.allowPrivate ? "allowed" : "refused") },
+        ]),
+      );
+    });
+
+  user
+    .command("add <name>")
+    .description("add a user, with a password from a prompt or standard input, or without one")
+    .option("--allow-private", ALLOW_PRIVATE)
+    .action(async (name: string, { allowPrivate }: { allowPrivate?: boolean }) => {
+      // A program that starts the command often leaves its input open, and writes nothing.
+      const password = await readPassword(`Password for ${name} (empty for none): `, 2 * SECOND);
+      const added = await (await accounts()).addUser(name, { password, allowPrivate });
+      const rest = password ? "." : `, without a password. Set one with: godwit user password ${added.name}`;
+      session.print(added, [`Added ${added.name}${rest}`]);
+    });
+
+  user
+    .command("password <name>")
+    .description("set a password, from a prompt or standard input, and end the user's sessions")
+    .action(async (name: string) => {
+      const { id } = await (await accounts()).user(name);
+      const password = await readPassword(`New password for ${name}: `);
+      if (!password) throw usageError("No password was given. Type one at the prompt, or send it to standard input.");
+      const changed = await (await accounts()).editUser(id, { password });
+      session.print(changed, [`Set the password of ${changed.name}.`]);
+    });
+
+  user
+    .command("token <name>")
+    .description("print a new app password, for phone apps and programs")
+    .option("--name <label>", "what it is for", "Command line")
+    .action(async (name: string, options: { name: string }) => {
+      const reader = await session.reader();
+      const theirs = await reader.as((await reader.accounts.user(name)).id);
+      const token = await theirs.accounts.addAppPassword(options.name);
+      session.print(token, [token.password]);
+    });
+
+  user
+    .command("edit <name>")
+    .description("change a user's rights")
+    .option("--allow-private", ALLOW_PRIVATE)
+    .option("--no-allow-private", "refuse new subscriptions to such addresses")
+    .action(async (name: string, { allowPrivate }: { allowPrivate?: boolean }) => {
+      if (allowPrivate === undefined) throw usageError("Give --allow-private or --no-allow-private.");
+      const changed = await (await accounts()).editUser(name, { allowPrivate });
+      session.print(changed, [`${changed.name} may ${allowPrivate ? "" : "not "}subscribe to private addresses.`]);
+    });
+
+  user
+    .command("remove <name>")
+    .description("remove a user and all their data")
+    .action(async (name: string) => {
+      const removed = await (await accounts()).user(name);
+      await (await accounts()).removeUser(removed.id);
+      session.print(removed, [`Removed ${removed.name}.`]);
+    });
+}

@@ -23,3 +23,23 @@ export interface Identity {
   user: User;
   tokenId: number;
 }
+
+export interface UserChanges {
+  /** 8 to 1,000 characters. */
+  password?: string;
+  allowPrivate?: boolean;
+}
+
+/** Signs text with a key that all processes on the database share. */
+export interface Signer {
+  sign(text: string): string;
+  verify(text: string, signature: string): boolean;
+}
+
+/** How many feeds of all users have a status, and how many of those failed their last poll or are due. */
+export interface FeedTotal {
+  status: string;
+  feeds: number;
+  failing: number;
+  due: number;
+}

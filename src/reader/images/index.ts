@@ -1,7 +1,13 @@
-import type { Context } from "../context.js";
+import { type Context, lazy } from "../context.js";
 
-export function images(_context: Context) {
-  return {};
+/** Pictures, fetched with the address rights of the subscription that names them. */
+export function images(context: Context) {
+  return {
+    /** A picture of at most 15 MB, for a proxy. Fails with `not-an-image`, or with the request's own code. */
+    fetch: lazy(context, "fetchImage", () => import("./pictures.js")),
+    /** A feed's icon, fetched on first use and kept for a month. Null where there is none. */
+    icon: lazy(context, "icon", () => import("./icons.js")),
+  };
 }
 
 export type Images = ReturnType<typeof images>;

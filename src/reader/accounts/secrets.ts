@@ -1,0 +1,57 @@
+import { createHash, createHmac, randomBytes, scrypt, timingSafeEqual } from "node:crypto";
+import { GodwitError } from "../../errors.js";
+import { sharedSetting } from "../../store/settings.js";
+import type { Context } from "../context.js";
+import type { Signer } from "./types.js";
+
+// One of OWASP's equivalent costs: 32 MB for each hash.
+const COST = [2 ** 15, 8, 3];
+
+let lastHash: Promise<unknown> = Promise.resolve();
+
+/** One at a time, since Node's few threads also serve DNS and compression. */
+function derive(password: string, salt: string, [N, r, p]: number[]): Promise<string> {
+  const run = () =>
+    new Promise<string>((resolve, reject) =>
+      scrypt(password.normalize("NFKC"), salt, 32, { N, r, p, maxmem: 2 ** 28 }, (error, key) =>
+        error ? reject(error) : resolve(key.toString("hex")),
+      ),
+    );
+  const hash = lastHash.then(run, run);
+  lastHash = hash;
+  return hash;
+}
+
+function same(one: string, other: string): boolean {
+  const [a, b] = [Buffer.from(one), Buffer.from(other)];
+  return a.length === b.length && timingSafeEqual(a, b);
+}
+
+/** 160 random bits, in hex, as some phone apps split at `=` or do not escape `+`. */
+export const newSecret = (): string => randomBytes(20).toString("hex");
+
+/** For random secrets, which need no slow hash. */
+export const digest = (secret: string): string => createHash("sha256").update(secret).digest("hex");
+
+export const feverKey = (name: string, password: string): string =>
+  createHash("md5").update(`${name}:${password}`).digest("hex");
+
+export async function hashPassword(password: string): Promise<string> {
+  if (password.length < 8 || password.length > 1000) {
+    throw new GodwitError("invalid-argument", "A password needs 8 to 1,000 characters.");
+  }
+  const salt = newSecret();
+  return ["scrypt", COST.join(), salt, await derive(password, salt, COST)].join("$");
+}
+
+/** Takes as long without a hash, so that the time does not tell which names exist. */
+export async function matchesPassword(password: string, hash: string | null | undefined): Promise<boolean> {
+  const [, cost = COST.join(), salt = "", key = ""] = hash?.split("$") ?? [];
+  return same(await derive(password, salt, cost.split(",").map(Number)), key);
+}
+
+export async function signer({ store }: Context, purpose: string): Promise<Signer> {
+  const key = await sharedSetting(store, `key:${purpose}`, newSecret());
+  const sign = (text: string) => createHmac("sha256", key).update(text).digest("hex").slice(0, 32);
+  return { sign, verify: (text, signature) => same(sign(text), signature) };
+}

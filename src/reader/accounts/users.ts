@@ -1,0 +1,95 @@
+import { GodwitError } from "../../errors.js";
+import * as stored from "../../store/accounts.js";
+import type { Session } from "../../store/store.js";
+import type { Context } from "../context.js";
+import { hashPassword, matchesPassword } from "./secrets.js";
+import type { FeedTotal, User, UserChanges } from "./types.js";
+
+const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._@+-]{0,63}$/u;
+
+/** Phones capitalise a name and add a space after it. */
+export const foldName = (name: string): string => name.trim().normalize("NFKC").toLowerCase();
+
+export function userOf({ id, name, owner, allowPrivate, passwordHash }: stored.UserRow): User {
+  return { id, name, owner: !!owner, allowPrivate: !!allowPrivate, hasPassword: passwordHash !== null };
+}
+
+async function find(session: Session, user: string | number): Promise<stored.UserRow | undefined> {
+  const rows = await stored.allUsers(session);
+  return rows.find((row) => (typeof user === "number" ? row.id === user : foldName(row.name) === foldName(user)));
+}
+
+export async function user({ store, userId }: Context, which: string | number = userId): Promise<User> {
+  const row = await find(store, which);
+  if (!row) throw new GodwitError("not-found", `There is no user ${JSON.stringify(which)}.`);
+  return userOf(row);
+}
+
+export async function users({ store }: Context): Promise<User[]> {
+  return (await stored.allUsers(store)).map(userOf);
+}
+
+export async function addUser(context: Context, given: string, options: UserChanges = {}): Promise<User> {
+  const name = given.trim().normalize("NFC");
+  if (!NAME.test(name)) {
+    throw new GodwitError(
+      "invalid-argument",
+      "A user's name has up to 64 letters, digits and the signs . _ @ + -, and starts with a letter or digit.",
+    );
+  }
+  const passwordHash = options.password === undefined ? null : await hashPassword(options.password);
+  return context.store.write([context.userId], async (session) => {
+    const taken = await find(session, name);
+    if (taken) throw new GodwitError("conflict", `There is already a user called ${taken.name}.`);
+    const allowPrivate = options.allowPrivate ? 1 : 0;
+    return userOf(
+      await stored.insertUser(session, { name, owner: 0, allowPrivate, passwordHash, createdAt: context.now() }),
+    );
+  });
+}
+
+/** Whoever knew the old password, or has the first run's link, is shut out. */
+export async function storePassword(session: Session, id: number, passwordHash: string, keepSession?: number) {
+  await stored.updateUser(session, id, { passwordHash });
+  await stored.deleteTokens(session, id, "session", { except: keepSession });
+  await stored.deleteTokens(session, id, "setup");
+}
+
+export async function editUser(
+  context: Context,
+  which: string | number,
+  { password, allowPrivate }: UserChanges,
+  options: { keepSession?: number } = {},
+): Promise<User> {
+  const { id, owner } = await user(context, which);
+  if (owner && allowPrivate === false) {
+    throw new GodwitError("invalid-argument", "The owner may always subscribe to private addresses.");
+  }
+  const hash = password === undefined ? undefined : await hashPassword(password);
+  await context.store.write([id], async (session) => {
+    if (hash) await storePassword(session, id, hash, options.keepSession);
+    if (allowPrivate !== undefined) await stored.updateUser(session, id, { allowPrivate: allowPrivate ? 1 : 0 });
+  });
+  return user(context, id);
+}
+
+export async function removeUser(context: Context, which: string | number): Promise<void> {
+  const { id, owner } = await user(context, which);
+  if (owner) throw new GodwitError("conflict", "The owner cannot be removed.");
+  await context.store.write([id], (session) => stored.deleteUser(session, id));
+}
+
+/** The row, so that a session can be tied to the very password that was checked. */
+export async function checkedUser({ store }: Context, name: string, password: string) {
+  const row = await find(store, name);
+  return (await matchesPassword(password, row?.passwordHash)) ? row : undefined;
+}
+
+export async function byPassword(context: Context, name: string, password: string): Promise<User | null> {
+  const row = await checkedUser(context, name, password);
+  return row ? userOf(row) : null;
+}
+
+export function feedTotals(context: Context): Promise<FeedTotal[]> {
+  return stored.feedTotals(context.store, context.now());
+}

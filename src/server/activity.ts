@@ -1,0 +1,58 @@
+import { EventEmitter } from "node:events";
+import type { Logger } from "pino";
+import type { Reader } from "../reader/reader.js";
+import type { RefreshOptions, RefreshResult } from "../reader/types.js";
+import type { ServerEvents } from "./api/types.js";
+import { failureOf } from "./failures.js";
+
+/** `changed` only asks the user's event streams to look at the database now. */
+type Name = Extract<keyof ServerEvents, "progress" | "refreshed" | "refresh-failed"> | "changed";
+
+/** What users have set going in this process, and who listens. */
+export interface Activity {
+  /** Refreshes, and reports to the user's event streams. The promise may be dropped. */
+  refresh(reader: Reader, which: Pick<RefreshOptions, "feeds" | "all">): Promise<RefreshResult>;
+  tell(userId: number, name: Name, data?: unknown): void;
+  listen(userId: number, listener: (name: Name, data: unknown) => void): () => void;
+  /** Resolves when no refresh is running. */
+  settled(): Promise<unknown>;
+}
+
+export function createActivity(
+  log: Logger,
+  stopping: AbortSignal,
+  onRefresh: (result: RefreshResult) => void,
+): Activity {
+  const emitter = new EventEmitter().setMaxListeners(0);
+  const running = new Map<string, Promise<RefreshResult>>();
+  const tell: Activity["tell"] = (userId, name, data) => void emitter.emit(String(userId), name, data);
+
+  return {
+    tell,
+    refresh(reader, { feeds, all }) {
+      // A second click joins the first.
+      const key = JSON.stringify([reader.userId, feeds, all]);
+      const joined = running.get(key);
+      if (joined) return joined;
+      const onProgress = (progress: unknown) => tell(reader.userId, "progress", progress);
+      const refresh = reader.refresh({ feeds, all, onProgress, signal: stopping }).finally(() => running.delete(key));
+      running.set(key, refresh);
+      refresh.then(
+        (result) => {
+          onRefresh(result);
+          tell(reader.userId, "refreshed", result);
+        },
+        (error) => {
+          const { code, message } = failureOf(error, log);
+          tell(reader.userId, "refresh-failed", { code, message });
+        },
+      );
+      return refresh;
+    },
+    listen(userId, listener) {
+      emitter.on(String(userId), listener);
+      return () => void emitter.off(String(userId), listener);
+    },
+    settled: () => Promise.allSettled(running.values()),
+  };
+}

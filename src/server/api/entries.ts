@@ -1,0 +1,143 @@
+import { z } from "@hono/zod-openapi";
+import type * as T from "../../reader/types.js";
+import type { Services } from "../services.js";
+import { createMarkClock } from "./mark-clock.js";
+import { type Api, route } from "./route.js";
+import { entrySummary, fullEntry, id, idInText, page, text } from "./schemas.js";
+
+const MOST_MARKS = 5000;
+
+/** Strict, since a misspelt condition would otherwise widen "mark all read" to everything. */
+const filterOf = (number: z.ZodType<number>, flag: z.ZodType<boolean>) =>
+  z
+    .strictObject({
+      feed: number,
+      folder: text(1000).openapi({ description: "With its subfolders. Empty for the feeds in no folder" }),
+      unread: flag,
+      starred: flag,
+      query: text(2000).openapi({ description: "In the search language" }),
+      afterId: number,
+      upToId: number.openapi({ description: "A page's `latestId` here spares what has arrived since" }),
+    })
+    .partial();
+
+const bodyFilter = filterOf(z.int().min(0), z.boolean());
+const queryFilter = filterOf(z.coerce.number().int().min(0), z.stringbool().openapi({ type: "boolean" }));
+
+const paged = (most: number) =>
+  queryFilter.extend({
+    limit: idInText.max(most).optional(),
+    cursor: text(200).optional(),
+    order: z.enum(["newest", "oldest", "latest-arrival", "earliest-arrival"]).optional(),
+  });
+
+const marks = z.strictObject({
+  marks: z
+    .array(
+      z.object({
+        mark: z.enum(["read", "unread", "starred", "unstarred"]),
+        ids: z.array(id),
+        at: z.number().optional(),
+      }),
+    )
+    .refine(
+      (all) => all.reduce((sum, { ids }) => sum + (ids.length || 1), 0) <= MOST_MARKS,
+      `at most ${MOST_MARKS} ids in one request`,
+    ),
+  sentAt: z.number().optional().openapi({ description: "Milliseconds by the clock that gave each `at`" }),
+});
+
+const idList = z
+  .string()
+  .transform((list) => list.split(",").filter(Boolean).map(Number))
+  .pipe(z.array(id).max(250))
+  .openapi({ type: "string", description: "At most 250, joined by commas" });
+
+const counted = z.object({ count: z.int() });
+
+/** A query string has no null. */
+function forReader<Filter extends { folder?: string }>(filter: Filter): Omit<Filter, "folder"> & T.EntryFilter {
+  return { ...filter, folder: filter.folder === "" ? null : filter.folder };
+}
+
+export function entryRoutes(api: Api, { imageLinks }: Services): void {
+  const markClock = createMarkClock();
+
+  route(
+    api,
+    "GET /entries",
+    {
+      summary: "A page of entries or, with `query`, of search results",
+      query: paged(1000),
+      answer: page(entrySummary),
+    },
+    ({ reader, query: { query, ...rest } }) =>
+      query?.trim() ? reader.search(query, forReader(rest)) : reader.entries(forReader(rest)),
+  );
+  route(
+    api,
+    "GET /entries/ids",
+    { summary: "A page of ids", query: paged(100_000), answer: page(id) },
+    ({ reader, query }) => reader.entryIds(forReader(query)),
+  );
+  route(
+    api,
+    "GET /entries/count",
+    { summary: "Count entries", query: queryFilter, answer: counted },
+    async ({ reader, query }) => ({
+      count: await reader.countEntries(forReader(query)),
+    }),
+  );
+  route(
+    api,
+    "GET /entries/full",
+    {
+      summary: "Whole entries. Unknown ids are left out",
+      query: z.object({ ids: idList }),
+      answer: z.array(fullEntry),
+    },
+    ({ reader, query }) => reader.fullEntries(query.ids, imageLinks(reader.userId)),
+  );
+  route(api, "GET /entries/{id}", { summary: "One whole entry", answer: fullEntry }, ({ reader, id }) =>
+    reader.entry(id, imageLinks(reader.userId)),
+  );
+  route(
+    api,
+    "PUT /entries/{id}/position",
+    { summary: "Remember how far it has been played", body: z.strictObject({ seconds: z.number().min(0).max(1e8) }) },
+    ({ reader, id, body }) => reader.setPosition(id, body.seconds),
+  );
+
+  route(
+    api,
+    "POST /entries/marks",
+    {
+      summary: "Mark entries. A mark with a time does not undo a newer one",
+      body: marks,
+      answer: z.object({ marked: z.int(), unknown: z.array(id) }),
+    },
+    async ({ c, reader, body }) => {
+      let marked = 0;
+      const unknown = new Set<number>();
+      for (const { mark, ids, at } of markClock(c.var.identity.tokenId, body, reader.now().getTime())) {
+        const result = await reader.mark(mark, ids, { at });
+        marked += result.marked;
+        for (const id of result.unknown) unknown.add(id);
+        if (body.marks.length > 1) await new Promise(setImmediate);
+      }
+      return { marked, unknown: [...unknown] };
+    },
+  );
+  route(
+    api,
+    "POST /entries/mark-all-read",
+    { summary: "Mark all that a filter picks as read", body: bodyFilter, answer: counted.extend({ undo: z.int() }) },
+    ({ reader, body }) => reader.markAllRead(forReader(body)),
+  );
+  route(
+    api,
+    "POST /entries/undo-mark-all-read",
+    { summary: "Undo that", body: z.strictObject({ undo: z.int() }), answer: counted },
+    async ({ reader, body }) => ({ count: await reader.undoMarkAllRead(body.undo) }),
+  );
+}

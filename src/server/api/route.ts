@@ -1,0 +1,85 @@
+import { type OpenAPIHono, type RouteConfig, z } from "@hono/zod-openapi";
+import type { Context, MiddlewareHandler } from "hono";
+import type { Identity } from "../../reader/accounts/types.js";
+import type { Reader } from "../../reader/reader.js";
+import { sendText } from "../compression.js";
+import type { PublicEnv } from "../services.js";
+import { failure, idInText } from "./schemas.js";
+
+export interface ApiEnv extends PublicEnv {
+  Variables: PublicEnv["Variables"] & {
+    /** The signed-in user's. */
+    reader: Reader;
+    identity: Identity & { kind: "session" | "app" };
+  };
+}
+
+/** The routes under `/api/v1`. Bodies are limited to 1 MB, but under `/import`, where each route sets its own limit. */
+export type Api = OpenAPIHono<ApiEnv>;
+
+interface Description<Query, Body, Answer> {
+  summary: string;
+  query?: z.ZodType<Query> & z.ZodObject;
+  body?: z.ZodType<Body>;
+  /** The body is a file, which the handler reads from `c.req`. */
+  upload?: boolean;
+  answer?: z.ZodType<Answer>;
+  /** The media type of an answer that is not JSON. */
+  answerType?: string;
+  middleware?: MiddlewareHandler<ApiEnv>[];
+  /** Changes only what the OpenAPI document says. */
+  public?: boolean;
+}
+
+interface Call<Query, Body> {
+  c: Context<ApiEnv>;
+  reader: Reader;
+  /** The path's `{id}`. Its other parameters are text, in `c.req.param()`. */
+  id: number;
+  query: Query;
+  body: Body;
+}
+
+const json = (schema: z.ZodType) => ({ "application/json": { schema } });
+const file = (type: string) => ({ [type]: { schema: { type: "string", format: "binary" } as const } });
+
+/**
+ * Adds a validated route, and describes it in the OpenAPI document. The handler's result is sent as JSON,
+ * nothing as 204, and a `Response` as it is.
+ *
+ * @example
+ * route(api, "GET /feeds/{id}", { summary: "One feed", answer: subscription }, ({ reader, id }) => reader.feed(id));
+ */
+export function route<Query, Body, Answer = void>(
+  api: Api,
+  name: `${"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} /${string}`,
+  { summary, query, body, upload, answer, answerType, middleware, ...rest }: Description<Query, Body, Answer>,
+  handle: (call: Call<Query, Body>) => Promise<NoInfer<Answer> | Response>,
+): void {
+  const [method = "", path = ""] = name.split(" ");
+  const names = [...path.matchAll(/\{(\w+)\}/g)].map(([, key]) => key);
+  const params = z.object(Object.fromEntries(names.map((key) => [key, key === "id" ? idInText : z.string()])));
+  const sent = body ? json(body) : upload && file("*/*");
+  const content = answer ? json(answer) : answerType && file(answerType);
+  const config: RouteConfig = {
+    method: method.toLowerCase() as RouteConfig["method"],
+    path,
+    summary,
+    middleware,
+    ...(rest.public && { security: [] }),
+    request: { ...(names.length > 0 && { params }), query, ...(sent && { body: { required: true, content: sent } }) },
+    responses: {
+      ...(content ? { 200: { description: summary, content } } : { 204: { description: "Done" } }),
+      default: { description: "A failure", content: json(failure) },
+    },
+  };
+  const handler = async (c: Context<ApiEnv>) => {
+    const valid = <Value>(part: string) => c.req.valid(part as never) as Value;
+    const id = Number(c.req.param("id"));
+    const result = await handle({ c, reader: c.var.reader, id, query: valid("query"), body: valid("json") });
+    if (result instanceof Response) return result;
+    return result === undefined ? c.body(null, 204) : sendText(c, JSON.stringify(result));
+  };
+  // The library infers a handler's type from a literal description, which this is not.
+  api.openapi(config, handler as never);
+}

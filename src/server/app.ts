@@ -1,0 +1,59 @@
+import { Hono } from "hono";
+import { routePath } from "hono/route";
+import { SECOND } from "../duration.js";
+import { GodwitError } from "../errors.js";
+import { authenticate, ownerOnly } from "./api/authentication.js";
+import { createApi } from "./api/index.js";
+import { answerFailure } from "./failures.js";
+import { createImageLinks, imageRoutes } from "./images.js";
+import type { Metrics } from "./metrics.js";
+import { outside } from "./outside.js";
+import { publishedRoutes } from "./published.js";
+import { pushRoutes } from "./push.js";
+import type { App, Services } from "./services.js";
+import { syncRoutes } from "./sync/index.js";
+import { webAppRoutes } from "./web-app.js";
+
+/** Every route of the server. */
+export async function createApp(
+  given: Omit<Services, "imageLinks">,
+  { metrics, trustProxy, webFolder }: { metrics: Metrics; trustProxy: boolean; webFolder: string },
+): Promise<App> {
+  const { reader, log } = given;
+  const imageSigner = await reader.accounts.signer("images");
+  const services = { ...given, imageLinks: createImageLinks(imageSigner) };
+  const app: App = new Hono();
+
+  app.onError((error, c) => answerFailure(c, error, log));
+  app.notFound((c) => answerFailure(c, new GodwitError("not-found", "There is nothing at this address."), log));
+  app.use(outside(reader.accounts.publicUrl, trustProxy));
+  app.use(async (c, next) => {
+    const start = performance.now();
+    await next();
+    // The route's pattern, since a path or a query can hold a secret.
+    const [route, status, ms] = [routePath(c), c.res.status, performance.now() - start];
+    metrics.request(route, status, ms / SECOND);
+    const line = { method: c.req.method, route, status, ms: Math.round(ms), client: c.var.client };
+    log[status >= 400 ? "info" : "debug"](line, "request");
+  });
+
+  app.get("/healthz", async (c) => {
+    c.header("Cache-Control", "no-store");
+    return reader.accounts.user().then(
+      () => c.text("ok\n"),
+      () => c.text("The database does not answer.\n", 503),
+    );
+  });
+  app.get("/metrics", authenticate(services), ownerOnly, async (c) =>
+    c.body(metrics.text(await reader.accounts.feedTotals()), 200, {
+      "Content-Type": "text/plain; version=0.0.4; charset=utf-8",
+    }),
+  );
+  app.route("/api/v1", await createApi(services));
+  imageRoutes(app, services, imageSigner);
+  publishedRoutes(app, services);
+  pushRoutes(app, services);
+  syncRoutes(app, services);
+  webAppRoutes(app, webFolder);
+  return app;
+}

@@ -1,0 +1,17 @@
+import { promisify } from "node:util";
+import { gzip, gzipSync } from "node:zlib";
+import type { Context } from "hono";
+import { accepts } from "hono/accepts";
+
+const gzipLater = promisify(gzip);
+
+export const acceptsGzip = (c: Context): boolean =>
+  accepts(c, { header: "Accept-Encoding", supports: ["gzip"], default: "identity" }) === "gzip";
+
+/** Answers with text, compressed where that pays. Hono's own middleware takes longer than a page of entries does. */
+export async function sendText(c: Context, text: string, type = "application/json"): Promise<Response> {
+  const headers = { "Content-Type": type, Vary: "Accept-Encoding" };
+  if (text.length < 1500 || !acceptsGzip(c)) return c.body(text, 200, headers);
+  const bytes = text.length < 100_000 ? gzipSync(text, { level: 1 }) : await gzipLater(text, { level: 1 });
+  return c.body(bytes, 200, { ...headers, "Content-Encoding": "gzip" });
+}

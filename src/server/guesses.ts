@@ -1,0 +1,82 @@
+import ipaddr from "ipaddr.js";
+import { SECOND } from "../duration.js";
+import { GodwitError } from "../errors.js";
+
+export class TooManyGuesses extends GodwitError {
+  constructor(readonly seconds: number) {
+    super("too-many-guesses", `Too many wrong passwords. Try again in ${seconds} second${seconds === 1 ? "" : "s"}.`);
+  }
+}
+
+export interface Guesser {
+  client: string;
+  name: string;
+  /** A browser that has signed in under this name before. It has an allowance that no stranger can spend. */
+  device?: string;
+}
+
+/** Limits on guessing. Both methods throw `TooManyGuesses`, which is answered with 429. */
+export interface Guesses {
+  /** Runs `check`, which gives null for a wrong password, unless there have been too many of those. */
+  attempt<Result>(guesser: Guesser, check: () => Promise<Result | null>): Promise<Result | null>;
+  /** Counts a wrong app password or token. Those are too long to guess, so a right one is never refused. */
+  missed(client: string): void;
+}
+
+/** So many guesses at once, and then one every so many seconds. */
+type Allowance = [key: string, burst: number, seconds: number];
+
+/** One IPv6 customer has a whole /64. */
+function networkOf(client: string): string {
+  if (!ipaddr.isValid(client)) return client;
+  const address = ipaddr.process(client);
+  return address.toByteArray().slice(0, 8).join(".");
+}
+
+function allowancesOf({ client, name, device }: Guesser): Allowance[] {
+  if (device) return [[`device ${device}`, 10, 30]];
+  const [network, user] = [networkOf(client), name.trim().normalize("NFKC").toLowerCase()];
+  return [
+    [`pair ${network} ${user}`, 10, 30],
+    [`network ${network}`, 30, 5],
+    [`name ${user}`, 30, 10],
+    ["everyone", 100, 1],
+  ];
+}
+
+/** `now` must never run backwards. */
+export function createGuesses(now: () => number = () => performance.now()): Guesses {
+  /** When each allowance will be whole again. Refused guesses cost nothing, so no wait exceeds 30 seconds. */
+  const wholeAt = new Map<string, number>();
+  const owed = (key: string) => Math.max(0, (wholeAt.get(key) ?? 0) - now());
+
+  function spend(allowances: Allowance[], guesses: number): void {
+    for (const [key, , seconds] of allowances) {
+      const at = now() + owed(key) + guesses * seconds * SECOND;
+      wholeAt.delete(key);
+      wholeAt.set(key, at);
+    }
+    for (const key of wholeAt.keys()) {
+      if (owed(key) && wholeAt.size <= 20_000) break;
+      wholeAt.delete(key);
+    }
+  }
+
+  function take(allowances: Allowance[]): void {
+    const wait = Math.max(...allowances.map(([key, burst, seconds]) => owed(key) / SECOND - (burst - 1) * seconds));
+    if (wait > 0) throw new TooManyGuesses(Math.ceil(wait));
+    spend(allowances, 1);
+  }
+
+  return {
+    async attempt(guesser, check) {
+      const allowances = allowancesOf(guesser);
+      // Taken beforehand, or guesses sent all at once would all be checked.
+      take(allowances);
+      const result = await check();
+      if (result !== null) spend(allowances, -1);
+      return result;
+    },
+    missed: (client) => take([[`missed ${networkOf(client)}`, 30, 2]]),
+  };
+}

@@ -1,0 +1,52 @@
+import type { Context } from "hono";
+import { GodwitError } from "../errors.js";
+import type { Signer } from "../reader/accounts/types.js";
+import type { Picture } from "../reader/images/pictures.js";
+import type { App, Services } from "./services.js";
+
+/**
+ * Signed addresses of one user's pictures, which need no cookie. They are paths unless `origin` is given.
+ * The result also serves as the `HtmlOptions` of `reader.entry` and `reader.fullEntries`.
+ */
+export type ImageLinks = (
+  userId: number,
+  origin?: string,
+) => { rewriteImage(url: string, feedId: number): string; icon(feedId: number): string };
+
+export function createImageLinks({ sign }: Signer): ImageLinks {
+  return (userId, origin = "") => {
+    const link = (feedId: number, what: string) => {
+      const path = `${userId}/${feedId}/${what}`;
+      return `${origin}/images/${sign(path)}/${path}`;
+    };
+    return {
+      rewriteImage: (url, feedId) =>
+        /^https?:/i.test(url) ? link(feedId, Buffer.from(url).toString("base64url")) : url,
+      icon: (feedId) => link(feedId, "icon"),
+    };
+  };
+}
+
+/** 204 for none, which a browser does not log as an error. */
+export function sendPicture(c: Context, picture: Picture | null): Response {
+  if (!picture) return c.body(null, 204, { "Cache-Control": "no-store" });
+  return c.body(picture.bytes as Uint8Array<ArrayBuffer>, 200, {
+    "Content-Type": picture.type,
+    "Cache-Control": "private, max-age=604800",
+    // An SVG that is opened by itself must not run as this origin.
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox",
+  });
+}
+
+/** The image proxy, so that publishers do not see who reads. */
+export function imageRoutes(app: App, { reader }: Services, { verify }: Signer): void {
+  app.get("/images/:signature/:user/:feed/:what", async (c) => {
+    const { signature, user, feed, what } = c.req.param();
+    if (!verify(`${user}/${feed}/${what}`, signature)) throw new GodwitError("not-found", "There is no such picture.");
+    const { images } = await reader.as(Number(user));
+    const { signal } = c.req.raw;
+    if (what === "icon") return sendPicture(c, await images.icon(Number(feed), { signal }));
+    const url = Buffer.from(what, "base64url").toString();
+    return sendPicture(c, await images.fetch(Number(feed), url, signal));
+  });
+}

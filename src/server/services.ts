@@ -1,0 +1,33 @@
+import type { HttpBindings } from "@hono/node-server";
+import type { Hono } from "hono";
+import type { Logger } from "pino";
+import type { Reader } from "../reader/reader.js";
+import type { Activity } from "./activity.js";
+import type { Guesses } from "./guesses.js";
+import type { ImageLinks } from "./images.js";
+
+/** What every group of routes is given. */
+export interface Services {
+  /** The owner's. `reader.as(id)` gives another user's. */
+  reader: Reader;
+  /** Give errors as `err`. URLs in them are cut down to their origin. */
+  log: Logger;
+  guesses: Guesses;
+  imageLinks: ImageLinks;
+  activity: Activity;
+  /** Aborts when the server begins to stop. */
+  stopping: AbortSignal;
+}
+
+export interface PublicEnv {
+  Bindings: HttpBindings;
+  Variables: {
+    /** Where the outside world reaches this server, without a closing slash. */
+    origin: string;
+    /** The client's IP address. */
+    client: string;
+  };
+}
+
+/** Routes on it are outside the cookie and cross-site checks, and set their own body limits and cache headers. */
+export type App = Hono<PublicEnv>;

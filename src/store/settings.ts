@@ -1,0 +1,18 @@
+import type { Session, Store } from "./store.js";
+
+const read = ({ db }: Session, name: string) =>
+  db.selectFrom("settings").select("value").where("name", "=", name).executeTakeFirst();
+
+/** A value that all processes share. The first to ask for it sets it to `initial`. */
+export async function sharedSetting(store: Store, name: string, initial: string): Promise<string> {
+  const known = await read(store, name);
+  if (known) return known.value;
+  return store.write([], async (session) => {
+    await session.db
+      .insertInto("settings")
+      .values({ name, value: initial })
+      .onConflict((conflict) => conflict.column("name").doNothing())
+      .execute();
+    return (await read(session, name))?.value ?? initial;
+  });
+}
