@@ -8,6 +8,8 @@ const LONGEST = 12 * HOUR;
 /** The interval of a feed that posts once a day. It sets the trade between requests and delay. */
 const DAILY_POSTER = 1.85 * HOUR;
 const JITTER = 0.1;
+/** So many times running a feed comes back just when its server says. Backing off would cost it its turn. */
+const AS_ASKED = 4;
 const POSTS_KEPT = 20;
 const TURNOVER = { entries: 10, shortest: 10 * MINUTE };
 const PERIODS = { hourly: HOUR, daily: DAY, weekly: 7 * DAY, monthly: 30 * DAY, yearly: 365 * DAY };
@@ -68,7 +70,7 @@ function chooseWait({ interval, memory }: Tracked, now: number, random: number):
   if (failure) {
     const asked = (failure.notBefore ?? 0) - now;
     const backOff = Math.min(SHORTEST * 2 ** (failure.count - 1) * jitter, DAY);
-    if (asked > backOff || (asked > 0 && failure.count === 1)) return [asked, "its server has asked for a pause"];
+    if (asked > backOff || (asked > 0 && failure.count <= AS_ASKED)) return [asked, "its server has asked for a pause"];
     return [backOff, `${failure.count === 1 ? "the last poll" : `the last ${failure.count} polls`} failed`];
   }
   if (interval !== null) return [interval * MINUTE, "you have fixed its interval"];

@@ -6,8 +6,14 @@ const tag = (name, text) => (text == null ? "" : `<${name}>${escaped(text)}</${n
 
 /** An item from a name alone, or from its fields: `id`, `title`, `url`, `date`, `body`, `author`, `extra`. */
 export function item(given, overrides = {}) {
-  const named = { id: `id-${given}`, title: given, url: `https://example.org/${given}`, body: `The text of ${given}.` };
-  return typeof given === "string" ? { ...named, ...overrides } : given;
+  if (typeof given !== "string") return given;
+  return {
+    id: `id-${given}`,
+    title: given,
+    url: `https://example.org/${given}`,
+    body: `The text of ${given}.`,
+    ...overrides,
+  };
 }
 
 export function rss(items, { title = "Garden Notes", site = "https://example.org/", extra = "" } = {}) {

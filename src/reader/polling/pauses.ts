@@ -1,4 +1,4 @@
-import { DAY } from "../../duration.js";
+import { DAY, HOUR } from "../../duration.js";
 import { hostPauses, pauseHost } from "../../store/claims.js";
 import type { StoredSubscription } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
@@ -17,18 +17,18 @@ export function watchPauses(context: Context) {
   return {
     /** The time before which this subscription may not be polled, if that is still to come. */
     async until({ url, memory }: StoredSubscription): Promise<number | undefined> {
-      const now = context.now();
       if (performance.now() - readAt > READ_EVERY) {
         readAt = performance.now();
-        reading = hostPauses(context.store, now).then((rows) => {
+        reading = hostPauses(context.store, context.now()).then((rows) => {
           for (const { host, until } of rows) pauses.set(host, until);
         });
       }
       await reading;
+      const now = context.now();
       const hosts = [url, memory.cache?.url ?? url].map((address) => pauses.get(hostOf(address)) ?? 0);
       const until = Math.max(...hosts, memory.failure?.notBefore ?? 0);
       // No wait is longer than a day, unless the clock has been set back.
-      return until > now && until <= now + DAY ? until : undefined;
+      return until > now && until <= now + DAY + HOUR ? until : undefined;
     },
 
     async pause(url: string, wait: number): Promise<void> {
