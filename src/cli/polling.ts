@@ -26,7 +26,7 @@ export async function refreshWithProgress(
 }
 
 export function describeRefresh(result: RefreshResult): string {
-  const others = (["updated", "unchanged", "moved", "stopped", "failed"] as const)
+  const others = (["updated", "moved", "stopped", "failed"] as const)
     .filter((name) => result[name])
     .map(
       (name) => `${name === "updated" ? count(result[name], "entry", "entries") : count(result[name], "feed")} ${name}`,

@@ -53,7 +53,7 @@ const withGlobalOptions = (command: Command) =>
 async function buildProgram(args: string[]): Promise<{ program: Command; session: Session }> {
   const program = withGlobalOptions(new Command("godwit"))
     .description("A feed reader and publisher that follows feeds through moves and endings.")
-    .version(version, "--version", "print the version")
+    .version(args.includes("--json") ? JSON.stringify(version) : version, "--version", "print the version")
     .configureHelp({ showGlobalOptions: true })
     .addHelpText("after", examples("add example.org", "refresh", "entries --unread", "show 12", "help search"));
   const session = new Session(program);

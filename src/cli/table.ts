@@ -12,7 +12,8 @@ export interface Column<Row> {
 }
 
 const GAP = "  ";
-const NARROW = /^[ -~\u00a0-\u00ac\u00ae-\u02ff]*$/;
+// Latin, Greek, Cyrillic and common punctuation, which need no segmenter: it is slow to start.
+const NARROW = /^[ -~\u00a0-\u00ac\u00ae-\u02ff\u0370-\u0482\u2010-\u2027]*$/;
 const INVISIBLE = /^[\p{Mn}\p{Me}\p{Cf}]+$/u;
 // Unicode's East Asian Wide and Fullwidth blocks, and emoji.
 const WIDE =
