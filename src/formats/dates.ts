@@ -1,12 +1,4 @@
-import {
-  ENGLISH_MONTHS,
-  englishMonth,
-  foldName,
-  foreignMonth,
-  regionOffset,
-  ZONE_OFFSETS,
-  ZONE_REGIONS,
-} from "./date-names.js";
+import { englishMonth, foldName, foreignMonth, regionOffset, ZONE_OFFSETS, ZONE_REGIONS } from "./date-names.js";
 
 const RFC_822 = /^[A-Za-z]{3}, \d\d [A-Z][a-z]{2} \d{4} \d\d:\d\d:\d\d (?:GMT|[+-][01]\d[0-5]\d)$/;
 const RFC_3339 = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{3})?(?:Z|[+-][01]\d:[0-5]\d)$/;
@@ -33,8 +25,8 @@ function standardTime(text: string): number | undefined {
   let clock: number;
   let sign: number;
   if (RFC_822.test(text)) {
-    const month = ENGLISH_MONTHS.indexOf(text.slice(8, 11).toLowerCase()) + 1;
-    if (!month) return undefined;
+    const month = "JanFebMarAprMayJunJulAugSepOctNovDec".indexOf(text.slice(8, 11)) / 3 + 1;
+    if (month < 1) return undefined;
     day = dayStart(pair(text, 12) * 100 + pair(text, 14), month, pair(text, 5));
     clock = sinceMidnight(pair(text, 17), pair(text, 20), pair(text, 23));
     sign = end - 5;

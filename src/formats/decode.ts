@@ -2,12 +2,16 @@ import { decodeBuffer } from "encoding-sniffer";
 
 /**
  * Turns a feed, OPML file or web page into text. A byte order mark counts first, then the charset of
- * `contentType`, then the document's own declaration; the default is UTF-8.
+ * `contentType`, then the document's own declaration, if that is in the first `sniffBytes`. The default is UTF-8.
  */
-export function decodeText(input: Uint8Array | string, contentType?: string): string {
+export function decodeText(input: Uint8Array | string, contentType?: string, sniffBytes = 1024): string {
   if (typeof input === "string") return input.charCodeAt(0) === 0xfeff ? input.slice(1) : input;
   return decodeBuffer(Buffer.from(input.buffer, input.byteOffset, input.length), {
     defaultEncoding: "utf-8",
+    maxBytes: sniffBytes,
     transportLayerEncodingLabel: contentType?.match(/charset\s*=\s*["']?([\w.:-]+)/i)?.[1],
   });
 }
+
+/** Room for an XML declaration. Any further, and a `<meta charset>` in an entry's HTML would overrule it. */
+export const XML_DECLARATION_BYTES = 100;

@@ -3,10 +3,11 @@ import { parseDate } from "./dates.js";
 import { FeedError } from "./errors.js";
 import { textToHtml } from "./escape.js";
 import { repairJson } from "./json-repair.js";
+import { checkCount } from "./limits.js";
 import type { Enclosure, Entry, Feed, Person } from "./model.js";
 import { Repairs } from "./repairs.js";
 import { baseFrom, isWebUrl, resolveUrl } from "./urls.js";
-import { collect, compact, compactOrNone, toNumber } from "./values.js";
+import { collect, compact, compactOrNone, inheritAuthors, toNumber } from "./values.js";
 
 type Json = Record<string, unknown>;
 
@@ -16,12 +17,9 @@ const isRecord = (value: unknown): value is Json =>
 /** Publishers give one value where a list is due. */
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : value == null ? [] : [value]);
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is looked for
-const NEEDS_CLEANING = /[\0-\x08\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]/;
-
 function textOf(value: unknown): string | undefined {
   if (typeof value !== "string") return typeof value === "number" ? String(value) : undefined;
-  return (NEEDS_CLEANING.test(value) ? withoutLoneSurrogates(withoutControls(value)) : value).trim() || undefined;
+  return withoutLoneSurrogates(withoutControls(value)).trim() || undefined;
 }
 
 function htmlFromText(value: unknown): string | undefined {
@@ -82,14 +80,12 @@ export function readJsonFeed(text: string, start: number, url: string | undefine
     const length = toNumber(textOf(attachment.size_in_bytes));
     return address ? compact({ url: address, type: textOf(attachment.mime_type), length }) : undefined;
   };
-  const feedAuthors = authorsOf(json);
 
   const entryOf = (item: unknown): Entry | undefined => {
     if (!isRecord(item)) return undefined;
     const id = textOf(item.id);
     const link = urlOf(item.url) ?? urlOf(item.external_url);
     if (!id) repairs.note("missing-id", start);
-    const authors = authorsOf(item);
     return compact({
       id,
       url: link,
@@ -100,16 +96,17 @@ export function readJsonFeed(text: string, start: number, url: string | undefine
       published: dateOf(item.date_published),
       updated: dateOf(item.date_modified),
       image: urlOf(item.image) ?? urlOf(item.banner_image),
-      authors: authors.length > 0 ? authors : feedAuthors.slice(0, 20).map((person) => ({ ...person })),
+      authors: authorsOf(item),
       contributors: [],
       categories: collect(listOf(item.tags), textOf).map((term) => ({ term })),
       enclosures: collect(listOf(item.attachments), enclosureOf),
     });
   };
 
+  checkCount(listOf(json.items).length);
   const entries = collect(listOf(json.items), entryOf);
   const image = urlOf(json.icon);
-  return compact<Feed>({
+  const feed = compact<Feed>({
     format: "json",
     version: /1\.1/.test(textOf(json.version) ?? "") ? "1.1" : "1.0",
     id: isRecord(json._godwit) ? textOf(json._godwit.id) : undefined,
@@ -122,7 +119,7 @@ export function readJsonFeed(text: string, start: number, url: string | undefine
     icon: urlOf(json.favicon),
     skipHours: [],
     skipDays: [],
-    authors: feedAuthors,
+    authors: authorsOf(json),
     contributors: [],
     categories: [],
     hubs: collect(listOf(json.hubs), (hub) =>
@@ -133,6 +130,8 @@ export function readJsonFeed(text: string, start: number, url: string | undefine
     warnings: repairs.toWarnings(text),
     entries,
   });
+  inheritAuthors(feed);
+  return feed;
 }
 
 /** By its version, or by its shape where the version is missing. Many APIs have a title and items too. */

@@ -6,6 +6,17 @@ export const MAX_FEED_BYTES = 100 * 1024 * 1024;
 /** The deepest nesting of elements that is read. */
 export const MAX_DEPTH = 1000;
 
+/** The most entries in a feed, and the most elements side by side anywhere else. */
+export const MAX_ELEMENTS = 500_000;
+
+export function checkCount(count: number): void {
+  if (count <= MAX_ELEMENTS) return;
+  throw new FeedError(
+    "too-large",
+    `The document has more than ${MAX_ELEMENTS.toLocaleString("en")} entries or fields.`,
+  );
+}
+
 export function checkSize(input: Uint8Array | string, maxBytes = MAX_FEED_BYTES): void {
   if (input.length <= maxBytes) return;
   throw new FeedError("too-large", `The document is larger than the limit of ${maxBytes.toLocaleString("en")} bytes.`);

@@ -89,7 +89,6 @@ export interface UnknownElement {
   /** As written, with its prefix. */
   name: string;
   namespace?: string;
-  /** By name in lower case. */
   attributes: Record<string, string>;
   /** Left out where the element has children. */
   text?: string;

@@ -1,12 +1,13 @@
 import { GodwitError } from "../errors.js";
 import { withoutControls, withoutLoneSurrogates } from "./characters.js";
-import { decodeText } from "./decode.js";
+import { decodeText, XML_DECLARATION_BYTES } from "./decode.js";
 import { escapeHtml } from "./escape.js";
 import { checkDepth, checkSize } from "./limits.js";
 import { isWebUrl } from "./urls.js";
 import { compact } from "./values.js";
+import { Attributes } from "./xml/attributes.js";
 import { findRoot, type Root } from "./xml/root.js";
-import { type Attributes, Source } from "./xml/source.js";
+import { Source } from "./xml/source.js";
 
 /** One subscription of an OPML file. */
 export interface Outline {
@@ -37,7 +38,7 @@ const LONGEST_FOLDER = 1000;
  */
 export function parseOpml(input: Uint8Array | string): Opml {
   checkSize(input);
-  const source = new Source(decodeText(input));
+  const source = new Source(decodeText(input, undefined, XML_DECLARATION_BYTES));
   const { text } = source;
   const root = findRoot(source);
   if (root.kind !== "opml") throw new GodwitError("not-opml", `The file is ${describe(root, text)}, not OPML.`);
@@ -61,7 +62,7 @@ export function parseOpml(input: Uint8Array | string): Opml {
       continue;
     }
     position = tag.end;
-    const attributes = tag.attributes ?? new Map<string, string>();
+    const attributes = tag.attributes ?? new Attributes();
     // A feed holds no other outlines, so one that is still open has lost its closing slash.
     if (open.at(-1)?.isFeed) open.pop();
     const outer = open.at(-1)?.folder;
@@ -88,7 +89,7 @@ function addOutline(opml: Opml, attributes: Attributes, folder: string | undefin
   if (SCRAPER.test(type)) return skip("It is a FreshRSS scraper of a web page, not a feed.");
   if (!written) {
     const isLeaf =
-      isEmpty && (isFeedType || attributes.has("xmlurl") || attributes.has("htmlurl") || attributes.has("url"));
+      isEmpty && (isFeedType || ["xmlurl", "htmlurl", "url"].some((name) => attributes.get(name) !== undefined));
     return isLeaf && skip("It has no feed address.");
   }
   const url = written.replace(/^feed:(?=https?:)/i, "").replace(/^(?:feed|itpc|pcast):\/\//i, "http://");

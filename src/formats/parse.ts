@@ -1,11 +1,10 @@
 import { withoutLoneSurrogates } from "./characters.js";
-import { decodeText } from "./decode.js";
+import { decodeText, XML_DECLARATION_BYTES } from "./decode.js";
 import { FeedError } from "./errors.js";
 import { readJsonFeed } from "./json-feed.js";
 import { checkSize } from "./limits.js";
 import type { Feed } from "./model.js";
 import { baseFrom } from "./urls.js";
-import { readDocument } from "./xml/elements.js";
 import { readFeed, readRedirect } from "./xml/feed.js";
 import { findRoot } from "./xml/root.js";
 import { Source } from "./xml/source.js";
@@ -37,12 +36,15 @@ const REFUSALS = {
  */
 export function parseFeed(input: Uint8Array | string, options: ParseOptions = {}): Feed {
   checkSize(input, options.maxBytes);
-  const text = decodeText(typeof input === "string" ? withoutLoneSurrogates(input) : input, options.contentType);
+  const text = decodeText(
+    typeof input === "string" ? withoutLoneSurrogates(input) : input,
+    options.contentType,
+    XML_DECLARATION_BYTES,
+  );
   const url = baseFrom(options.url);
   if (/^\s*\{\s*["}]/.test(text)) return readJsonFeed(text, text.indexOf("{"), url);
 
-  const source = new Source(text);
-  const root = findRoot(source);
+  const root = findRoot(new Source(text));
   if (!root.element || root.kind === "opml") {
     // A server's error messages come before JSON too.
     const start = text.search(/(?<=^|[\n>])\{\s*"version"\s*:\s*"https?:\\?\/\\?\/jsonfeed/);
@@ -51,18 +53,11 @@ export function parseFeed(input: Uint8Array | string, options: ParseOptions = {}
     throw new FeedError(code, message);
   }
 
-  const end = root.selfClosing ? root.element.start : readDocument(root.element);
   if (root.kind === "redirect") {
-    const location = readRedirect(root.element, url);
+    const location = readRedirect(root, url);
     if (location === null) throw new FeedError("not-a-feed", "The document is a redirect that names no location.");
     const message = location ? `The feed has moved to ${location}.` : "The publisher says that the feed is gone.";
     throw new FeedError("xml-redirect", message, { location });
   }
-  if (end >= 0 && hasJunk(source, end)) source.repairs.note("junk-after-root", end);
-  const feed = readFeed(root.element, root.kind, url, options.unknownElements ?? false);
-  feed.warnings = source.repairs.toWarnings(source.text);
-  return feed;
+  return readFeed(root, url, options.unknownElements ?? false);
 }
-
-const hasJunk = ({ text }: Source, from: number): boolean =>
-  /[^\s>]/.test(text.slice(from).replace(/<!--.*?(?:-->|$)|<\?.*?(?:\?>|$)/gs, ""));

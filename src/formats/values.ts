@@ -1,4 +1,4 @@
-import type { Person } from "./model.js";
+import type { Feed, Person } from "./model.js";
 
 /** Sets a field unless there is no value: what a document lacks is left out of the model. */
 export function put<T, K extends keyof T>(target: T, key: K, value: T[K] | undefined): void {
@@ -8,7 +8,10 @@ export function put<T, K extends keyof T>(target: T, key: K, value: T[K] | undef
 /** The same record without its undefined fields. */
 export function compact<T extends object>(record: T): T {
   const kept = {} as T;
-  for (const key in record) put(kept, key, record[key]);
+  for (const key in record) {
+    const value = record[key];
+    if (value !== undefined) kept[key] = value;
+  }
   return kept;
 }
 
@@ -28,6 +31,13 @@ export function collect<T, R>(items: readonly T[], read: (item: T) => R | undefi
   return found;
 }
 
+/** An entry that names no author has its feed's. */
+export function inheritAuthors({ authors, entries }: Feed): void {
+  if (authors.length === 0) return;
+  const few = authors.slice(0, 20);
+  for (const entry of entries) if (entry.authors.length === 0) entry.authors = few.map((person) => ({ ...person }));
+}
+
 /** A number that is not negative. Thousands may be grouped with commas. */
 export function toNumber(text: string | undefined): number | undefined {
   if (!text) return undefined;
@@ -37,8 +47,9 @@ export function toNumber(text: string | undefined): number | undefined {
 
 /** Seconds, from `SS`, `MM:SS` or `HH:MM:SS`. */
 export function toSeconds(text: string | undefined): number | undefined {
-  const parts = text?.split(":", 4);
-  if (!parts || parts.length > 3) return undefined;
+  if (!text?.includes(":")) return toNumber(text);
+  const parts = text.split(":", 4);
+  if (parts.length > 3) return undefined;
   const seconds = parts.reduce((sum, part) => sum * 60 + (toNumber(part) ?? Number.NaN), 0);
   return Number.isNaN(seconds) ? undefined : seconds;
 }

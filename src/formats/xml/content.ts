@@ -37,12 +37,10 @@ function rewrite({ source, start, end }: Element, parts: Parts): string {
 }
 
 /** The content where it is plain text or one CDATA section, as nearly all is. */
-function simpleText({ source, start, end, hasMarkup }: Element): string | undefined {
+function simpleText({ source, start, end, hasMarkup, isCdata }: Element): string | undefined {
   const written = source.text.slice(start, end);
-  if (!hasMarkup) return source.decode(written, start);
-  const trimmed = written.trim();
-  if (trimmed.startsWith("<![CDATA[") && trimmed.indexOf("]]>") === trimmed.length - 3) return trimmed.slice(9, -3);
-  return undefined;
+  if (isCdata) return written;
+  return hasMarkup ? undefined : source.decode(written, start);
 }
 
 const same = (text: string): string => text;
@@ -97,7 +95,10 @@ function htmlTag(_written: string, name: string, attributes: string, closing: bo
 export function htmlOf(element: Element): string | undefined {
   const html = (simpleText(element) ?? mixedHtml(element)).trim();
   // A section that was itself escaped or nested would hide the text in a browser.
-  return (html.startsWith("<![CDATA[") && html.endsWith("]]>") ? html.slice(9, -3).trim() : html) || undefined;
+  return (
+    (html[1] === "!" && html.startsWith("<![CDATA[") && html.endsWith("]]>") ? html.slice(9, -3).trim() : html) ||
+    undefined
+  );
 }
 
 function mixedHtml(element: Element): string {
@@ -118,7 +119,7 @@ function mixedHtml(element: Element): string {
 export function xhtmlOf(element: Element): string | undefined {
   const { source, start, end } = element;
   // Some publishers call it XHTML and put it in CDATA.
-  if (source.text.slice(start, end).trimStart().startsWith("<![CDATA[")) return htmlOf(element);
+  if (element.isCdata || /^\s*<!\[CDATA\[/.test(source.text.slice(start, end))) return htmlOf(element);
   const html = rewrite(element, { text: same, cdata: escapeHtml, tag: htmlTag }).trim();
   return unwrap(html).trim() || undefined;
 }
@@ -140,6 +141,7 @@ function constructOf(element: Element): { value: string | undefined; isHtml: boo
   const type = element.attributes?.get("type")?.toLowerCase().trim() ?? "";
   const mode = element.attributes?.get("mode")?.toLowerCase();
   const isHtml = type.includes("html");
+  if (type === "html" && !mode) return { value: htmlOf(element), isHtml };
   if (type.startsWith("multipart/")) {
     const choices = childrenOf(element).filter((child) => !child.attributes?.get("type")?.match(/multipart/i));
     const constructs = choices.map(constructOf).filter(({ value }) => value);
@@ -156,6 +158,7 @@ function constructOf(element: Element): { value: string | undefined; isHtml: boo
     if (
       type === "xhtml" &&
       !element.hasMarkup &&
+      !element.isCdata &&
       !/&lt;\/\w+&gt;/.test(element.source.text.slice(element.start, element.end))
     ) {
       return { value: textOf(element), isHtml: false };
@@ -163,7 +166,7 @@ function constructOf(element: Element): { value: string | undefined; isHtml: boo
     return { value: isInline || (mode === "xml" && element.hasMarkup) ? xhtmlOf(element) : htmlOf(element), isHtml };
   }
   // Child elements are markup, whatever the type says.
-  if (simpleText(element) === undefined && /^\s*<[a-z]/i.test(element.source.text.slice(element.start, element.end))) {
+  if (element.hasMarkup && /^\s*<[a-z]/i.test(element.source.text.slice(element.start, element.end))) {
     return { value: xhtmlOf(element), isHtml: true };
   }
   return { value: textOf(element), isHtml };

@@ -1,6 +1,7 @@
-import { checkDepth } from "../limits.js";
+import { checkCount, checkDepth } from "../limits.js";
+import { type Attributes, spells } from "./attributes.js";
 import type { Name, Scope } from "./namespaces.js";
-import type { Attributes, Source, StartTag } from "./source.js";
+import { isNamePart, type Source, type StartTag } from "./source.js";
 
 /**
  * An element, as a stretch of the source. Only the root, the channel and the entries are divided into children
@@ -8,12 +9,9 @@ import type { Attributes, Source, StartTag } from "./source.js";
  */
 export interface Element {
   source: Source;
-  /** As written. */
-  tagName: string;
   name: Name;
   attributes: Attributes | undefined;
   scope: Scope;
-  parent: Element | undefined;
   /** Where its start tag begins. */
   at: number;
   /** Where its content begins and ends. */
@@ -21,6 +19,8 @@ export interface Element {
   end: number;
   /** Whether its content has a `<`. */
   hasMarkup: boolean;
+  /** Whether its content was one CDATA section, whose inside `start` and `end` then mark. */
+  isCdata: boolean;
   children: Element[] | undefined;
 }
 
@@ -32,25 +32,27 @@ const FEED_TAG =
 export const isEntry = ({ name }: Element): boolean =>
   name.key === "item" || name.key === "entry" || name.key === "atom:entry";
 
-export function createElement(source: Source, tag: StartTag, at: number, outer: Scope, parent?: Element): Element {
-  const { name: tagName, attributes, end } = tag;
+export function createElement(source: Source, tag: StartTag, at: number, outer: Scope): Element {
+  const { attributes, end } = tag;
   const scope = outer.within(attributes);
-  const name = scope.resolve(tagName);
-  if (name.uri === undefined && name.prefix && name.prefix !== "xml") source.repairs.note("undeclared-prefix", at);
+  const name = scope.resolve(source.text, at + 1, tag.nameEnd);
+  if (name.uri === undefined && name.prefix) source.repairs.note("undeclared-prefix", at);
   return {
     source,
-    tagName,
     name,
     attributes,
     scope,
-    parent,
     at,
     start: end,
     end,
     hasMarkup: false,
+    isCdata: false,
     children: undefined,
   };
 }
+
+/** Takes each entry once it is whole, so that its elements need not be kept. */
+type OnEntry = (entry: Element) => void;
 
 /** Reads the elements of a stretch of the source in order, and repairs their nesting. */
 class Reader {
@@ -59,13 +61,15 @@ class Reader {
   private readonly open: Element[];
   /** Before this offset an end tag is known to be missing; each stretch is searched for one only once. */
   private brokenUntil = 0;
+  private readonly isDocument: boolean;
 
   constructor(
     private readonly source: Source,
     private readonly top: Element,
     private readonly limit: number,
-    private readonly isDocument: boolean,
+    private readonly onEntry?: OnEntry,
   ) {
+    this.isDocument = onEntry !== undefined;
     this.text = source.text;
     this.open = [top];
     top.children = [];
@@ -84,50 +88,56 @@ class Reader {
       else if (next === 33 || next === 63) position = this.section(at);
       else position = this.element(at);
       if (position < 0) {
-        unfinished = !`</${this.top.tagName}`.startsWith(text.slice(at).trimEnd()) || next !== 47;
+        unfinished = !`</${this.top.name.written}`.startsWith(text.slice(at).trimEnd()) || next !== 47;
         break;
       }
     }
     if (open.length === 0) return position;
     if (!this.isDocument) return -1;
     source.repairs.note(unfinished || open.length > 1 ? "truncated" : "unclosed-root", text.length);
-    const last = open.at(-1);
-    if (last && isEntry(last)) last.parent?.children?.pop();
     return -1;
   }
 
   private section(at: number): number {
     const end = this.source.skipSection(at);
-    if (end >= 0 || !this.endsWhole()) return end;
+    if (end >= 0 || !this.endsWhole(at)) return end;
     this.source.repairs.note("unclosed-section", at);
     return at + 2;
   }
 
-  private endsWhole(): boolean {
-    return !this.isDocument || this.source.find(`</${this.top.tagName}`, this.top.start) >= 0;
+  /** Whether the end tag of the root is still to come. */
+  private endsWhole(from: number): boolean {
+    return !this.isDocument || this.source.find(`</${this.top.name.written}`, from) >= 0;
   }
 
   private endTag(at: number): number {
     const { source, text } = this;
     const nameEnd = source.nameEnd(at + 2);
     if (nameEnd === text.length) return -1;
-    const depth = this.depthOf(text.slice(at + 2, nameEnd));
+    const depth = this.depthOf(at + 2);
     if (depth < 0) source.repairs.note("stray-end-tag", at);
     else this.closeTo(depth, depth + 1);
     return text.charCodeAt(nameEnd) === 62 ? nameEnd + 1 : nameEnd;
   }
 
-  private depthOf(tagName: string): number {
-    if (!this.isDocument) return -1;
-    let depth = this.open.length - 1;
-    while (depth >= 0 && !sameName(this.open[depth]?.tagName ?? "", tagName)) depth--;
+  /** Which open element has the name that stands at `start`, or -1. */
+  private depthOf(start: number): number {
+    let depth = this.isDocument ? this.open.length - 1 : -1;
+    while (depth >= 0 && !this.hasName(start, this.open[depth] ?? this.top)) depth--;
     return depth;
   }
 
+  private hasName(start: number, { name: { written } }: Element): boolean {
+    return spells(this.text, start, written) && !isNamePart(this.text.charCodeAt(start + written.length));
+  }
+
   private closeTo(depth: number, expected: number): void {
-    const unclosed = this.open[expected];
-    if (unclosed) this.source.repairs.note("unclosed-element", unclosed.at);
-    while (this.open.length > depth) this.open.pop();
+    const { open } = this;
+    if (expected < open.length) this.source.repairs.note("unclosed-element", open[expected]?.at ?? 0);
+    while (open.length > depth) {
+      const closed = open.pop();
+      if (closed && isEntry(closed)) this.onEntry?.(closed);
+    }
   }
 
   private element(at: number): number {
@@ -138,52 +148,82 @@ class Reader {
       source.repairs.note("bare-less-than", at);
       return at + 1;
     }
-    let parent = open[open.length - 1] ?? this.top;
-    let element = createElement(source, tag, at, parent.scope, parent);
-    const isStray = tag.selfClosing && isEntry(parent);
-    const isFrame = this.isDocument && !isStray && (isEntry(element) || this.isChannel(element));
-    if (isFrame) {
-      if (open.length > 1 && (isEntry(parent) || !isEntry(element))) {
-        const depth = isEntry(element) ? open.length - 1 : 1;
-        this.closeTo(depth, depth);
-        parent = open[depth - 1] ?? this.top;
-        element = createElement(source, tag, at, parent.scope, parent);
-      }
-      if (!isEntry(element)) element.name = { ...element.name, prefix: "", key: "channel" };
-      element.scope = element.scope.owning(element.name);
-      element.children = [];
-      if (!tag.selfClosing) open.push(element);
+    const parent = open[open.length - 1] ?? this.top;
+    const element = createElement(source, tag, at, parent.scope);
+    if (this.isDocument && !tag.selfClosing && (isEntry(element) || this.isChannel(element)))
+      this.openFrame(tag, at, isEntry(element));
+    else {
+      const end = tag.selfClosing ? tag.end : (this.takeSimple(element) ?? this.takeWhole(element, isEntry(parent)));
+      if (end >= 0) checkCount(parent.children?.push(element) ?? 0);
+      return end;
     }
-    const end = isFrame || tag.selfClosing ? tag.end : this.takeWhole(element, isEntry(parent));
-    if (end >= 0) parent.children?.push(element);
-    return end;
+    return tag.end;
   }
 
-  private isChannel({ name, tagName }: Element): boolean {
-    return name.key === "channel" || (tagName === "channel" && this.open.length === 1);
+  /** Opens an entry or a channel. Neither nests, so one that is still open has lost its end tag. */
+  private openFrame(tag: StartTag, at: number, opensEntry: boolean): void {
+    const { open, top } = this;
+    const depth = opensEntry && open[1] && !isEntry(open[1]) ? 2 : 1;
+    this.closeTo(depth, depth);
+    const frame = createElement(this.source, tag, at, (open[depth - 1] ?? top).scope);
+    frame.scope = frame.scope.owning(frame.name);
+    frame.children = [];
+    open.push(frame);
+    if (opensEntry) return;
+    frame.name = { ...frame.name, prefix: "", key: "channel" };
+    checkCount(top.children?.push(frame) ?? 0);
+  }
+
+  /** Takes an element whose content is text or one CDATA section, as nearly all is. Gives the offset past it. */
+  private takeSimple(element: Element): number | undefined {
+    const { source, text } = this;
+    let { start } = element;
+    let end = text.indexOf("<", start);
+    let close = end;
+    const isCdata = text.charCodeAt(end + 1) === 33;
+    if (isCdata) {
+      if (!source.isCdata(end) || skipSpace(text, start) !== end) return undefined;
+      start = end + 9;
+      const past = this.innerSection(end, element);
+      if (past < start + 3 || !spells(text, past - 3, "]]>")) return undefined;
+      end = past - 3;
+      close = skipSpace(text, past);
+    }
+    const past = close + element.name.written.length + 3;
+    if (close < 0 || past > this.limit || text.charCodeAt(past - 1) !== 62 || !spells(text, close, "</"))
+      return undefined;
+    if (!spells(text, close + 2, element.name.written)) return undefined;
+    element.start = start;
+    element.end = end;
+    element.isCdata = isCdata;
+    return past;
+  }
+
+  private isChannel({ name }: Element): boolean {
+    return name.key === "channel" || (name.written === "channel" && this.open.length === 1);
   }
 
   /** Finds where an element's content ends. Gives the offset to go on from, or -1 where the document ends first. */
   private takeWhole(element: Element, inEntry: boolean): number {
     const { source, text, limit } = this;
-    const { tagName, start } = element;
+    const { start } = element;
     let sameNames = 0;
     let entries = 0;
     let firstFeedTag = -1;
     let at = text.indexOf("<", start);
-    for (let position = start; at >= 0 && at < limit; at = text.indexOf("<", position)) {
+    let position = start;
+    for (; at >= 0 && at < limit; at = text.indexOf("<", position)) {
       const next = text.charCodeAt(at + 1);
       if (next === 33) {
         element.hasMarkup = true;
-        position = this.innerSection(at, tagName);
+        position = this.innerSection(at, element);
         if (position < 0) return -1;
         continue;
       }
       const closing = next === 47;
       const nameStart = at + (closing ? 2 : 1);
       position = source.nameEnd(nameStart);
-      const name = text.slice(nameStart, position);
-      if (sameName(name, tagName)) {
+      if (this.hasName(nameStart, element)) {
         if (closing && sameNames-- === 0) {
           element.end = at;
           if (position === text.length) return -1;
@@ -192,22 +232,23 @@ class Reader {
         if (!closing && text.charCodeAt(source.find(">", position) - 1) !== 47) checkDepth(++sameNames);
       }
       element.hasMarkup = true;
-      if (name.length < 2 || (closing && name.length < 3)) continue;
+      if (position - nameStart < 2) continue;
+      const name = text.slice(nameStart, position);
       if (!closing && firstFeedTag < 0 && FEED_TAG.test(name)) {
         firstFeedTag = at;
         if (at < this.brokenUntil && !this.endsSoon(element)) break;
       }
       if (!this.isDocument || !FRAMES.test(name)) continue;
       if (closing) {
-        if (entries > 0 && this.depthOf(name) === this.open.length - 1) entries--;
-        else if (this.depthOf(name) >= 0) break;
+        if (entries > 0 && this.depthOf(nameStart) === this.open.length - 1) entries--;
+        else if (this.depthOf(nameStart) >= 0) break;
       } else if (/^(?:item|entry)$/i.test(name)) {
         if (!inEntry) break;
         entries++;
       }
     }
     if (at < 0 || at >= limit) {
-      if (this.isDocument && !this.endsWhole()) return -1;
+      if (!this.endsWhole(position)) return -1;
       at = limit;
     }
     source.repairs.note("unclosed-element", element.at);
@@ -217,14 +258,14 @@ class Reader {
   }
 
   /** Whether a sound element, such as a `media:group`, stands in a broken stretch. */
-  private endsSoon({ tagName, start }: Element): boolean {
+  private endsSoon({ name: { written: tagName }, start }: Element): boolean {
     const ahead = this.text.slice(start, Math.min(start + 2000, this.brokenUntil));
     const close = ahead.indexOf(`</${tagName}>`);
     return close >= 0 && !ahead.slice(0, close).includes(`<${tagName}`);
   }
 
   /** Skips a CDATA section or comment in an element. One that was never closed ends with the element. */
-  private innerSection(at: number, tagName: string): number {
+  private innerSection(at: number, { name }: Element): number {
     const { source, text } = this;
     const end = source.skipSection(at);
     const isCdata = text.charCodeAt(at + 2) === 91;
@@ -232,27 +273,30 @@ class Reader {
       // A section that runs into the opening of another has lost its end, unless it is one of a split pair.
       const opener = source.find("[CDATA[", at + 9);
       if (opener < 0 || opener > end || text.startsWith("<![CDATA[", end)) return end;
-      const close = text.slice(at, opener).indexOf(`</${tagName}>`);
+      const close = text.slice(at, opener).indexOf(`</${name.written}>`);
       if (close < 0) return end;
       source.repairs.note("unclosed-section", at);
       return at + close;
     }
-    if (end >= 0 || !this.endsWhole()) return end;
+    if (end >= 0 || !this.endsWhole(at)) return end;
     source.repairs.note("unclosed-section", at);
     return at + 2;
   }
 }
 
-const sameName = (a: string, b: string): boolean =>
-  a === b || (a.length === b.length && a.toLowerCase() === b.toLowerCase());
+function skipSpace(text: string, from: number): number {
+  let at = from;
+  while (text.charCodeAt(at) <= 32) at++;
+  return at;
+}
 
 /** Reads a document from its root's start tag on. Gives the offset past the root, or -1 where it never ends. */
-export const readDocument = (root: Element): number =>
-  new Reader(root.source, root, root.source.text.length, true).read();
+export const readDocument = (root: Element, onEntry: OnEntry): number =>
+  new Reader(root.source, root, root.source.text.length, onEntry).read();
 
 const NONE: readonly Element[] = [];
 
 export function childrenOf(element: Element): readonly Element[] {
-  if (!element.children && element.hasMarkup) new Reader(element.source, element, element.end, false).read();
+  if (!element.children && element.hasMarkup) new Reader(element.source, element, element.end).read();
   return element.children ?? NONE;
 }

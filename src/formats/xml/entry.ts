@@ -26,12 +26,22 @@ export interface Surroundings {
   base: string | undefined;
   /** Whether `base` comes from an `xml:base`. */
   baseIsDeclared: boolean;
-  authors: Person[];
 }
 
 const AUTHORS = ["author", "atom:author", "dc:creator", "dc:author", "dcterms:creator"];
-const PUBLISHED = ["pubdate", "published", "issued", "atom:published", "dcterms:issued", "dc:date"];
-const PUBLISHED_AT_A_PINCH = ["dcterms:created", "created", "dcterms:date", "prism:publicationdate", "date"];
+const PUBLISHED = [
+  "pubdate",
+  "published",
+  "issued",
+  "atom:published",
+  "dcterms:issued",
+  "dc:date",
+  "dcterms:created",
+  "created",
+  "dcterms:date",
+  "prism:publicationdate",
+  "date",
+];
 const UPDATED = ["updated", "modified", "atom:updated", "atom:modified", "dcterms:modified"];
 
 export function readEntry(element: Element, feed: Surroundings): Entry {
@@ -67,19 +77,24 @@ export function readEntry(element: Element, feed: Surroundings): Entry {
   const id = fields.text(isAtom ? "id" : "guid") ?? fields.best(["guid", "atom:id", "id"], textOf);
   const about = rdfAttribute(element, "about");
   const url = pageLink(links) ?? fields.first("guid", (guid) => permalink(fields, guid)) ?? webUrl(about);
-  const baseIsDeclared = feed.baseIsDeclared || fields.base !== feed.base || body?.attributes?.has("xml:base");
+  const baseIsDeclared = feed.baseIsDeclared || fields.base !== feed.base || body?.attributes?.get("xml:base");
   const declaredBase = baseIsDeclared ? (body ? baseWithin(body, fields.base) : fields.base) : undefined;
 
   const entry = {} as Entry;
-  put(entry, "id", id ?? about);
-  put(entry, "url", url);
-  put(entry, "title", readTitle(fields, isAtom) ?? media?.media.title);
-  put(entry, "summary", summary);
-  put(entry, "content", content);
-  put(entry, "baseUrl", declaredBase ?? baseFrom(webUrl(url)) ?? feed.base);
-  put(entry, "published", fields.best(PUBLISHED, dateOf) ?? fields.best(PUBLISHED_AT_A_PINCH, dateOf));
-  put(entry, "updated", fields.best(UPDATED, dateOf));
-  entry.authors = readAuthors(fields, isAtom ? feed.authors : []);
+  const title = readTitle(fields, isAtom) ?? media?.media.title;
+  const baseUrl = declaredBase ?? baseFrom(webUrl(url)) ?? feed.base;
+  const published = fields.best(PUBLISHED, dateOf);
+  const updated = fields.best(UPDATED, dateOf);
+  // The fields that most entries have are set by name, which is several times quicker than `put`.
+  if (id ?? about) entry.id = id ?? about;
+  if (url) entry.url = url;
+  if (title) entry.title = title;
+  if (summary) entry.summary = summary;
+  if (content) entry.content = content;
+  if (baseUrl) entry.baseUrl = baseUrl;
+  if (published) entry.published = published;
+  if (updated) entry.updated = updated;
+  entry.authors = readAuthors(fields);
   entry.contributors = readPeople(fields, CONTRIBUTORS);
   entry.categories = readCategories(fields);
   entry.enclosures = readEnclosures(fields, links, media?.media);
@@ -117,14 +132,13 @@ function permalink(fields: Fields, guid: Element): string | undefined {
   return webUrl(claim === "true" || text.startsWith("/") ? fields.resolve(guid, text) : text);
 }
 
-/** An Atom entry with no author takes its source's, then its feed's. */
-function readAuthors(fields: Fields, inherited: Person[]): Person[] {
+/** An Atom entry with no author takes its source's. */
+function readAuthors(fields: Fields): Person[] {
   let authors = readPeople(fields, AUTHORS);
   if (authors.length === 0) authors = readPeople(fields, ["itunes:author"]);
   if (authors.length > 0) return authors;
   const source = fields.all("source")[0] ?? fields.all("atom:source")[0];
-  if (source) authors = readPeople(fields.inside(source), AUTHORS);
-  return authors.length > 0 ? authors : inherited.slice(0, 20).map((person) => ({ ...person }));
+  return source ? readPeople(fields.inside(source), AUTHORS) : authors;
 }
 
 function readSource(fields: Fields, source: Element): Source | undefined {
@@ -144,7 +158,7 @@ function readEnclosures(fields: Fields, links: Link[], media: Media | undefined)
       : undefined;
   };
   const found = fields.each("enclosure", read);
-  for (const element of fields.all("enc:enclosure")) found.push(...[read(element) ?? []].flat());
+  for (const enclosure of fields.each("enc:enclosure", read)) found.push(enclosure);
   for (const link of links) if (link.rel === "enclosure") found.push(link);
   for (const content of fields.all("content")) {
     const url = fields.urlIn(content, "src");

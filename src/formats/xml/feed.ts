@@ -1,11 +1,13 @@
-import type { Cloud, Feed, Image, Paging, Syndication, TextInput } from "../model.js";
+import { checkCount } from "../limits.js";
+import type { Cloud, Entry, Feed, Image, Paging, Syndication, TextInput } from "../model.js";
 import { baseFrom, resolveUrl } from "../urls.js";
-import { collect, compact, compactOrNone, put, toBoolean, toNumber } from "../values.js";
+import { collect, compact, compactOrNone, inheritAuthors, toBoolean, toNumber } from "../values.js";
 import { atomTextOf, proseOf, textOf, titleOf } from "./content.js";
 import { childrenOf, type Element, isEntry } from "./elements.js";
-import { readEntry } from "./entry.js";
+import { readEntry, type Surroundings } from "./entry.js";
 import { attribute, baseWithin, dateOf, Fields, rdfAttribute } from "./fields.js";
 import { readItunesShow, readPodcastShow } from "./podcasts.js";
+import { readRoot, type XmlRoot } from "./root.js";
 import {
   CONTRIBUTORS,
   type Link,
@@ -26,23 +28,46 @@ const UPDATED = ["lastbuilddate", "updated", "modified", "atom:updated", "dcterm
 const DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 const PERIODS = ["hourly", "daily", "weekly", "monthly", "yearly"] as const;
 
-/** Reads RSS or Atom from its root element. */
-export function readFeed(root: Element, kind: string, url: string | undefined, unknownElements: boolean): Feed {
-  const isAtom = kind === "feed" || kind === "entry";
-  const top = kind === "entry" ? [root] : childrenOf(root);
+/** The feed's own fields, as far as they have been read. */
+function readHead(root: Element, url: string | undefined) {
+  const top = isEntry(root) ? [] : childrenOf(root);
   const channel = top.find(({ name }) => name.key === "channel");
-  // RSS 1.0 puts items, image and text input beside the channel, and so do some RSS 2.0 feeds.
-  const children = channel ? top.flatMap((child) => (child.name.key === "channel" ? childrenOf(child) : child)) : top;
-  const head = children.filter((child) => !isEntry(child));
-  const declaredBase = (outer: string | undefined) => baseWithin(channel ?? root, baseWithin(root, outer));
+  // RSS 1.0 puts the image and text input beside the channel, and so do some RSS 2.0 feeds.
+  const head: Element[] = [];
+  for (const child of top)
+    for (const field of child.name.key === "channel" ? childrenOf(child) : [child]) head.push(field);
+  const declaredBase = (outer: string | undefined) => {
+    const base = baseWithin(root, outer);
+    return channel ? baseWithin(channel, base) : base;
+  };
   const fields = new Fields(head, declaredBase(url));
-  let links = readLinks(fields);
-  // With no address from the caller, the one that the feed gives for itself or its site is the base.
-  const address = url ?? baseFrom(linkTo(links, "self")) ?? baseFrom(pageLink(links));
-  if (address !== url) {
-    fields.base = declaredBase(address);
-    links = readLinks(fields);
+  if (!url) {
+    // With no address from the caller, the one that the feed gives for itself or its site is the base.
+    const links = readLinks(fields);
+    fields.base = declaredBase(baseFrom(linkTo(links, "self")) ?? baseFrom(pageLink(links)));
   }
+  const baseIsDeclared = !!(attribute(root, "xml:base") ?? (channel && attribute(channel, "xml:base")));
+  return { channel, head, fields, baseIsDeclared };
+}
+
+/** Reads RSS or Atom from its root element on. */
+export function readFeed(start: XmlRoot, url: string | undefined, unknownElements: boolean): Feed {
+  const { element: root, kind } = start;
+  const isAtom = kind === "feed" || kind === "entry";
+  const entries: Entry[] = [];
+  let surroundings: Surroundings | undefined;
+  readRoot(start, (element) => {
+    if (!surroundings) {
+      const { fields, baseIsDeclared } = readHead(root, url);
+      surroundings = { isAtom, base: fields.base, baseIsDeclared };
+    }
+    const entry = readEntry(element, surroundings);
+    if (unknownElements) entry.unknownElements = readUnknown(childrenOf(element));
+    checkCount(entries.push(entry));
+  });
+
+  const { channel, head, fields } = readHead(root, url);
+  const links = readLinks(fields);
   const itunes = readItunesShow(fields);
   const podcast = readPodcastShow(fields);
 
@@ -94,23 +119,17 @@ export function readFeed(root: Element, kind: string, url: string | undefined, u
     podcast,
     unknownElements: unknownElements ? readUnknown(head) : undefined,
     warnings: [],
-    entries: [],
+    entries,
   });
-
-  const baseIsDeclared = !!(root.attributes?.has("xml:base") || channel?.attributes?.has("xml:base"));
-  const surroundings = { isAtom, base: fields.base, baseIsDeclared, authors: feed.authors };
-  for (const element of children) {
-    if (!isEntry(element)) continue;
-    const entry = readEntry(element, surroundings);
-    if (unknownElements) put(entry, "unknownElements", readUnknown(childrenOf(element)));
-    feed.entries.push(entry);
-  }
+  if (isAtom) inheritAuthors(feed);
+  feed.warnings = root.source.repairs.toWarnings(root.source.text);
   return feed;
 }
 
 /** The address in an XML-level redirect. Null where it names none at all, undefined where it says "gone". */
-export function readRedirect(root: Element, url: string | undefined): string | undefined | null {
-  const location = childrenOf(root).find(({ name }) => name.key === "newlocation");
+export function readRedirect(start: XmlRoot, url: string | undefined): string | undefined | null {
+  readRoot(start, () => {});
+  const location = childrenOf(start.element).find(({ name }) => name.key === "newlocation");
   if (!location) return null;
   const text = textOf(location);
   return text && (resolveUrl(text, url) ?? null);

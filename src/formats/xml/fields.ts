@@ -12,12 +12,8 @@ export const attribute = (element: Element, name: string): string | undefined =>
   element.attributes?.get(name)?.trim() || undefined;
 
 /** An RDF attribute, under whatever prefix: the specification itself writes some with none. */
-export function rdfAttribute(element: Element, name: string): string | undefined {
-  if (!element.attributes) return undefined;
-  for (const key of element.attributes.keys())
-    if (key === name || key.endsWith(`:${name}`)) return attribute(element, key);
-  return undefined;
-}
+export const rdfAttribute = (element: Element, name: string): string | undefined =>
+  element.attributes?.getLocal(name)?.trim() || undefined;
 
 export function dateOf(element: Element): Date | undefined {
   const text = textOf(element);
@@ -27,25 +23,27 @@ export function dateOf(element: Element): Date | undefined {
 }
 
 /** The base inside an element: its `xml:base` if it has one, else `outer`. */
-export const baseWithin = (element: Element, outer: string | undefined): string | undefined =>
-  baseFrom(element.attributes && resolveUrl(attribute(element, "xml:base"), outer)) ?? outer;
+export function baseWithin(element: Element, outer: string | undefined): string | undefined {
+  const declared = attribute(element, "xml:base");
+  return (declared && baseFrom(resolveUrl(declared, outer))) ?? outer;
+}
+
+/** One of 32 bits for a key. Most keys that are asked for are absent, and a set of these bits tells so at once. */
+const bitOf = (key: string): number => 1 << (key.length * 5 + key.charCodeAt(key.length - 1));
 
 /** The children of an element, by key. */
 export class Fields {
-  private readonly byKey = new Map<string, Element[]>();
-  private readonly prefixes = new Set<string>();
+  private keyBits = 0;
+  private hasPrefixes = false;
 
   constructor(
-    children: readonly Element[],
+    private readonly children: readonly Element[],
     /** What relative URLs resolve against. */
     public base: string | undefined,
   ) {
-    for (const child of children) {
-      const { key, prefix } = child.name;
-      const same = this.byKey.get(key);
-      if (same) same.push(child);
-      else this.byKey.set(key, [child]);
-      if (prefix) this.prefixes.add(prefix);
+    for (const { name } of children) {
+      this.keyBits |= bitOf(name.key);
+      this.hasPrefixes ||= name.prefix !== "";
     }
   }
 
@@ -55,19 +53,18 @@ export class Fields {
   }
 
   uses(prefix: string): boolean {
-    return this.prefixes.has(prefix);
+    return this.hasPrefixes && this.children.some(({ name }) => name.prefix === prefix);
   }
 
   all(key: string): readonly Element[] {
-    return this.byKey.get(key) ?? NONE;
+    return this.keyBits & bitOf(key) ? this.children.filter(({ name }) => name.key === key) : NONE;
   }
 
   /** The first value that an element of this key gives; an empty element does not hide a later one. */
   first<T>(key: string, read: Read<T>): T | undefined {
-    const elements = this.byKey.get(key);
-    if (!elements) return undefined;
-    for (const element of elements) {
-      const value = read(element);
+    if (!(this.keyBits & bitOf(key))) return undefined;
+    for (const element of this.children) {
+      const value = element.name.key === key ? read(element) : undefined;
       if (value !== undefined) return value;
     }
     return undefined;
@@ -83,7 +80,9 @@ export class Fields {
   }
 
   each<T>(key: string, read: Read<T>): T[] {
-    return collect(this.all(key), read);
+    return this.keyBits & bitOf(key)
+      ? collect(this.children, (child) => (child.name.key === key ? read(child) : undefined))
+      : [];
   }
 
   text(key: string): string | undefined {
@@ -101,6 +100,6 @@ export class Fields {
   }
 
   resolve(element: Element, url: string | undefined): string | undefined {
-    return url && resolveUrl(url, baseWithin(element, this.base));
+    return url === undefined ? undefined : resolveUrl(url, baseWithin(element, this.base));
   }
 }

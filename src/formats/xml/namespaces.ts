@@ -1,4 +1,4 @@
-import type { Attributes } from "./source.js";
+import { type Attributes, spells } from "./attributes.js";
 
 /** The usual prefix of each namespace that is read, with its URIs as `looseUri` spells them. */
 const KNOWN: Record<string, string[]> = {
@@ -12,7 +12,6 @@ const KNOWN: Record<string, string[]> = {
     "backend.userland.com/rss2",
     "blogs.law.harvard.edu/tech/rss",
   ],
-  at: ["purl.org/atompub/tombstones/1.0"],
   atom: ["w3.org/2005/atom", "purl.org/atom/ns"],
   content: ["purl.org/rss/1.0/modules/content"],
   dc: ["purl.org/dc/elements/1.1", "purl.org/dc/elements/1.0"],
@@ -25,10 +24,7 @@ const KNOWN: Record<string, string[]> = {
   prism: ["prismstandard.org/namespaces/basic/2.0", "prismstandard.org/namespaces/1.2/basic"],
   rdf: ["w3.org/1999/02/22-rdf-syntax-ns"],
   redirect: ["philringnalda.com/ns/redirect"],
-  slash: ["purl.org/rss/1.0/modules/slash"],
   sy: ["purl.org/rss/1.0/modules/syndication"],
-  thr: ["purl.org/syndication/thread/1.0"],
-  wfw: ["wellformedweb.org/commentapi"],
   xhtml: ["w3.org/1999/xhtml"],
   yt: ["youtube.com/xml/schemas/2015"],
 };
@@ -39,6 +35,7 @@ const looseUri = (uri: string): string => uri.toLowerCase().replace(/^\s*https?:
 
 /** An element's name, with its prefix resolved. */
 export interface Name {
+  written: string;
   /** The usual prefix of its namespace: "" for the format's own, "?" for one that is not read. */
   prefix: string;
   /** The usual prefix and the local name, in lower case: `pubdate`, `dc:creator`. */
@@ -47,54 +44,93 @@ export interface Name {
   uri: string | undefined;
 }
 
+/** A copy that does not keep the document in memory, and that compares by identity. */
+const intern = (text: string): string => Object.keys({ [text]: 0 })[0] ?? text;
+
+// Feeds use the same few names again and again, so scopes and their names are kept from one document to the next.
+const MOST_KEPT = 200_000;
+let keptCharacters = 0;
+let outermost: Scope | undefined;
+
 /** The namespaces in force at a place in a document. */
 export class Scope {
-  private readonly names = new Map<string, Name>();
+  private readonly names = new Map<number, Name>();
+  private readonly inner = new Map<string, Scope>();
 
-  constructor(
+  private constructor(
     /** The URI of the format's own elements. */
     private readonly own?: string,
-    private readonly declarations?: Attributes,
+    private readonly declarations?: Map<string, string>,
     private readonly parent?: Scope,
   ) {}
 
+  /** The scope around a root element. */
+  static outermost(): Scope {
+    if (!outermost || keptCharacters > MOST_KEPT) {
+      outermost = new Scope();
+      keptCharacters = 0;
+    }
+    return outermost;
+  }
+
   /** The scope inside an element. */
   within(attributes: Attributes | undefined): Scope {
-    if (attributes)
-      for (const key of attributes.keys()) if (key.startsWith("xmlns")) return new Scope(this.own, attributes, this);
-    return this;
+    if (!attributes?.names.some(isDeclaration)) return this;
+    const pairs = attributes.names.flatMap((name, index) =>
+      isDeclaration(name) ? [[name, attributes.values[index] ?? ""] as const] : [],
+    );
+    return this.derive(pairs.map(([name, uri]) => `${name}\0${uri}`).join("\0"), () => {
+      const declarations = new Map(pairs.map(([name, uri]) => [intern(name.slice(6).toLowerCase()), intern(uri)]));
+      return new Scope(this.own, declarations, this);
+    });
   }
 
   /** The same scope, in which the namespace of `name` is the format's own. */
   owning({ uri }: Name): Scope {
-    return uri === undefined || uri === this.own ? this : new Scope(uri, undefined, this);
+    return !uri || uri === this.own ? this : this.derive(uri, () => new Scope(uri, undefined, this));
   }
 
-  resolve(written: string): Name {
-    let name = this.names.get(written);
-    if (!name) {
-      const lower = written.toLowerCase();
-      const colon = lower.indexOf(":");
-      const given = colon < 0 ? "" : lower.slice(0, colon);
-      const uri = this.declared(given ? `xmlns:${given}` : "xmlns");
-      const prefix = uri ? this.usualPrefix(uri) : given;
-      const local = lower.slice(colon + 1);
-      name = { prefix, key: prefix ? `${prefix}:${local}` : local, uri };
-      this.names.set(written, name);
+  private derive(key: string, create: () => Scope): Scope {
+    let scope = this.inner.get(key);
+    if (!scope) {
+      scope = create();
+      this.inner.set(intern(key), scope);
+      keptCharacters += key.length;
     }
+    return scope;
+  }
+
+  /** The name that stands in `text` from `start` to `end`. It is looked up without making a string of it. */
+  resolve(text: string, start: number, end: number): Name {
+    let hash = 0;
+    for (let at = start; at < end; at++) hash = (Math.imul(hash, 31) + text.charCodeAt(at)) & 0x3fffffff;
+    const known = this.names.get(hash);
+    if (known?.written.length === end - start && spells(text, start, known.written)) return known;
+
+    const written = intern(text.slice(start, end));
+    const lower = written.toLowerCase();
+    const colon = lower.indexOf(":");
+    const given = colon < 0 ? "" : lower.slice(0, colon);
+    const uri = this.declared(given);
+    const prefix = intern(uri ? this.usualPrefix(uri) : given);
+    const local = lower.slice(colon + 1);
+    const name = { written, prefix, key: intern(prefix ? `${prefix}:${local}` : local), uri };
+    this.names.set(hash, name);
+    keptCharacters += written.length;
     return name;
   }
 
-  private declared(attribute: string): string | undefined {
-    return this.declarations?.get(attribute) ?? this.parent?.declared(attribute);
+  private declared(prefix: string): string | undefined {
+    return this.declarations?.get(prefix) ?? this.parent?.declared(prefix);
   }
 
   private usualPrefix(uri: string): string {
     if (uri === this.own) return "";
-    if (uri.length > 500) return "?";
-    const prefix = PREFIXES.get(looseUri(uri));
-    if (prefix === "atom" && this.own && this.own.length <= 500 && PREFIXES.get(looseUri(this.own)) === "atom")
-      return "";
-    return prefix ?? "?";
+    const prefix = prefixOf(uri);
+    return prefix === "atom" && prefixOf(this.own ?? "") === "atom" ? "" : (prefix ?? "?");
   }
 }
+
+const isDeclaration = (name: string): boolean => spells(name, 0, "xmlns");
+
+const prefixOf = (uri: string): string | undefined => (uri.length > 500 ? undefined : PREFIXES.get(looseUri(uri)));

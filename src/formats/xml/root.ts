@@ -1,4 +1,4 @@
-import { createElement, type Element } from "./elements.js";
+import { createElement, type Element, readDocument } from "./elements.js";
 import { Scope } from "./namespaces.js";
 import type { Source, StartTag } from "./source.js";
 
@@ -6,9 +6,21 @@ const ROOTS = ["rss", "feed", "rdf", "channel", "entry", "opml", "redirect"] as 
 const HTML_TAG =
   /^(?:html|head|body|title|meta|link|script|style|div|span|p|h[1-6]|br|b|a|pre|table|font|center|img|form)$/;
 
-export type Root =
-  | { kind: (typeof ROOTS)[number]; element: Element; selfClosing: boolean }
-  | { kind: "html" | "empty" | "other"; element?: undefined };
+export interface XmlRoot {
+  kind: (typeof ROOTS)[number];
+  element: Element;
+  selfClosing: boolean;
+}
+
+export type Root = XmlRoot | { kind: "html" | "empty" | "other"; element?: undefined };
+
+/** Reads the document below its root, and hands over each entry as it ends. */
+export function readRoot({ element, selfClosing }: XmlRoot, onEntry: (entry: Element) => void): void {
+  const { text, repairs } = element.source;
+  const end = selfClosing ? element.start : readDocument(element, onEntry);
+  if (end >= 0 && /[^\s>]/.test(text.slice(end).replace(/<!--.*?(?:-->|$)|<\?.*?(?:\?>|$)/gs, "")))
+    repairs.note("junk-after-root", end);
+}
 
 /** Finds the root element, past any junk such as a server's error messages, and says what the document is. */
 export function findRoot(source: Source): Root {
@@ -29,11 +41,14 @@ export function findRoot(source: Source): Root {
     position = tag?.end ?? at + 1;
     if (inPage && text.slice(at, at + 6).toLowerCase() === "</html") inPage = false;
     if (!tag) continue;
-    const local = tag.name.slice(tag.name.indexOf(":") + 1).toLowerCase();
+    const local = text
+      .slice(at + 1, tag.nameEnd)
+      .toLowerCase()
+      .replace(/^[^:]*:/, "");
     const kind = ROOTS.find((root) => root === local);
     if (kind && !inPage && isConvincing(source, kind, tag, firstTag === undefined)) {
       if (junk >= 0) source.repairs.note("junk-before-root", junk);
-      const element = createElement(source, tag, at, new Scope());
+      const element = createElement(source, tag, at, Scope.outermost());
       if (kind !== "rdf") element.scope = element.scope.owning(element.name);
       return { kind, element, selfClosing: tag.selfClosing };
     }
@@ -57,7 +72,7 @@ function skipProlog(source: Source, at: number): number {
 
 /** After other tags, a root's name alone proves nothing. */
 function isConvincing(source: Source, kind: string, tag: StartTag, isFirst: boolean): boolean {
-  const declares = (uri: RegExp) => [...(tag.attributes?.values() ?? [])].some((value) => uri.test(value));
+  const declares = (uri: RegExp) => tag.attributes?.values.some((value) => uri.test(value)) ?? false;
   if (kind === "entry") return isFirst && declares(/atom/i);
   if (isFirst || kind === "opml") return true;
   if (kind === "channel") return false;

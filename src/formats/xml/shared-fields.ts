@@ -1,5 +1,5 @@
 import type { Category, DublinCore, Enclosure, Person } from "../model.js";
-import { compact, compactOrNone, put, toNumber, toPerson } from "../values.js";
+import { compactOrNone, put, toNumber, toPerson } from "../values.js";
 import { atomTextOf, proseOf, textOf, titleOf } from "./content.js";
 import type { Element } from "./elements.js";
 import { attribute, type Fields, rdfAttribute } from "./fields.js";
@@ -59,9 +59,11 @@ export function readPerson(fields: Fields, element: Element): Person | undefined
 export function readPeople(fields: Fields, keys: readonly string[]): Person[] {
   const people: Person[] = [];
   for (const key of keys) {
+    const elements = fields.all(key);
+    if (elements.length === 0) continue;
     // Within one kind of element, two of a name are two people.
     const earlier = people.slice(0, 20);
-    for (const element of fields.all(key)) {
+    for (const element of elements) {
       const person = readPerson(fields, element);
       if (!person) continue;
       const { name, email } = person;
@@ -86,11 +88,12 @@ function categoryOf(element: Element): Category | undefined {
   return category;
 }
 
+const BORROWED_CATEGORIES = ["atom:category", "dc:subject", "media:category"];
+
 export function readCategories(fields: Fields): Category[] {
   const categories = fields.each("category", categoryOf);
-  for (const key of ["atom:category", "dc:subject", "media:category"])
-    addCategories(categories, fields.each(key, categoryOf));
-  if (fields.uses("itunes")) {
+  for (const key of BORROWED_CATEGORIES) addCategories(categories, fields.each(key, categoryOf));
+  if (fields.all("itunes:category").length > 0) {
     const terms = readItunesCategories(fields).flatMap(({ text, subcategories }) => [text, ...subcategories]);
     addCategories(
       categories,
@@ -130,4 +133,9 @@ export function readDublinCore(fields: Fields): DublinCore | undefined {
   });
 }
 
-export const toEnclosure = ({ url, type, length }: Enclosure): Enclosure => compact({ url, type, length });
+export function toEnclosure({ url, type, length }: Enclosure): Enclosure {
+  const enclosure: Enclosure = { url };
+  if (type) enclosure.type = type;
+  if (length !== undefined) enclosure.length = length;
+  return enclosure;
+}

@@ -37,9 +37,11 @@ function toTree(element: Element, depth: number): UnknownElement {
   if (depth > DEEPEST) throw new FeedError("too-deep", `An unknown element nests more than ${DEEPEST} levels deep.`);
   const children = childrenOf(element).map((child) => toTree(child, depth + 1));
   return compact({
-    name: element.tagName,
+    name: element.name.written,
     namespace: element.name.uri || undefined,
-    attributes: Object.fromEntries(element.attributes ?? []),
+    attributes: Object.fromEntries(
+      element.attributes?.names.map((name, index) => [name, element.attributes?.values[index] ?? ""]) ?? [],
+    ),
     text: children.length > 0 ? undefined : textOf(element),
     children,
   });
