@@ -1,0 +1,58 @@
+import type { Command } from "commander";
+import { FEED_FORMATS, type FeedFormat } from "../../formats/write/input.js";
+import { examples, isUrl, usageError, writeOutput } from "../arguments.js";
+import { remark } from "../output.js";
+import type { Session } from "../session.js";
+import { readFeed, SOURCE } from "../source.js";
+import { countEntries } from "../wording.js";
+
+const NEWEST = new Map<string, FeedFormat>([
+  ["rss", "rss-2.0"],
+  ["atom", "atom-1.0"],
+  ["json", "json-1.1"],
+]);
+
+function feedFormat(text: string): FeedFormat {
+  const name = text.toLowerCase();
+  const format = NEWEST.get(name) ?? FEED_FORMATS.find((known) => known === name);
+  if (!format) throw usageError(`"${text}" is not a format. Choose from ${FEED_FORMATS.join(", ")}.`);
+  return format;
+}
+
+/** The address without its credentials, as it may become the feed's id. */
+function publicAddress(url: string | undefined): string | undefined {
+  return url && URL.canParse(url) ? Object.assign(new URL(url), { username: "", password: "" }).href : undefined;
+}
+
+export function register(program: Command, session: Session): void {
+  program
+    .command("convert")
+    .description("write any feed in another format")
+    .argument("<source>", SOURCE)
+    .requiredOption("--to <format>", `${FEED_FORMATS.join(", ")}; rss, atom and json mean the newest`, feedFormat)
+    .option("-o, --output <file>", "where to write; - is standard output", "-")
+    .option("--url <url>", "where a file came from, for its relative links")
+    .addHelpText(
+      "after",
+      examples("convert feed.rss --to atom", "convert https://example.org/feed --to json -o feed.json"),
+    )
+    .action(async (source: string, { to: format, output, url }: { to: FeedFormat; output: string; url?: string }) => {
+      const { completeFeed } = await import("../../formats/write/complete.js");
+      const { writeDocument } = await import("../../formats/write/feed.js");
+      const address = publicAddress(isUrl(source) ? source : url);
+      const feed = await readFeed(session, source, address);
+      const written = writeDocument(completeFeed(feed, format, { url: address }), format);
+      const result = { format, entries: written.entries().length };
+      const left = feed.entries.length - result.entries;
+      if (left > 0) remark(`Left out ${countEntries(left)} that ${format} cannot hold.`);
+      if (output === "-") {
+        return session.printDocument(
+          { ...result, document: written.text },
+          written.text,
+          format === "json-1.1" ? "json" : "xml",
+        );
+      }
+      await writeOutput(output, written.text);
+      session.print(result, [`Wrote ${countEntries(result.entries)} to ${output}, as ${format}.`]);
+    });
+}
