@@ -12,22 +12,19 @@ export interface Column<Row> {
 }
 
 const GAP = "  ";
-// Latin, Greek, Cyrillic and common punctuation, which need no segmenter: it is slow to start.
+// Latin, Greek, Cyrillic and common punctuation: one cell each.
 const NARROW = /^[ -~\u00a0-\u00ac\u00ae-\u02ff\u0370-\u0482\u2010-\u2027]*$/;
 const INVISIBLE = /^[\p{Mn}\p{Me}\p{Cf}]+$/u;
 // Unicode's East Asian Wide and Fullwidth blocks, and emoji.
 const WIDE =
   /^[\u1100-\u115f\u2e80-\u303e\u3041-\ua4cf\ua960-\ua97f\uac00-\ud7a3\uf900-\ufaff\ufe10-\ufe19\ufe30-\ufe6f\uff01-\uff60\uffe0-\uffe6\u{20000}-\u{3fffd}\p{Emoji_Presentation}]|^\p{Emoji}\ufe0f/u;
 
-let segmenter: Intl.Segmenter | undefined;
+// A flag, or a character with what attaches to it. Intl.Segmenter would add a tenth to the command's time.
+const GLYPH = /\p{RI}{2}|.(?:[\p{Mn}\p{Me}\u1160-\u11ff]|\p{EMod}|\u200d\p{Emoji})*/gsu;
 
 /** Each character as the eye sees it, with the cells that it takes. */
-function* glyphs(text: string): Generator<[string, number]> {
-  segmenter ??= new Intl.Segmenter();
-  for (const { segment } of segmenter.segment(text)) {
-    yield [segment, INVISIBLE.test(segment) ? 0 : WIDE.test(segment) ? 2 : 1];
-  }
-}
+const glyphs = (text: string) =>
+  (text.match(GLYPH) ?? []).map((glyph) => [glyph, INVISIBLE.test(glyph) ? 0 : WIDE.test(glyph) ? 2 : 1] as const);
 
 /** The cells that text takes in a terminal. */
 export function widthOf(text: string): number {
