@@ -32,7 +32,7 @@ export async function countDue(session: Session, userId: number | undefined, now
   return (await due.select(sql<number>`count(*)`.as("count")).executeTakeFirstOrThrow()).count;
 }
 
-/** Leases feeds that were due at `dueBy`, with their siblings, longest waiting first. */
+/** Leases feeds that were due at `dueBy`, with their siblings. */
 export async function claimDue(
   session: Session,
   userId: number | undefined,
@@ -48,9 +48,10 @@ export async function claimDue(
     const update = db.updateTable("subscriptions").set({ leaseUntil: now + LEASE });
     return (await update.where(dialect.oneOf("id", locked)).returningAll().execute()).map(fromRow);
   };
-  const due = await lease(free(userId).where("nextPollAt", "<=", dueBy).orderBy("nextPollAt").limit(limit));
+  const due = await lease(
+    free(userId).where("nextPollAt", "<=", dueBy).orderBy("nextPollAt").orderBy("polledAt").limit(limit),
+  );
   if (due.length === 0) return due;
-  due.sort((a, b) => (a.nextPollAt ?? 0) - (b.nextPollAt ?? 0) || (a.polledAt ?? 0) - (b.polledAt ?? 0) || a.id - b.id);
   return [
     ...due,
     ...(await lease(

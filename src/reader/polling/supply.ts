@@ -1,3 +1,4 @@
+import { HOUR } from "../../duration.js";
 import { activeIds, activeWithSiblings, claimDue, countDue, LEASE, setLeases } from "../../store/claims.js";
 import type { StoredSubscription } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
@@ -16,9 +17,13 @@ export interface Supply {
   close(): Promise<void>;
 }
 
+/** Since when a feed has had no news of its server. Under a rate limit, those that missed out go first. */
+const waitingSince = ({ memory, polledAt }: StoredSubscription) =>
+  memory.fullAt === undefined ? 0 : memory.failure ? memory.failure.since - HOUR : (polledAt ?? 0);
+
 function group(subscriptions: StoredSubscription[]): Group[] {
   const groups = new Map<string, Group>();
-  for (const subscription of subscriptions) {
+  for (const subscription of subscriptions.sort((a, b) => waitingSince(a) - waitingSince(b) || a.id - b.id)) {
     const { url, credentials, memory } = subscription;
     const request = `${url} ${JSON.stringify([subscription.private, credentials, memory.refusedUrls])}`;
     if (!groups.get(request)?.push(subscription)) groups.set(request, [subscription]);
@@ -48,9 +53,8 @@ function listed({ store }: Context, ids: number[]): Supply {
       if (start >= ids.length) return undefined;
       const page = ids.slice(start, start + PAGE);
       start += PAGE;
-      const rank = new Map(page.map((id, index) => [id, index]));
       const fresh = (await activeWithSiblings(store, page)).filter(({ id }) => !given.has(id) && given.add(id));
-      return group(fresh.sort((a, b) => (rank.get(a.id) ?? PAGE) - (rank.get(b.id) ?? PAGE)));
+      return group(fresh);
     },
     done() {},
     async close() {},

@@ -1,0 +1,119 @@
+// Refreshing many feeds of 25 entries: CPU seconds, peak memory and disk, beside sfeed and Newsboat where installed.
+// Usage: node bench/refresh.js [--feeds 1000] [--seed 1] [--db postgres://EMPTY_DATABASE] [--no-peers]
+import { execFile } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs, promisify } from "node:util";
+import { parseFeed as feedsmith } from "feedsmith";
+import { cpuSeconds, printTable, scratchFolder, startProcess } from "./support/measure.js";
+import { refreshFeed } from "./support/text.js";
+
+const text = (value) => ({ type: "string", default: value });
+const options = { feeds: text("1000"), seed: text("1"), db: text(""), "no-peers": { type: "boolean" } };
+const { values } = parseArgs({ options });
+const [feeds, seed] = [Number(values.feeds), Number(values.seed)];
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+const installed = (name) => process.env.PATH.split(delimiter).some((folder) => existsSync(join(folder, name)));
+const megabytes = (folder) =>
+  readdirSync(folder, { recursive: true }).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0) / 1e6;
+
+async function yardstick() {
+  const documents = Array.from({ length: Math.min(feeds, 1000) }, (_, n) => Buffer.from(refreshFeed(seed, n, 0)));
+  const parseAll = () => cpuSeconds(() => documents.map((bytes) => feedsmith(bytes.toString()).format));
+  return (Math.min(await parseAll(), await parseAll(), await parseAll()) * feeds) / documents.length;
+}
+
+/** The CPU seconds of a program and all that it starts. */
+async function timed(folder, ...command) {
+  const env = { PATH: process.env.PATH, HOME: folder, LANG: "C.UTF-8" };
+  const { stdout } = await promisify(execFile)("bash", ["-c", '"$@" >/dev/null 2>&1; times', "-", ...command], {
+    cwd: folder,
+    env,
+  });
+  const times = [
+    ...stdout
+      .trim()
+      .split("\n")[1]
+      .matchAll(/(\d+)m([\d.]+)s/g),
+  ];
+  return { seconds: times.reduce((sum, [, minutes, seconds]) => sum + minutes * 60 + Number(seconds), 0) };
+}
+
+const CONTENDERS = {
+  async "Godwit, in a running process"(folder, urls) {
+    const reader = startProcess(here("support/refresh-reader.js"));
+    await reader.call("open", values.db || join(folder, "godwit.db"), urls);
+    return { refresh: () => reader.call("refresh"), close: () => reader.call("close").finally(reader.stop) };
+  },
+  async "Godwit, a command each time"(folder, urls) {
+    if (values.db) return undefined;
+    const godwit = (...args) =>
+      timed(folder, process.execPath, here("../dist/bin/godwit.js"), "--db", "godwit.db", ...args);
+    writeFileSync(
+      join(folder, "feeds.opml"),
+      `<opml><body>${urls.map((url) => `<outline xmlUrl="${url}"/>`).join("")}</body></opml>`,
+    );
+    await godwit("import", "feeds.opml", "--no-refresh");
+    return { refresh: () => godwit("refresh", "--all") };
+  },
+  async "sfeed, with ETags"(folder, urls) {
+    if (values["no-peers"] || !installed("sfeed_update")) return undefined;
+    const fetch = 'fetch() { curl -sf --etag-compare "$1.etag" --etag-save "$1.etag" "$2"; }';
+    const list = urls.map((url, n) => `feed ${n} ${url}`).join("\n");
+    writeFileSync(join(folder, "sfeedrc"), `sfeedpath="${folder}/feeds"\n${fetch}\nfeeds() {\n${list}\n}\n`);
+    return { refresh: () => timed(folder, "sfeed_update", join(folder, "sfeedrc")) };
+  },
+  async Newsboat(folder, urls) {
+    if (values["no-peers"] || !installed("newsboat")) return undefined;
+    writeFileSync(join(folder, "urls"), `${urls.join("\n")}\n`);
+    writeFileSync(join(folder, "config"), "reload-threads 8\n");
+    return { refresh: () => timed(folder, "newsboat", "-u", "urls", "-c", "cache.db", "-C", "config", "-x", "reload") };
+  },
+};
+
+const stick = await yardstick();
+const server = startProcess(here("support/refresh-server.js"));
+const origins = await server.call("listen");
+const urls = Array.from({ length: feeds }, (_, n) => `${origins[n % origins.length]}/${n}`);
+const cell = (seconds) => `${seconds.toFixed(2)} s (${(seconds / stick).toFixed(2)})`;
+const rows = [["CPU seconds (yardsticks)", "First refresh", "One new entry each", "All 304", "Peak memory", "Disk"]];
+const scratch = scratchFolder();
+let bytes = 0;
+
+for (const [name, start] of Object.entries(CONTENDERS)) {
+  const folder = join(scratch, String(rows.length));
+  mkdirSync(folder, { recursive: true });
+  const contender = await start(folder, urls);
+  if (!contender) continue;
+  const row = [name];
+  for (const [round, expected] of [
+    [0, feeds * 25],
+    [1, feeds],
+    [undefined, 0],
+  ]) {
+    if (round !== undefined) bytes = await server.call("publish", seed, feeds, round);
+    const { seconds, added = expected, failed = 0 } = await contender.refresh();
+    if (added !== expected || failed > 0) throw new Error(`${name} added ${added} of ${expected}; ${failed} failed.`);
+    row.push(cell(seconds));
+  }
+  const memory = await contender.close?.();
+  rows.push([
+    ...row,
+    memory && `${memory.toFixed(0)} MB`,
+    values.db && memory ? "" : `${megabytes(folder).toFixed(0)} MB`,
+  ]);
+}
+rows.push([
+  "Target",
+  cell(4.4 * stick),
+  cell(1.6 * stick),
+  cell(0.13 * stick),
+  "250 MB",
+  `${(0.14 * feeds).toFixed(0)} MB`,
+]);
+printTable(
+  `Refreshing ${feeds} feeds (${(bytes / 1e6).toFixed(0)} MB). The yardstick, feedsmith parsing them, is ${stick.toFixed(2)} s.`,
+  rows,
+);
+server.stop();
