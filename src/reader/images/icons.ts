@@ -1,7 +1,7 @@
-import { decodeBuffer } from "encoding-sniffer";
 import { Parser } from "htmlparser2";
 import { DAY } from "../../duration.js";
 import { GodwitError } from "../../errors.js";
+import { decodeText } from "../../formats/decode.js";
 import type { RequestOptions } from "../../http/types.js";
 import type { Memory } from "../../lifecycle/types.js";
 import { saveIcon, storedIcon } from "../../store/icons.js";
@@ -44,7 +44,7 @@ async function* places(
   const headers = { accept: "text/html" };
   const page = await (await context.http()).request(site, { ...rights, headers, maxBytes: MOST_PAGE_BYTES });
   if (page.kind === "response" && page.status === 200) {
-    const html = decodeBuffer(Buffer.from(page.body), { defaultEncoding: "utf-8" });
+    const html = decodeText(page.body, page.headers["content-type"]);
     for (const url of iconLinks(html, page.url)) yield [url, { ...rights, allowPrivate: page.allowPrivate }];
   }
   yield [URL.parse("/favicon.ico", site)?.href ?? site, rights];
