@@ -1,0 +1,118 @@
+import { DAY, HOUR, MINUTE } from "../duration.js";
+import type { Cloud, Feed } from "../formats/model.js";
+import { isSameFeed } from "./identity.js";
+import { matchEntries } from "./matching.js";
+import { announcedBy, type Listing } from "./plan.js";
+import type { Tracked } from "./types.js";
+
+/** Where a feed can be pushed from, and what it is called there. */
+export interface Offer {
+  kind: "websub" | "cloud";
+  hub: string;
+  topic: string;
+}
+
+/** One subscription at a hub or a cloud. */
+export interface Channel extends Offer {
+  token: string;
+  subscriptionId: number;
+  userId: number;
+  /** When to ask again or, once it is ending, to forget it. */
+  renewAt: number;
+  publicUrl: string;
+  secret: string;
+  /** The subscription's address and rights when it began. */
+  feedUrl: string;
+  private: boolean;
+  /** The request that awaits verification. After `unsubscribe` the channel is ending. */
+  asked?: "subscribe" | "unsubscribe";
+  /** Requests since the last one that was granted. */
+  attempts: number;
+  leaseUntil?: number;
+  error?: string;
+  pushedAt?: number;
+  /** When it last made its feed due, and when it is to do so again. */
+  nudgedAt?: number;
+  nudgeAt?: number;
+}
+
+/** A subscription, as far as push cares. */
+export type Pushable = Tracked & { role: string; credentials?: unknown };
+
+export const CLOUD_LEASE = 25 * HOUR;
+export const WANTED_LEASE = 10 * DAY;
+const LONGEST_LEASE = 30 * DAY;
+const FIRST_RETRY = 15 * MINUTE;
+const AFTER_DENIAL = 7 * DAY;
+const BETWEEN_NUDGES = MINUTE;
+const LOOK_AGAIN = 5 * MINUTE;
+
+function cloudUrl({ domain, port = 80, path = "/", protocol = "" }: Cloud): URL | null {
+  if (!domain || !/^https?-post$/i.test(protocol)) return null;
+  const scheme = port === 443 || /^https/i.test(protocol) ? "https" : "http";
+  return URL.parse(`${scheme}://${domain}:${port}${path.startsWith("/") ? "" : "/"}${path}`);
+}
+
+/** A feed's address can be a secret, so a third party is told only the one that the feed gives itself. */
+export function offerOf(feed: Pushable, mostBytes: number): Offer | undefined {
+  const { hub, topic, cloud } = feed.memory.push ?? {};
+  if (feed.role !== "feed" || feed.status !== "active") return undefined;
+  // A hub may push the whole feed, and a refused push would leave its entries to the daily poll.
+  const fits = (feed.memory.cache?.size ?? 0) <= mostBytes;
+  if (hub && topic && fits && /^https?:\/\//i.test(hub)) return { kind: "websub", hub, topic };
+  const url = cloud && cloudUrl(cloud);
+  const own = new URL(feed.url);
+  const name = topic ?? (url?.hostname === own.hostname && !own.search && !feed.credentials ? feed.url : undefined);
+  return url && name ? { kind: "cloud", hub: url.href, topic: name } : undefined;
+}
+
+/** Whether a channel is still the one that its feed offers. */
+export function serves(channel: Channel, feed: Pushable, offer: Offer | undefined): boolean {
+  const same = offer?.kind === channel.kind && offer.hub === channel.hub && offer.topic === channel.topic;
+  return same && channel.asked !== "unsubscribe" && channel.feedUrl === feed.url && channel.private === feed.private;
+}
+
+/** Counts as a failure until it is granted, so that a silent hub is backed off from too. */
+export function asking(channel: Channel, now: number): Channel {
+  const renewAt = now + Math.min(FIRST_RETRY * 2 ** channel.attempts, DAY);
+  const error = channel.error ?? (channel.asked && "The hub took the request, but has not verified it.");
+  return { ...channel, asked: "subscribe", attempts: channel.attempts + 1, renewAt, error };
+}
+
+export function granted(channel: Channel, lease: number, now: number): Channel {
+  const length = Math.round(Math.min(lease, LONGEST_LEASE));
+  const renewAt = now + Math.max(Math.round(length * 0.8), FIRST_RETRY);
+  return { ...channel, asked: undefined, attempts: 0, error: undefined, leaseUntil: now + length, renewAt };
+}
+
+export function denied(channel: Channel, error: string, now: number): Channel {
+  return { ...channel, asked: undefined, leaseUntil: undefined, error, renewAt: now + AFTER_DENIAL };
+}
+
+export function ending(channel: Channel, now: number): Channel {
+  return { ...channel, asked: "unsubscribe", leaseUntil: undefined, nudgeAt: undefined, renewAt: now + HOUR };
+}
+
+/**
+ * Takes word that a feed has changed. However often it comes, the feed is due once a minute at most.
+ * One more poll follows, since the first may have been under way already, or be answered from a cache.
+ */
+export function notified(channel: Channel, now: number): { channel: Channel; due: boolean } {
+  const { nudgedAt = -Infinity } = channel;
+  if (Math.abs(now - nudgedAt) < BETWEEN_NUDGES)
+    return { channel: { ...channel, nudgeAt: nudgedAt + BETWEEN_NUDGES }, due: false };
+  return { channel: { ...channel, pushedAt: now, nudgedAt: now, nudgeAt: now + LOOK_AGAIN }, due: true };
+}
+
+/** Whether a signed push may be stored as it is. Anything else is only a reason to poll. */
+export function isBelievable(channel: Channel, tracked: Pushable, pushed: Feed, { items, known }: Listing): boolean {
+  // The secret has travelled in the clear, while the feed itself does not.
+  if (tracked.url.startsWith("https:") && !/^https:/i.test(channel.hub)) return false;
+  // A personal or filtered feed often names the public one as its topic.
+  if (tracked.credentials || new URL(tracked.url).search !== URL.parse(channel.topic)?.search) return false;
+  if (pushed.ended || announcedBy(pushed, [tracked.url]) || tracked.memory.askedAbout) return false;
+  if (items.length === 0 || pushed.warnings.some(({ code }) => code === "truncated")) return false;
+  const shared = matchEntries(items, known, { whole: false }).size;
+  // Only a whole document can tell new entries from old ones with new ids.
+  return isSameFeed(tracked, pushed, shared, true) && matchEntries(items, known, { whole: true }).size === shared;
+}

@@ -1,0 +1,95 @@
+import { GodwitError } from "../../errors.js";
+import { decodeText } from "../../formats/decode.js";
+import { htmlToText } from "../../formats/html-text.js";
+import type { Details } from "../../lifecycle/items.js";
+import { articleSource, saveArticle, setTried } from "../../store/articles.js";
+import { markSelected } from "../../store/marks.js";
+import { rulesOf } from "../../store/rules.js";
+import type { Session } from "../../store/store.js";
+import { subscriptionsById } from "../../store/subscriptions.js";
+import type { Context } from "../context.js";
+import { blocksHost, breathe, inRound, send } from "../errands.js";
+import { entry } from "../full-entries.js";
+import { refusal } from "../polling/responses.js";
+import { searchOf } from "../selection.js";
+import { webUrl } from "../subscriptions.js";
+import type { FullEntry, HtmlOptions } from "../types.js";
+
+const MOST_BYTES = 5 * 1024 * 1024;
+const PER_HOST = 20;
+const HEADERS = { accept: "text/html, application/xhtml+xml;q=0.9, */*;q=0.1" };
+
+const noArticle = (message: string) => new GodwitError("no-article", message);
+
+async function download(context: Context, id: number, signal?: AbortSignal) {
+  const source = await articleSource(context.store, context.userId, id);
+  const [subscription] = source ? await subscriptionsById(context.store, [source.subscriptionId]) : [];
+  const url = webUrl(source?.url);
+  if (!source || !subscription || !url) throw noArticle("That entry has no link to a web page.");
+  const rights = { allowPrivate: subscription.private, credentials: subscription.credentials };
+  const page = await send(context, url, { ...rights, headers: HEADERS, maxBytes: MOST_BYTES, signal });
+  if (page.status !== 200) throw new GodwitError(`http-${page.status}`, refusal(page));
+  const type = page.headers["content-type"];
+  if (type && !/html/i.test(type)) throw noArticle(`Its link leads to ${type.split(";")[0]}, not to a web page.`);
+  const { extractArticle } = await import("./extract.js");
+  const html = extractArticle(decodeText(page.body, type), page.url);
+  const text = htmlToText(html);
+  // A sign-in or cookie wall would otherwise be shown in place of the feed's text.
+  if (text.length <= htmlToText(source.html).length)
+    throw noArticle("The page has no more text than the feed gave. It may need a sign-in or scripts.");
+  return { html, text };
+}
+
+/** Reads the entry again, as it may have been edited or deleted during the download. */
+async function keep(session: Session, userId: number, id: number, article: { html: string; text: string }) {
+  const source = await articleSource(session, userId, id);
+  if (!source) return undefined;
+  const details: Details = JSON.parse(source.details);
+  const [summary, body] = [htmlToText(details.summary ?? ""), htmlToText(source.html)];
+  const text = body.startsWith(summary) ? body : `${summary} ${body}`;
+  await saveArticle(session, { id, title: source.title, author: source.author ?? "", text }, article);
+  return source;
+}
+
+export async function fetchArticle(context: Context, ref: number, options?: HtmlOptions): Promise<FullEntry> {
+  const { store, userId } = context;
+  const { id } = await entry(context, ref);
+  const article = await download(context, id);
+  await store.write([userId], (session) => keep(session, userId, id, article));
+  return entry(context, id, options);
+}
+
+async function fetchUnasked(context: Context, id: number, signal?: AbortSignal): Promise<void> {
+  const { store, userId } = context;
+  const article = await download(context, id, signal);
+  await store.write([userId], async (session) => {
+    const source = await keep(session, userId, id, article);
+    // A search now sees the article, and so must the rules, but they never undo the user's own mark.
+    for (const { query, action } of await rulesOf(session, [userId])) {
+      if (source?.[`${action}At`] !== 0) continue;
+      const only = { userId, subscriptionIds: [source.subscriptionId], afterId: id - 1, upToId: id };
+      await markSelected(session, { ...only, search: await searchOf(session, userId, query) }, action, 0);
+    }
+  });
+}
+
+/** One round of the articles that feeds' settings ask for. What it does not get to waits for the next. */
+export async function fetchAwaited(
+  context: Context,
+  entries: { id: number; userId: number; url: string }[],
+  signal?: AbortSignal,
+): Promise<void> {
+  await inRound(entries, signal, async ({ id, userId }, turn) => {
+    const mark = (tried: boolean) => context.store.write([userId], (session) => setTried(session, id, tried));
+    if (turn > 0) await breathe(signal);
+    if (!(await mark(true))) return true;
+    try {
+      await fetchUnasked({ ...context, userId }, id, signal);
+    } catch (error) {
+      if (!(error instanceof GodwitError) || error.code.startsWith("database-")) throw error;
+      if (["host-paused", "offline", "aborted"].includes(error.code)) await mark(false);
+      if (blocksHost(error)) return false;
+    }
+    return turn + 1 < PER_HOST;
+  });
+}

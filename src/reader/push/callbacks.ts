@@ -1,0 +1,80 @@
+import { createHmac, timingSafeEqual } from "node:crypto";
+import { DAY, SECOND } from "../../duration.js";
+import { FeedError } from "../../formats/errors.js";
+import { parseFeed } from "../../formats/parse.js";
+import { toItems } from "../../lifecycle/items.js";
+import { planDelivery } from "../../lifecycle/plan.js";
+import { type Channel, denied, granted, isBelievable, notified } from "../../lifecycle/push.js";
+import type { StoredSubscription } from "../../store/subscriptions.js";
+import { commitPlan, type Planned } from "../commit.js";
+import type { Context } from "../context.js";
+import { listingOf, planAndCommit } from "../polling/poll.js";
+import { findChannel, servedFeed, takeStep } from "./channels.js";
+import { MOST_PUSH_BYTES } from "./index.js";
+import { quoted } from "./requests.js";
+import type { PushOutcome, PushRequest } from "./types.js";
+
+export async function verify(
+  context: Context,
+  token: string,
+  given: Record<string, string | undefined>,
+): Promise<string | undefined> {
+  const found = await findChannel(context.store, token);
+  if (!found) return undefined;
+  const { kind, topic, asked } = found.channel;
+  if (kind === "cloud") return asked && found.feed && given.url === topic ? given.challenge || undefined : undefined;
+
+  const { "hub.mode": mode, "hub.challenge": challenge } = given;
+  if (given["hub.topic"] !== topic || (mode !== "denied" && !challenge)) return undefined;
+  const seconds = Number(given["hub.lease_seconds"]);
+  const step = await takeStep(context, found.channel, ({ channel, feed }) => {
+    if (channel.asked === "unsubscribe") return mode === "unsubscribe" || mode === "denied" ? {} : undefined;
+    if (mode === "denied")
+      return { channel: denied(channel, `The hub denied the subscription${quoted(given["hub.reason"])}`, context.now()) };
+    if (mode !== "subscribe" || !channel.asked || !feed) return undefined;
+    return { channel: granted(channel, seconds > 0 ? seconds * SECOND : DAY, context.now()) };
+  });
+  return step && (mode === "denied" ? "" : challenge);
+}
+
+function isSigned({ body, signature = "" }: PushRequest, secret: string): boolean {
+  const [, method, hex = ""] = /^(sha(?:1|256|384|512))=((?:[\da-f]{2})+)$/.exec(signature.toLowerCase()) ?? [];
+  if (!method) return false;
+  const [given, right] = [Buffer.from(hex, "hex"), createHmac(method, secret).update(body).digest()];
+  return given.length === right.length && timingSafeEqual(given, right);
+}
+
+/** Gives false, with nothing stored, where the push is not to be taken as it is. */
+async function store(context: Context, channel: Channel, feed: StoredSubscription, request: PushRequest) {
+  try {
+    const pushed = parseFeed(request.body, { url: feed.memory.cache?.url ?? feed.url, contentType: request.contentType });
+    const items = toItems(pushed.entries);
+    const run = { context, commit: (planned: Planned) => commitPlan(context, planned) };
+    const committed = await planAndCommit(run, feed, async (stored) => {
+      const listing = await listingOf(context, stored, items);
+      if (!servedFeed(channel, stored) || !isBelievable(channel, stored, pushed, listing)) return undefined;
+      return planDelivery(stored, listing, "push", context.now());
+    });
+    return committed !== undefined;
+  } catch (error) {
+    if (error instanceof FeedError) return false;
+    throw error;
+  }
+}
+
+export async function receive(context: Context, token: string, request: PushRequest): Promise<PushOutcome> {
+  if (request.body.length > MOST_PUSH_BYTES) return "too-large";
+  const { channel: seen, feed } = (await findChannel(context.store, token)) ?? {};
+  if (!seen || seen.asked === "unsubscribe") return "unknown";
+  if (!feed || (seen.kind === "websub" && !isSigned(request, seen.secret))) return "ignored";
+
+  if (seen.kind === "websub" && (await store(context, seen, feed, request))) {
+    await takeStep(context, seen, ({ channel }) => ({ channel: { ...channel, pushedAt: context.now() } }));
+    return "stored";
+  }
+  // A flood of notifications takes no write lock.
+  const foreseen = notified(seen, context.now());
+  if (!foreseen.due && foreseen.channel.nudgeAt === seen.nudgeAt) return "due";
+  const step = await takeStep(context, seen, (found) => found.feed && notified(found.channel, context.now()));
+  return step ? "due" : "ignored";
+}

@@ -1,0 +1,67 @@
+import { beginChange } from "../../lifecycle/change.js";
+import { type Channel, offerOf, serves } from "../../lifecycle/push.js";
+import { schedule } from "../../lifecycle/schedule.js";
+import { channelsWhere, deleteChannel, saveChannel } from "../../store/pushes.js";
+import type { Session } from "../../store/store.js";
+import { type StoredSubscription, subscriptionsById } from "../../store/subscriptions.js";
+import { writeChange } from "../commit.js";
+import type { Context } from "../context.js";
+import { MOST_PUSH_BYTES } from "./index.js";
+
+/** A channel with its feed, while it still serves that. */
+export interface Found {
+  channel: Channel;
+  feed?: StoredSubscription;
+}
+
+/** What becomes of a channel: without one, it is forgotten. `due` has its feed polled now. */
+export interface Step {
+  channel?: Channel;
+  due?: boolean;
+}
+
+export const servedFeed = (channel: Channel, feed: StoredSubscription | undefined) =>
+  feed && serves(channel, feed, offerOf(feed, MOST_PUSH_BYTES)) ? feed : undefined;
+
+export async function findChannel(session: Session, token: string): Promise<Found | undefined> {
+  const [channel] = /^[\w-]+$/.test(token) ? await channelsWhere(session, { token }) : [];
+  if (!channel) return undefined;
+  const [feed] = await subscriptionsById(session, [channel.subscriptionId]);
+  return { channel, feed: servedFeed(channel, feed) };
+}
+
+/** Keeps a feed's polls in step with its channels. */
+async function settlePolls(context: Context, session: Session, subscriptionId: number, due = false): Promise<void> {
+  const [feed] = await subscriptionsById(session, [subscriptionId]);
+  if (!feed) return;
+  const pushedUntil = (await channelsWhere(session, { subscriptionId })).find((one) => servedFeed(one, feed))?.leaseUntil;
+  if (!due && pushedUntil === feed.memory.pushedUntil) return;
+  const now = context.now();
+  const change = beginChange(feed);
+  const { next } = change;
+  next.memory.pushedUntil = pushedUntil;
+  // The poll that is planned is never put off: it brings what was posted before the lease began.
+  if (feed.nextPollAt !== null && feed.nextPollAt > now) {
+    if (due) {
+      next.nextPollAt = now;
+      next.memory.scheduleReason = "At once, as its publisher says that it has changed.";
+    } else if (pushedUntil === undefined) schedule(next, feed.polledAt ?? now, context.random());
+  }
+  await writeChange(session, feed, change, now);
+}
+
+/** Decides on a channel as it stands inside a transaction, so that two processes never take the same step. */
+export function takeStep<Taken extends Step>(
+  context: Context,
+  { token, userId }: Channel,
+  decide: (found: Found) => Taken | undefined,
+): Promise<Taken | undefined> {
+  return context.store.write([userId], async (session) => {
+    const found = await findChannel(session, token);
+    const step = found && decide(found);
+    if (!step) return undefined;
+    await (step.channel ? saveChannel(session, step.channel) : deleteChannel(session, token));
+    await settlePolls(context, session, found.channel.subscriptionId, step.due);
+    return step;
+  });
+}

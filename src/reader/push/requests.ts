@@ -1,0 +1,51 @@
+import { SECOND } from "../../duration.js";
+import { GodwitError } from "../../errors.js";
+import { shorten } from "../../lifecycle/items.js";
+import { type Channel, WANTED_LEASE } from "../../lifecycle/push.js";
+import type { Context } from "../context.js";
+import { send } from "../errands.js";
+
+/** A hub's or a cloud's own words, fit for a one-line message. */
+export const quoted = (words = "") => {
+  const line = shorten(words.replace(/[\s\p{Cc}]+/gu, " ").trim(), 200);
+  return line ? `: “${line}”` : ".";
+};
+
+function formOf({ kind, asked = "subscribe", topic, secret, publicUrl, token }: Channel): Record<string, string> {
+  const callback = new URL(`${publicUrl}/push/${token}`);
+  if (kind === "websub") {
+    const terms = asked === "subscribe" && { "hub.secret": secret, "hub.lease_seconds": `${WANTED_LEASE / SECOND}` };
+    return { "hub.mode": asked, "hub.topic": topic, "hub.callback": callback.href, ...terms };
+  }
+  const secure = callback.protocol === "https:";
+  return {
+    // Clouds take port 443 for HTTPS; only some know the protocol's other name.
+    protocol: secure && callback.port ? "https-post" : "http-post",
+    domain: callback.hostname,
+    port: callback.port || (secure ? "443" : "80"),
+    path: callback.pathname,
+    notifyProcedure: "",
+    registerProcedure: "",
+    url1: topic,
+  };
+}
+
+/** Sends the request that a channel has saved. Throws a `GodwitError` unless it is accepted. */
+export async function sendRequest(context: Context, channel: Channel, signal?: AbortSignal): Promise<void> {
+  const { status, headers, body } = await send(context, channel.hub, {
+    allowPrivate: channel.private,
+    headers: { "content-type": "application/x-www-form-urlencoded", accept: "text/xml, */*;q=0.5" },
+    body: new URLSearchParams(formOf(channel)).toString(),
+    maxBytes: 64 * 1024,
+    signal,
+  });
+  const text = new TextDecoder().decode(body);
+  const who = channel.kind === "cloud" ? "cloud" : "hub";
+  if (status >= 300) {
+    const reason = headers["content-type"]?.startsWith("text/plain") ? text : "";
+    throw new GodwitError("refused", `The ${who} answered ${status}${quoted(reason)}`);
+  }
+  // A cloud says no with a 200 too.
+  if (channel.kind === "cloud" && !/\bsuccess\s*=\s*["']true["']/i.test(text))
+    throw new GodwitError("refused", `The cloud refused${quoted(/\bmsg\s*=\s*(["'])(.*?)\1/s.exec(text)?.[2])}`);
+}
