@@ -25,6 +25,8 @@ export function register(program: Command, session: Session): void {
         ...subscriptions.flatMap(({ feedId, error }) => (error ? `Feed ${feedId}: ${error}` : [])),
       ]);
       if (subscriptions.length === 0)
-        remark("No feed is pushed. That takes godwit serve with GODWIT_PUBLIC_URL, and a feed that names a hub or cloud.");
+        remark(
+          "No feed is pushed. That takes godwit serve with GODWIT_PUBLIC_URL, and a feed that names a hub or cloud.",
+        );
     });
 }

@@ -20,7 +20,11 @@ export function register(program: Command, session: Session): void {
     .description("keep saved searches and rules")
     .addHelpText(
       "after",
-      examples("queries add godwit OR curlew --name Waders", "queries add title:sponsored --mark read", "queries show 1"),
+      examples(
+        "queries add godwit OR curlew --name Waders",
+        "queries add title:sponsored --mark read",
+        "queries show 1",
+      ),
     );
   const saved = async () => (await session.reader()).queries;
   const withId = (name: string, description: string) =>

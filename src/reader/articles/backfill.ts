@@ -78,7 +78,12 @@ export async function backfill(context: Context, ref: FeedRef, options: Backfill
     await breathe(signal);
     try {
       // A page at a public address cannot lead back to a private one.
-      page = await readPage(context, { url, credentials: subscription.credentials, allowPrivate: page.private, signal });
+      page = await readPage(context, {
+        url,
+        credentials: subscription.credentials,
+        allowPrivate: page.private,
+        signal,
+      });
     } catch (error) {
       if (!(error instanceof GodwitError) || error.code.startsWith("database-")) throw error;
       return signal?.aborted ? end("stopped") : end("failed", error.message);

@@ -12,8 +12,9 @@ function toDocument(html: string) {
   const { document } = parseHTML(html);
   if (document.querySelector("html > body")) return document;
   // A page may leave these tags out, and linkedom does not supply them.
-  return parseHTML(`<html><body>${html.replace(/<(?:!doctype|\/?(?:html|head|body))(?:\s[^<>]*)?>/gi, "")}</body></html>`)
-    .document;
+  return parseHTML(
+    `<html><body>${html.replace(/<(?:!doctype|\/?(?:html|head|body))(?:\s[^<>]*)?>/gi, "")}</body></html>`,
+  ).document;
 }
 
 function readable(page: string, url: string): string {

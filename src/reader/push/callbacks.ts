@@ -10,9 +10,9 @@ import { commitPlan, type Planned } from "../commit.js";
 import type { Context } from "../context.js";
 import { listingOf, planAndCommit } from "../polling/poll.js";
 import { findChannel, servedFeed, takeStep } from "./channels.js";
-import { MOST_PUSH_BYTES } from "./index.js";
 import { quoted } from "./requests.js";
 import type { PushOutcome, PushRequest } from "./types.js";
+import { MOST_PUSH_BYTES } from "./types.js";
 
 export async function verify(
   context: Context,
@@ -30,7 +30,9 @@ export async function verify(
   const step = await takeStep(context, found.channel, ({ channel, feed }) => {
     if (channel.asked === "unsubscribe") return mode === "unsubscribe" || mode === "denied" ? {} : undefined;
     if (mode === "denied")
-      return { channel: denied(channel, `The hub denied the subscription${quoted(given["hub.reason"])}`, context.now()) };
+      return {
+        channel: denied(channel, `The hub denied the subscription${quoted(given["hub.reason"])}`, context.now()),
+      };
     if (mode !== "subscribe" || !channel.asked || !feed) return undefined;
     return { channel: granted(channel, seconds > 0 ? seconds * SECOND : DAY, context.now()) };
   });
@@ -47,7 +49,10 @@ function isSigned({ body, signature = "" }: PushRequest, secret: string): boolea
 /** Gives false, with nothing stored, where the push is not to be taken as it is. */
 async function store(context: Context, channel: Channel, feed: StoredSubscription, request: PushRequest) {
   try {
-    const pushed = parseFeed(request.body, { url: feed.memory.cache?.url ?? feed.url, contentType: request.contentType });
+    const pushed = parseFeed(request.body, {
+      url: feed.memory.cache?.url ?? feed.url,
+      contentType: request.contentType,
+    });
     const items = toItems(pushed.entries);
     const run = { context, commit: (planned: Planned) => commitPlan(context, planned) };
     const committed = await planAndCommit(run, feed, async (stored) => {

@@ -6,7 +6,7 @@ import type { Session } from "../../store/store.js";
 import { type StoredSubscription, subscriptionsById } from "../../store/subscriptions.js";
 import { writeChange } from "../commit.js";
 import type { Context } from "../context.js";
-import { MOST_PUSH_BYTES } from "./index.js";
+import { MOST_PUSH_BYTES } from "./types.js";
 
 /** A channel with its feed, while it still serves that. */
 export interface Found {
@@ -34,7 +34,9 @@ export async function findChannel(session: Session, token: string): Promise<Foun
 async function settlePolls(context: Context, session: Session, subscriptionId: number, due = false): Promise<void> {
   const [feed] = await subscriptionsById(session, [subscriptionId]);
   if (!feed) return;
-  const pushedUntil = (await channelsWhere(session, { subscriptionId })).find((one) => servedFeed(one, feed))?.leaseUntil;
+  const pushedUntil = (await channelsWhere(session, { subscriptionId })).find((one) =>
+    servedFeed(one, feed),
+  )?.leaseUntil;
   if (!due && pushedUntil === feed.memory.pushedUntil) return;
   const now = context.now();
   const change = beginChange(feed);

@@ -1,9 +1,6 @@
 import { type Context, lazy } from "../context.js";
 import type { PushOutcome, PushRequest, PushStatus } from "./types.js";
 
-/** The largest push that is taken. */
-export const MOST_PUSH_BYTES = 5_000_000;
-
 /**
  * WebSub and RSS clouds. Given a public URL, `reader.work` subscribes, and they call `PUBLIC_URL/push/TOKEN`.
  * A program with a server of its own hands those calls to `verify` and `receive`. Only `status` is about one user.

@@ -6,8 +6,8 @@ import { type StoredSubscription, subscriptionsById } from "../../store/subscrip
 import type { Context } from "../context.js";
 import { blocksHost, inRound } from "../errands.js";
 import { type Found, type Step, servedFeed, takeStep } from "./channels.js";
-import { MOST_PUSH_BYTES } from "./index.js";
 import { sendRequest } from "./requests.js";
+import { MOST_PUSH_BYTES } from "./types.js";
 
 const unguessable = () => randomBytes(24).toString("base64url");
 
@@ -28,7 +28,9 @@ async function advance(context: Context, seen: Channel, publicUrl: string, signa
   const step = await takeStep(context, seen, (found) => stepDue(found, publicUrl, context.now()));
   if (!step?.send || !step.channel) return true;
   const note = (change: (channel: Channel) => Channel) =>
-    takeStep(context, seen, ({ channel }) => (channel.asked === "subscribe" ? { channel: change(channel) } : undefined));
+    takeStep(context, seen, ({ channel }) =>
+      channel.asked === "subscribe" ? { channel: change(channel) } : undefined,
+    );
   try {
     await sendRequest(context, step.channel, signal);
   } catch (error) {

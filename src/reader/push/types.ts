@@ -1,3 +1,6 @@
+/** The largest push that is taken. */
+export const MOST_PUSH_BYTES = 5_000_000;
+
 /** A feed's subscription at a WebSub hub or an RSS cloud. */
 export interface PushSubscription {
   feedId: number;
