@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { decodeText } from "../formats/decode.js";
 import { FeedError } from "../formats/errors.js";
 import type { Feed } from "../formats/model.js";
@@ -5,7 +6,7 @@ import { type ParseOptions, parseFeed } from "../formats/parse.js";
 import type { WarningCode } from "../formats/repairs.js";
 import { checkAtom } from "./atom.js";
 import type { Context } from "./dates.js";
-import { createReport, type Finding, quote } from "./finding.js";
+import { createReport, type Finding, quote, shown } from "./finding.js";
 import { checkIds, hostOf, type Ids } from "./ids.js";
 import { checkJson } from "./json.js";
 import { checkRss } from "./rss.js";
@@ -18,7 +19,7 @@ export interface CheckOptions {
 }
 
 type Document =
-  | { kind: "feed"; feed: Feed; text: string }
+  | { kind: "feed"; feed: Feed; text: string; isUnicode: boolean }
   | { kind: "redirect"; location: string | undefined }
   | { kind: "unreadable"; error: FeedError };
 
@@ -53,7 +54,8 @@ export function readDocument(input: Uint8Array | string, options: ParseOptions):
   try {
     // The parser notices faults only in the elements that it reads.
     const feed = parseFeed(input, { ...options, unknownElements: true });
-    return { kind: "feed", feed, text: decodeText(input, options.contentType) };
+    const isUnicode = typeof input === "string" || isUtf8(input);
+    return { kind: "feed", feed, text: decodeText(input, options.contentType), isUnicode };
   } catch (error) {
     if (!(error instanceof FeedError)) throw error;
     return error.code === "xml-redirect"
@@ -70,13 +72,23 @@ export function checkDocument(document: Document, url: string | undefined, conte
     report("not-a-feed", {}, `${document.error.message} ${mend}`);
   } else if (document.kind === "feed") {
     const { feed, text } = document;
+    let isMalformed = false;
     for (const { code, line, column } of feed.warnings) {
       const fault = SYNTAX_FAULTS[code as WarningCode];
       // A DTD, such as RSS 0.91's, may declare the entity.
       if (code === "undeclared-entity" && /^[^>]*>?\s*<!DOCTYPE\s+(?!html)/.test(text)) continue;
-      if (fault) report("malformed", { line, column }, fault);
+      if (code === "bad-encoding" && document.isUnicode) {
+        report(
+          "garbled-text",
+          { line, column },
+          "A character was lost here before the feed was written. Restore it at its source.",
+        );
+      } else if (fault) {
+        report("malformed", { line, column }, fault);
+        isMalformed = true;
+      }
     }
-    const ids = checkFormat(feed, text, context);
+    const ids = checkFormat(feed, text, isMalformed, context);
     if (ids) checkIds(ids, feed, url, context);
   } else if (!document.location) {
     report("gone", {}, "This redirect says that the feed is gone. If it has moved, put its URL in <newLocation>.");
@@ -84,7 +96,7 @@ export function checkDocument(document: Document, url: string | undefined, conte
     report(
       "moved",
       {},
-      `This is a redirect to ${quote(document.location)}. Keep it in place, and check that address too.`,
+      `This is a redirect to ${quote(shown(document.location))}. Keep it in place, and check that address too.`,
     );
   } else {
     report(
@@ -95,13 +107,17 @@ export function checkDocument(document: Document, url: string | undefined, conte
   }
 }
 
-function checkFormat(feed: Feed, text: string, context: Context): Ids | undefined {
+function checkFormat(feed: Feed, text: string, isMalformed: boolean, context: Context): Ids | undefined {
   if (feed.format === "json") {
     const json = parseJson(text);
     // The syntax comes first; the parser has said where it is broken.
     return json === undefined ? undefined : checkJson(json, context);
   }
-  const top = readTree(text);
+  const top = readTree(text, (place, fault) => {
+    // After one fault, more are likely to be its echoes.
+    if (!isMalformed) context.report("malformed", place, fault);
+    isMalformed = true;
+  });
   const root = top.find(({ name }) => (feed.format === "atom" ? ["feed"] : ["rss", "RDF"]).includes(name));
   if (root) return (feed.format === "atom" ? checkAtom : checkRss)(root, feed.version, context);
   context.report(

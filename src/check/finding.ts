@@ -14,7 +14,6 @@ export const LEVELS = {
   "invalid-date": "error",
   "duplicate-id": "error",
   "invalid-id": "error",
-  "invalid-tag": "error",
   "fetch-failed": "error",
   "http-status": "error",
   "wrong-digest": "error",
@@ -25,6 +24,8 @@ export const LEVELS = {
   "invalid-email": "warning",
   "doubtful-date": "warning",
   "missing-id": "warning",
+  "invalid-tag": "warning",
+  "garbled-text": "warning",
   "missing-self": "warning",
   "id-from-year": "warning",
   "id-from-address": "warning",
@@ -62,6 +63,9 @@ const MOST_OF_A_KIND = 10;
 
 /** Text from a feed or server, fit to stand in a message. */
 export const quote = (text: unknown): string => `"${shorten(String(text), 120)}"`;
+
+/** A URL without credentials, and without the query, where paid feeds carry their secret. */
+export const shown = (url: string): string => url.replace(/\?.*/s, "?…").replace(/(?<=^\w+:\/\/)[^/]*@/, "");
 
 export function createReport(): { report: Report; findings(): Finding[] } {
   const found: Finding[] = [];

@@ -2,7 +2,7 @@ import type { Feed } from "../formats/model.js";
 import { parseTag, validateTag } from "../formats/write/tag.js";
 import { isIri } from "../formats/write/values.js";
 import type { Context } from "./dates.js";
-import { type Place, quote } from "./finding.js";
+import { type Place, quote, shown } from "./finding.js";
 
 export interface Id {
   value: string;
@@ -26,7 +26,11 @@ export function checkIds(ids: Ids, feed: Feed, url: string | undefined, context:
     if (/^tag:/i.test(value)) {
       const faults = validateTag(value, { now });
       if (faults.length > 0)
-        report("invalid-tag", place, `${quote(value)} is not a valid tag URI. ${faults.join(" ")}`);
+        report(
+          "invalid-tag",
+          place,
+          `${quote(value)} is not a valid tag URI. ${faults.join(" ")} Mend only new ids: a changed one comes back as new.`,
+        );
     } else if (feed.format === "atom" && !isIri(value)) {
       report(
         "invalid-id",
@@ -82,7 +86,7 @@ function checkAddress(
     report(
       "id-from-address",
       place,
-      `The id ${quote(id)} looks built from the address. If so, ${harm} after a move. ${KEEP}`,
+      `The id ${quote(shown(id))} looks built from the address. If so, ${harm} after a move. ${KEEP}`,
     );
   const host = hostOf(ids.feed?.value);
   if (ids.feed && host && [url, feed.selfUrl, feed.siteUrl].some((address) => hostOf(address) === host)) {

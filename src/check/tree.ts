@@ -22,8 +22,10 @@ export const child = (parent: Element | undefined, name: string): Element | unde
 export const childrenNamed = (parent: Element | undefined, ...names: string[]): Element[] =>
   parent?.children.filter((element) => names.includes(element.name)) ?? [];
 
-/** The document's top-level elements. */
-export function readTree(text: string): Element[] {
+const FORBIDDEN_REFERENCE = /^&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01])|x0*(?:[0-8bcef]|1[\da-f]));/i;
+
+/** The document's top-level elements. `onFault` hears of bad XML that `parseFeed` reads without a repair. */
+export function readTree(text: string, onFault: (place: Place, message: string) => void): Element[] {
   const top: Element[] = [];
   const open: { element: Element; declared: string[] }[] = [];
   const scopes = new Map<string, string[]>();
@@ -33,9 +35,18 @@ export function readTree(text: string): Element[] {
   let line = 1;
   let lineStart = 0;
   let own = "";
+  let attributeCount = 0;
+  let inCdata = false;
 
   const parser = new Parser(
     {
+      onattribute: () => attributeCount++,
+      oncdatastart() {
+        inCdata = true;
+      },
+      oncdataend() {
+        inCdata = false;
+      },
       onopentag(tag, attributes) {
         for (; lineEnd && lineEnd.index < parser.startIndex; lineEnd = lineEnds.exec(text)) {
           line++;
@@ -52,17 +63,29 @@ export function readTree(text: string): Element[] {
         const isOwn = namespace === own && (namespace !== "" || !prefix);
         const name = isOwn || open.length === 0 ? local : `${PREFIXES.get(namespace) ?? prefix}:${local}`;
         const place = { line, column: parser.startIndex - lineStart + 1 };
+        if (attributeCount > Object.keys(attributes).length)
+          onFault(place, "This element has an attribute twice. Remove one.");
+        attributeCount = 0;
         const element = { name, namespace, attributes, text: "", children: [], place };
         (open.at(-1)?.element.children ?? top).push(element);
         open.push({ element, declared });
       },
       ontext(data) {
         const element = open.at(-1)?.element;
-        if (element) element.text += data;
+        if (!element) return;
+        element.text += data;
+        if (inCdata) return;
+        if (data.includes("]]>")) onFault(element.place, "This element's text holds ]]>. Write ]]&gt;.");
+        if (data.length === 1 && FORBIDDEN_REFERENCE.test(text.slice(parser.startIndex, parser.startIndex + 16))) {
+          onFault(element.place, "This element refers to a control character, which XML does not allow. Remove it.");
+        }
       },
-      onclosetag() {
+      onclosetag(_, isImplied) {
         const closed = open.pop();
         if (!closed) return;
+        if (isImplied && text[parser.endIndex - 1] !== "/") {
+          onFault(closed.element.place, "This element has no end tag that is spelt the same. Add one.");
+        }
         closed.element.text = closed.element.text.trim();
         for (const name of closed.declared) scopes.get(name)?.pop();
       },

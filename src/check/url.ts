@@ -4,7 +4,7 @@ import { LIMITS } from "../http/limits.js";
 import type { HttpClient, HttpResult, RequestOptions } from "../http/types.js";
 import { type Address, parseAddress, parseHttpUrl, takeCredentials } from "../http/url.js";
 import { checkDocument, readDocument } from "./document.js";
-import { createReport, type Finding, quote, type Report } from "./finding.js";
+import { createReport, type Finding, quote, type Report, shown } from "./finding.js";
 import { hostOf } from "./ids.js";
 import { checkServer } from "./server.js";
 
@@ -23,9 +23,6 @@ export async function checkUrl(url: string, { now = new Date() }: { now?: Date }
   }
   return findings();
 }
-
-/** Without the query, where paid feeds carry their secret. */
-const shown = (url: string): string => url.replace(/\?.*/s, "?…");
 
 async function checkAddress(client: HttpClient, address: Address, report: Report, now: Date): Promise<void> {
   const options: RequestOptions = { allowPrivate: true, credentials: address.credentials };

@@ -58,6 +58,11 @@ function writeEntry(xml: XmlWriter, entry: EntryInput, atom: Dialect): void {
   writeCredits(xml, entry, atom);
   if (atom === ATOM_1) xml.text("rights", entry.copyright);
   else xml.text("dc:rights", rssProse(entry.copyright));
+  const attributes = atom.html + baseOf(entry);
+  xml.html("summary", entry.summary, attributes);
+  xml.html("content", entry.content, attributes);
+  writeEntryModules(xml, entry);
+  // Last: feedparser takes a media:title that follows a source for the entry's title.
   const { title, url } = entry.source ?? {};
   if (atom === ATOM_1 && (title || url)) {
     xml.group("source", "", () => {
@@ -65,10 +70,6 @@ function writeEntry(xml: XmlWriter, entry: EntryInput, atom: Dialect): void {
       if (url) xml.empty("link", ` rel="self"${attr("href", url)}`);
     });
   }
-  const attributes = atom.html + baseOf(entry);
-  xml.html("summary", entry.summary, attributes);
-  xml.html("content", entry.content, attributes);
-  writeEntryModules(xml, entry);
 }
 
 function writePageLink(xml: XmlWriter, rel: string, href: string | undefined): void {

@@ -65,9 +65,11 @@ export function completeFeed(feed: FeedInput, format: FeedFormat, defaults: Feed
       result.authors = [{ name: firstText(feed.itunes?.author, defaults.author) ?? title }];
     }
   }
+  // RSS 1.0 must have an item. For an empty feed, the site stands in.
+  const listed = entries.length === 0 && needs.includes("entries") ? [{ title, url: result.siteUrl }] : entries;
   // Made ids rest on the feed's own id alone, so that they outlive a change of its title or address.
   const ids = new IdMaker(feed.id ?? "", format);
-  return { ...result, entries: entries.map((entry) => completeEntry(entry, result, format, ids)) };
+  return { ...result, entries: listed.map((entry) => completeEntry(entry, result, format, ids)) };
 }
 
 function completeEntry(entry: EntryInput, feed: FeedInput, format: FeedFormat, ids: IdMaker): EntryInput {

@@ -1,55 +1,63 @@
 import { htmlToText } from "../html-text.js";
 import type { EntryInput, FeedInput, WrittenFeed } from "./input.js";
-import { nameOf, rfc3339, whole } from "./values.js";
+import { absolute, nameOf, rfc3339, whole } from "./values.js";
 
 const listOf = <T, U>(list: readonly T[] | undefined, each: (item: T, index: number) => U): U[] | undefined =>
   list?.length ? list.map(each) : undefined;
 
-const authorsOf = ({ authors }: FeedInput | EntryInput) =>
+const authorsOf = ({ authors }: FeedInput | EntryInput, base: string | undefined) =>
   listOf(authors?.filter(nameOf), ({ name, email, url }) => ({
     name: name || undefined,
-    url: url || (email ? `mailto:${email}` : undefined),
+    url: absolute(url, base) ?? (email ? `mailto:${email}` : undefined),
   }));
 
 // JSON.stringify leaves undefined out, but would write the null of an untyped caller.
 export function writeJson(feed: FeedInput): WrittenFeed {
-  const items = feed.entries?.map(toItem) ?? [];
+  const base = absolute(feed.selfUrl) ?? absolute(feed.siteUrl);
+  const items = feed.entries?.map((entry) => writeItem(entry, base)) ?? [];
   const document = {
     version: "https://jsonfeed.org/version/1.1",
     title: feed.title,
-    home_page_url: feed.siteUrl || undefined,
-    feed_url: feed.selfUrl || undefined,
+    home_page_url: absolute(feed.siteUrl, base),
+    feed_url: absolute(feed.selfUrl, base),
     description: feed.description || undefined,
-    next_url: feed.paging?.next || undefined,
-    icon: feed.image?.url || undefined,
-    favicon: feed.icon || undefined,
-    authors: authorsOf(feed),
+    next_url: absolute(feed.paging?.next, base),
+    icon: absolute(feed.image?.url, base),
+    favicon: absolute(feed.icon, base),
+    authors: authorsOf(feed, base),
     language: feed.language || undefined,
     expired: feed.ended ? true : undefined,
     hubs: listOf(feed.hubs, (url) => ({ type: "WebSub", url })),
     _godwit: feed.id ? { id: feed.id } : undefined,
-    items,
   };
-  return { text: `${JSON.stringify(document)}\n`, entries: () => items.map((item) => JSON.stringify(item)) };
+  return {
+    text: `${JSON.stringify(document).slice(0, -1)},"items":[\n${items.join(",\n")}\n]}\n`,
+    entries: () => items,
+  };
 }
 
-function toItem(entry: EntryInput) {
+const PRINTABLE_LINES = /^[\n -[\]-\ud7ff\ue000-\uffff]*$/;
+
+/** As `JSON.stringify`, and three times as fast on ordinary HTML, which is most of a feed. */
+const quoteHtml = (html: string): string =>
+  PRINTABLE_LINES.test(html) ? `"${html.replaceAll('"', '\\"').replaceAll("\n", "\\n")}"` : JSON.stringify(html);
+
+function writeItem(entry: EntryInput, base: string | undefined): string {
   const { summary, content } = entry;
   // A summary here is plain text. One with markup that stands in for the content is not said twice.
   const hasSummary = summary && (content != null || !summary.includes("<"));
-  return {
+  const item = {
     id: `${entry.id}`,
-    url: entry.url || undefined,
+    url: absolute(entry.url, base),
     title: entry.title || undefined,
-    content_html: content ?? summary,
     summary: hasSummary ? htmlToText(summary) || undefined : undefined,
-    image: entry.image || undefined,
+    image: absolute(entry.image, base),
     date_published: rfc3339(entry.published),
     date_modified: rfc3339(entry.updated),
-    authors: authorsOf(entry),
+    authors: authorsOf(entry, base),
     tags: listOf(entry.categories, ({ term }) => term),
     attachments: listOf(entry.enclosures, ({ url, type, length }, index) => ({
-      url,
+      url: absolute(url, base) ?? url,
       mime_type: type,
       size_in_bytes: whole(length),
       duration_in_seconds: whole(
@@ -58,4 +66,5 @@ function toItem(entry: EntryInput) {
       ),
     })),
   };
+  return `${JSON.stringify(item).slice(0, -1)},"content_html":${quoteHtml(`${content ?? summary}`)}}`;
 }

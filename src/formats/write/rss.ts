@@ -22,6 +22,9 @@ export function writeRss(feed: FeedInput, version: "0.92" | "2.0"): WrittenFeed 
         writeItem(xml, entry, feed.siteUrl);
         if (modern) writeModernItem(xml, entry, feed.siteUrl);
         else xml.html("description", entry.summary ?? entry.content);
+        // Last, as in Atom.
+        const source = absolute(entry.source?.url, feed.siteUrl);
+        if (source) xml.text("source", rssText(entry.source?.title) ?? "", attr("url", source));
       });
     }
   });
@@ -108,8 +111,6 @@ function writeItem(xml: XmlWriter, entry: EntryInput, siteUrl: string | undefine
       attr("url", absolute(url, siteUrl) ?? url) + attr("length", whole(length) ?? 0) + attr("type", type),
     );
   }
-  const source = absolute(entry.source?.url, siteUrl);
-  if (source) xml.text("source", rssText(entry.source?.title) ?? "", attr("url", source));
 }
 
 function writeModernItem(xml: XmlWriter, entry: EntryInput, siteUrl: string | undefined): void {

@@ -1,0 +1,132 @@
+import { expect, test } from "vitest";
+import { checkFeed } from "../../src/check/index.js";
+import { writeRedirect } from "../../src/formats/index.js";
+
+const now = new Date("2024-06-01T00:00:00Z");
+const RSS = `<rss version="2.0">
+<channel><title>News</title><link>https://example.org/</link><description>Daily</description>
+<item><title>One</title><link>https://example.org/1</link><guid isPermaLink="false">1</guid>
+<pubDate>Wed, 01 May 2024 10:00:00 GMT</pubDate></item>
+</channel></rss>`;
+const OLD_RSS = RSS.replace("2.0", "0.91").replace("<item>", "<language>en</language><item>");
+const ATOM = `<feed xmlns="http://www.w3.org/2005/Atom">
+<id>tag:example.org,2020:news</id><title>News</title><updated>2024-05-01T10:00:00Z</updated>
+<link rel="self" href="https://example.org/feed"/><author><name>Ann</name></author>
+<entry><id>tag:example.org,2023:1</id><title>One</title><link href="https://example.org/1"/>
+<updated>2023-05-01T10:00:00Z</updated></entry>
+</feed>`;
+const JSON_FEED = `{"version":"https://jsonfeed.org/version/1.1","title":"News","feed_url":"https://example.org/feed",
+"items":[{"id":"1","content_text":"One","date_published":"2024-05-01T10:00:00Z"}]}`;
+const check = (text) => checkFeed(new TextEncoder().encode(text), { now });
+
+test.each([
+  RSS,
+  OLD_RSS,
+  ATOM,
+  JSON_FEED,
+  `\ufeff<?xml version="1.0"?>\r\n${RSS.replaceAll("\n", "\r\n")}`,
+  `<!DOCTYPE rss SYSTEM "rss-0.91.dtd">${OLD_RSS.replace("One", "&eacute;")}`,
+  ATOM.replace(/<(\/?)(?=\w)/g, "<$1a:").replace("xmlns", "xmlns:a"),
+  ATOM.replaceAll("2023", "2024").replace("2020", "2024"),
+  RSS.replace("Wed, 01 May 2024 10:00:00 GMT", "1 May 24 10:00 -0500"),
+])("a sound feed has no finding (%#)", (text) => {
+  expect(check(text)).toEqual([]);
+});
+
+test.each([
+  ["not-a-feed", undefined, "web page", RSS, RSS, "<html><body>Hello</body></html>"],
+  ["not-a-feed", 2, "root element", RSS, /<\/?rss.*?>/g, ""],
+  ["malformed", 3, "&amp;", RSS, "One", "R & D"],
+  ["malformed", 3, "entity", RSS, "One", "a&nbsp;b"],
+  ["malformed", 1, "before the start", RSS, "<rss", '\n<?xml version="1.0"?><rss'],
+  ["malformed", 3, "twice", RSS, "<guid ", '<guid isPermaLink="false" '],
+  ["malformed", 3, "]]&gt;", RSS, "One", "a]]>b"],
+  ["malformed", 3, "control", RSS, "One", "a&#x1B;b"],
+  ["malformed", 5, "end tag", ATOM, "</entry>", '<content type="xhtml"><div><p>a</P></div></content>$&'],
+  ["garbled-text", 3, "lost", RSS, "One", "caf\ufffd"],
+  ["malformed", 2, "JSON", JSON_FEED, "}]}", "},]}"],
+  ["unknown-version", 1, '"3.0"', RSS, "2.0", "3.0"],
+  ["unknown-version", 1, "xmlns", ATOM, "Atom", "atom"],
+  ["unknown-version", "version", "1.1", JSON_FEED, "version/1.1", "version/2"],
+  ["missing-field", 2, "<description>", RSS, "<description>Daily</description>", ""],
+  ["missing-field", 3, "<title>", RSS, "<title>One</title>", ""],
+  ["missing-field", 4, "length", RSS, "</item>", '<enclosure url="https://example.org/a" type="audio/mpeg"/></item>'],
+  ["missing-field", 2, "<language>", RSS, "2.0", "0.91"],
+  ["missing-field", 1, "<id>", ATOM, /<id>.*?<\/id>/, ""],
+  ["missing-field", 4, "<author>", ATOM, /<author>.*<\/author>/, ""],
+  ["missing-field", 4, "<content>", ATOM, /<link href.*>/, ""],
+  ["missing-field", "items[0].id", "id", JSON_FEED, '"id":"1",', ""],
+  ["missing-field", "items[0]", "content_html", JSON_FEED, "content_text", "title"],
+  ["repeated-element", 3, "<title>", RSS, "<item>", "<item><title>Two</title>"],
+  ["unknown-element", 4, "Write <pubDate>", RSS, /pubDate/g, "pubdate"],
+  ["empty-field", 2, "<title>", RSS, "News", " "],
+  ["invalid-value", 3, "up to 23", RSS, "<item>", "<skipHours><hour>24</hour></skipHours><item>"],
+  ["invalid-value", 3, "Monday", RSS, "<item>", "<skipDays><day>Mon</day></skipDays><item>"],
+  ["invalid-value", "items[0].id", "string", JSON_FEED, '"1"', "1"],
+  ["invalid-url", 3, '"/1"', RSS, "https://example.org/1", "/1"],
+  ["invalid-url", undefined, "newLocation", RSS, RSS, "<redirect><newLocation>/new</newLocation></redirect>"],
+  ["invalid-email", 3, "dc:creator", RSS, "<item>", "<item><author>Ann</author>"],
+  ["too-long", 3, "101 characters", OLD_RSS, "One", "x".repeat(101)],
+  [
+    "too-many-items",
+    5,
+    "16 items",
+    OLD_RSS,
+    "</channel>",
+    `${"<item><title>x</title><link>http://a.example/</link></item>".repeat(15)}$&`,
+  ],
+  ["invalid-date", 4, "RFC 822", RSS, /Wed.*GMT/, "2024-05-01T10:00:00Z"],
+  ["invalid-date", 4, "31 Apr", RSS, "01 May", "31 Apr"],
+  ["invalid-date", 2, "RFC 3339", ATOM, "10:00:00Z", "10:00:00"],
+  ["invalid-date", "items[0].date_published", "RFC 3339", JSON_FEED, "T10", " 10"],
+  ["doubtful-date", 4, "Write Wed", RSS, "Wed", "Thu"],
+  ["doubtful-date", 2, "future", ATOM, "2024-05", "2025-05"],
+  [
+    "duplicate-id",
+    5,
+    "line 3",
+    RSS,
+    "</channel>",
+    '<item><title>Two</title><guid isPermaLink="false">1</guid></item>$&',
+  ],
+  ["duplicate-id", "items[1].id", "items[0].id", JSON_FEED, "}]", '},{"id":"1","content_text":""}]'],
+  ["missing-id", 3, "<guid>", RSS, /<guid.*guid>/, ""],
+  ["missing-self", 1, 'rel="self"', ATOM, 'rel="self"', ""],
+  ["invalid-id", 3, "isPermaLink", RSS, ' isPermaLink="false"', ""],
+  ["invalid-id", 4, "absolute URI", ATOM, "tag:example.org,2023:1", "1"],
+  ["invalid-tag", 2, "authority", ATOM, "example.org,2020", "localhost:4000,2020"],
+  ["invalid-tag", 3, "YYYY", RSS, ">1<", ">tag:example.org,24:1<"],
+  ["id-from-year", 2, "1 January", ATOM, ",2020", ",2024"],
+  ["id-from-year", 4, "1 January", ATOM, ",2023", ",2024"],
+  ["id-from-address", 2, "move", ATOM, "tag:example.org,2020:news", "https://example.org/feed"],
+  ["id-from-address", 4, "move", ATOM, "tag:example.org,2023:1", "https://example.org/1"],
+  ["moved", undefined, "example.net", RSS, RSS, writeRedirect("https://example.net/")],
+  ["gone", undefined, "gone", RSS, RSS, writeRedirect()],
+])("%s is found at %s, and says %s", (code, place, words, sound, from, to) => {
+  const findings = check(sound.replace(from, to));
+  expect(findings).toMatchObject([{ code, message: expect.stringContaining(words) }]);
+  expect(findings[0].line ?? findings[0].path).toBe(place);
+});
+
+test("bytes that are not in the document's encoding are an error", () => {
+  expect(checkFeed(Buffer.from(RSS.replace("One", "café"), "latin1"))).toMatchObject([{ code: "malformed", line: 3 }]);
+});
+
+test("a message is one line with the place, the fault and the mend, and cannot steer a terminal", () => {
+  expect(check(RSS.replace("Wed, 01 May 2024", "last\n\u009b\u202eweek"))).toEqual([
+    {
+      level: "error",
+      code: "invalid-date",
+      message:
+        'Line 4, column 1: <pubDate> "last week 10:00:00 GMT" is not a real date in RFC 822 form. Write it like Wed, 01 May 2024 10:00:00 GMT.',
+      line: 4,
+      column: 1,
+    },
+  ]);
+});
+
+test("a fault in every entry is listed ten times and counted, and hides no other", () => {
+  const findings = check(RSS.replace("</channel>", `${"<item><title>x</title></item>".repeat(500)}<ttl>x</ttl>$&`));
+  expect(findings.map(({ code }) => code).sort()).toEqual(["invalid-value", ...Array(10).fill("missing-id")]);
+  expect(findings.findLast(({ code }) => code === "missing-id").message).toContain("500 in all");
+});
