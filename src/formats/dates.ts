@@ -5,6 +5,8 @@ const RFC_3339 = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{3})?(?:Z|[+-][01]\d:[0-
 const TIME =
   /(?<!\d)(\d\d?)(?::|h(?=\d))(\d\d?)(?::(\d\d?)(?:[.,:](\d+))?)?(?!\d)(?:\s*([ap])\.?m\b\.?)?|(?<!\d)(\d\d?)\s*([ap])\.?m\b\.?/;
 const OFFSET = /(?:^|[\s,]|gmt|utc?|z)([+-])\s?(\d\d?)(?::?([0-5]\d))?(?::00)?(?!\d)/;
+/** Americans write "03/05/2024" for the 5th of March. With dots, spaces or a foreign weekday, the day comes first. */
+const MONTH_FIRST = /^\s*(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\s*)?\d+[/-]/;
 const REGION = /\b[a-z]{2,}(?:\/[a-z_]{3,}(?:-[a-z]+)*){1,2}\b(?![/+-])/;
 
 /**
@@ -57,6 +59,12 @@ function looseTime(written: string): number {
   if (/^[12]\d{9}(?:\d{3})?$/.test(written) && written < "22") return Number(written.padEnd(13, "0"));
   let text = (/[^ -~]/.test(written) ? foldName(spellInLatin(written)) : written.toLowerCase())
     .replace(/\([^()]*\)/g, " ")
+    .replace(/^(\d{4})-?(?:w(\d\d)-?([1-7])|(\d{3}))(?=$|t)/, spellAsCalendarDay)
+    .replace(/^\d\d(?=-\d\d-\d\d(?:$|[ t]))/, (year) => String(fullYear(year)))
+    .replace(/\b(?:([ecmp])(?:astern|entral|ountain|acific))(?: ([sd])(?:tandard|aylight))? time/, "$1$2t")
+    // A plus sign is lost in a URL's query, or doubled by a template.
+    .replace(/(:\d\d(?:\.\d+)?) (?:[+-](?=[+-])|(?=[01]\d:[03]0$|0\d[03]0$))/, "$1 +")
+    .replace("+-", "-")
     .replace(/^(\d{4})(\d\d)(\d\d)(?=$|t|\d{6}\b| )/, "$1-$2-$3 ")
     .replace(/(-\d\d[ t]+)(\d\d)(\d\d)(\d\d)?(?!\d)/, (_, day, h, m, s) => `${day}${h}:${m}:${s ?? "00"}`)
     .replace(/(\d{4},? )(\d\d?)\.(\d\d)(?:\.(\d\d))?(?![\d.])/, (_, day, h, m, s) => `${day}${h}:${m}:${s ?? "00"}`)
@@ -71,7 +79,7 @@ function looseTime(written: string): number {
   const before = time ? text.slice(0, time.index) : text.replace(offset?.[0] ?? "", "");
   const tokens: string[] = `${before} ${after}`.match(/\d+|\p{L}+/gu) ?? [];
 
-  let local = readDay(tokens, /\d\.\d/.test(before));
+  let local = readDay(tokens, !MONTH_FIRST.test(before));
   if (time) {
     const half = time[5] ?? time[7];
     let hour = Number(time[1] ?? time[6]);
@@ -85,6 +93,14 @@ function looseTime(written: string): number {
     return minutes >= 24 * 60 ? Number.NaN : local - (offset[1] === "-" ? -minutes : minutes) * 60_000;
   }
   return local - namedOffset(after.match(/[a-z]+/g) ?? [], region, local) * 60_000;
+}
+
+/** ISO 8601's day of a week or of a year, as year, month and day. */
+function spellAsCalendarDay(_: string, year: string, week?: string, weekday?: string, ordinal?: string): string {
+  // The first week is the one with the 4th of January.
+  const firstMonday = 5 - (new Date(Date.UTC(Number(year), 0, 4)).getUTCDay() || 7);
+  const day = ordinal ? Number(ordinal) : firstMonday + (Number(week) - 1) * 7 + Number(weekday) - 1;
+  return day > 371 ? "" : new Date(Date.UTC(Number(year), 0, day)).toISOString().slice(0, 10);
 }
 
 /** Chinese, Japanese and Korean put "am" and "pm" first, and a sign after each number. */
@@ -113,7 +129,7 @@ function readDay(tokens: string[], dayFirst: boolean): number {
   const [a = "", b = "", c = ""] = numbers;
   if (numbers.length === 3 && (a.length === 4 || words.length === 0 || tokens.indexOf(c) - tokens.indexOf(a) <= 2)) {
     if (a.length === 4) return dayStart(Number(a), Number(b), Number(c));
-    const [month, day] = dayFirst || Number(a) > 12 ? [b, a] : [a, b];
+    const [month, day] = (dayFirst && Number(b) <= 12) || Number(a) > 12 ? [b, a] : [a, b];
     return dayStart(fullYear(c), Number(month), Number(day));
   }
   if (words.length === 0) {

@@ -6,11 +6,20 @@ import { decodeBuffer } from "encoding-sniffer";
  */
 export function decodeText(input: Uint8Array | string, contentType?: string, sniffBytes = 1024): string {
   if (typeof input === "string") return input.charCodeAt(0) === 0xfeff ? input.slice(1) : input;
-  return decodeBuffer(Buffer.from(input.buffer, input.byteOffset, input.length), {
-    defaultEncoding: "utf-8",
-    maxBytes: sniffBytes,
-    transportLayerEncodingLabel: contentType?.match(/charset\s*=\s*["']?([\w.:-]+)/i)?.[1],
-  });
+  // Templates leave blank lines before the declaration, which counts only at the very start.
+  const blank = Math.max(
+    0,
+    input.findIndex((byte) => byte !== 10 && byte !== 13 && byte !== 32 && byte !== 9),
+  );
+  const bytes = Buffer.from(input.buffer, input.byteOffset, input.length);
+  return (
+    bytes.toString("latin1", 0, blank) +
+    decodeBuffer(bytes.subarray(blank), {
+      defaultEncoding: "utf-8",
+      maxBytes: sniffBytes,
+      transportLayerEncodingLabel: contentType?.match(/charset\s*=\s*["']?([\w.:-]+)/i)?.[1],
+    })
+  );
 }
 
 /** Room for an XML declaration. Any further, and a `<meta charset>` in an entry's HTML would overrule it. */

@@ -4,7 +4,7 @@ import { htmlToText } from "./html-line.js";
 
 const PARAGRAPH = /^(?:p|h[1-6]|pre|blockquote|table|figure|dl|hr|section|article|aside|details|header|footer)$/;
 const LINE = /^(?:div|li|tr|dt|dd|figcaption|caption|summary|address|ul|ol)$/;
-const HIDDEN = /^(?:script|style|template|title)$/;
+const HIDDEN = /^(?:script|style|template|title|iframe)$/;
 const MEDIA = /^(?:audio|video|source|iframe|embed)$/;
 const MOST_INDENTS = 10;
 
@@ -87,7 +87,7 @@ export function htmlToReadable(html: string): string {
     onopentag(name, { href, src, alt, start }) {
       separate(name);
       if (HIDDEN.test(name)) hidden++;
-      else if (name === "br") page.lineBreak();
+      if (name === "br") page.lineBreak();
       else if (name === "hr") page.write("---");
       else if (name === "td" || name === "th") page.write(" ");
       else if (name === "ul" || name === "ol")

@@ -51,7 +51,8 @@ export function repairJson(text: string, start: number, repairs: Repairs): strin
     }
     if (mark === ",") pieces.push(mark);
   }
-  repairs.note("truncated", text.length);
+  const lacksOnlyBrace = closers.length === 1 && pieces.at(-1) === "]" && position >= 0 && !text.slice(position).trim();
+  repairs.note(lacksOnlyBrace ? "unclosed-root" : "truncated", text.length);
   return pieces.slice(0, whole.pieces).join("") + whole.closers;
 }
 

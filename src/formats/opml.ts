@@ -2,12 +2,12 @@ import { GodwitError } from "../errors.js";
 import { withoutControls, withoutLoneSurrogates } from "./characters.js";
 import { decodeText, XML_DECLARATION_BYTES } from "./decode.js";
 import { escapeHtml } from "./escape.js";
-import { checkDepth, checkSize } from "./limits.js";
+import { checkCount, checkDepth, checkSize } from "./limits.js";
 import { isWebUrl } from "./urls.js";
-import { compact } from "./values.js";
+import { compact, put } from "./values.js";
 import { Attributes } from "./xml/attributes.js";
 import { findRoot, type Root } from "./xml/root.js";
-import { Source } from "./xml/source.js";
+import { Source, type StartTag } from "./xml/source.js";
 
 /** One subscription of an OPML file. */
 export interface Outline {
@@ -44,37 +44,49 @@ export function parseOpml(input: Uint8Array | string): Opml {
   if (root.kind !== "opml") throw new GodwitError("not-opml", `The file is ${describe(root, text)}, not OPML.`);
 
   const opml: Opml = { outlines: [], skipped: [] };
+  const marks = readMarks(source, root.element.start, opml);
+  let unclosed = marks.reduce((sum, mark) => sum + (mark === "end" ? -1 : Number(!mark.selfClosing)), 0);
   /** For each open outline, the folder of what is inside it. */
-  const open: { folder: string | undefined; isFeed: boolean }[] = [];
-  let position = root.element.start;
+  const folders: (string | undefined)[] = [];
+  for (const mark of marks) {
+    if (mark === "end") {
+      folders.pop();
+      continue;
+    }
+    const attributes = mark.attributes ?? new Attributes();
+    const outer = folders.at(-1);
+    const isFeed = addOutline(opml, attributes, outer, mark.selfClosing);
+    if (mark.selfClosing) continue;
+    // Where end tags are lacking, it is feeds that have lost their closing slash.
+    if (isFeed && !text.startsWith("</", mark.end) && unclosed-- > 0) continue;
+    const label = isFeed ? undefined : (value(attributes, "text") ?? value(attributes, "title"));
+    checkDepth(folders.push(outer && label ? `${outer}/${label}`.slice(0, LONGEST_FOLDER) : (label ?? outer)));
+  }
+  if (!root.selfClosing && !/<\/(?:body|opml)/i.test(text)) {
+    opml.skipped.push({ reason: "The file is cut off: feeds may be missing." });
+  }
+  const title = /<title>(?:<!\[CDATA\[([^\]<]*)|([^<]*))/i.exec(text);
+  put(opml, "title", (title?.[1] ?? source.decode(title?.[2] ?? "", 0)).trim() || undefined);
+  return opml;
+}
+
+/** The start and end tags of the outlines, in order. */
+function readMarks(source: Source, start: number, opml: Opml): (StartTag | "end")[] {
+  const { text } = source;
+  const marks: (StartTag | "end")[] = [];
+  let position = start;
   for (let at = text.indexOf("<", position); at >= 0; at = text.indexOf("<", position)) {
     position = text[at + 1] === "!" ? Math.max(source.skipSection(at), at + 1) : at + 1;
     const name = text.slice(at + 1, source.nameEnd(at + 2)).toLowerCase();
-    if (name === "/outline") open.pop();
-    else if (name === "title" && opml.title === undefined) {
-      const written = /^<title>(?:<!\[CDATA\[(.*?)\]\]>|([^<]*))/is.exec(text.slice(at, at + 2000));
-      opml.title = (written?.[1] ?? source.decode(written?.[2] ?? "", at)).trim();
-    }
+    if (name === "/outline") marks.push("end");
     if (name !== "outline") continue;
     const tag = source.startTag(at);
-    if (!tag) {
-      opml.skipped.push({ reason: "The line is cut off." });
-      continue;
-    }
-    position = tag.end;
-    const attributes = tag.attributes ?? new Attributes();
-    // A feed holds no other outlines, so one that is still open has lost its closing slash.
-    if (open.at(-1)?.isFeed) open.pop();
-    const outer = open.at(-1)?.folder;
-    const isFeed = addOutline(opml, attributes, outer, tag.selfClosing);
-    if (tag.selfClosing) continue;
-    const label = isFeed ? undefined : (value(attributes, "text") ?? value(attributes, "title"));
-    const folder = outer && label ? `${outer}/${label}`.slice(0, LONGEST_FOLDER) : (label ?? outer);
-    checkDepth(open.push({ folder, isFeed }));
+    if (tag) {
+      checkCount(marks.push(tag));
+      position = tag.end;
+    } else if (source.find(">", at) >= 0) checkCount(opml.skipped.push({ reason: "The line cannot be read." }));
   }
-  if (!/<\/(?:body|opml)/i.test(text) && !root.selfClosing)
-    opml.skipped.push({ reason: "The file is cut off: feeds may be missing." });
-  return compact({ ...opml, title: opml.title || undefined });
+  return marks;
 }
 
 const value = (attributes: Attributes, name: string) => attributes.get(name)?.trim() || undefined;

@@ -14,7 +14,7 @@ const MESSAGES = {
   "unclosed-element": "An element has no end tag.",
   "unclosed-section": "A CDATA section or comment is not closed.",
   "stray-end-tag": "An end tag that closes nothing was ignored.",
-  "unclosed-root": "The end tag of the root element is missing.",
+  "unclosed-root": "The mark that ends the document is missing.",
   truncated: "The document is cut off. An unfinished entry is left out.",
   "bad-date": "A date could not be read, and is left out.",
   "bad-json": "The JSON is not valid, and was repaired.",

@@ -59,6 +59,8 @@ const EXTERNAL = { rel: "noopener noreferrer", target: "_blank" };
 // An unwanted element is stripped of its attributes and then cut from the result: sanitize-html misnames a later
 // end tag when an element is renamed to one that is not allowed, and its filter copies the whole result each time.
 const EMPTIED = /<(?:img|source) \/>|<a><\/a>/g;
+// An embed gets its label afterwards too, since sanitize-html repeats a given text for each piece of fallback content.
+const UNLABELLED_EMBED = /(<a (?:title="([^"]+)" )?href="([^"]+)"[^<>]* data-embed="">)<\/a>/g;
 
 /**
  * Makes a publisher's HTML safe to put in a page. Nothing in the result runs code, and nothing but images loads
@@ -143,7 +145,7 @@ export function toSafeHtml(html: string, { baseUrl, rewriteImage }: SafeHtmlOpti
   function embed(_tagName: string, attribs: Attributes): Tag {
     const href = isPixel(attribs) ? undefined : (webUrl(attribs["data-src"]) ?? webUrl(attribs.src));
     if (!href) return { tagName: "a", attribs: {}, text: "" };
-    return { tagName: "a", attribs: { href, "data-embed": "" }, text: attribs.title?.trim() || href };
+    return { tagName: "a", attribs: { href, title: attribs.title?.trim() ?? "", "data-embed": "" }, text: "" };
   }
 
   const options = {
@@ -154,6 +156,8 @@ export function toSafeHtml(html: string, { baseUrl, rewriteImage }: SafeHtmlOpti
     allowedEmptyAttributes: ["alt", "data-embed", "controls", "loop", "muted", "playsinline", "open", "reversed"],
     nonTextTags: DROPPED,
     parseStyleAttributes: false,
+    // Browsers stop nesting at 512, and the page around the entry needs some of that.
+    nestingLimit: 200,
     transformTags: { iframe: embed, embed, "*": transform },
     selfClosing: ["br", "col", "hr", "img", "source", "wbr"],
     onOpenTag(name: string) {
@@ -163,7 +167,9 @@ export function toSafeHtml(html: string, { baseUrl, rewriteImage }: SafeHtmlOpti
       if (name === "audio" || name === "video") players--;
     },
   };
-  const safe = sanitizeHtml(shallow, options).replace(EMPTIED, "");
+  const safe = sanitizeHtml(shallow, options)
+    .replace(EMPTIED, "")
+    .replace(UNLABELLED_EMBED, (_, tag, title, href) => `${tag}${title ?? href}</a>`);
   return rest ? `${safe}<p>${escapeHtml(htmlToText(rest))}</p>` : safe;
 }
 

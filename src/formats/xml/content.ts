@@ -40,7 +40,9 @@ function rewrite({ source, start, end }: Element, parts: Parts): string {
 function simpleText({ source, start, end, hasMarkup, isCdata }: Element): string | undefined {
   const written = source.text.slice(start, end);
   if (isCdata) return written;
-  return hasMarkup ? undefined : source.decode(written, start);
+  if (!hasMarkup) return source.decode(written, start);
+  // A section wrapped in another.
+  return /^\s*<!\[CDATA\[\s*<!\[CDATA\[((?:(?!\]\]>).){0,2000})\]\]>\s*\]\]>\s*$/s.exec(written)?.[1];
 }
 
 const same = (text: string): string => text;
@@ -104,7 +106,7 @@ export function htmlOf(element: Element): string | undefined {
 function mixedHtml(element: Element): string {
   const { source, start, end } = element;
   const written = source.text.slice(start, end);
-  const isEscaped = /^[^<]*(?:&lt;[a-z]|<!\[CDATA\[|$)/i.test(written);
+  const isEscaped = /^[^<]*(?:&lt;[a-z!]|<!\[CDATA\[|$)/i.test(written);
   return rewrite(element, {
     text: isEscaped ? (text, at) => source.decode(text, at) : same,
     cdata: same,

@@ -210,6 +210,7 @@ class Reader {
     let sameNames = 0;
     let entries = 0;
     let firstFeedTag = -1;
+    let ownEnd = -1;
     let at = text.indexOf("<", start);
     let position = start;
     for (; at >= 0 && at < limit; at = text.indexOf("<", position)) {
@@ -229,19 +230,27 @@ class Reader {
           if (position === text.length) return -1;
           return text.charCodeAt(position) === 62 ? position + 1 : position;
         }
+        if (closing && ownEnd < 0) ownEnd = at;
         if (!closing && text.charCodeAt(source.find(">", position) - 1) !== 47) checkDepth(++sameNames);
       }
       element.hasMarkup = true;
       if (position - nameStart < 2) continue;
       const name = text.slice(nameStart, position);
-      if (!closing && firstFeedTag < 0 && FEED_TAG.test(name)) {
+      const isMention =
+        element.name.key === "title" && ownEnd < 0 && this.hasName(nameStart, element) && at >= this.brokenUntil;
+      if (!closing && firstFeedTag < 0 && !isMention && FEED_TAG.test(name)) {
         firstFeedTag = at;
         if (at < this.brokenUntil && !this.endsSoon(element)) break;
       }
       if (!this.isDocument || !FRAMES.test(name)) continue;
       if (closing) {
         if (entries > 0 && this.depthOf(nameStart) === this.open.length - 1) entries--;
-        else if (this.depthOf(nameStart) >= 0) break;
+        // An end tag with words after it is one that the text speaks of.
+        else if (
+          this.depthOf(nameStart) >= 0 &&
+          (this.depthOf(nameStart) === 0 || !/^>[^<]*\p{L}/u.test(text.slice(position, position + 20)))
+        )
+          break;
       } else if (/^(?:item|entry)$/i.test(name)) {
         if (!inEntry) break;
         entries++;
@@ -254,6 +263,8 @@ class Reader {
     source.repairs.note("unclosed-element", element.at);
     this.brokenUntil = Math.max(this.brokenUntil, at);
     element.end = firstFeedTag < 0 ? at : firstFeedTag;
+    // As in "<title>The <title> tag</title>".
+    if (ownEnd >= 0) element.end = Math.min(element.end, ownEnd);
     return element.end;
   }
 

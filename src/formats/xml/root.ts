@@ -1,3 +1,4 @@
+import { spells } from "./attributes.js";
 import { createElement, type Element, readDocument } from "./elements.js";
 import { Scope } from "./namespaces.js";
 import type { Source, StartTag } from "./source.js";
@@ -5,6 +6,8 @@ import type { Source, StartTag } from "./source.js";
 const ROOTS = ["rss", "feed", "rdf", "channel", "entry", "opml", "redirect"] as const;
 const HTML_TAG =
   /^(?:html|head|body|title|meta|link|script|style|div|span|p|h[1-6]|br|b|a|pre|table|font|center|img|form)$/;
+
+const QUOTING = /^(?:script|style|textarea|pre|code|xmp)$/;
 
 export interface XmlRoot {
   kind: (typeof ROOTS)[number];
@@ -28,32 +31,38 @@ export function findRoot(source: Source): Root {
   let junk = -1;
   let firstTag: string | undefined;
   let inPage = false;
+  let quoting: string | undefined;
   let position = 0;
   for (let at = text.indexOf("<"); at >= 0; at = text.indexOf("<", position)) {
     if (junk < 0 && at > position && text.slice(position, at).trim()) junk = position;
     const next = text[at + 1];
     if (next === "!" || next === "?") {
-      if (at > 0 && junk < 0 && text.startsWith("<?xml ", at)) junk = 0;
+      if (at > 0 && text.startsWith("<?xml ", at)) {
+        junk = Math.max(junk, 0);
+        inPage = false;
+      }
       position = skipProlog(source, at);
       continue;
     }
     const tag = source.startTag(at);
     position = tag?.end ?? at + 1;
-    if (inPage && text.slice(at, at + 6).toLowerCase() === "</html") inPage = false;
+    if (spells(text, at, "</html")) inPage = false;
+    if (quoting && spells(text, at, `</${quoting}`)) quoting = undefined;
     if (!tag) continue;
     const local = text
       .slice(at + 1, tag.nameEnd)
       .toLowerCase()
       .replace(/^[^:]*:/, "");
     const kind = ROOTS.find((root) => root === local);
-    if (kind && !inPage && isConvincing(source, kind, tag, firstTag === undefined)) {
+    if (kind && !inPage && !quoting && isConvincing(source, kind, tag, firstTag === undefined)) {
       if (junk >= 0) source.repairs.note("junk-before-root", junk);
       const element = createElement(source, tag, at, Scope.outermost());
       if (kind !== "rdf") element.scope = element.scope.owning(element.name);
       return { kind, element, selfClosing: tag.selfClosing };
     }
     // A page that shows or mentions a feed is still a page.
-    inPage ||= local === "head" || local === "script" || local === "textarea";
+    inPage ||= local === "head" || local === "title";
+    if (!tag.selfClosing && QUOTING.test(local)) quoting ??= local;
     firstTag ??= local;
     if (junk < 0) junk = at;
   }
@@ -67,7 +76,11 @@ function skipProlog(source: Source, at: number): number {
   const end = source.skipSection(at);
   if (end < 0) return at + 2;
   const hasSubset = /^<!doctype[^[]*\[/i.test(source.text.slice(at, end));
-  return hasSubset ? Math.max(end, source.find("]>", at) + 2) : end;
+  if (!hasSubset) return end;
+  const closer = /\]\s*>|$/g;
+  closer.lastIndex = at;
+  closer.test(source.text);
+  return closer.lastIndex;
 }
 
 /** After other tags, a root's name alone proves nothing. */

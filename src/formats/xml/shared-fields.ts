@@ -12,7 +12,10 @@ export interface Link extends Enclosure {
 
 export function readLinks(fields: Fields): Link[] {
   const read = (element: Element): Link | undefined => {
-    const href = attribute(element, "href");
+    // Some templates put a whole HTML link here.
+    const href =
+      attribute(element, "href") ??
+      (element.hasMarkup ? fields.inside(element).first("a", (a) => attribute(a, "href")) : undefined);
     const url = fields.resolve(element, href ?? textOf(element) ?? rdfAttribute(element, "resource"));
     if (!url) return undefined;
     const rel = attribute(element, "rel")?.toLowerCase().replace("http://www.iana.org/assignments/relation/", "");

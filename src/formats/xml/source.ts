@@ -160,7 +160,7 @@ export class Source {
     if (length === 0) return undefined;
     const { attributes, allQuoted } = this.tokens;
     if (!allQuoted) this.repairs.note("bad-attribute", at);
-    if (stretch.includes("&"))
+    if (!allQuoted || stretch.includes("&"))
       attributes.values.forEach((value, index, values) => {
         values[index] = this.decode(value, at);
       });

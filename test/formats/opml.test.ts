@@ -1,0 +1,84 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { parseOpml, writeOpml } from "../../src/formats/opml.js";
+
+const opml = (body) => `<opml version="2.0"><head><title>Miné</title></head><body>${body}</body></opml>`;
+
+test("nested folders are joined, and Miniflux's disabled feeds are paused", () => {
+  expect(
+    parseOpml(
+      opml(`<outline text="A"><outline title="B"><outline text="One" xmlUrl="https://a.example/1" htmlUrl="https://a.example/"></outline>
+      </outline><outline xmlurl="feed://a.example/2" miniflux:disabled="true"/></outline><!-- <outline xmlUrl="https://no.example"/> -->`),
+    ),
+  ).toStrictEqual({
+    title: "Miné",
+    outlines: [
+      { url: "https://a.example/1", title: "One", siteUrl: "https://a.example/", folder: "A/B" },
+      { url: "http://a.example/2", folder: "A", paused: true },
+    ],
+    skipped: [],
+  });
+});
+
+test("one bad line never stops the others", () => {
+  const { outlines, skipped } = parseOpml(
+    opml(`<outline text="F"><outline text="R&D" xmlUrl="https://a.example/?a&copy=1">
+    <outline text="The "best" blog" xmlUrl="https://a.example/2"/><outline text="Lost xmlUrl="https://a.example/3"/>
+    <outline text="Scraper" type="HTML+XPath" xmlUrl="https://a.example/s"/><outline text="File" xmlUrl="file:///f"/>
+    <outline text="None" type="rss"/><outline text="a <b> c" xmlUrl="https://a.example/4">
+    </outline>
+    <outline text="Top" xmlUrl="https://a.example/5"/>`),
+  );
+  expect(outlines.map(({ title, url, folder }) => [title, url, folder])).toEqual([
+    ["R&D", "https://a.example/?a&copy=1", "F"],
+    ['The "best" blog', "https://a.example/2", "F"],
+    ["Lost", "https://a.example/3", "F"],
+    ["a <b> c", "https://a.example/4", "F"],
+    ["Top", "https://a.example/5", undefined],
+  ]);
+  expect(skipped.map(({ title }) => title)).toEqual(["Scraper", "File", "None"]);
+});
+
+test("a cut-off file says so", () => {
+  const { outlines, skipped } = parseOpml(
+    '<opml><body><outline xmlUrl="https://a.example/1"/><outline xmlUrl="https://a.ex',
+  );
+  expect(outlines).toEqual([{ url: "https://a.example/1" }]);
+  expect(skipped).toEqual([{ reason: expect.stringContaining("cut off") }]);
+});
+
+test("UTF-16 and a declared encoding read as UTF-8 does", () => {
+  const declared = `<?xml version="1.0" encoding="windows-1252"?>${opml("")}`;
+  for (const bytes of [Buffer.from(`\ufeff${opml("")}`, "utf16le"), Buffer.from(declared, "latin1")]) {
+    expect(parseOpml(bytes).title).toBe("Miné");
+  }
+});
+
+test.each([
+  ["<rss><channel/></rss>", "a feed"],
+  ["<!DOCTYPE html><p>x", "a web page"],
+  ['{"items":[]}', "JSON"],
+  ["", "empty"],
+])("%j is refused as %s", (text, what) => {
+  expect(() => parseOpml(text)).toThrow(
+    expect.objectContaining({ code: "not-opml", message: expect.stringContaining(what) }),
+  );
+});
+
+test("what is written reads back, whatever the names", () => {
+  const name = fc
+    .string({ unit: fc.constantFrom(..."a/<>&\"'é😀 \n\t;#=", "&amp;"), minLength: 1 })
+    .filter((text) => text === text.trim());
+  const outline = fc.record(
+    { url: fc.webUrl({ withQueryParameters: true }), title: name, folder: name, paused: fc.constant(true) },
+    { requiredKeys: ["url"] },
+  );
+  fc.assert(
+    fc.property(fc.array(outline), (outlines) => {
+      const back = parseOpml(writeOpml(outlines));
+      expect(back.outlines).toHaveLength(outlines.length);
+      expect(back.outlines).toEqual(expect.arrayContaining(outlines.map((one) => ({ ...one }))));
+    }),
+    { seed: 1 },
+  );
+});
