@@ -94,6 +94,7 @@ export function goLive() {
   listen("feeds", feedsSoon);
   listen("progress", (event) => {
     progress.value = event;
+    feedsSoon();
   });
   for (const name of ["refreshed", "refresh-failed"] as const) {
     listen(name, () => {

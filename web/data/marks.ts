@@ -8,6 +8,8 @@ import { post, readOutbox, stamp, unsent } from "./outbox.js";
 const known = { read: new Map<number, boolean>(), starred: new Map<number, boolean>() };
 /** When each mark made on this device was last seen unconfirmed. */
 const touched = { read: new Map<number, number>(), starred: new Map<number, number>() };
+/** Marks that are shown, but not yet in the outbox. */
+const entering = new Set<Marked>();
 const version = signal(0);
 const tabs = new BroadcastChannel("marks");
 
@@ -17,20 +19,17 @@ export function is(flag: Flag, entry: EntrySummary) {
 }
 
 function hold(flag: Flag, on: boolean, ids: number[]) {
-  const now = Date.now();
-  for (const id of ids) {
-    known[flag].set(id, on);
-    touched[flag].set(id, now);
-  }
+  for (const id of ids) known[flag].set(id, on);
 }
 
-// A mark is held both as it enters the outbox and as it leaves, for answers that were on their way meanwhile.
+function touch(flag: Flag, ids: number[]) {
+  for (const id of ids) touched[flag].set(id, Date.now());
+}
+
+// An answer that was asked for while a mark was in the outbox may not know of it, even if it comes after.
 let waiting = unsent.peek();
 unsent.subscribe((changes) => {
-  const now = Date.now();
-  for (const change of [...waiting, ...changes]) {
-    if ("flag" in change) for (const id of change.ids) touched[change.flag].set(id, now);
-  }
+  for (const change of waiting) if ("flag" in change) touch(change.flag, change.ids);
   waiting = changes;
 });
 
@@ -42,9 +41,8 @@ export async function recallMarks() {
 
 /** Takes marks as they stood at `asked`, but none that would undo a later or unsent one of this device. */
 export function learn(flag: Flag, marks: Iterable<[id: number, on: boolean]>, asked: number) {
-  const pending = new Set(
-    unsent.value.flatMap((change) => ("flag" in change && change.flag === flag ? change.ids : [])),
-  );
+  const changes = [...unsent.value, ...entering];
+  const pending = new Set(changes.flatMap((change) => ("flag" in change && change.flag === flag ? change.ids : [])));
   for (const [id, on] of marks) {
     if (!pending.has(id) && (touched[flag].get(id) ?? 0) < asked) known[flag].set(id, on);
   }
@@ -78,19 +76,24 @@ function show({ flag, on, ids, feedIds }: Marked) {
   });
 }
 
-tabs.onmessage = (event: MessageEvent<Marked>) => {
-  show(event.data);
-  void readOutbox();
-};
+async function enter(marked: Marked, store: () => Promise<void>) {
+  entering.add(marked);
+  show(marked);
+  await store().finally(() => {
+    entering.delete(marked);
+    touch(marked.flag, marked.ids);
+  });
+}
+
+tabs.onmessage = (event: MessageEvent<Marked>) => enter(event.data, readOutbox);
 
 /** Shows at once, in every tab, and reaches the server when it can. */
 export async function mark(entries: EntrySummary[], flag: Flag, on: boolean) {
   const changed = entries.filter((entry) => is(flag, entry) !== on);
   if (!changed.length) return;
   const marked = { flag, on, ids: changed.map((entry) => entry.id), feedIds: changed.map((entry) => entry.feedId) };
-  show(marked);
   try {
-    await post({ flag, on, ids: marked.ids, at: stamp() });
+    await enter(marked, () => post({ flag, on, ids: marked.ids, at: stamp() }));
   } catch (error) {
     show({ ...marked, on: !on });
     throw error;

@@ -10,19 +10,18 @@ interface ProseProps {
 }
 
 function prepare({ html, url, image }: ProseProps) {
-  // Nothing in a template loads, so media can be told to wait first.
+  // Nothing in a template loads, so pictures can be changed first.
   const template = document.createElement("template");
   template.innerHTML = html;
   const { content } = template;
   highlightIn(content);
   const players = new Set<string>();
-  for (const link of content.querySelectorAll("a")) {
-    const video = link.hasAttribute("data-embed") ? videoAt(link.getAttribute("href")) : undefined;
+  for (const link of content.querySelectorAll("a[data-embed]")) {
+    const video = videoAt(link.getAttribute("href"));
     if (video) {
       players.add(video.player);
       link.replaceWith(playButton(video));
-    } else if (!link.getAttribute("href")?.startsWith("#"))
-      Object.assign(link, { target: "_blank", rel: "noreferrer" });
+    }
   }
   const own = videoAt(url);
   if (own && !players.has(own.player)) content.prepend(playButton(own));
@@ -33,15 +32,13 @@ function prepare({ html, url, image }: ProseProps) {
   }
   for (const picture of content.querySelectorAll("img")) {
     picture.setAttribute("alt", picture.alt);
-    picture.loading = "lazy";
+
     // Only `src` is kept for reading offline.
     if (picture.hasAttribute("src")) picture.removeAttribute("srcset");
     picture.onerror = () => picture.toggleAttribute("data-failed", true);
   }
   for (const source of content.querySelectorAll("picture source")) source.remove();
-  for (const media of content.querySelectorAll<HTMLMediaElement>("audio, video")) {
-    Object.assign(media, { preload: "none", autoplay: false, controls: true });
-  }
+
   for (const wide of content.querySelectorAll<HTMLElement>("pre, table")) wide.tabIndex = 0;
   return content;
 }
