@@ -1,4 +1,5 @@
 import type { Context } from "hono";
+import { SECOND } from "../duration.js";
 import { GodwitError } from "../errors.js";
 import type { Signer } from "../reader/accounts/types.js";
 import type { Picture } from "../reader/images/pictures.js";
@@ -12,6 +13,9 @@ export type ImageLinks = (
   userId: number,
   origin?: string,
 ) => { rewriteImage(url: string, feedId: number): string; icon(feedId: number): string };
+
+/** A browser has only six connections, and icons of dead sites must not hold them. */
+export const ICON_WAIT = { patience: 2 * SECOND };
 
 export function createImageLinks({ sign }: Signer): ImageLinks {
   return (userId, origin = "") => {
@@ -44,9 +48,8 @@ export function imageRoutes(app: App, { reader }: Services, { verify }: Signer):
     const { signature, user, feed, what } = c.req.param();
     if (!verify(`${user}/${feed}/${what}`, signature)) throw new GodwitError("not-found", "There is no such picture.");
     const { images } = await reader.as(Number(user));
-    const { signal } = c.req.raw;
-    if (what === "icon") return sendPicture(c, await images.icon(Number(feed), { signal }));
+    if (what === "icon") return sendPicture(c, await images.icon(Number(feed), ICON_WAIT));
     const url = Buffer.from(what, "base64url").toString();
-    return sendPicture(c, await images.fetch(Number(feed), url, signal));
+    return sendPicture(c, await images.fetch(Number(feed), url, c.req.raw.signal));
   });
 }

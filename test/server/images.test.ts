@@ -102,3 +102,16 @@ test("a site without an icon is not asked again that day", async () => {
   for (const _ of [1, 2]) expect((await server.api.get("feeds/1/icon")).status).toBe(204);
   expect(site.requests.map(({ path }) => path)).toEqual(["/feed", "/", "/favicon.ico"]);
 });
+
+test("a slow site's icon holds no request for long, and is fetched once", async () => {
+  const [site, server] = [await feedServer(), await testServer()];
+  await proxied(server, site);
+  const held = [];
+  site.set("/favicon.ico", (_request, response) => void held.push(response));
+  const answers = await Promise.all([1, 2].map(() => server.api.get("feeds/1/icon")));
+  expect(answers.map(({ status }) => status)).toEqual([204, 204]);
+  await expect.poll(() => held.length).toBe(1);
+  held[0].end(png("late"));
+  expect((await server.reader.images.icon(1)).type).toBe("image/png");
+  expect(held).toHaveLength(1);
+});

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Parser } from "htmlparser2";
 import { DAY } from "../../duration.js";
 import { GodwitError } from "../../errors.js";
@@ -5,6 +6,7 @@ import { decodeText } from "../../formats/decode.js";
 import type { RequestOptions } from "../../http/types.js";
 import type { Memory } from "../../lifecycle/types.js";
 import { saveIcon, storedIcon } from "../../store/icons.js";
+import type { Store } from "../../store/store.js";
 import type { Context } from "../context.js";
 import { type Picture, requestPicture, sourceOf } from "./pictures.js";
 
@@ -33,11 +35,8 @@ function iconLinks(html: string, url: string): string[] {
 }
 
 /** Each place to look, with the rights that are left on the way there. */
-async function* places(
-  context: Context,
-  source: Source,
-  rights: RequestOptions,
-): AsyncGenerator<[string, RequestOptions]> {
+async function* places(context: Context, source: Source): AsyncGenerator<[string, RequestOptions]> {
+  const { rights } = source;
   const { iconUrl }: Memory = JSON.parse(source.memory);
   if (iconUrl) yield [iconUrl, rights];
   const site = URL.parse(source.siteUrl ?? "/", source.url)?.href ?? source.url;
@@ -50,38 +49,44 @@ async function* places(
   yield [URL.parse("/favicon.ico", site)?.href ?? site, rights];
 }
 
-/** `undefined` when the search was cut short, and so says nothing about the site. */
-async function search(context: Context, source: Source, signal?: AbortSignal): Promise<Picture | null | undefined> {
-  for await (const [url, rights] of places(context, source, { ...source.rights, signal })) {
+/** Finds and stores an icon. One that can no longer be found is kept. */
+async function renew(context: Context, source: Source, kept: Picture | null): Promise<Picture | null> {
+  let picture = kept;
+  for await (const [url, rights] of places(context, source)) {
     try {
-      return await requestPicture(context, url, { ...rights, maxBytes: MOST_ICON_BYTES });
+      picture = await requestPicture(context, url, { ...rights, maxBytes: MOST_ICON_BYTES });
+      break;
     } catch (error) {
       if (!(error instanceof GodwitError)) throw error;
-      if (error.code === "offline" || error.code === "aborted") return undefined;
+      // That says nothing about the site.
+      if (error.code === "offline" || error.code === "aborted") return kept;
     }
   }
-  return null;
+  const data = picture && Buffer.from(picture.bytes).toString("base64");
+  await context.store.write([context.userId], (session) =>
+    saveIcon(session, { subscriptionId: source.id, type: picture?.type ?? null, data, fetchedAt: context.now() }),
+  );
+  return picture;
 }
+
+const renewing = new WeakMap<Store, Map<number, Promise<Picture | null>>>();
 
 export async function icon(
   context: Context,
   feedId: number,
-  options: { storedOnly?: boolean; signal?: AbortSignal } = {},
+  { patience, storedOnly, signal }: { patience?: number; storedOnly?: boolean; signal?: AbortSignal } = {},
 ): Promise<Picture | null> {
-  const source = await sourceOf(context, feedId);
-  const row = await storedIcon(context.store, feedId);
+  const { store } = context;
+  const source = await sourceOf(context, feedId, signal);
+  const row = await storedIcon(store, feedId);
   const kept = row?.type && row.data ? { type: row.type, bytes: Buffer.from(row.data, "base64") } : null;
   const fresh = row && Math.abs(context.now() - row.fetchedAt) < (kept ? 30 * DAY : DAY);
   // Before the first poll, the feed's host may be all that is known, and that is often not its site.
   const siteKnown = source.polledAt !== null || source.siteUrl !== null;
-  if (fresh || options.storedOnly || source.role !== "feed" || !siteKnown) return kept;
+  if (fresh || storedOnly || source.role !== "feed" || !siteKnown) return kept;
 
-  const found = await search(context, source, options.signal);
-  if (found === undefined) return kept;
-  const picture = found ?? kept;
-  const data = picture && Buffer.from(picture.bytes).toString("base64");
-  await context.store.write([context.userId], (session) =>
-    saveIcon(session, { subscriptionId: feedId, type: picture?.type ?? null, data, fetchedAt: context.now() }),
-  );
-  return picture;
+  const running = renewing.get(store) ?? new Map<number, Promise<Picture | null>>();
+  const renewal = running.get(feedId) ?? renew(context, source, kept).finally(() => running.delete(feedId));
+  renewing.set(store, running.set(feedId, renewal));
+  return patience === undefined ? renewal : Promise.race([renewal, sleep(patience, kept, { ref: false })]);
 }

@@ -31,12 +31,13 @@ function typeOf(bytes: Uint8Array, declared = ""): string | undefined {
   return name && bytes.length && !disguised ? `image/${name}` : undefined;
 }
 
-export async function sourceOf({ store, userId }: Context, feedId: number) {
+export async function sourceOf({ store, userId }: Context, feedId: number, signal?: AbortSignal) {
   const source = await pictureSource(store, userId, feedId);
   if (!source) throw new GodwitError("not-found", `There is no feed ${feedId}.`);
   const rights: RequestOptions = {
     allowPrivate: !!source.private,
     credentials: source.credentials ? JSON.parse(source.credentials) : undefined,
+    signal,
   };
   return { ...source, rights };
 }
@@ -59,6 +60,6 @@ export async function fetchImage(
   url: string,
   signal?: AbortSignal,
 ): Promise<Picture> {
-  const { rights } = await sourceOf(context, feedId);
-  return requestPicture(context, url, { ...rights, maxBytes: MOST_BYTES, signal });
+  const { rights } = await sourceOf(context, feedId, signal);
+  return requestPicture(context, url, { ...rights, maxBytes: MOST_BYTES });
 }

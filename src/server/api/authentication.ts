@@ -13,7 +13,7 @@ type Cookie = "session" | "device";
 /** The longest that browsers keep a cookie. */
 const COOKIE_SECONDS = 400 * 24 * 3600;
 
-/** The `__Host-` prefix keeps neighbouring subdomains from planting one. */
+/** The `__Host-` prefix keeps neighbouring subdomains from replacing one. */
 export const readCookie = (c: Call, name: Cookie): string | undefined =>
   getCookie(c, `godwit_${name}`, "host") ?? getCookie(c, `godwit_${name}`);
 

@@ -1,7 +1,7 @@
 import { z } from "@hono/zod-openapi";
 import { DAY } from "../../duration.js";
 import { failureOf } from "../failures.js";
-import { sendPicture } from "../images.js";
+import { ICON_WAIT, sendPicture } from "../images.js";
 import type { Services } from "../services.js";
 import { type Api, route } from "./route.js";
 import * as schemas from "./schemas.js";
@@ -97,7 +97,7 @@ export function feedRoutes(api: Api, { activity, log }: Services): void {
     api,
     "GET /feeds/{id}/icon",
     { summary: "The icon, or 204", answerType: "image/*" },
-    async ({ c, reader, id }) => sendPicture(c, await reader.images.icon(id, { signal: c.req.raw.signal })),
+    async ({ c, reader, id }) => sendPicture(c, await reader.images.icon(id, ICON_WAIT)),
   );
 
   route(
