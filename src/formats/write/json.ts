@@ -30,15 +30,17 @@ export function writeJson(feed: FeedInput): WrittenFeed {
     hubs: listOf(feed.hubs, (url) => ({ type: "WebSub", url })),
     _godwit: feed.id ? { id: feed.id } : undefined,
   };
+  // `join` would copy all the text once more.
+  const list = items.reduce((list, item) => (list ? `${list},\n${item}` : item), "");
   return {
-    text: `${JSON.stringify(document).slice(0, -1)},"items":[\n${items.join(",\n")}\n]}\n`,
+    text: `${JSON.stringify(document).slice(0, -1)},"items":[\n${list}\n]}\n`,
     entries: () => items,
   };
 }
 
 const PRINTABLE_LINES = /^[\n -[\]-\ud7ff\ue000-\uffff]*$/;
 
-/** As `JSON.stringify`, and three times as fast on ordinary HTML, which is most of a feed. */
+/** As `JSON.stringify`, but faster on ordinary HTML, which is most of a feed. */
 const quoteHtml = (html: string): string =>
   PRINTABLE_LINES.test(html) ? `"${html.replaceAll('"', '\\"').replaceAll("\n", "\\n")}"` : JSON.stringify(html);
 
@@ -50,7 +52,7 @@ function writeItem(entry: EntryInput, base: string | undefined): string {
     id: `${entry.id}`,
     url: absolute(entry.url, base),
     title: entry.title || undefined,
-    summary: hasSummary ? htmlToText(summary) || undefined : undefined,
+    summary: hasSummary ? (/[<&\n]/.test(summary) ? htmlToText(summary) : summary) || undefined : undefined,
     image: absolute(entry.image, base),
     date_published: rfc3339(entry.published),
     date_modified: rfc3339(entry.updated),

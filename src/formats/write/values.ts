@@ -32,9 +32,13 @@ export const whole = (value: number | undefined, most = Number.MAX_SAFE_INTEGER)
 
 export const rfc822 = (date: Date | undefined): string | undefined => date?.toUTCString();
 
+const two = (number: number): string => (number < 10 ? `0${number}` : `${number}`);
+
+/** Without a fraction of a second where there is none. `toISOString` is slow enough to show in a feed of headlines. */
 export function rfc3339(date: Date | undefined): string | undefined {
-  const text = date?.toISOString();
-  return text?.endsWith(".000Z") ? `${text.slice(0, -5)}Z` : text;
+  if (!date || date.getUTCMilliseconds() > 0 || date.getUTCFullYear() < 1000) return date?.toISOString();
+  const day = `${date.getUTCFullYear()}-${two(date.getUTCMonth() + 1)}-${two(date.getUTCDate())}`;
+  return `${day}T${two(date.getUTCHours())}:${two(date.getUTCMinutes())}:${two(date.getUTCSeconds())}Z`;
 }
 
 /** Readers decode entities in RSS's plain text a second time, so text that looks like one is escaped a second time. */
