@@ -16,7 +16,7 @@ export const LIMITS = {
   total: 10 * 60_000,
 
   connectionsPerHost: 6,
-  idleConnections: 64,
+  idleConnections: 256,
   idleTime: 10_000,
 
   /** While unfinished bodies hold more than `buffered` together, those above `largeBody` take turns. */

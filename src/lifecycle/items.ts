@@ -63,6 +63,10 @@ export function shorten(text: string, most: number): string {
   return `${text.slice(0, lastSpace > most - 30 ? lastSpace : most).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
+export function tracesOf({ title, url, enclosure, published, bodyHash, hash }: Traces): Traces {
+  return { title, url, enclosure, published, bodyHash, hash };
+}
+
 const htmlOf = (entry: Entry) => entry.content || entry.summary || "";
 const usable = (url: string | undefined) => (url && url.length <= MAX_URL ? url : null);
 const unlessEmpty = <Value>(list: Value[]) => (list.length > 0 ? list : undefined);

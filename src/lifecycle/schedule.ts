@@ -6,7 +6,7 @@ import type { Hints, Memory, Tracked } from "./types.js";
 export const SHORTEST = 30 * MINUTE;
 const LONGEST = 12 * HOUR;
 /** The interval of a feed that posts once a day. It sets the trade between requests and delay. */
-const DAILY_POSTER = 1.85 * HOUR;
+const DAILY_POSTER = 2 * HOUR;
 const JITTER = 0.1;
 /** So many times running a feed comes back just when its server says. Backing off would cost it its turn. */
 const AS_ASKED = 4;

@@ -13,6 +13,8 @@ export interface Context {
   /** Loaded on first use, as most commands make no request. */
   http(): Promise<HttpClient>;
   events: Events;
+  /** `serving` is set once `work` runs: the process then has users to answer while it polls. */
+  process: { serving: boolean };
   settings: {
     /** Milliseconds of nothing but 404 after which a feed is missing. */
     missingAfter: number;

@@ -76,6 +76,14 @@ export async function openReader(options: ReaderOptions): Promise<Reader> {
     return closing;
   }
 
-  const shared = { store, now: now ? () => now().getTime() : Date.now, random, http, events: createEvents(), settings };
+  const shared = {
+    store,
+    now: now ? () => now().getTime() : Date.now,
+    random,
+    http,
+    events: createEvents(),
+    process: { serving: false },
+    settings,
+  };
   return readerFor(shared, close, options.user).catch((error) => close().then(() => Promise.reject(error)));
 }

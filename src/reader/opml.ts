@@ -21,7 +21,6 @@ export async function addSubscriptions(context: Context, outlines: Outline[]): P
     ),
   );
   const hosts = new Map<string, Promise<boolean>>();
-  const seen = new Set<string>();
 
   async function prepare(outline: Outline): Promise<(NewSubscription & { paused?: boolean })[]> {
     try {
@@ -31,8 +30,6 @@ export async function addSubscriptions(context: Context, outlines: Outline[]): P
         title: cleanName(outline.title && shorten(outline.title, 499)),
         folder: cleanName(outline.folder),
       };
-      if (seen.has(url)) return [];
-      seen.add(url);
       const { hostname } = new URL(url);
       const isPrivate = hosts.get(hostname) ?? settlePrivate(context, url);
       hosts.set(hostname, isPrivate);

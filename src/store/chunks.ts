@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 
-const ROWS = 250;
+const ROWS = 100;
 
 /** Keeps a statement under the engines' limits on parameters, and lets requests be served between statements. */
 export async function inChunks<Row>(rows: Row[], write: (chunk: Row[]) => Promise<unknown>): Promise<void> {

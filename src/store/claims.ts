@@ -17,8 +17,9 @@ const polled = ({ db }: Session, userId: number | undefined) =>
 const unleased = (now: number) =>
   sql<boolean>`("leaseUntil" is null or "leaseUntil" <= ${now} or "leaseUntil" > ${now + 2 * LEASE})`;
 
+/** By address, so that a host's feeds come together and share a connection. */
 export async function activeIds(session: Session, userId: number | undefined): Promise<number[]> {
-  return (await polled(session, userId).select("id").orderBy("polledAt").orderBy("id").execute()).map(({ id }) => id);
+  return (await polled(session, userId).select("id").orderBy("url").execute()).map(({ id }) => id);
 }
 
 /** The active ones among `ids`, with every other active subscription to one of their addresses. */

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import type { Arrivals, NewEntry } from "../lifecycle/arrivals.js";
-import type { Content, Traces } from "../lifecycle/items.js";
+import { type Content, tracesOf } from "../lifecycle/items.js";
 import { inChunks } from "./chunks.js";
 import type { Schema } from "./schema.js";
 import type { Indexed, Session } from "./store.js";
@@ -10,19 +10,11 @@ export interface Delivery {
   arrivals: Arrivals;
 }
 
-const tracesOf = ({ title, url, enclosure, published, bodyHash, hash }: Traces) => ({
-  title,
-  url,
-  enclosure,
-  published,
-  bodyHash,
-  hash,
-});
 const indexed = (id: number, { title, author, text }: Content): Indexed => ({ id, title, author: author ?? "", text });
 
 /** Rows and bodies, without keys or index. Gives the ids, in the order given. */
 export async function insertEntries(
-  { db }: Session,
+  { db, dialect }: Session,
   entries: { subscription: Delivery["subscription"]; entry: NewEntry; noticeId?: number }[],
   now: number,
 ): Promise<number[]> {
@@ -45,24 +37,16 @@ export async function insertEntries(
       ...tracesOf(entry),
     }));
     // Ids are given in the order of the rows, but need not come back in it.
-    const ids = (await db.insertInto("entries").values(rows).returning("id").execute())
-      .map(({ id }) => id)
-      .sort((a, b) => a - b);
+    const ids = (await dialect.insert(db, "entries", rows, "returning id")).map(({ id }) => id).sort((a, b) => a - b);
     const bodies = chunk.map(({ entry: { details, html } }, index) => ({ entryId: ids[index] ?? 0, details, html }));
-    await db.insertInto("bodies").values(bodies).execute();
+    await dialect.insert(db, "bodies", bodies);
     all.push(...ids);
   });
   return all;
 }
 
-export function insertKeys({ db }: Session, keys: Schema["entryKeys"][]): Promise<void> {
-  return inChunks(keys, (chunk) =>
-    db
-      .insertInto("entryKeys")
-      .values(chunk)
-      .onConflict((conflict) => conflict.doNothing())
-      .execute(),
-  );
+export function insertKeys({ db, dialect }: Session, keys: Schema["entryKeys"][]): Promise<void> {
+  return inChunks(keys, (chunk) => dialect.insert(db, "entryKeys", chunk, "on conflict do nothing"));
 }
 
 export async function unindex({ db, dialect }: Session, ids: number[]): Promise<void> {

@@ -1,8 +1,10 @@
 import { type Expression, type SqlBool, sql } from "kysely";
-import type { Known, Sought } from "../lifecycle/items.js";
+import { type Known, type Sought, tracesOf } from "../lifecycle/items.js";
 import type { Session } from "./store.js";
 
 type Row = Omit<Known, "keys" | "pruned"> & { pruned: number };
+
+type Key = { key: string; entryId: number };
 
 const TRACES = sql`id, title, url, enclosure, published, "bodyHash", hash`;
 
@@ -12,17 +14,18 @@ async function tracesWhere({ db }: Session, condition: Expression<SqlBool>): Pro
   return (await query.execute(db)).rows;
 }
 
-const keysOf = ({ db }: Session, subscriptionId: number) =>
-  db.selectFrom("entryKeys").select(["key", "entryId"]).where("subscriptionId", "=", subscriptionId);
-
-function withKeys(rows: Row[], keys: { key: string; entryId: number }[]): Known[] {
+function withKeys(rows: Row[], keys: Key[]): Known[] {
   const known = new Map(rows.map((row) => [row.id, { ...row, pruned: row.pruned === 1, keys: [] as string[] }]));
   for (const { key, entryId } of keys) known.get(entryId)?.keys.push(key);
   return [...known.values()];
 }
 
 export async function allKnown(session: Session, subscriptionId: number): Promise<Known[]> {
-  const keys = await keysOf(session, subscriptionId).execute();
+  const keys = await session.db
+    .selectFrom("entryKeys")
+    .select(["key", "entryId"])
+    .where("subscriptionId", "=", subscriptionId)
+    .execute();
   return withKeys(await tracesWhere(session, sql`"subscriptionId" = ${subscriptionId}`), keys);
 }
 
@@ -31,20 +34,24 @@ export async function knownFor(session: Session, subscriptionId: number, items: 
   if (items.length === 0) return [];
   const { oneOf } = session.dialect;
   const sought = items.flatMap((item) => (item.twinKey ? [...item.keys, item.twinKey] : item.keys));
-  const keys = await keysOf(session, subscriptionId).where(oneOf("key", sought)).execute();
-  const rows =
-    keys.length > 0
-      ? await tracesWhere(
-          session,
-          oneOf(
-            "id",
-            keys.map(({ entryId }) => entryId),
-          ),
-        )
-      : [];
+  const { rows: keys } = await sql<Key & { hash: string | null }>`select key, "entryId", hash from "entryKeys"
+    left join entries on id = "entryId" where "entryKeys"."subscriptionId" = ${subscriptionId} and ${oneOf("key", sought)}`.execute(
+    session.db,
+  );
 
-  const unchanged = new Set(rows.map(({ hash }) => hash));
-  const rest = items.filter(({ hash }) => !unchanged.has(hash));
+  // Most entries are unchanged, and then the item itself has all that is stored.
+  const byHash = new Map(items.map((item) => [item.hash, item]));
+  const unchanged: Row[] = [];
+  const others: number[] = [];
+  for (const { entryId, hash } of keys) {
+    const item = hash ? byHash.get(hash) : undefined;
+    if (item) unchanged.push({ id: entryId, pruned: 0, ...tracesOf(item) });
+    else others.push(entryId);
+  }
+  const rows = others.length > 0 ? [...unchanged, ...(await tracesWhere(session, oneOf("id", others)))] : unchanged;
+
+  const found = new Set(unchanged.map(({ hash }) => hash));
+  const rest = items.filter(({ hash }) => !found.has(hash));
   const dates = rest.flatMap(({ published }) => published ?? []);
   const titles = rest.flatMap(({ published, title }) => (published === null && title ? title : []));
   const inFeed = (condition: Expression<SqlBool>) =>

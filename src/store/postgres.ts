@@ -40,6 +40,11 @@ const dialect: Dialect = {
   skipLocked: sql`for no key update skip locked`,
   oneOf: (column, values) =>
     values.length === 1 ? sql`${sql.ref(column)} = ${values[0]}` : sql`${sql.ref(column)} = any(${values})`,
+  async insert(db, table, rows, ending = "") {
+    if (rows.length === 0) return [];
+    const query = db.insertInto(table).values(rows).modifyEnd(sql.raw(ending));
+    return (await db.executeQuery<{ id: number }>(query.compile())).rows;
+  },
   index: (db, entries) =>
     inChunks(entries, (chunk) => sql`insert into search values ${sql.join(chunk.map(searchRow))}`.execute(db)),
   matches(groups, excluded) {

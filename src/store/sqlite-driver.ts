@@ -27,6 +27,7 @@ export async function whenUnlocked<Result>(attempt: () => Result): Promise<Resul
 /**
  * Kysely's own driver begins deferred, which fails at once after another process's write, and prepares each
  * statement anew. The store runs one transaction at a time, so this needs no lock of its own.
+ * Parameters that are lists run the statement once for each.
  */
 export function sqliteDriver(database: Database.Database): Driver {
   const statements = new Map<string, Database.Statement>();
@@ -42,6 +43,11 @@ export function sqliteDriver(database: Database.Database): Driver {
 
   function execute<Row>(sql: string, parameters: readonly unknown[]): QueryResult<Row> {
     const statement = prepare(sql);
+    if (Array.isArray(parameters[0])) {
+      if (statement.reader) return { rows: parameters.map((row) => statement.get(row)) as Row[] };
+      for (const row of parameters) statement.run(row);
+      return { rows: [] };
+    }
     if (statement.reader) return { rows: statement.all(parameters) as Row[] };
     return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
   }

@@ -2,7 +2,7 @@ import { closeSync, mkdirSync, openSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import type Sqlite from "better-sqlite3";
-import { Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, sql } from "kysely";
+import { CompiledQuery, Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, sql } from "kysely";
 import { GodwitError, messageOf } from "../errors.js";
 import { foldText } from "../query/fold.js";
 import { inChunks } from "./chunks.js";
@@ -16,11 +16,22 @@ const Database: typeof Sqlite = createRequire(import.meta.url)("better-sqlite3")
 // Folded words hold no quote, so a phrase cannot end early.
 const phrase = ({ field, words }: TextTerm) => `${field ? `${field} : ` : ""}"${words.join(" ")}"`;
 
+/** One prepared statement, run for each row, is much cheaper than building and preparing a long one. */
+async function insert(db: Db, table: string, rows: object[], ending = ""): Promise<{ id: number }[]> {
+  if (!rows[0]) return [];
+  const columns = Object.keys(rows[0]);
+  const statement = `insert into "${table}" ("${columns.join('", "')}") values (${columns.map(() => "?")}) ${ending}`;
+  return (await db.executeQuery<{ id: number }>(CompiledQuery.raw(statement, rows.map(Object.values)))).rows;
+}
+
 const dialect: Dialect = {
   name: "sqlite",
   types: { id: "integer primary key autoincrement", integer: "integer", keyed: "without rowid" },
   searchSchema: [
-    "create virtual table search using fts5 (title, author, body, content = '', contentless_delete = 1, tokenize = 'ascii')",
+    // The first column's positions are stored without its number, so the long one goes there.
+    "create virtual table search using fts5 (body, title, author, content = '', contentless_delete = 1, tokenize = 'ascii')",
+    // Fewer, larger merges take a third off the cost of indexing.
+    "insert into search (search, rank) values ('automerge', 16), ('crisismerge', 32), ('hashsize', 4000000)",
   ],
   searchId: "search.rowid",
   skipLocked: sql``,
@@ -28,12 +39,16 @@ const dialect: Dialect = {
     values.length === 1
       ? sql`${sql.ref(column)} = ${values[0]}`
       : sql`${sql.ref(column)} in (select value from json_each(${JSON.stringify(values)}))`,
+  insert,
   index: (db, entries) =>
     inChunks(entries, (chunk) => {
-      const rows = chunk.map(
-        (entry) => sql`(${entry.id}, ${foldText(entry.title)}, ${foldText(entry.author)}, ${foldText(entry.text)})`,
-      );
-      return sql`insert into search (rowid, title, author, body) values ${sql.join(rows)}`.execute(db);
+      const rows = chunk.map(({ id, title, author, text }) => ({
+        rowid: id,
+        title: foldText(title),
+        author: foldText(author),
+        body: foldText(text),
+      }));
+      return insert(db, "search", rows);
     }),
   matches(groups, excluded) {
     const wanted = groups.map((group) => `(${group.map(phrase).join(" OR ")})`).join(" AND ");

@@ -1,4 +1,4 @@
-import type { Expression, Kysely, SqlBool } from "kysely";
+import type { Expression, Insertable, Kysely, SqlBool } from "kysely";
 import { GodwitError } from "../errors.js";
 import type { Query } from "../query/parse.js";
 import type { Schema } from "./schema.js";
@@ -40,6 +40,13 @@ export interface Dialect {
   searchSchema: string[];
   /** `column` is one of `values`, as one statement whatever their number. */
   oneOf(column: string, values: readonly (string | number)[]): Expression<SqlBool>;
+  /** Inserts rows that all have the same columns, by the engine's quickest way. `ending` is SQL to follow the values. */
+  insert<Table extends keyof Schema>(
+    db: Db,
+    table: Table,
+    rows: Insertable<Schema[Table]>[],
+    ending?: string,
+  ): Promise<{ id: number }[]>;
   /** Folds entries' text and adds it to the table `search`. */
   index(db: Db, entries: Indexed[]): Promise<void>;
   /** The column of `search` that holds the entry's id. */

@@ -16,13 +16,12 @@ export const TRAFFIC_FIELDS = [
   "writesAvoided",
 ] as const satisfies (keyof Traffic)[];
 
-const ADD = sql.raw(
-  `on conflict ("subscriptionId", day) do update set ${TRAFFIC_FIELDS.map((name) => `"${name}" = traffic."${name}" + excluded."${name}"`)}`,
-);
+const additions = TRAFFIC_FIELDS.map((name) => `"${name}" = traffic."${name}" + excluded."${name}"`);
+const ADD = `on conflict ("subscriptionId", day) do update set ${additions}`;
 
 /** At most one row for each subscription and day. */
-export function addTraffic({ db }: Session, rows: Schema["traffic"][]): Promise<void> {
-  return inChunks(rows, (chunk) => db.insertInto("traffic").values(chunk).modifyEnd(ADD).execute());
+export function addTraffic({ db, dialect }: Session, rows: Schema["traffic"][]): Promise<void> {
+  return inChunks(rows, (chunk) => dialect.insert(db, "traffic", chunk, ADD));
 }
 
 export async function moveTraffic(session: Session, from: number, to: number): Promise<void> {

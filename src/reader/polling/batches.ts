@@ -3,8 +3,8 @@ import { GodwitError } from "../../errors.js";
 import { type Committed, commitPlans, type Planned } from "../commit.js";
 import type { Context } from "../context.js";
 
-/** Bounds how long a user's mark waits for a refresh's transaction. */
-const ENTRIES_PER_BATCH = 250;
+/** Large transactions index more cheaply, but a user's mark waits for the one under way. */
+const ENTRIES_PER_BATCH = { alone: 750, serving: 75 };
 
 interface Waiting {
   planned: Planned;
@@ -40,7 +40,7 @@ export function batchedCommit(context: Context): (planned: Planned) => Promise<C
       let entries = 0;
       const full = queue.findIndex(({ planned: { plan } }) => {
         entries += plan.arrivals.add.length + plan.arrivals.update.length;
-        return entries >= ENTRIES_PER_BATCH;
+        return entries >= ENTRIES_PER_BATCH[context.process.serving ? "serving" : "alone"];
       });
       await commit(queue.splice(0, full < 0 ? queue.length : full + 1));
     }

@@ -1,7 +1,7 @@
 const AT_ONCE = 48;
 const PER_HOST = 4;
 /** How far to look ahead for other hosts' work while a few hosts have all that is queued. */
-const MOST_QUEUED = 2000;
+const MOST_QUEUED = 1000;
 
 /**
  * Runs jobs many at once and few per host. `more` is called whenever there is room, until it gives nothing.
@@ -35,19 +35,22 @@ export async function inLanes<Job>(work: {
       });
   }
 
-  function startWhatFits(): void {
+  function startUpTo(perHost: number): void {
     for (const [host, queue] of queues) {
       if (running >= AT_ONCE) return;
-      for (const job of queue.splice(0, Math.min(PER_HOST - (busy.get(host) ?? 0), AT_ONCE - running)))
-        start(host, job);
+      const room = Math.min(perHost - (busy.get(host) ?? 0), AT_ONCE - running);
+      if (room > 0) for (const job of queue.splice(0, room)) start(host, job);
       if (queue.length === 0) queues.delete(host);
     }
   }
 
   for (;;) {
     const stopping = errors.length > 0 || work.signal?.aborted;
-    if (!stopping) startWhatFits();
-    if (!stopping && !exhausted && running < AT_ONCE && queued < MOST_QUEUED) {
+    // While other hosts have work, each gets one request at a time, over one connection.
+    if (!stopping) startUpTo(1);
+    const looking = !stopping && !exhausted && queued < MOST_QUEUED;
+    if (!stopping && !looking) startUpTo(PER_HOST);
+    if (looking && running < AT_ONCE) {
       const jobs = await work.more().catch((error) => void errors.push(error));
       exhausted = jobs === undefined;
       for (const job of jobs ?? []) {

@@ -15,6 +15,7 @@ export async function work(
   { signal, onRefresh, onError }: Parameters<Reader["work"]>[0],
 ): Promise<void> {
   const { store, settings } = context;
+  context.process.serving = true;
   const ranAt = new Map<number, number>();
   const elapsed = (period: number) => {
     // Either way, since the clock may be set back.
