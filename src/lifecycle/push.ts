@@ -104,15 +104,22 @@ export function notified(channel: Channel, now: number): { channel: Channel; due
   return { channel: { ...channel, pushedAt: now, nudgedAt: now, nudgeAt: now + LOOK_AGAIN }, due: true };
 }
 
+/** A personal or filtered feed often names the public one as its topic, whose pushes tell only a part. */
+export const isPersonal = ({ topic }: Channel, { url, credentials }: Pushable): boolean =>
+  credentials !== undefined || new URL(url).search !== URL.parse(topic)?.search;
+
 /** Whether a signed push may be stored as it is. Anything else is only a reason to poll. */
 export function isBelievable(channel: Channel, tracked: Pushable, pushed: Feed, { items, known }: Listing): boolean {
   // The secret has travelled in the clear, while the feed itself does not.
   if (tracked.url.startsWith("https:") && !/^https:/i.test(channel.hub)) return false;
-  // A personal or filtered feed often names the public one as its topic.
-  if (tracked.credentials || new URL(tracked.url).search !== URL.parse(channel.topic)?.search) return false;
+  if (isPersonal(channel, tracked)) return false;
   if (pushed.ended || announcedBy(pushed, [tracked.url]) || tracked.memory.askedAbout) return false;
   if (items.length === 0 || pushed.warnings.some(({ code }) => code === "truncated")) return false;
-  const shared = matchEntries(items, known, { whole: false }).size;
+  const matches = matchEntries(items, known, { whole: false });
+  // A topic at another address may be another version, such as teasers for whole texts.
+  const edits = [...matches].some(([item, entry]) => !entry.pruned && item.hash !== entry.hash);
+  if (edits && channel.topic !== tracked.url) return false;
+  const shared = matches.size;
   // Only a whole document can tell new entries from old ones with new ids.
   return isSameFeed(tracked, pushed, shared, true) && matchEntries(items, known, { whole: true }).size === shared;
 }

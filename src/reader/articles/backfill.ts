@@ -9,6 +9,7 @@ import { commitPlan, type Planned } from "../commit.js";
 import type { Context } from "../context.js";
 import { breathe, heedPause } from "../errands.js";
 import { ask, onwardUrl, type Question } from "../polling/ask.js";
+import { isDatabaseTrouble } from "../polling/batches.js";
 import { listingOf, planAndCommit } from "../polling/poll.js";
 import { wholeNumber } from "../selection.js";
 import { findSubscription } from "../subscriptions.js";
@@ -85,7 +86,7 @@ export async function backfill(context: Context, ref: FeedRef, options: Backfill
         signal,
       });
     } catch (error) {
-      if (!(error instanceof GodwitError) || error.code.startsWith("database-")) throw error;
+      if (!(error instanceof GodwitError) || isDatabaseTrouble(error)) throw error;
       return signal?.aborted ? end("stopped") : end("failed", error.message);
     }
     if (seen.has(page.body.hash)) return end("loop");

@@ -10,6 +10,7 @@ import { subscriptionsById } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { blocksHost, breathe, inRound, send } from "../errands.js";
 import { entry } from "../full-entries.js";
+import { isDatabaseTrouble } from "../polling/batches.js";
 import { refusal } from "../polling/responses.js";
 import { searchOf } from "../selection.js";
 import { webUrl } from "../subscriptions.js";
@@ -86,7 +87,9 @@ export async function fetchAwaited(
     try {
       await fetchUnasked({ ...context, userId }, id, signal);
     } catch (error) {
-      if (!(error instanceof GodwitError) || error.code.startsWith("database-")) throw error;
+      // One page's failure never ends a refresh.
+      if (isDatabaseTrouble(error)) throw error;
+      if (!(error instanceof GodwitError)) return true;
       if (["host-paused", "offline", "aborted"].includes(error.code)) await mark(false);
       if (blocksHost(error)) return false;
     }

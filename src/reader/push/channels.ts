@@ -1,5 +1,5 @@
 import { beginChange } from "../../lifecycle/change.js";
-import { type Channel, offerOf, serves } from "../../lifecycle/push.js";
+import { type Channel, isPersonal, offerOf, serves } from "../../lifecycle/push.js";
 import { schedule } from "../../lifecycle/schedule.js";
 import { channelsWhere, deleteChannel, saveChannel } from "../../store/pushes.js";
 import type { Session } from "../../store/store.js";
@@ -34,9 +34,8 @@ export async function findChannel(session: Session, token: string): Promise<Foun
 async function settlePolls(context: Context, session: Session, subscriptionId: number, due = false): Promise<void> {
   const [feed] = await subscriptionsById(session, [subscriptionId]);
   if (!feed) return;
-  const pushedUntil = (await channelsWhere(session, { subscriptionId })).find((one) =>
-    servedFeed(one, feed),
-  )?.leaseUntil;
+  const channels = await channelsWhere(session, { subscriptionId });
+  const pushedUntil = channels.find((one) => servedFeed(one, feed) && !isPersonal(one, feed))?.leaseUntil;
   if (!due && pushedUntil === feed.memory.pushedUntil) return;
   const now = context.now();
   const change = beginChange(feed);

@@ -5,6 +5,7 @@ import { channelsWhere, offeringPush, saveChannel } from "../../store/pushes.js"
 import { type StoredSubscription, subscriptionsById } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { blocksHost, inRound } from "../errands.js";
+import { isDatabaseTrouble } from "../polling/batches.js";
 import { type Found, type Step, servedFeed, takeStep } from "./channels.js";
 import { sendRequest } from "./requests.js";
 import { MOST_PUSH_BYTES } from "./types.js";
@@ -34,7 +35,7 @@ async function advance(context: Context, seen: Channel, publicUrl: string, signa
   try {
     await sendRequest(context, step.channel, signal);
   } catch (error) {
-    if (!(error instanceof GodwitError) || error.code.startsWith("database-")) throw error;
+    if (!(error instanceof GodwitError) || isDatabaseTrouble(error)) throw error;
     await note((channel) => ({ ...channel, error: error.message }));
     return !blocksHost(error);
   }
