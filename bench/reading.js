@@ -1,0 +1,145 @@
+// How long readers wait: the 95th percentile of each request through HTTP, at rest and while a refresh runs.
+// Usage: node bench/reading.js [--entries N] [--db postgres://URL_OF_AN_EMPTY_DATABASE] [--keep] [--samples N] [--only TEXT]
+// With --keep, the SQLite file stays in the temporary folder, and the next run with --keep starts from it.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { Agent, request } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { gunzipSync } from "node:zlib";
+import { sql } from "kysely";
+import { openStore } from "../dist/store/store.js";
+import { FEEDS, fill } from "./reading/fill.js";
+import { requestsFor } from "./reading/requests.js";
+
+const text = (fallback) => ({ type: "string", default: fallback });
+const { values: options } = parseArgs({
+  options: { entries: text("1000000"), samples: text("100"), only: text(""), db: text(""), keep: { type: "boolean" } },
+});
+const [total, samples] = [Number(options.entries), Number(options.samples)];
+if (![total, samples].every(Number.isInteger) || total < 1000 || samples < 1) {
+  console.error("--entries must be a whole number from 1000, and --samples one from 1.");
+  process.exit(2);
+}
+
+const SLOWER_IN_REFRESH = 50;
+/** A slow row gets fewer samples rather than more milliseconds than this. */
+const ROW_TIME = 5000;
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+const folder = mkdtempSync(join(tmpdir(), "godwit-reading-"));
+const database = options.db || (options.keep ? join(tmpdir(), `godwit-reading-${total}.db`) : join(folder, "feeds.db"));
+const godwit = [here("../dist/bin/godwit.js"), "--db", database];
+const children = [];
+process.on("exit", () => {
+  for (const child of children) child.kill("SIGKILL");
+  rmSync(folder, { recursive: true, force: true });
+});
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+
+/** Starts a process, and waits for the address that it prints. */
+async function start(args) {
+  const child = spawn(process.execPath, args, { stdio: ["ignore", "pipe", "inherit"] });
+  children.push(child);
+  const failed = once(child, "exit").then(() => Promise.reject(new Error(`${args[0]} ended.`)));
+  const [line] = await Promise.race([once(child.stdout, "data"), failed]);
+  return { pid: child.pid, url: /http:\/\/[\d.:]+/.exec(line)[0] };
+}
+
+/** Fills the database if it is empty, and points its feeds at `site`. Gives when the last seeded entry arrived. */
+async function prepare(site) {
+  const store = await openStore(database);
+  const rows = async (query) => (await query.execute(store.db)).rows;
+  const urls = (await rows(sql`select url from subscriptions`)).map(({ url }) => url);
+  if (urls.length === 0) await fill(store, total);
+  else if (urls.length !== FEEDS || !urls.every((url) => url.startsWith("http://127.0.0.1:"))) {
+    throw new Error("The database holds feeds that this benchmark did not make. Give an empty one.");
+  }
+  const [last] = await rows(sql`select "arrivedAt" from entries where id = ${total}`);
+  if (!last) throw new Error(`${database} is only partly filled. Delete it, and run again.`);
+  await store.write([1], ({ db }) =>
+    sql`update subscriptions set url = ${`${site}/`} || id, "nextPollAt" = ${Date.now() + 86_400_000},
+      "polledAt" = ${Date.now()}, "leaseUntil" = null`.execute(db),
+  );
+  // PostgreSQL's own background work would have done this over the two years.
+  if (store.dialect.name === "postgres") await rows(sql`vacuum analyze`);
+  await store.close();
+  return Math.floor(last.arrivedAt / 1000);
+}
+
+const filledAt = await prepare((await start([here("reading/site.js")])).url);
+const password = execFileSync(process.execPath, [...godwit, "user", "token", "owner"], { encoding: "utf8" }).trim();
+const server = await start([...godwit, "serve", "--port", "0", "--log-level", "warn"]);
+const agent = new Agent({ keepAlive: true });
+
+/** Resolves when the last byte has come, to a function that reads the answer. */
+async function send({ path, body, scheme = "Bearer " }) {
+  const isJson = typeof body === "object";
+  const headers = { authorization: scheme + password, "accept-encoding": "gzip" };
+  if (body) headers["content-type"] = isJson ? "application/json" : "application/x-www-form-urlencoded";
+  const sent = request(server.url + path, { agent, headers, method: body ? "POST" : "GET" });
+  const [response] = await once(sent.end(isJson ? JSON.stringify(body) : body), "response");
+  const bytes = await buffer(response);
+  if (response.statusCode !== 200) throw new Error(`${path} answered ${response.statusCode}: ${bytes}`);
+  return () => JSON.parse(response.headers["content-encoding"] ? gunzipSync(bytes) : bytes);
+}
+
+async function percentile(share, count, work) {
+  const times = [];
+  for (const end = performance.now() + ROW_TIME; times.length < count && performance.now() < end; ) {
+    const began = performance.now();
+    await work();
+    times.push(performance.now() - began);
+  }
+  return times.sort((a, b) => a - b)[Math.ceil(times.length * share) - 1];
+}
+
+function megabytes() {
+  const kilobytes =
+    process.platform === "linux"
+      ? /VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, "utf8"))[1]
+      : execFileSync("ps", ["-o", "rss=", "-p", String(server.pid)]);
+  return (Number(kilobytes) * 1024) / 1e6;
+}
+
+const print = (name, ...cells) => console.log(name.padEnd(38) + cells.map((cell) => cell.padStart(13)).join(""));
+const beside = (value, target) => [`${value.toFixed(1)}${target && value > target ? " !" : "  "}`, `${target ?? "-"}`];
+const wanted = (name) => name.toLowerCase().includes(options.only.toLowerCase());
+
+await send({ path: "/api/v1/entries" });
+await sleep(2000);
+const idleMemory = megabytes();
+const all = await requestsFor(async (given) => (await send(given))(), { total, password, filledAt });
+const requests = all.filter(([name]) => wanted(name));
+const atRest = [];
+for (const [, , next] of requests) {
+  await percentile(1, Math.ceil(samples / 5), () => send(next()));
+  atRest.push(await percentile(0.95, samples, () => send(next())));
+}
+const busyMemory = megabytes();
+const wholeProcess = (args) => percentile(0.5, 15, () => execFileSync(process.execPath, args, { stdio: "ignore" }));
+const startRatio = (await wholeProcess([...godwit, "feeds"])) / (await wholeProcess(["-e", "0"]));
+
+console.log(`${total} entries in ${FEEDS} feeds on ${options.db.includes("://") ? "PostgreSQL" : "SQLite"}`);
+print("95th percentile, ms (! misses)", "At rest  ", "Target", "Refreshing  ", "Target");
+let refreshing = true;
+let added = 0;
+async function refresh() {
+  while (refreshing) added += (await send({ path: "/api/v1/refresh", body: { all: true, wait: true } }))().added;
+}
+const refreshes = refresh();
+for (const [index, [name, target, next]] of requests.entries()) {
+  const time = await percentile(0.95, samples, () => send(next()));
+  print(name, ...beside(atRest[index], target), ...beside(time, target && target + SLOWER_IN_REFRESH));
+}
+refreshing = false;
+await refreshes;
+print("godwit feeds, in times node -e 0", ...beside(startRatio, 3));
+print("godwit serve at rest, MB", ...beside(idleMemory, 120));
+print("godwit serve after the requests, MB", ...beside(busyMemory, null));
+console.log(`The refreshes added ${added} entries.`);
+process.exit();

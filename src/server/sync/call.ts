@@ -1,0 +1,60 @@
+import type { Context } from "hono";
+import { GodwitError } from "../../errors.js";
+import type { Reader } from "../../reader/reader.js";
+
+/** A request's query and form as one. Where both have a key, the form's values stand. */
+export interface Fields {
+  has(name: string): boolean;
+  all(name: string): string[];
+  /** An empty value counts as none. */
+  one(name: string): string | undefined;
+}
+
+/** A signed-in app's request. */
+export interface Call {
+  reader: Reader;
+  fields: Fields;
+  origin: string;
+}
+
+export const invalid = (message: string) => new GodwitError("invalid-argument", message);
+
+async function formOf({ req }: Context): Promise<URLSearchParams | FormData> {
+  if (req.method !== "POST") return new URLSearchParams();
+  if (!/^multipart\//i.test(req.header("content-type") ?? "")) return new URLSearchParams(await req.text());
+  return new Response(await req.arrayBuffer(), { headers: req.raw.headers }).formData().catch(() => {
+    throw invalid("The multipart body cannot be read.");
+  });
+}
+
+export async function fieldsOf(c: Context): Promise<Fields> {
+  const [query, form] = [new URL(c.req.url).searchParams, await formOf(c)];
+  const all = (name: string) => (form.has(name) ? form : query).getAll(name).map(String);
+  return { all, has: (name) => form.has(name) || query.has(name), one: (name) => all(name)[0]?.trim() || undefined };
+}
+
+export function wholeField(fields: Fields, name: string): number | undefined {
+  const text = fields.one(name);
+  if (text === undefined) return undefined;
+  if (!/^\d+$/.test(text)) throw invalid(`${name} must be a whole number.`);
+  // Some apps say "no bound" with the largest 64-bit number.
+  return Math.min(Number(text), Number.MAX_SAFE_INTEGER);
+}
+
+/** Apps send seconds, milliseconds or microseconds, which their size tells apart. 0 is no time. */
+export function timeField(fields: Fields, name: string): Date | undefined {
+  const time = Number(fields.one(name) ?? 0);
+  if (!Number.isFinite(time)) throw invalid(`${name} must be a number of seconds since 1970.`);
+  if (time === 0) return undefined;
+  return new Date(Math.min(Math.max(0, time >= 1e14 ? time / 1000 : time >= 1e11 ? time : time * 1000), 8e15));
+}
+
+export const seconds = (date: Date): number => Math.floor(date.getTime() / 1000);
+
+/** Apps replay queued changes until they succeed, so what has gone meanwhile must be no failure. */
+export function unlessGone<Result>(work: Promise<Result>): Promise<Result | undefined> {
+  return work.catch((error) => {
+    if (error instanceof GodwitError && error.code === "not-found") return undefined;
+    throw error;
+  });
+}

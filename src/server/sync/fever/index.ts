@@ -1,0 +1,49 @@
+import { sendText } from "../../compression.js";
+import { limitBody } from "../../failures.js";
+import type { App, Services } from "../../services.js";
+import { fieldsOf, seconds } from "../call.js";
+import { appFeeds } from "../shelf.js";
+import { createFavicons } from "./favicons.js";
+import { groupsOf, items, joinedIds, toFeed } from "./lists.js";
+import { createMarker } from "./marks.js";
+
+/** Adds the Fever API at each of `paths`. One request may make a change and ask for several lists. */
+export function feverRoutes(app: App, services: Services, paths: string[]): void {
+  const { guesses, activity } = services;
+  const [favicons, applyMarks] = [createFavicons(services), createMarker()];
+
+  app.on(["GET", "POST"], paths, limitBody(0.1), async (c) => {
+    c.header("Cache-Control", "no-store");
+    const fields = await fieldsOf(c);
+    const key = fields.one("api_key");
+    const identity = key && (await services.reader.accounts.byFeverKey(key));
+    if (!identity) {
+      if (key) guesses.missed(c.var.client);
+      return c.json({ api_version: 3, auth: 0 });
+    }
+    const reader = await services.reader.as(identity.user.id);
+    const call = { reader, fields, origin: c.var.origin };
+    const answer: Record<string, unknown> = { api_version: 3, auth: 1, last_refreshed_on_time: seconds(reader.now()) };
+
+    const changed = await applyMarks(call);
+    if (changed) activity.tell(reader.userId, "changed");
+    const wants = (name: string) => fields.has(name) || name === changed;
+
+    if (wants("groups") || wants("feeds")) {
+      const feeds = await appFeeds(call);
+      const groups = groupsOf(feeds);
+      if (wants("groups")) answer.groups = groups.map(({ id, folder }) => ({ id, title: folder ?? "Unfiled" }));
+      if (wants("feeds")) answer.feeds = feeds.map(toFeed);
+      answer.feeds_groups = groups.map(({ id, feedIds }) => ({ group_id: id, feed_ids: feedIds.join() }));
+    }
+    if (wants("favicons")) answer.favicons = await favicons(reader);
+    if (wants("items")) {
+      answer.items = await items(call);
+      answer.total_items = await reader.countEntries({ withNotices: true });
+    }
+    if (wants("links")) answer.links = [];
+    if (wants("unread_item_ids")) answer.unread_item_ids = await joinedIds(call, { unread: true });
+    if (wants("saved_item_ids")) answer.saved_item_ids = await joinedIds(call, { starred: true });
+    return sendText(c, JSON.stringify(answer));
+  });
+}

@@ -1,0 +1,82 @@
+import { hash } from "node:crypto";
+import { escapeHtml } from "../../../formats/escape.js";
+import type { EntryFilter } from "../../../reader/types.js";
+import { type Call, invalid, seconds, wholeField } from "../call.js";
+import { type AppEntry, type AppFeed, appEntries } from "../shelf.js";
+
+const PAGE = 50;
+
+/**
+ * A group for each folder, and one for the feeds in none, as Read You fails on a feed without a group.
+ * Folders have no ids, so each gets 31 bits of its name's hash.
+ */
+export function groupsOf(feeds: AppFeed[]) {
+  const groups = new Map<string | null, { id: number; folder: string | null; feedIds: number[] }>();
+  const taken = new Set([0]);
+  for (const { id: feedId, folder } of feeds) {
+    let group = groups.get(folder);
+    if (!group) {
+      let id = hash("sha256", folder ?? "", "buffer").readUInt32BE() >>> 1;
+      while (taken.has(id)) id += 1;
+      taken.add(id);
+      group = { id, folder, feedIds: [] };
+      groups.set(folder, group);
+    }
+    group.feedIds.push(feedId);
+  }
+  return [...groups.values()];
+}
+
+export const toFeed = ({ id, title, url, siteUrl, lastPollAt }: AppFeed) => ({
+  id,
+  favicon_id: id,
+  title,
+  url,
+  site_url: siteUrl ?? "",
+  is_spark: 0,
+  last_updated_on_time: lastPollAt ? seconds(lastPollAt) : 0,
+});
+
+function toItem({ id, feed, title, author, html, url, starred, read, published, arrived, enclosures }: AppEntry) {
+  // Fever has no enclosures, so a podcast's audio would be out of reach.
+  const links = enclosures.map((one) => escapeHtml(one.url)).filter((href) => !html.includes(href));
+  return {
+    id,
+    feed_id: feed.id,
+    title,
+    author: author ?? "",
+    html: html + links.map((href) => `<p><a href="${href}">${href}</a></p>`).join(""),
+    url: url ?? "",
+    is_saved: Number(starred),
+    is_read: Number(read),
+    created_on_time: seconds(published ?? arrived),
+  };
+}
+
+export function idList({ fields }: Call, name: string): number[] {
+  const ids = fields.all(name).flatMap((list) => list.split(",").filter((id) => id.trim()));
+  if (ids.some((id) => !/^\s*-?\d+\s*$/.test(id))) throw invalid(`${name} must be ids with commas between them.`);
+  return ids.map(Number);
+}
+
+export async function items(call: Call) {
+  const { reader, fields } = call;
+  if (fields.has("with_ids")) return (await appEntries(call, idList(call, "with_ids").slice(0, PAGE))).map(toItem);
+  const [afterId, below] = [wholeField(fields, "since_id"), wholeField(fields, "max_id")];
+  const order = below === undefined || (afterId && !below) ? "earliest-arrival" : "latest-arrival";
+  const listing = { afterId, upToId: below ? below - 1 : undefined, order, withNotices: true } as const;
+  // Apps stop at the first short page, so one is filled up where entries were left out.
+  const found: AppEntry[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await reader.entryIds({ ...listing, cursor, limit: PAGE - found.length });
+    found.push(...(await appEntries(call, page.items)));
+    cursor = page.cursor ?? undefined;
+  } while (cursor && found.length < PAGE);
+  return found.map(toItem);
+}
+
+/** All of them, since an app takes any id that is absent as read, or as not saved. */
+export async function joinedIds({ reader }: Call, filter: EntryFilter): Promise<string> {
+  return (await reader.entryIds({ ...filter, withNotices: true, limit: 2 ** 31 - 2, order: "oldest" })).items.join();
+}

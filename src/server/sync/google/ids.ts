@@ -1,0 +1,54 @@
+import type { EntryFilter, FeedRef } from "../../../reader/types.js";
+import { invalid } from "../call.js";
+
+const ITEM = "tag:google.com,2005:reader/item/";
+
+export const longId = (id: number): string => ITEM + id.toString(16).padStart(16, "0");
+export const stateId = (state: string): string => `user/-/state/com.google/${state}`;
+export const labelId = (folder: string): string => `user/-/label/${folder}`;
+
+/** Ids stay below 10^15, so 16 bare digits can only be hex. */
+export function entryIdOf(given: string): number {
+  const text = given.trim();
+  const isLong = text.startsWith(ITEM);
+  const digits = isLong ? text.slice(ITEM.length) : text;
+  if ((isLong || digits.length === 16) && /^[\da-f]{1,16}$/i.test(digits)) return Number.parseInt(digits, 16);
+  if (/^-?\d{1,20}$/.test(text)) return Number(text);
+  throw invalid("i must be an item's id, in decimal or in the long form.");
+}
+
+export const stateOf = (id: string): string | undefined => /^user\/[^/]+\/state\/[^/]+\/(.+)$/.exec(id.trim())?.[1];
+
+/** Some apps give the bare name. */
+export const folderOf = (id: string): string | undefined =>
+  stateOf(id) ? undefined : id.replace(/^user\/[^/]+\/label\//, "").trim() || undefined;
+
+export function feedOf(id: string): FeedRef {
+  const ref = id.trim().replace(/^feed\//, "");
+  return /^\d+$/.test(ref) ? Number(ref) : ref;
+}
+
+/** A state's entries. Null for one that no entry has, such as `broadcast`. */
+export function stateFilter(state: string | undefined, has = true): EntryFilter | null {
+  switch (state) {
+    case "read":
+      return { unread: !has };
+    case "unread":
+    case "kept-unread":
+    case "fresh":
+      return { unread: has };
+    case "starred":
+      return { starred: has };
+    case "reading-list":
+      return has ? {} : null;
+    default:
+      return has ? null : {};
+  }
+}
+
+export function streamFilter(id: string): EntryFilter | null {
+  if (id.startsWith("feed/")) return { feed: feedOf(id) };
+  if (stateOf(id)) return stateFilter(stateOf(id));
+  if (/^user\/[^/]+\/label\//.test(id)) return { folder: folderOf(id) ?? null };
+  throw invalid("A stream is feed/ID, user/-/label/NAME or user/-/state/com.google/STATE.");
+}

@@ -1,0 +1,76 @@
+import { writeFeed } from "../../../formats/write/feed.js";
+import { isWritableDate } from "../../../formats/write/requirements.js";
+import { type Call, seconds } from "../call.js";
+import type { AppEntry } from "../shelf.js";
+import { folderOf, labelId, longId, stateId, stateOf } from "./ids.js";
+
+/** Newsboat reads a state only under this scheme. */
+const SCHEME = "http://www.google.com/reader/";
+
+export const microseconds = (time: number): string => String(time * 1000);
+
+function categoriesOf({ read, starred, feed }: AppEntry): string[] {
+  const ids = [stateId("reading-list")];
+  if (read) ids.push(stateId("read"));
+  if (starred) ids.push(stateId("starred"));
+  if (feed.folder) ids.push(labelId(feed.folder));
+  return ids;
+}
+
+function datesOf({ published, updated, arrived }: AppEntry) {
+  const first = isWritableDate(published) ? published : arrived;
+  return { published: first, updated: isWritableDate(updated) ? updated : first };
+}
+
+/** Nothing is null: one such field fails the whole answer in some apps. */
+export function toItem(entry: AppEntry) {
+  const { url, arrived, feed } = entry;
+  const { published, updated } = datesOf(entry);
+  return {
+    id: longId(entry.id),
+    title: entry.title,
+    author: entry.author ?? "",
+    published: seconds(published),
+    updated: seconds(updated),
+    crawlTimeMsec: String(arrived.getTime()),
+    timestampUsec: microseconds(arrived.getTime()),
+    canonical: url ? [{ href: url }] : [],
+    alternate: url ? [{ href: url, type: "text/html" }] : [],
+    summary: { direction: "ltr", content: entry.html },
+    enclosure: entry.enclosures.map(({ url: href, type, length }) => ({ href, type: type ?? "", length: length ?? 0 })),
+    categories: categoriesOf(entry),
+    origin: { streamId: `feed/${feed.id}`, title: feed.title, htmlUrl: feed.siteUrl ?? "" },
+  };
+}
+
+export function toAtom({ reader }: Call, stream: string, entries: AppEntry[], nextUrl?: string): string {
+  const feed = stream.startsWith("feed/") ? entries[0]?.feed : undefined;
+  const title = feed?.title ?? stateOf(stream) ?? folderOf(stream) ?? stream;
+  const toEntry = (entry: AppEntry) => ({
+    id: longId(entry.id),
+    title: entry.title.trim() || entry.excerpt.trim() || "Untitled",
+    url: entry.url ?? undefined,
+    ...datesOf(entry),
+    authors: [{ name: entry.author?.trim() || entry.feed.title }],
+    content: entry.html,
+    enclosures: entry.enclosures,
+    // Without `fresh`, Newsboat would keep a read mark that was taken back elsewhere.
+    categories: [...categoriesOf(entry), ...(entry.read ? [] : [stateId("fresh")])].map((term) => ({
+      term,
+      scheme: stateOf(term) && SCHEME,
+      label: stateOf(term) ?? folderOf(term),
+    })),
+  });
+  return writeFeed(
+    {
+      id: `tag:google.com,2005:reader/${encodeURIComponent(stream).replaceAll("%2F", "/")}`,
+      title,
+      siteUrl: feed?.siteUrl ?? undefined,
+      updated: reader.now(),
+      authors: [{ name: "Godwit" }],
+      paging: { next: nextUrl },
+      entries: entries.map(toEntry),
+    },
+    { format: "atom-1.0" },
+  );
+}

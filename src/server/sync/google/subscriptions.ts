@@ -1,0 +1,99 @@
+import { setImmediate as breathe } from "node:timers/promises";
+import { GodwitError } from "../../../errors.js";
+import { type Call, invalid, unlessGone } from "../call.js";
+import { appFeeds, foldersOf, KEPT, keptEntries } from "../shelf.js";
+import { feedOf, folderOf, labelId, stateId } from "./ids.js";
+import { microseconds } from "./items.js";
+
+/** Feeds that one request may subscribe to, as each is fetched before the answer. */
+const MOST_NEW = 100;
+
+export async function tagList({ reader }: Call) {
+  const folders = foldersOf(await reader.feeds()).map((folder) => ({ id: labelId(folder), type: "folder" }));
+  return { tags: [{ id: stateId("starred") }, ...folders] };
+}
+
+export async function subscriptionList(call: Call, iconOf: (feedId: number) => string) {
+  const subscriptions = (await appFeeds(call)).map(({ id, title, url, siteUrl, folder, builtIn }) => ({
+    id: `feed/${id}`,
+    title,
+    url,
+    htmlUrl: siteUrl ?? "",
+    iconUrl: builtIn ? "" : iconOf(id),
+    categories: folder ? [{ id: labelId(folder), label: folder }] : [],
+  }));
+  return { subscriptions };
+}
+
+export async function unreadCount(call: Call) {
+  const all = stateId("reading-list");
+  const counts = new Map([[all, { count: 0, newest: 0 }]]);
+  for (const { id: feed, folder, unread } of await appFeeds(call)) {
+    const [entry] =
+      feed === KEPT
+        ? await keptEntries(call)
+        : ((await unlessGone(call.reader.entries({ feed, limit: 1, withNotices: true })))?.items ?? []);
+    for (const id of [all, ...(folder ? [labelId(folder)] : []), `feed/${feed}`]) {
+      const { count = 0, newest = 0 } = counts.get(id) ?? {};
+      counts.set(id, { count: count + unread, newest: Math.max(newest, entry?.arrived.getTime() ?? 0) });
+    }
+    await breathe();
+  }
+  return {
+    // Apps show a count that reaches `max` as "that many or more".
+    max: Math.max(1000, (counts.get(all)?.count ?? 0) + 1),
+    unreadcounts: [...counts].map(([id, { count, newest }]) => ({
+      id,
+      count,
+      newestItemTimestampUsec: microseconds(newest),
+    })),
+  };
+}
+
+export async function quickAdd({ reader, fields }: Call) {
+  const query = fields.one("quickadd") ?? "";
+  try {
+    const { id, title } = await reader.subscribe(String(feedOf(query)));
+    return { numResults: 1, query, streamId: `feed/${id}`, streamName: title };
+  } catch (error) {
+    if (!(error instanceof GodwitError) || error.code.startsWith("database-")) throw error;
+    return { numResults: 0, query, error: error.message };
+  }
+}
+
+/** A built-in feed is not found here, so a change to one is dropped like one to a feed that has gone. */
+export async function editSubscriptions({ reader, fields }: Call): Promise<void> {
+  const [action, streams, titles] = [fields.one("ac"), fields.all("s").filter(Boolean), fields.all("t")];
+  if (action !== "subscribe" && action !== "edit" && action !== "unsubscribe") {
+    throw invalid("ac must be subscribe, edit or unsubscribe.");
+  }
+  if (action === "subscribe" && streams.length > MOST_NEW) {
+    throw invalid(`At most ${MOST_NEW} feeds can be added at once. Import OPML for more.`);
+  }
+  const [added, removed] = [fields.all("a").map(folderOf).find(Boolean), fields.all("r").map(folderOf)];
+  for (const [index, stream] of streams.entries()) {
+    const [ref, title] = [feedOf(stream), titles[index]?.trim() || undefined];
+    if (action === "subscribe") {
+      await reader.subscribe(String(ref), { title, folder: added });
+      continue;
+    }
+    const feed = await unlessGone(reader.feed(ref));
+    if (!feed) continue;
+    const folder = added ?? (feed.folder && removed.includes(feed.folder) ? null : undefined);
+    if (action === "unsubscribe") await reader.remove(feed.id);
+    // Apps send the title along with a move. Stored, it would hide the publisher's next one.
+    else await reader.edit(feed.id, { title: title === feed.title ? undefined : title, folder });
+  }
+}
+
+export async function renameTag({ reader, fields }: Call): Promise<void> {
+  const [from, to] = [folderOf(fields.one("s") ?? fields.one("t") ?? ""), folderOf(fields.one("dest") ?? "")];
+  if (!from || !to) throw invalid("s and dest must each name a label.");
+  await unlessGone(reader.renameFolder(from, to));
+}
+
+export async function disableTag({ reader, fields }: Call): Promise<void> {
+  for (const folder of fields.all(fields.has("s") ? "s" : "t").map(folderOf)) {
+    if (folder) await unlessGone(reader.renameFolder(folder, null));
+  }
+}

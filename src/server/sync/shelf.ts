@@ -1,0 +1,105 @@
+// Feeds and entries as both APIs show them. Apps insist that each entry has a feed that is listed.
+import { setImmediate as breathe } from "node:timers/promises";
+import { escapeHtml } from "../../formats/escape.js";
+import type { Reader } from "../../reader/reader.js";
+import type { EntryFilter, EntrySummary, FullEntry, Subscription } from "../../reader/types.js";
+import { type Call, unlessGone } from "./call.js";
+
+/** The feed that holds the stars of removed feeds. The highest id that an app with 32-bit ids can hold. */
+export const KEPT = 2 ** 31 - 1;
+/** Entries that are made safe before other requests get a turn. */
+const TURN = 125;
+
+export type AppFeed = Pick<
+  Subscription,
+  "id" | "title" | "url" | "siteUrl" | "folder" | "unread" | "lastPollAt" | "builtIn"
+>;
+export type AppEntry = FullEntry & { feed: AppFeed };
+
+function keptFeed(origin: string, unread = 0): AppFeed {
+  const [title, url] = ["Stars of removed feeds", `${origin}/starred`];
+  return { id: KEPT, title, url, siteUrl: url, folder: null, unread, lastPollAt: null, builtIn: true };
+}
+
+async function subscribed({ reader, origin }: Call): Promise<AppFeed[]> {
+  const url = `${origin}/notices`;
+  return (await reader.feeds({ withNotices: true })).map((feed) =>
+    feed.builtIn ? { ...feed, url, siteUrl: url } : feed,
+  );
+}
+
+/** The starred entries whose feed was removed, newest first. */
+export async function keptEntries(call: Call, filter: EntryFilter = {}, feeds?: AppFeed[]): Promise<EntrySummary[]> {
+  if (filter.starred === false) return [];
+  const listed = new Set((feeds ?? (await subscribed(call))).map(({ id }) => id));
+  const kept: EntrySummary[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await call.reader.entries({ ...filter, feed: undefined, starred: true, limit: 2000, cursor });
+    kept.push(...page.items.filter(({ feedId }) => !listed.has(feedId)));
+    cursor = page.cursor ?? undefined;
+    await breathe();
+  } while (cursor);
+  return kept;
+}
+
+/** The subscriptions, and each built-in feed that has entries. */
+export async function appFeeds(call: Call): Promise<AppFeed[]> {
+  const feeds = await subscribed(call);
+  const kept = await keptEntries(call, {}, feeds);
+  return kept.length ? [...feeds, keptFeed(call.origin, kept.filter(({ read }) => !read).length)] : feeds;
+}
+
+export const foldersOf = (feeds: AppFeed[]): string[] => [...new Set(feeds.flatMap(({ folder }) => folder ?? []))];
+
+/** An entry that was merged into another comes under the id that was asked for, which is the one the app knows. */
+async function entriesAsAsked(reader: Reader, ids: number[]): Promise<FullEntry[]> {
+  const found = await reader.fullEntries(ids);
+  const byId = new Map(found.map((entry) => [entry.id, entry]));
+  const missing = ids.filter((id) => !byId.has(id));
+  for (const id of found.length > ids.length - missing.length ? missing : []) {
+    const [entry] = await reader.fullEntries([id]);
+    if (entry) byId.set(id, { ...entry, id });
+  }
+  return ids.flatMap((id) => byId.get(id) ?? []);
+}
+
+/** A few feeds are quicker to look up than all are to list. */
+async function feedsOf(call: Call, entries: FullEntry[]): Promise<AppFeed[]> {
+  const ids = [...new Set(entries.map(({ feedId }) => feedId))];
+  if (ids.length > 50) return subscribed(call);
+  const found = await Promise.all(ids.map((id) => unlessGone(call.reader.feed(id))));
+  return found.every((feed) => feed !== undefined) ? found : subscribed(call);
+}
+
+/** In the order given. Unknown ids are left out, as is a removed feed's entry that has lost its star. */
+export async function appEntries(call: Call, given: number[]): Promise<AppEntry[]> {
+  const ids = [...new Set(given)];
+  const entries: FullEntry[] = [];
+  for (let start = 0; start < ids.length; start += TURN) {
+    if (start) await breathe();
+    entries.push(...(await entriesAsAsked(call.reader, ids.slice(start, start + TURN))));
+  }
+  const feeds = new Map((await feedsOf(call, entries)).map((feed) => [feed.id, feed]));
+  return entries.flatMap((entry) => {
+    const feed = feeds.get(entry.feedId);
+    if (!feed) return entry.starred ? { ...entry, feed: keptFeed(call.origin) } : [];
+    if (!feed.builtIn) return { ...entry, html: entry.articleHtml || entry.html, feed };
+    const link = `<p><a href="${escapeHtml(feed.url)}">Open your notices in Godwit</a></p>`;
+    return { ...entry, url: feed.url, html: entry.html + link, feed };
+  });
+}
+
+/** Apps show `A/B` as a folder beside `A`, so marking `A` must spare it. */
+export async function markAllRead(call: Call, { folder, ...filter }: EntryFilter): Promise<void> {
+  const { reader } = call;
+  if (filter.feed === KEPT) {
+    const ids = (await keptEntries(call, filter)).map(({ id }) => id);
+    await reader.mark("read", ids);
+    return;
+  }
+  const inFolder = async () =>
+    (await appFeeds(call)).filter((feed) => feed.folder === folder && feed.unread).map(({ id }) => id);
+  if (folder === undefined) await unlessGone(reader.markAllRead({ ...filter, withNotices: true }));
+  else for (const feed of await inFolder()) await markAllRead(call, { ...filter, feed });
+}
