@@ -86,18 +86,15 @@ async function realFeeds(folder) {
   return feeds;
 }
 
-/** MB a second of CPU time: the best of three rounds, the first of which also warms the code. */
+/** MB a second of CPU time, over whole passes that take at least a quarter of a second. */
 async function speed(parse, documents) {
   const size = documents.reduce((sum, bytes) => sum + bytes.length, 0);
-  let best = 0;
-  for (let round = 0; round < 3; round++) {
-    const start = process.cpuUsage();
-    let done = 0;
-    for (; done < 6e6; done += size) for (const bytes of documents) await parse(bytes);
+  const start = process.cpuUsage();
+  for (let done = 0; ; ) {
+    for (const goal = done + 500_000; done < goal; done += size) for (const bytes of documents) await parse(bytes);
     const { user, system } = process.cpuUsage(start);
-    best = Math.max(best, done / (user + system));
+    if (user + system >= 250_000) return done / (user + system);
   }
-  return best;
 }
 
 const workloads = [
@@ -114,8 +111,13 @@ const row = (first, cells) => console.log(first.padEnd(18) + cells.map((cell) =>
 row("Parsing, MB/s", [...Object.keys(parsers), "ratio"]);
 for (const [name, load] of workloads) {
   const documents = await load();
-  const speeds = [];
-  for (const parse of Object.values(parsers)) speeds.push(await speed(parse, documents));
+  // Each parser's best round counts. The first rounds warm the code, and taking turns spreads other load evenly.
+  const speeds = [0, 0, 0];
+  for (let round = 0; round < 5; round++) {
+    for (const [index, parse] of Object.values(parsers).entries()) {
+      speeds[index] = Math.max(speeds[index], await speed(parse, documents));
+    }
+  }
   const [own, ...peers] = speeds;
   row(name, [...speeds.map((value) => value.toFixed(0)), `${(own / Math.max(...peers)).toFixed(1)}x`]);
 }

@@ -2,8 +2,8 @@ import { checkDepth } from "./limits.js";
 import type { Repairs } from "./repairs.js";
 
 /**
- * Rewrites JSON that was made by a text template: raw line breaks and bad escapes in strings, trailing commas, and
- * junk after the end. A cut-off document is closed after its last whole member or item.
+ * Rewrites JSON that was made by a text template: raw line breaks and bad escapes in strings, trailing commas, NaN,
+ * and junk after the end. A cut-off document is closed after its last whole member or item.
  */
 export function repairJson(text: string, start: number, repairs: Repairs): string {
   const pieces: string[] = [];
@@ -15,7 +15,9 @@ export function repairJson(text: string, start: number, repairs: Repairs): strin
   for (let match = marks.exec(text); match; match = marks.exec(text)) {
     const [mark] = match;
     const between = text.slice(position, match.index).trim();
-    if (between) pieces.push(between);
+    const value = between.replace(/-?Infinity|NaN|undefined/, "null");
+    if (value !== between) repairs.note("bad-json", position);
+    if (value) pieces.push(value);
     position = marks.lastIndex;
     if (mark === '"') {
       position = stringEnd(text, position);

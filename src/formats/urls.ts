@@ -2,7 +2,7 @@ const SCHEME = /^[a-z][a-z\d+.-]*:/i;
 const RUNS_CODE = /^(?:javascript|vbscript|data):/i;
 const LINE_BREAK = /[\t\n\r]/;
 // A base is copied into every URL that is resolved against it.
-const LONGEST_BASE = 4096;
+const LONGEST_BASE = 2048;
 
 export const isWebUrl = (url: string): boolean => /^https?:\/\//i.test(url);
 
@@ -12,14 +12,15 @@ export function resolveUrl(written: string | undefined, base: string | undefined
   if (!url) return undefined;
   if (LINE_BREAK.test(url)) url = url.replace(/\s+/g, (space) => (LINE_BREAK.test(space) ? "" : space));
   if (SCHEME.test(url)) return RUNS_CODE.test(url) ? undefined : url;
-  if (!base || base.length > LONGEST_BASE) return url;
+  if (!base) return url;
   // "www.example.org/post" is a host that lacks its scheme, not a folder.
   return URL.parse(/^www\.[\w-]+\.\w/i.test(url) ? `//${url}` : url, base)?.href ?? url;
 }
 
 /** A document's address as a base. Its password must not spread to the links in the document. */
 export function baseFrom(address: string | undefined): string | undefined {
-  if (!address?.includes("@")) return address && SCHEME.test(address) ? address : undefined;
+  if (!address || address.length > LONGEST_BASE) return undefined;
+  if (!address.includes("@")) return SCHEME.test(address) ? address : undefined;
   const url = URL.parse(address);
   if (!url) return undefined;
   url.username = "";

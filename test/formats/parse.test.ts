@@ -349,7 +349,7 @@ describe("JSON Feed", () => {
 
   test("JSON from a text template is repaired, and a long numeric id keeps its digits", () => {
     const feed = parseFeed(
-      '{"version":"https://jsonfeed.org/version/1","items":[{"id":12345678901234567891,"title":"a\n"b" \\d",},]}',
+      '{"version":"https://jsonfeed.org/version/1","items":[{"id":12345678901234567891,"n":NaN,"title":"a\n"b" \\d",},]}',
     );
     expect(feed.entries).toMatchObject([{ id: "12345678901234567891", title: 'a\n"b" \\d' }]);
     expect(codes(feed)).toContain("bad-json");

@@ -76,10 +76,11 @@ export class Scope {
   /** The scope inside an element. */
   within(attributes: Attributes | undefined): Scope {
     if (!attributes?.names.some(isDeclaration)) return this;
-    const pairs = attributes.names.flatMap((name, index) =>
-      isDeclaration(name) ? [[name, attributes.values[index] ?? ""] as const] : [],
-    );
-    return this.derive(pairs.map(([name, uri]) => `${name}\0${uri}`).join("\0"), () => {
+    const { names, values } = attributes;
+    let key = "";
+    for (const [index, name] of names.entries()) if (isDeclaration(name)) key += `${name}\0${values[index]}\0`;
+    return this.derive(key, () => {
+      const pairs = names.flatMap((name, index) => (isDeclaration(name) ? [[name, values[index] ?? ""] as const] : []));
       const declarations = new Map(pairs.map(([name, uri]) => [intern(name.slice(6).toLowerCase()), intern(uri)]));
       return new Scope(this.own, declarations, this);
     });

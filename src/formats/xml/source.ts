@@ -19,6 +19,8 @@ const NEEDS_CARE =
 const WELL_QUOTED = /^<[^\s>]+(?:\s+[^\s<>="']+\s*=\s*(?:"[^"]*"|'[^']*'))*\s*\/?>$/;
 const NOT_XML = /&(?![lg]t;|amp;|quot;|apos;|#\d+;|#x[\da-fA-F]+;)(\w{1,32};)?/;
 
+const LONGEST_NAME = 256;
+
 const isNameStart = (code: number): boolean =>
   ((code | 32) >= 97 && (code | 32) <= 122) || code === 95 || (code >= 0xc0 && code < 0xfeff);
 
@@ -145,6 +147,7 @@ export class Source {
     const { text } = this;
     if (!isNameStart(text.charCodeAt(at + 1))) return undefined;
     const nameEnd = this.nameEnd(at + 1);
+    if (nameEnd - at > LONGEST_NAME) return undefined;
     const next = text.charCodeAt(nameEnd);
     if (next === 62) return { nameEnd, attributes: undefined, selfClosing: false, end: nameEnd + 1 };
     if (next > 32 && next !== 47) return undefined;
