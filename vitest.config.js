@@ -6,7 +6,7 @@ const sqlite = { name: "sqlite", include: ["test/**/*.test.ts"], ...limits };
 // The store's and the reader's tests are one suite, run on each engine.
 const postgres = {
   name: "postgres",
-  include: ["test/{store,reader}/**/*.test.ts"],
+  include: ["test/{store,reader}/**/*.test.ts", "test/server/{sign-in,rest,images,events,every-route}.test.ts"],
   globalSetup: "test/support/postgres-setup.ts",
   ...limits,
 };

@@ -1,5 +1,10 @@
-export { GodwitError } from "./errors.js";
-export * from "./formats/read.js";
+export { type CheckOptions, checkFeed, checkUrl, type Finding } from "./check/index.js";
+export * from "./formats/index.js";
+export type { Token, User, UserChanges } from "./reader/accounts/types.js";
+export type * from "./reader/articles/types.js";
+export type { Picture } from "./reader/images/pictures.js";
 export { openReader, type ReaderOptions } from "./reader/open.js";
+export type * from "./reader/push/types.js";
+export type * from "./reader/queries/types.js";
 export type { Reader } from "./reader/reader.js";
 export type * from "./reader/types.js";

@@ -1,5 +1,4 @@
 import type { Feed } from "../formats/model.js";
-import { createHttpClient } from "../http/client.js";
 import { LIMITS } from "../http/limits.js";
 import type { HttpClient, HttpResult, RequestOptions } from "../http/types.js";
 import { type Address, parseAddress, parseHttpUrl, takeCredentials } from "../http/url.js";
@@ -15,7 +14,7 @@ import { checkServer } from "./server.js";
 export async function checkUrl(url: string, { now = new Date() }: { now?: Date } = {}): Promise<Finding[]> {
   const address = parseAddress(url);
   const { report, findings } = createReport();
-  const client = createHttpClient();
+  const client = (await import("../http/client.js")).createHttpClient();
   try {
     await checkAddress(client, address, report, now);
   } finally {

@@ -17,8 +17,10 @@ async function deleteWhere(session: Session, condition: Expression<SqlBool>): Pr
   );
 }
 
-export function deleteUserEntries(session: Session, userId: number): Promise<void> {
-  return deleteWhere(session, sql`"userId" = ${userId}`);
+export async function deleteUserEntries(session: Session, userId: number): Promise<void> {
+  const own = session.db.selectFrom("entries").select("id").where("userId", "=", userId);
+  await session.db.deleteFrom("entryAliases").where("entryId", "in", own).execute();
+  await deleteWhere(session, sql`"userId" = ${userId}`);
 }
 
 /** Deletes a subscription, or hides it while it has stars. */

@@ -1,10 +1,14 @@
 import type { Session } from "./store.js";
 
-/** By name or id; without either, the first user. */
-export function findUser({ db }: Session, user?: string | number) {
-  const users = db.selectFrom("users").select(["id", "name", "allowPrivate"]).orderBy("id").limit(1);
-  if (user === undefined) return users.executeTakeFirst();
-  return (typeof user === "number" ? users.where("id", "=", user) : users.where("name", "=", user)).executeTakeFirst();
+/** Phones capitalise a name and add a space after it. */
+export const foldName = (name: string): string => name.trim().normalize("NFKC").toLowerCase();
+
+/** By id, or by name in any case; without either, the first user. */
+export async function findUser({ db }: Session, user?: string | number) {
+  const users = db.selectFrom("users").selectAll().orderBy("id");
+  if (typeof user === "string") return (await users.execute()).find(({ name }) => foldName(name) === foldName(user));
+  if (user !== undefined && !Number.isSafeInteger(user)) return undefined;
+  return (user === undefined ? users : users.where("id", "=", user)).limit(1).executeTakeFirst();
 }
 
 export async function userIds({ db }: Session): Promise<number[]> {

@@ -2,10 +2,11 @@ import { DAY, MINUTE } from "../../duration.js";
 import { GodwitError } from "../../errors.js";
 import * as stored from "../../store/accounts.js";
 import type { Session } from "../../store/store.js";
+import { foldName } from "../../store/users.js";
 import type { Context } from "../context.js";
 import { digest, feverKey, hashPassword, newSecret } from "./secrets.js";
 import type { Identity, Token } from "./types.js";
-import { checkedUser, foldName, storePassword, user, userOf } from "./users.js";
+import { checkedUser, storePassword, user, userOf } from "./users.js";
 
 type SignedIn = Identity & { secret: string };
 

@@ -1,26 +1,18 @@
 import { GodwitError } from "../../errors.js";
 import * as stored from "../../store/accounts.js";
-import type { Session } from "../../store/store.js";
+import { findUser } from "../../store/users.js";
 import type { Context } from "../context.js";
 import { hashPassword, matchesPassword } from "./secrets.js";
 import type { FeedTotal, User, UserChanges } from "./types.js";
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._@+-]{0,63}$/u;
 
-/** Phones capitalise a name and add a space after it. */
-export const foldName = (name: string): string => name.trim().normalize("NFKC").toLowerCase();
-
 export function userOf({ id, name, owner, allowPrivate, passwordHash }: stored.UserRow): User {
   return { id, name, owner: !!owner, allowPrivate: !!allowPrivate, hasPassword: passwordHash !== null };
 }
 
-async function find(session: Session, user: string | number): Promise<stored.UserRow | undefined> {
-  const rows = await stored.allUsers(session);
-  return rows.find((row) => (typeof user === "number" ? row.id === user : foldName(row.name) === foldName(user)));
-}
-
 export async function user({ store, userId }: Context, which: string | number = userId): Promise<User> {
-  const row = await find(store, which);
+  const row = await findUser(store, which);
   if (!row) throw new GodwitError("not-found", `There is no user ${JSON.stringify(which)}.`);
   return userOf(row);
 }
@@ -39,7 +31,7 @@ export async function addUser(context: Context, given: string, options: UserChan
   }
   const passwordHash = options.password === undefined ? null : await hashPassword(options.password);
   return context.store.write([context.userId], async (session) => {
-    const taken = await find(session, name);
+    const taken = await findUser(session, name);
     if (taken) throw new GodwitError("conflict", `There is already a user called ${taken.name}.`);
     const allowPrivate = options.allowPrivate ? 1 : 0;
     return userOf(
@@ -81,7 +73,7 @@ export async function removeUser(context: Context, which: string | number): Prom
 
 /** The row, so that a session can be tied to the very password that was checked. */
 export async function checkedUser({ store }: Context, name: string, password: string) {
-  const row = await find(store, name);
+  const row = await findUser(store, name);
   return (await matchesPassword(password, row?.passwordHash)) ? row : undefined;
 }
 
