@@ -1,15 +1,23 @@
+import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
-import { examples, writeOutput } from "../arguments.js";
+import { examples, usageError, writeOutput } from "../arguments.js";
+import { existingReader } from "../existing-reader.js";
 import type { Session } from "../session.js";
-import { count } from "../wording.js";
+import { count, size } from "../wording.js";
 
 export function register(program: Command, session: Session): void {
   program
     .command("export")
-    .description("write your subscriptions and folders as OPML, without passwords")
+    .description("write your subscriptions and folders as OPML, without passwords; or all of your data")
     .argument("[file]", "where to write; - is standard output", "-")
-    .addHelpText("after", examples("export > subscriptions.opml", "export subscriptions.opml"))
-    .action(async (file: string) => {
+    .option("--full", "also entries, marks, history, saved searches, published feeds and feeds' passwords")
+    .option("--overwrite", "with --full, replace the file if it exists")
+    .addHelpText(
+      "after",
+      examples("export > subscriptions.opml", "export subscriptions.opml", "export --full godwit.jsonl.gz"),
+    )
+    .action(async (file: string, { full, overwrite }: { full?: boolean; overwrite?: boolean }) => {
+      if (full) return exportAll(session, file, overwrite);
       const reader = await session.reader();
       const feeds = await reader.feeds();
       const opml = await reader.exportOpml();
@@ -19,4 +27,14 @@ export function register(program: Command, session: Session): void {
       await writeOutput(file, opml, 0o600);
       session.print(counts, [`Wrote ${count(counts.feeds, "feed")} to ${file}.`]);
     });
+}
+
+async function exportAll(session: Session, file: string, overwrite?: boolean): Promise<void> {
+  if (file === "-" && (session.json || process.stdout.isTTY)) {
+    throw usageError("A full export is compressed. Name a file: godwit export --full godwit.jsonl.gz");
+  }
+  const { transfer } = await existingReader(session);
+  if (file === "-") return pipeline(await transfer.exportAll(), process.stdout, { end: false });
+  const { bytes } = await transfer.exportTo(file, { overwrite });
+  session.print({ file, bytes }, [`Wrote ${size(bytes)} to ${file}. It holds your feeds' passwords: keep it private.`]);
 }

@@ -1,26 +1,48 @@
 import type { Command } from "commander";
-import { parseOpml } from "../../formats/opml.js";
 import type { Reader } from "../../reader/reader.js";
-import type { Added, PollOutcome } from "../../reader/types.js";
-import { examples, readInput } from "../arguments.js";
+import type { Imported } from "../../reader/transfer/types.js";
+import type { PollOutcome } from "../../reader/types.js";
+import { examples, isUrl, usageError } from "../arguments.js";
 import { type Line, styled, withoutPasswords } from "../output.js";
+import { readPassword } from "../password.js";
 import { refreshWithProgress } from "../polling.js";
+import { progressBar } from "../progress.js";
 import type { Session } from "../session.js";
 import { count, countEntries } from "../wording.js";
 
 export function register(program: Command, session: Session): void {
   program
     .command("import")
-    .description("add the subscriptions of an OPML file")
-    .argument("<file>", "the file, or - for standard input")
+    .description("add the feeds of an OPML file, or another reader's feeds and entries with their marks")
+    .argument(
+      "<source>",
+      "OPML, FreshRSS's ZIP or SQLite, Google Reader JSON, Newsboat's cache.db or a full export; - is standard input",
+    )
+    .option(
+      "--miniflux",
+      "the source is the address of a running Miniflux; its API key is MINIFLUX_API_KEY, or asked for",
+    )
     .option("--no-refresh", "do not poll the new feeds now; they are due at the next refresh")
-    .addHelpText("after", examples("import subscriptions.opml", "import - --no-refresh < subscriptions.opml"))
-    .action(async (file: string, { refresh }: { refresh: boolean }) => {
-      const opml = parseOpml(await readInput(file));
+    .addHelpText(
+      "after",
+      examples(
+        "import subscriptions.opml",
+        "import ~/.newsboat/cache.db",
+        "import --miniflux https://miniflux.example.org",
+      ),
+    )
+    .action(async (source: string, { refresh, miniflux }: { refresh: boolean; miniflux?: boolean }) => {
+      if (!miniflux && isUrl(source))
+        throw usageError("Give a file, or add --miniflux if that is a Miniflux's address.");
+      const key = miniflux ? process.env.MINIFLUX_API_KEY || (await readPassword("Miniflux API key: ")) || "" : "";
       const reader = await session.reader();
-      const added = await reader.addSubscriptions(opml.outlines);
-      const outcomes = refresh ? await poll(reader, added.added) : [];
-      const report = reportOn({ ...added, skipped: [...opml.skipped, ...added.skipped] }, outcomes);
+      const bar = progressBar();
+      const options = { onProgress: (done: number, total: number) => bar.update(done, total, "entries") };
+      const imported = await (miniflux
+        ? reader.transfer.importMiniflux({ url: source, key }, options)
+        : reader.transfer.importFile(source === "-" ? process.stdin : source, options)
+      ).finally(bar.end);
+      const report = reportOn(imported, refresh ? await poll(reader, imported.added) : []);
       session.print(report, lines(report, refresh));
     });
 }
@@ -36,19 +58,28 @@ function health({ status, result, moved }: PollOutcome): (typeof HEALTH)[number]
   return result === "waiting" ? "waiting" : moved ? "moved" : "healthy";
 }
 
-function reportOn({ added, existing, skipped }: Added, outcomes: PollOutcome[]) {
+function reportOn({ kind, added, existing, skipped, entries }: Imported, outcomes: PollOutcome[]) {
   const feeds = outcomes.map((outcome) => ({ ...outcome, health: health(outcome) }));
   const counts = HEALTH.map((name) => [name, feeds.filter((feed) => feed.health === name).length]);
   return {
+    kind,
     added: added.length,
     existing: existing.length,
     skipped: skipped.length,
+    imported: entries,
     entries: outcomes.reduce((sum, outcome) => sum + outcome.added, 0),
     ...(Object.fromEntries(counts) as Record<(typeof HEALTH)[number], number>),
     attention: feeds.filter((feed) => feed.health !== "healthy").sort((a, b) => a.feedId - b.feedId),
     // A line without a name is often called by its address.
     skippedLines: skipped.map(({ title, reason }) => ({ title: title && withoutPasswords(title), reason })),
   };
+}
+
+function importedLine({ added, unread, starred, existing, marked }: Imported["entries"]): string {
+  const had = existing
+    ? ` You had ${existing} already${marked ? `, of which ${marked} took the source's marks` : ""}.`
+    : "";
+  return `Imported ${countEntries(added)}: ${unread} unread, ${starred} starred.${had}`;
 }
 
 function lines(report: ReturnType<typeof reportOn>, refreshed: boolean): Line[] {
@@ -75,7 +106,12 @@ function lines(report: ReturnType<typeof reportOn>, refreshed: boolean): Line[] 
       ({ title, reason }): Line => [styled("yellow", "skipped  "), title ? `${title}: ${reason}` : reason],
     ),
     `${totals.filter(Boolean).join(", ")}.`,
-    ...(polled.length ? [`Stored ${countEntries(entries)}. Feeds: ${polled.join(", ")}.`] : []),
+    ...(report.kind === "opml" ? [] : [importedLine(report.imported)]),
+    ...(polled.length
+      ? [
+          `Stored ${report.kind === "opml" ? countEntries(entries) : `${entries} more from the feeds`}. Feeds: ${polled.join(", ")}.`,
+        ]
+      : []),
     ...(added && !refreshed ? ["To fetch their entries: godwit refresh"] : []),
   ];
 }

@@ -1,0 +1,139 @@
+import { createReadStream, createWriteStream } from "node:fs";
+import { mkdtemp, open, readFile, rm, stat } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { getSystemErrorMap } from "node:util";
+import { createGunzip, type Gunzip } from "node:zlib";
+import { GodwitError, messageOf } from "../../errors.js";
+import { decodeText } from "../../formats/decode.js";
+import { parseOpml } from "../../formats/opml.js";
+import { readForeign } from "../../store/other-readers.js";
+import type { Context } from "../context.js";
+import { addSubscriptions } from "../opml.js";
+import type { Intake } from "./intake.js";
+import { checkBytes, checkInflation, LIMITS } from "./limits.js";
+import { NO_ENTRIES, runImport } from "./run-import.js";
+import { readFreshRss } from "./sources/freshrss.js";
+import { readGoogleReader } from "./sources/google-reader.js";
+import { readNewsboat } from "./sources/newsboat.js";
+import type { Imported, ImportKind, TransferOptions } from "./types.js";
+
+const KINDS = "OPML, FreshRSS's ZIP or SQLite export, Google Reader JSON, Newsboat's cache.db and its own full export";
+
+function refuse(what: string): never {
+  throw new GodwitError("unknown-file", `The file is ${what}. Godwit imports ${KINDS}.`);
+}
+
+async function save(
+  bytes: Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
+  path: string,
+  check: (size: number) => void,
+) {
+  let size = 0;
+  async function* counted() {
+    for await (const piece of bytes) {
+      size += piece.length;
+      check(size);
+      yield piece;
+    }
+  }
+  await pipeline(counted, createWriteStream(path, { mode: 0o600 }));
+  return path;
+}
+
+async function gunzip(path: string, size: number, into: string): Promise<string> {
+  try {
+    const inflated = createReadStream(path).compose<Gunzip>(createGunzip({ chunkSize: 1 << 18 }));
+    return await save(inflated, into, (bytes) => checkInflation(bytes, size));
+  } catch (cause) {
+    if (!String((cause as { code?: string }).code).startsWith("Z_")) throw cause;
+    throw new GodwitError("damaged-file", `The file is cut off or damaged: ${messageOf(cause)}.`, { cause });
+  }
+}
+
+async function startOf(path: string): Promise<Buffer> {
+  const file = await open(path);
+  const { buffer, bytesRead } = await file.read(Buffer.alloc(4096)).finally(() => file.close());
+  return buffer.subarray(0, bytesRead);
+}
+
+async function readDatabase(intake: Intake, path: string, scratch: string): Promise<ImportKind> {
+  let kind: ImportKind = "newsboat";
+  await readForeign(path, scratch, async (database) => {
+    if (database.has("rss_feed", "rss_item")) return readNewsboat(intake, database);
+    if (database.has("godwit_migrations"))
+      refuse("a whole Godwit database: open it with --db, and use “export --full”");
+    if (!database.has("feed", "entry", "category")) refuse("another program's SQLite database");
+    kind = "freshrss";
+    return readFreshRss(intake, database);
+  });
+  return kind;
+}
+
+async function* textOf(path: string, start: Buffer): AsyncGenerator<string> {
+  const decoder = new TextDecoder({ 255: "utf-16le", 254: "utf-16be" }[start[0] ?? 0] ?? "utf-8");
+  for await (const piece of createReadStream(path, { highWaterMark: 1 << 18 }))
+    yield decoder.decode(piece, { stream: true });
+}
+
+/** Goes by the file's first bytes, as its name is often lost or wrong. */
+async function importPath(
+  context: Context,
+  path: string,
+  scratch: string,
+  options: TransferOptions,
+): Promise<Imported> {
+  const run = (read: (intake: Intake) => Promise<ImportKind>) => runImport(context, read, options);
+  const { size } = await stat(path);
+  const start = await startOf(path);
+  const magic = start.toString("latin1");
+  if (magic.startsWith("SQLite format 3\0")) return run((intake) => readDatabase(intake, path, scratch));
+  if (magic.startsWith("\x1f\x8b")) {
+    const unpacked = join(scratch, "unpacked");
+    if (path === unpacked) refuse("compressed twice");
+    return importPath(context, await gunzip(path, size, unpacked), scratch, options);
+  }
+  if (magic.startsWith("PK")) {
+    const { readZip } = await import("./sources/zip.js");
+    return run(async (intake) => (await readZip(intake, path, size)) ?? refuse("a ZIP with no feeds or entries in it"));
+  }
+  const text = decodeText(start).trimStart();
+  if (/^\{[^\n\r]{0,200}"format":\s*"godwit-export"/.test(text)) {
+    const { readGodwit } = await import("./sources/godwit.js");
+    return run((intake) => readGodwit(intake, textOf(path, start)));
+  }
+  checkBytes("The file", size, LIMITS.document);
+  const bytes = await readFile(path);
+  if (/^[[{]/.test(text)) {
+    const read = (intake: Intake) => readGoogleReader(intake, decodeText(bytes), "The file");
+    return run(async (intake) => (await read(intake)) ?? refuse("JSON, but no reader's list of entries"));
+  }
+  const opml = parseOpml(bytes);
+  const { skipped, ...result } = await addSubscriptions(context, opml.outlines);
+  return { kind: "opml", ...result, skipped: [...opml.skipped, ...skipped], entries: { ...NO_ENTRIES } };
+}
+
+export async function importFile(
+  context: Context,
+  file: string | Uint8Array | AsyncIterable<Uint8Array>,
+  options: TransferOptions = {},
+): Promise<Imported> {
+  const scratch = await mkdtemp(join(tmpdir(), "godwit-import-"));
+  const receive = (bytes: Iterable<Uint8Array> | AsyncIterable<Uint8Array>) =>
+    save(bytes, join(scratch, "received"), (size) => checkBytes("The file", size, LIMITS.stream));
+  try {
+    let path: string;
+    if (typeof file !== "string") path = await receive(file instanceof Uint8Array ? [file] : file);
+    // A pipe can be read only once.
+    else path = (await stat(file)).isFile() ? file : await receive(createReadStream(file));
+    return await importPath(context, path, scratch, options);
+  } catch (cause) {
+    const reason = getSystemErrorMap().get((cause as NodeJS.ErrnoException).errno ?? 0)?.[1];
+    if (!reason) throw cause;
+    const name = typeof file === "string" ? file : "the file";
+    throw new GodwitError("unreadable-file", `Cannot read ${name}: ${reason}.`, { cause });
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}

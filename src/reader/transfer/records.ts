@@ -1,0 +1,176 @@
+import { z } from "zod";
+import { withoutLoneSurrogates } from "../../formats/characters.js";
+
+// The lines of a full export. A file may have been edited, so everything that the reader will rely on is checked,
+// and whatever is not named here is dropped: a user's id, or the right to reach private addresses.
+
+export const FORMAT = "godwit-export";
+export const VERSION = 1;
+
+const text = z.string().transform((value) => withoutLoneSurrogates(value.replaceAll("\0", "")));
+const upTo = (length: number) => z.string().max(length).pipe(text);
+const texts = z.array(text);
+const whole = z.int().nonnegative();
+const small = z.int32().nonnegative();
+const time = z.int().min(-8.64e15).max(8.64e15);
+const flag = z.literal([0, 1]);
+const webUrl = text.refine((url) => /^https?:\/\//.test(url) && URL.canParse(url));
+const some = <Shape extends z.ZodRawShape>(shape: Shape) => z.object(shape).partial();
+
+/** A column of JSON, which stays as it was written. */
+const json = (shape: z.ZodType) =>
+  text.refine((value) => {
+    try {
+      return shape.safeParse(JSON.parse(value)).success;
+    } catch {
+      return false;
+    }
+  });
+
+const string = z.string();
+const details = some({
+  ...{ id: string, summary: string, baseUrl: string, commentsUrl: string, image: string, updated: time },
+  authors: z.array(some({ name: string, email: string, url: string })),
+  categories: z.array(z.object({ term: string, scheme: string.optional(), label: string.optional() })),
+  enclosures: z.array(z.object({ url: string, type: string.optional(), length: z.number().optional() })),
+});
+
+const run = { since: time, count: whole };
+/** Without validators and push subscriptions, which hold only for the database that has them. */
+const memory = some({
+  fullAt: time,
+  distrust: z.array(z.enum(["validators", "digest"])),
+  posts: z.array(z.number()).max(1000),
+  hints: some({ wait: z.number(), fresh: z.number(), skipHours: z.array(z.number()), skipDays: texts }),
+  ceiling: z.number(),
+  failure: some({ notFound: z.object(run), noticed: z.boolean(), notBefore: z.number() }).extend(run),
+  sunset: time,
+  stoppedBecause: text,
+  endSeen: text,
+  idChanges: whole,
+  formerUrls: texts,
+  refusedUrls: texts,
+  announcedUrl: text,
+  askedAbout: text,
+  imported: some({ readBefore: time }),
+  iconUrl: text,
+});
+
+const identity = z.object({ title: text.nullable(), id: text.nullable(), url: webUrl });
+const notice = z.object({
+  id: whole,
+  kind: z.enum(["failing", "gone", "missing", "finished", "different-feed"]),
+  message: text,
+  createdAt: time,
+  details: some({
+    question: z.object({ current: identity, other: identity, shared: whole }),
+    offers: z.array(z.object({ url: text, title: text.optional() })),
+  }),
+});
+
+const subscription = z.object({
+  type: z.literal("subscription"),
+  id: whole,
+  role: z.enum(["feed", "removed", "notices"]),
+  url: upTo(2048),
+  credentials: z.object({ origin: text, username: text, password: text }).nullable(),
+  status: z.enum(["active", "paused", "gone", "missing", "finished", "held"]),
+  title: upTo(2000).nullable(),
+  customTitle: upTo(2000).nullable(),
+  folder: upTo(2000).nullable(),
+  description: text.nullable(),
+  siteUrl: text.nullable(),
+  permanentId: text.nullable(),
+  interval: small.min(1).nullable(),
+  shareable: flag,
+  fullText: flag,
+  polledAt: time.nullable(),
+  lastHttpStatus: small.nullable(),
+  lastError: text.nullable(),
+  memory,
+  createdAt: time,
+  notices: z.array(notice).refine((all) => new Set(all.map(({ kind }) => kind)).size === all.length),
+});
+
+const past = z.object({
+  type: z.literal("past"),
+  subscriptionId: whole,
+  history: z.array(
+    z.object({
+      at: time,
+      kind: z.enum([
+        ...(["subscribed", "moved", "move-undone", "merged", "id-changed"] as const),
+        ...(["stopped", "resumed", "answered", "recovered", "distrusted"] as const),
+      ]),
+      message: text,
+      fromUrl: webUrl.nullable(),
+      toUrl: text.nullable(),
+    }),
+  ),
+  traffic: z.array(
+    z.object({
+      ...{ day: small, requests: z.int(), bytes: z.int(), requestsAvoided: z.int(), savedBySchedule: z.int() },
+      ...{ savedByValidators: z.int(), savedByCompression: z.int(), savedByDigest: z.int() },
+      ...{ parsesAvoided: z.int(), writesAvoided: z.int() },
+    }),
+  ),
+});
+
+const tombstone = z.object({
+  type: z.literal("tombstone"),
+  id: whole,
+  subscriptionId: whole,
+  keys: z.array(upTo(64)),
+  title: upTo(4000),
+  url: upTo(8192).nullable(),
+  enclosure: upTo(8192).nullable(),
+  published: time.nullable(),
+  bodyHash: upTo(64),
+  hash: upTo(64),
+});
+
+const entry = tombstone.extend({
+  type: z.literal("entry"),
+  ...{ placedAt: time, datedAt: time, arrivedAt: time },
+  ...{ read: flag, readAt: time, starred: flag, starredAt: time, position: small },
+  noticeId: whole.nullable(),
+  author: text.nullable(),
+  excerpt: text,
+  details: json(details),
+  html: text,
+  article: text.nullable(),
+  articleText: text.nullable(),
+});
+
+const query = z.object({
+  type: z.literal("query"),
+  name: upTo(500),
+  query: text,
+  action: z.enum(["read", "starred"]).nullable(),
+});
+
+const published = { permanentId: text, details: json(z.object({})), createdAt: time, changedAt: time };
+const publication = z.object({ type: z.literal("publication"), id: whole, name: upTo(500), ...published });
+const post = z.object({ type: z.literal("post"), publicationId: whole, entryId: whole.nullable(), ...published });
+
+/** `records` counts the lines between the first and this one. */
+const end = z.object({ type: z.literal("end"), records: whole });
+
+export const record = z.discriminatedUnion("type", [
+  subscription,
+  past,
+  entry,
+  tombstone,
+  query,
+  publication,
+  post,
+  end,
+]);
+
+export type SubscriptionRecord = z.infer<typeof subscription>;
+export type PastRecord = z.infer<typeof past>;
+export type EntryRecord = z.infer<typeof entry>;
+export type QueryRecord = z.infer<typeof query>;
+export type PublicationRecord = z.infer<typeof publication>;
+export type PostRecord = z.infer<typeof post>;
+export type ExportRecord = z.infer<typeof record>;

@@ -1,0 +1,80 @@
+import { GodwitError } from "../../../errors.js";
+import type { Intake } from "../intake.js";
+import { checkBytes, checkCount, LIMITS } from "../limits.js";
+import { type ExportRecord, FORMAT, record, VERSION } from "../records.js";
+import { fields, jsonIn } from "./values.js";
+
+const damaged = (why: string) => new GodwitError("damaged-file", `The export is ${why}. Nothing was imported.`);
+
+/** Node's own reader of lines has no limit on their length. */
+async function* linesOf(pieces: AsyncIterable<string>): AsyncGenerator<string> {
+  let open = "";
+  for await (const piece of pieces) {
+    const lines = piece.split(/[\r\n]/);
+    lines[0] = open + lines[0];
+    open = lines.pop() ?? "";
+    checkBytes("A line of the file", open.length, LIMITS.document);
+    yield* lines.filter((line) => line.trim());
+  }
+  if (open.trim()) yield open;
+}
+
+function checkVersion(header: string): void {
+  const { format, version } = fields(jsonIn(header));
+  if (format !== FORMAT || typeof version !== "number") throw damaged("damaged in its first line");
+  if (version > VERSION) {
+    throw new GodwitError(
+      "export-too-new",
+      "The export was written by a newer release of Godwit. Upgrade to import it.",
+    );
+  }
+}
+
+function parse(line: string, number: number): ExportRecord {
+  let json: unknown;
+  try {
+    json = JSON.parse(line);
+  } catch {
+    throw damaged(`cut off or damaged in line ${number}`);
+  }
+  const { data, error } = record.safeParse(json);
+  if (!data) throw damaged(`damaged in line ${number}, at “${error.issues[0]?.path.join(".")}”`);
+  return data;
+}
+
+async function take(intake: Intake, line: ExportRecord, number: number): Promise<void> {
+  if (line.type === "subscription") intake.feed(line.url, { record: line, subscribe: line.role === "feed" });
+  else if (line.type === "past") intake.spool.keep(`past ${line.subscriptionId}`, line);
+  else if (line.type === "post") intake.spool.keep(`posts ${line.publicationId}`, line);
+  else if (line.type === "query") checkCount("saved queries", intake.queries.push(line), LIMITS.feeds);
+  else if (line.type === "publication") checkCount("publications", intake.publications.push(line), LIMITS.feeds);
+  else if (line.type !== "end") {
+    const { type, id, subscriptionId, keys, title, url, enclosure, published, bodyHash, hash, ...rest } = line;
+    const feed = intake.feeds.get(`${subscriptionId}`);
+    if (!feed) throw damaged(`damaged in line ${number}, whose subscription is missing`);
+    const head = { keys, keyedBy: "id" as const, title, url, enclosure, published, bodyHash, hash };
+    const body = { html: "", details: "{}", placedAt: 0, datedAt: 0, ...rest, pruned: type === "tombstone" };
+    const marks =
+      type === "entry" ? { read: line.read === 1, starred: line.starred === 1 } : { read: true, starred: false };
+    await intake.stage(feed, `${id}`, id, { ...marks, head, body });
+  }
+}
+
+/** Reads a full export. */
+export async function readGodwit(intake: Intake, text: AsyncIterable<string>): Promise<"godwit"> {
+  let number = 0;
+  let ended = false;
+  for await (const line of linesOf(text)) {
+    if (++number === 1) {
+      checkVersion(line);
+      continue;
+    }
+    if (ended) throw damaged("followed by more lines than its own");
+    const parsed = parse(line, number);
+    ended = parsed.type === "end";
+    if (parsed.type === "end" && parsed.records !== number - 2) throw damaged("not whole: lines were added or removed");
+    await take(intake, parsed, number);
+  }
+  if (!ended) throw damaged("cut off");
+  return "godwit";
+}

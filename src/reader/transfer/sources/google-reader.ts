@@ -1,0 +1,79 @@
+import { GodwitError, messageOf } from "../../../errors.js";
+import type { Intake, SourceEntry } from "../intake.js";
+import * as read from "./values.js";
+
+const STATE = /^user\/[^/]*\/state\/com\.google\/(.*)/;
+
+function parse(json: string, name: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch (cause) {
+    throw new GodwitError("damaged-file", `${name} is cut off or is not valid JSON: ${messageOf(cause)}.`, { cause });
+  }
+}
+
+const linkOf = (item: read.Fields) =>
+  [...read.list(item.alternate), ...read.list(item.canonical)]
+    .map((link) => read.text(read.fields(link).href))
+    .find(Boolean) ?? read.text(item.canonicalUrl ?? item.url);
+
+const htmlOf = (value: unknown) => read.text(read.fields(value).content ?? value);
+
+function toEntry(item: read.Fields, tags: string[]): Omit<SourceEntry, "read" | "starred"> {
+  const enclosures = read.list(item.enclosure).map(read.fields);
+  // Google's own id says nothing of the publisher's. FreshRSS once wrote the publisher's in its place.
+  const own = read.text(item.id)?.startsWith("tag:google.com,") ? undefined : item.id;
+  return {
+    id: read.unescaped(item.guid) ?? read.text(item.originId ?? own),
+    url: linkOf(item),
+    title: read.line(read.unescaped(item.title)),
+    content: htmlOf(item.content),
+    summary: htmlOf(item.summary),
+    published: read.date(item.published) ?? read.date(item.updated) ?? read.date(item.crawlTimeMsec),
+    authors: read.authors(read.unescaped(item.author)?.split(";") ?? []),
+    categories: read.categories(tags.filter((tag) => !tag.startsWith("user/"))),
+    enclosures: enclosures.flatMap(({ href, type, length }) => read.enclosure(read.unescaped(href), type, length)),
+  };
+}
+
+/**
+ * Reads a stream as Google Reader, FreshRSS and Inoreader write it, or Feedly's and Feedbin's bare list of stars.
+ * Gives the kind, or nothing where the JSON is something else.
+ */
+export async function readGoogleReader(intake: Intake, json: string, name: string) {
+  const parsed = parse(json, name);
+  const stream = read.fields(parsed);
+  const items = Array.isArray(parsed) ? parsed : stream.items;
+  if (!Array.isArray(items) || read.text(stream.version)?.includes("jsonfeed.org")) return undefined;
+  if (items.length > 0 && !items.map(read.fields).some((item) => item.origin || linkOf(item))) return undefined;
+  const id = read.text(stream.id) ?? "";
+  const isFreshRss = id.includes("/org.freshrss/");
+  // A feed's own stream holds its recent past. Any other is a choice of entries, and says nothing of the rest.
+  const isWhole = /^feed\/|\/org\.freshrss\/feed\b|\/reading-list$/.test(id);
+  const allStarred = Array.isArray(parsed) || /com\.google\/starred$|global\.saved$/.test(id);
+
+  for (const item of items.map(read.fields)) {
+    const origin = read.fields(item.origin);
+    const tags = read.list(item.categories).flatMap((tag) => read.text(tag) ?? []);
+    const states = tags.flatMap((tag) => STATE.exec(tag)?.[1] ?? []);
+    const entry = toEntry(item, tags);
+    if (!entry.url && !entry.title && !entry.content && !entry.summary) {
+      intake.leaveOut("Entries with no link, title or text");
+      continue;
+    }
+    if (isFreshRss) for (const tag of tags) if (tag.includes("/label/")) intake.leaveOut(read.LABELS);
+    const address = read.text(origin.feedUrl) ?? (read.text(origin.streamId) ?? id).replace(/^feed\/(?=\D)/, "");
+    const feed = intake.feed(address, {
+      title: read.line(read.unescaped(origin.title)),
+      siteUrl: read.text(origin.htmlUrl),
+      subscribe: isWhole,
+    });
+    await intake.add(feed, {
+      ...entry,
+      read: states.length > 0 || isFreshRss ? states.includes("read") : allStarred && item.unread !== true,
+      starred: allStarred || states.includes("starred"),
+      seenAt: isWhole ? (read.date(item.crawlTimeMsec)?.getTime() ?? intake.now) : undefined,
+    });
+  }
+  return isFreshRss ? "freshrss" : "google-reader";
+}

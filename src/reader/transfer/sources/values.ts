@@ -1,0 +1,47 @@
+import { decodeReferences, withoutControls, withoutLoneSurrogates } from "../../../formats/characters.js";
+import { parseDate } from "../../../formats/dates.js";
+import type { Enclosure, Entry } from "../../../formats/model.js";
+
+// Another program's data may hold anything. A value of the wrong kind counts as none.
+
+export type Fields = Record<string, unknown>;
+
+export const LABELS = "Labels on entries, which Godwit does not have";
+
+export const fields = (value: unknown): Fields => (value && typeof value === "object" ? (value as Fields) : {});
+export const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+export function text(value: unknown): string | undefined {
+  const written = value instanceof Uint8Array ? Buffer.from(value).toString() : value;
+  return (typeof written === "string" && withoutLoneSurrogates(withoutControls(written)).trim()) || undefined;
+}
+
+/** Text that was stored HTML-escaped. */
+export const unescaped = (value: unknown): string | undefined => text(decodeReferences(text(value) ?? ""));
+
+export const line = (written: string | undefined): string | undefined => written?.replace(/[ \t\r\n]+/g, " ");
+
+/** From seconds or milliseconds since 1970, or from a written date. */
+export function date(value: unknown): Date | undefined {
+  const number = Number(value);
+  if (Number.isNaN(number)) return parseDate(text(value) ?? "");
+  const time = Math.abs(number) < 1e11 ? number * 1000 : number;
+  return time && Math.abs(time) < 1e14 ? new Date(time) : undefined;
+}
+
+export function enclosure(url: string | undefined, type: unknown, length?: unknown): Enclosure[] {
+  return url ? [{ url, type: text(type), length: Number(length) > 0 ? Number(length) : undefined }] : [];
+}
+
+const named = (names: (string | undefined)[]) => names.flatMap((name) => name?.trim() || []);
+export const authors = (names: (string | undefined)[]): Entry["authors"] => named(names).map((name) => ({ name }));
+export const categories = (terms: (string | undefined)[]): Entry["categories"] =>
+  named(terms).map((term) => ({ term }));
+
+export function jsonIn(value: unknown): unknown {
+  try {
+    return JSON.parse(text(value) ?? "");
+  } catch {
+    return undefined;
+  }
+}

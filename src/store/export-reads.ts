@@ -1,0 +1,57 @@
+import type { Session } from "./store.js";
+
+const PAGE = 100;
+
+/** But for those that were merged into others, which only keep an old id working. */
+export function subscriptionRows({ db }: Session, userId: number) {
+  const own = db.selectFrom("subscriptions").selectAll().where("userId", "=", userId);
+  return own.where("role", "!=", "merged").orderBy("id").execute();
+}
+
+export function trafficRows({ db }: Session, subscriptionId: number) {
+  return db.selectFrom("traffic").selectAll().where("subscriptionId", "=", subscriptionId).orderBy("day").execute();
+}
+
+/** Entries with their bodies. */
+export function entryRows({ db, dialect }: Session, ids: number[]) {
+  const joined = db.selectFrom("entries").innerJoin("bodies", "bodies.entryId", "entries.id").selectAll();
+  return joined.where(dialect.oneOf("entries.id", ids)).orderBy("entries.id").execute();
+}
+
+/** A subscription's entries and then its tombstones, in pages, each with its keys. */
+export async function* entryPages(session: Session, subscriptionId: number) {
+  const { db } = session;
+  // The ids come first, so that no entry is read without its keys, and one pruned meanwhile has its tombstone read.
+  const ids = await db.selectFrom("entries").select("id").where("subscriptionId", "=", subscriptionId).execute();
+  const keys = new Map<number, string[]>();
+  const known = db.selectFrom("entryKeys").select(["key", "entryId"]).where("subscriptionId", "=", subscriptionId);
+  for (const { key, entryId } of await known.orderBy("key").execute()) {
+    if (!keys.get(entryId)?.push(key)) keys.set(entryId, [key]);
+  }
+  const withKeys = <Row extends { id: number }>(row: Row) => ({ ...row, keys: keys.get(row.id) ?? [] });
+  const ordered = ids.map(({ id }) => id).sort((a, b) => a - b);
+  for (let start = 0; start < ordered.length; start += PAGE) {
+    const rows = await entryRows(session, ordered.slice(start, start + PAGE));
+    yield { type: "entry" as const, rows: rows.map(withKeys) };
+  }
+  const tombstones = db.selectFrom("tombstones").selectAll().where("subscriptionId", "=", subscriptionId);
+  yield { type: "tombstone" as const, rows: (await tombstones.orderBy("id").execute()).map(withKeys) };
+}
+
+export function queryRows({ db }: Session, userId: number) {
+  return db.selectFrom("queries").selectAll().where("userId", "=", userId).orderBy("id").execute();
+}
+
+export function publicationRows({ db }: Session, userId: number) {
+  return db.selectFrom("publications").selectAll().where("userId", "=", userId).orderBy("id").execute();
+}
+
+export async function* postPages({ db }: Session, publicationId: number) {
+  const posts = db.selectFrom("posts").selectAll().where("publicationId", "=", publicationId).orderBy("id").limit(PAGE);
+  for (let after = 0; ; ) {
+    const rows = await posts.where("id", ">", after).execute();
+    if (rows.length === 0) return;
+    yield rows;
+    after = rows.at(-1)?.id ?? after;
+  }
+}

@@ -1,0 +1,140 @@
+import { type Insertable, type RawBuilder, sql } from "kysely";
+import { inChunks } from "./chunks.js";
+import { deleteEntries } from "./entry-removal.js";
+import { historyOf } from "./history.js";
+import type { Schema } from "./schema.js";
+import type { Session } from "./store.js";
+
+type New<Table extends keyof Schema, Without extends string> = Omit<Insertable<Schema[Table]>, "id" | Without>;
+
+export type Marks = Pick<Schema["entries"], "read" | "readAt" | "starred" | "starredAt" | "position"> & { id: number };
+
+/** Runs an update with rows of numbers as the table `given`. Gives the rows that it returns. */
+async function updateFrom<Row extends Record<string, number | null>>(
+  { db }: Session,
+  rows: Row[],
+  update: RawBuilder<unknown>,
+): Promise<{ id: number }[]> {
+  const columns = Object.keys(rows[0] ?? {});
+  const changed: { id: number }[] = [];
+  await inChunks(rows, async (chunk) => {
+    const values = chunk.map((row) => sql`(${sql.join(columns.map((name) => sql`cast(${row[name]} as bigint)`))})`);
+    const given = sql`given (${sql.join(columns.map((name) => sql.id(name)))}) as (values ${sql.join(values)})`;
+    changed.push(...(await sql<{ id: number }>`with ${given} ${update} returning entries.id`.execute(db)).rows);
+  });
+  return changed;
+}
+
+/**
+ * The later mark stands. Other readers' marks have no time, so they never undo one of the user's, and they only
+ * add to each other. Gives the entries that changed.
+ */
+export async function mergeMarks(session: Session, marks: Marks[]): Promise<Set<number>> {
+  const changed: { id: number }[] = [];
+  for (const flag of ["read", "starred"] as const) {
+    const [set, at] = [sql.id(flag), sql.id(`${flag}At`)];
+    const rows = marks.map((row) => ({ id: row.id, mark: row[flag], at: row[`${flag}At`] }));
+    const update = sql`update entries set ${set} = given.mark, ${at} = given.at from given where entries.id = given.id
+      and (given.at > entries.${at} or (entries.${at} = 0 and given.mark > entries.${set}))`;
+    changed.push(
+      ...(await updateFrom(
+        session,
+        rows.filter(({ mark, at }) => mark || at),
+        update,
+      )),
+    );
+  }
+  const played = marks.flatMap(({ id, position }) => (position ? { id, position } : []));
+  const update = sql`update entries set position = given.position from given
+    where entries.id = given.id and entries.position = 0`;
+  return new Set([...changed, ...(await updateFrom(session, played, update))].map(({ id }) => id));
+}
+
+export async function restoreArrivals(session: Session, rows: { id: number; at: number; notice: number | null }[]) {
+  const update = sql`update entries set "arrivedAt" = given.at, "noticeId" = given.notice from given
+    where entries.id = given.id`;
+  await updateFrom(session, rows, update);
+}
+
+/** False where the entry has an article already. */
+export async function restoreArticle({ db }: Session, id: number, article: string, articleText: string | null) {
+  const update = db.updateTable("bodies").set({ article, articleText }).where("entryId", "=", id);
+  return (await update.where("article", "is", null).executeTakeFirstOrThrow()).numUpdatedRows > 0;
+}
+
+/** A tombstone's id comes from the entries' sequence, so a restored one is an entry first. */
+export async function buryEntries(session: Session, ids: number[]): Promise<void> {
+  if (ids.length === 0) return;
+  const columns = sql`id, "subscriptionId", title, url, enclosure, published, "bodyHash", hash`;
+  const chosen = session.dialect.oneOf("id", ids);
+  await sql`insert into tombstones (${columns}) select ${columns} from entries where ${chosen}`.execute(session.db);
+  await deleteEntries(session, ids);
+}
+
+/** Makes a subscription, or writes over the `removed` one. Gives its id. */
+export async function restoreSubscription(
+  { db }: Session,
+  row: New<"subscriptions", "unread" | "revision">,
+  removed?: number,
+): Promise<number> {
+  const write = removed
+    ? db
+        .updateTable("subscriptions")
+        .set({ ...row, revision: sql`revision + 1` })
+        .where("id", "=", removed)
+        .returning("id")
+    : db
+        .insertInto("subscriptions")
+        .values({ ...row, unread: 0, revision: 0 })
+        .returning("id");
+  return (await write.executeTakeFirstOrThrow()).id;
+}
+
+/** Adds the lines and days that the subscription lacks. */
+export async function restorePast(
+  session: Session,
+  subscriptionId: number,
+  past: { history: New<"history", "subscriptionId">[]; traffic: New<"traffic", "subscriptionId">[] },
+): Promise<void> {
+  const { db } = session;
+  const own = <Row>(rows: Row[]) => rows.map((row) => ({ ...row, subscriptionId }));
+  const had = new Set((await historyOf(session, subscriptionId)).map(({ at, message }) => `${at} ${message}`));
+  const lines = past.history.filter(({ at, message }) => !had.has(`${at} ${message}`));
+  await inChunks(own(lines), (chunk) => db.insertInto("history").values(chunk).execute());
+  await inChunks(own(past.traffic), (chunk) =>
+    db
+      .insertInto("traffic")
+      .values(chunk)
+      .onConflict((conflict) => conflict.doNothing())
+      .execute(),
+  );
+}
+
+/** The id of the user's publication with that name and permanent id, made if the name is free. Else nothing. */
+export async function restorePublication({ db }: Session, row: New<"publications", "userId"> & { userId: number }) {
+  await db
+    .insertInto("publications")
+    .values(row)
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+  const own = db.selectFrom("publications").select("id").where("userId", "=", row.userId);
+  return (await own.where("name", "=", row.name).where("permanentId", "=", row.permanentId).executeTakeFirst())?.id;
+}
+
+/** Adds the posts that the publication lacks. */
+export async function restorePosts(
+  { db, dialect }: Session,
+  publicationId: number,
+  posts: New<"posts", "publicationId">[],
+): Promise<void> {
+  const ids = posts.map(({ permanentId }) => permanentId);
+  const same = db.selectFrom("posts").select("permanentId").where("publicationId", "=", publicationId);
+  const had = new Set((await same.where(dialect.oneOf("permanentId", ids)).execute()).map((row) => row.permanentId));
+  const rows = posts.flatMap((post) => (had.has(post.permanentId) ? [] : { ...post, publicationId }));
+  if (rows.length === 0) return;
+  await db
+    .insertInto("posts")
+    .values(rows)
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}

@@ -1,0 +1,133 @@
+import Database from "better-sqlite3";
+import { GodwitError } from "../errors.js";
+
+export interface Spooled<Head, Body> {
+  row: number;
+  feed: number;
+  read: boolean;
+  starred: boolean;
+  head: Head;
+  body: Body;
+}
+
+type Row = { row: number; feed: number; read: number; starred: number; head: string; body: string };
+
+const BATCH = { rows: 2000, characters: 8_000_000 };
+const KEEP_MARKS =
+  "on conflict do update set read = max(read, excluded.read), starred = max(starred, excluded.starred)";
+
+/**
+ * A scratch database that holds what an import has read until all of it is known to be sound. It has no name on
+ * the disk, so nothing is left behind when the process is killed.
+ */
+export class Spool<Head, Body> {
+  readonly #database = new Database("");
+  readonly #statements = new Map<string, Database.Statement>();
+
+  constructor() {
+    this.#database.exec(`pragma journal_mode = off;
+      create table heads (feed integer, identity text, place integer, read integer, starred integer, head text,
+        body integer, stored integer, unique (identity, feed));
+      create index heads_feed on heads (feed);
+      create table bodies (body text);
+      create table records (list text, record text);
+      create index records_list on records (list);
+      begin`);
+  }
+
+  #sql(text: string): Database.Statement {
+    const statement = this.#statements.get(text) ?? this.#database.prepare(text);
+    this.#statements.set(text, statement);
+    return statement;
+  }
+
+  #write(text: string, ...values: unknown[]) {
+    try {
+      return this.#sql(text).run(values).lastInsertRowid;
+    } catch (cause) {
+      if ((cause as { code?: string }).code !== "SQLITE_FULL") throw cause;
+      throw new GodwitError("database-full", "The folder for temporary files (TMPDIR) is full.", { cause });
+    }
+  }
+
+  /** An entry that is added twice is kept once, with the marks of both. */
+  add(identity: string, place: number, { feed, read, starred, head, body }: Omit<Spooled<Head, Body>, "row">): void {
+    const bodyRow = this.#write("insert into bodies values (?)", JSON.stringify(body));
+    const values = [feed, identity, place, Number(read), Number(starred), JSON.stringify(head), bodyRow];
+    this.#write(`insert into heads values (?, ?, ?, ?, ?, ?, ?, null) ${KEEP_MARKS}`, ...values);
+  }
+
+  /** Gives one feed's entries to another. */
+  join(from: number, into: number): void {
+    const moved = "select ?, identity, place, read, starred, head, body, null from heads where feed = ?";
+    this.#write(`insert into heads ${moved} ${KEEP_MARKS}`, into, from);
+    this.#write("delete from heads where feed = ?", from);
+  }
+
+  count(): number {
+    return this.#sql("select count(*) from heads").pluck().get() as number;
+  }
+
+  heads(feed: number): (Head & { row: number; starred: boolean })[] {
+    const rows = this.#sql("select rowid as row, starred, head from heads where feed = ?").all(feed) as Row[];
+    return rows.map(({ row, starred, head }) => ({ ...JSON.parse(head), row, starred: starred === 1 }));
+  }
+
+  /** All entries by their place, in portions that suit one transaction. */
+  *batches(): Generator<Spooled<Head, Body>[]> {
+    const order = this.#sql("select rowid from heads order by place, rowid").pluck().all() as number[];
+    const one = this.#sql(`select heads.rowid as row, feed, read, starred, head, bodies.body
+      from heads join bodies on bodies.rowid = heads.body where heads.rowid = ?`);
+    let batch: Spooled<Head, Body>[] = [];
+    let characters = 0;
+    for (const row of order) {
+      const { feed, read, starred, head, body } = one.get(row) as Row;
+      batch.push({
+        row,
+        feed,
+        read: read === 1,
+        starred: starred === 1,
+        head: JSON.parse(head),
+        body: JSON.parse(body),
+      });
+      characters += body.length;
+      if (batch.length < BATCH.rows && characters < BATCH.characters) continue;
+      yield batch;
+      batch = [];
+      characters = 0;
+    }
+    if (batch.length > 0) yield batch;
+  }
+
+  /** Notes which stored entry a row is. */
+  setStored(row: number, id: number | null): void {
+    this.#write("update heads set stored = ? where rowid = ?", id, row);
+  }
+
+  stored(row: number): number | null {
+    return this.#sql("select stored from heads where rowid = ?").pluck().get(row) as number | null;
+  }
+
+  storedAs(identity: string): number | null {
+    return (this.#sql("select stored from heads where identity = ?").pluck().get(identity) as number | null) ?? null;
+  }
+
+  /** Sets aside a record that is not an entry. */
+  keep(list: string, record: unknown): void {
+    this.#write("insert into records values (?, ?)", list, JSON.stringify(record));
+  }
+
+  *kept<Kept>(list: string): Generator<Kept[]> {
+    const page = this.#sql("select rowid as row, record from records where list = ? and rowid > ? limit 250");
+    for (let after = 0; ; ) {
+      const rows = page.all(list, after) as { row: number; record: string }[];
+      if (rows.length === 0) return;
+      yield rows.map(({ record }) => JSON.parse(record));
+      after = rows.at(-1)?.row ?? after;
+    }
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+}
