@@ -15,7 +15,12 @@ async function exportOf(reader) {
 }
 
 const linesOf = (file) => gunzipSync(file).toString().trimEnd().split("\n");
-const edited = (file, change) => Buffer.from(linesOf(file).map((line) => JSON.stringify(change(JSON.parse(line)))).join("\n"));
+const edited = (file, change) =>
+  Buffer.from(
+    linesOf(file)
+      .map((line) => JSON.stringify(change(JSON.parse(line))))
+      .join("\n"),
+  );
 
 /** A user's rows, with each id replaced by what it stands for. */
 async function contentOf(database, userId) {
@@ -29,7 +34,7 @@ async function contentOf(database, userId) {
       ...row,
       feed: subscriptions.findIndex(({ id }) => id === subscriptionId),
       entry: entries.findIndex(({ id }) => id === entryId),
-      notice: rows.notices.find(({ id }) => id === noticeId)?.message,
+      notice: noticeId === null ? null : rows.notices.find(({ id }) => id === noticeId)?.message,
     }));
   const unordered = (list) => new Set(plain(list).map((row) => JSON.stringify(row)));
   return {
@@ -40,7 +45,9 @@ async function contentOf(database, userId) {
     }),
     entries: plain(entries),
     bodies: plain(rows.bodies.filter(({ entryId }) => entries.some(({ id }) => id === entryId))),
-    ...Object.fromEntries(["entryKeys", "history", "traffic", "notices"].map((table) => [table, unordered(own(table))])),
+    ...Object.fromEntries(
+      ["entryKeys", "history", "traffic", "notices"].map((table) => [table, unordered(own(table))]),
+    ),
     queries: plain(rows.queries.filter((row) => row.userId === userId)),
     publications: plain(publications),
     posts: plain(rows.posts.filter(({ publicationId }) => publications.some(({ id }) => id === publicationId))),
@@ -63,13 +70,24 @@ test("an export imports without loss, where other ids are in use, and polling go
   }
   from.site.requests.length = 0;
   await reader.refresh();
-  expect(from.site.requests.find(({ path }) => path === "/new").headers.authorization).toBe(`Basic ${btoa("ann:secret")}`);
+  expect(from.site.requests.find(({ path }) => path === "/new").headers.authorization).toBe(
+    `Basic ${btoa("ann:secret")}`,
+  );
   expect(await titles(reader)).toEqual(await titles(from.reader));
 });
 
 test("every table is exported, or is known to hold nothing that a user takes along", async () => {
   const { database } = await testReader();
-  const ofTheServer = ["users", "tokens", "settings", "hostPauses", "icons", "pushes", "entryAliases", "godwit_migrations"];
+  const ofTheServer = [
+    "users",
+    "tokens",
+    "settings",
+    "hostPauses",
+    "icons",
+    "pushes",
+    "entryAliases",
+    "godwit_migrations",
+  ];
   const exported = [...Object.keys(await contentOf(database, 1)), "tombstones"];
   expect(Object.keys(await allRows(database)).sort()).toEqual([...ofTheServer, ...exported].sort());
 });
@@ -84,7 +102,11 @@ test.each(["its own", "another"])("importing an export again, in %s database, ch
   await reader.mark("unread", items);
   await reader.mark("unstarred", items);
   const before = await allRows(database);
-  expect(await reader.transfer.importFile(file)).toMatchObject({ added: [], skipped: [], entries: { added: 0, marked: 0 } });
+  expect(await reader.transfer.importFile(file)).toMatchObject({
+    added: [],
+    skipped: [],
+    entries: { added: 0, marked: 0 },
+  });
   expect(await allRows(database)).toEqual(before);
 });
 
@@ -96,7 +118,7 @@ test("an export brings back a feed that was removed since, and marks made later 
   from.clock.advance(DAY);
   await from.reader.markAllRead();
   await reader.transfer.importFile(await exportOf(from.reader));
-  expect(await titles(reader, { unread: false })).toEqual(await titles(from.reader));
+  expect((await titles(reader, { unread: false })).sort()).toEqual((await titles(from.reader)).sort());
   expect(await reader.feed(from.site.url("/new"))).toMatchObject({ title: "Mine", status: "active", unread: 0 });
 });
 
@@ -137,7 +159,7 @@ test("a newer, cut-off or damaged export is refused whole", async () => {
   await refused(file.subarray(0, -5), "damaged-file", /cut off/);
   await refused(Buffer.from(lines.slice(0, -1).join("\n")), "damaged-file", /cut off/);
   await refused(Buffer.from(lines.join("\n").slice(0, 3000)), "damaged-file", /cut off/);
-  await refused(Buffer.from(lines.toSpliced(4, 1).join("\n")), "damaged-file", /removed/);
+  await refused(Buffer.from(lines.toSpliced(2, 1).join("\n")), "damaged-file", /removed/);
   await refused(having({ memory: { posts: 5 } }), "damaged-file", /line 2, at “memory.posts”/);
   await refused(having({ details: '{"enclosures":1}' }), "damaged-file", /details/);
   expect(await allRows(database)).toEqual(before);

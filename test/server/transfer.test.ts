@@ -6,7 +6,9 @@ import { titles } from "../support/reader.js";
 import { testServer } from "../support/server.js";
 
 const entries = [item("old", { read: true, starred: true })];
-const feeds = async () => [{ url: (await feedServer()).set("/feed", rss(["new", ...entries])), title: "Notes", entries }];
+const feeds = async () => [
+  { url: (await feedServer()).set("/feed", rss(["new", ...entries])), title: "Notes", entries },
+];
 
 test.each([
   ["freshrss", freshRssZip],

@@ -12,7 +12,7 @@ export const allRows = (database) =>
     for (const { name } of await db.introspection.getTables()) {
       if (name.startsWith("search")) continue;
       const rows = await db.selectFrom(name).selectAll().execute();
-      const order = (row) => `${row.id ?? ""}`.padStart(16) + JSON.stringify(row);
+      const order = (row) => `${row.id ?? row.entryId ?? ""}`.padStart(16) + JSON.stringify(row);
       tables[name] = rows.sort((a, b) => (order(a) < order(b) ? -1 : 1));
     }
     return tables;

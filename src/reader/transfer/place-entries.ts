@@ -70,8 +70,9 @@ async function catchUp({ context: { store }, intake: { spool }, targets }: Run, 
 /** What only a full export has. */
 async function restoreRest(session: Session, added: Stored[], all: Stored[], notices: Run["notices"]): Promise<void> {
   const idsOf = (rows: Stored[]) => rows.map(({ id }) => id);
+  // An entry that shows a notice outlives it, and is still no ordinary entry: its notice's id is then 0.
   const arrivals = added.flatMap(({ id, body: { arrivedAt: at, noticeId } }) =>
-    at === undefined ? [] : { id, at, notice: notices.get(noticeId ?? -1) ?? null },
+    at === undefined ? [] : { id, at, notice: noticeId == null ? null : (notices.get(noticeId) ?? 0) },
   );
   await restoreArrivals(session, arrivals);
   const longer: number[] = [];
