@@ -1,5 +1,6 @@
 import { GodwitError } from "../../errors.js";
 import * as stored from "../../store/accounts.js";
+import type { Session } from "../../store/store.js";
 import { findUser } from "../../store/users.js";
 import type { Context } from "../context.js";
 import { hashPassword, matchesPassword } from "./secrets.js";
