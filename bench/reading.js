@@ -3,7 +3,7 @@
 // With --keep, the SQLite file stays in the temporary folder, and the next run with --keep starts from it.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { Agent, request } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -88,14 +88,22 @@ async function send({ path, body, scheme = "Bearer " }) {
   return () => JSON.parse(response.headers["content-encoding"] ? gunzipSync(bytes) : bytes);
 }
 
+/** Milliseconds that the server's main thread has run, which other work on the machine does not inflate. */
+function serverTime() {
+  const path = `/proc/${server.pid}/schedstat`;
+  return existsSync(path) ? Number.parseInt(readFileSync(path, "utf8"), 10) / 1e6 : Number.NaN;
+}
+
 async function percentile(share, count, work) {
-  const times = [];
-  for (const end = performance.now() + ROW_TIME; times.length < count && performance.now() < end; ) {
-    const began = performance.now();
+  const [waits, cpus] = [[], []];
+  for (const end = performance.now() + ROW_TIME; waits.length < count && performance.now() < end; ) {
+    const [ran, began] = [serverTime(), performance.now()];
     await work();
-    times.push(performance.now() - began);
+    waits.push(performance.now() - began);
+    cpus.push(serverTime() - ran);
   }
-  return times.sort((a, b) => a - b)[Math.ceil(times.length * share) - 1];
+  const [wait, cpu] = [waits, cpus].map((times) => times.sort((a, b) => a - b)[Math.ceil(times.length * share) - 1]);
+  return { wait, cpu };
 }
 
 function megabytes() {
@@ -122,10 +130,10 @@ for (const [, , next] of requests) {
 }
 const busyMemory = megabytes();
 const wholeProcess = (args) => percentile(0.5, 15, () => execFileSync(process.execPath, args, { stdio: "ignore" }));
-const startRatio = (await wholeProcess([...godwit, "feeds"])) / (await wholeProcess(["-e", "0"]));
+const startRatio = (await wholeProcess([...godwit, "feeds"])).wait / (await wholeProcess(["-e", "0"])).wait;
 
 console.log(`${total} entries in ${FEEDS} feeds on ${options.db.includes("://") ? "PostgreSQL" : "SQLite"}`);
-print("95th percentile, ms (! misses)", "At rest  ", "Target", "Refreshing  ", "Target");
+print("95th percentile, ms (! misses)", "At rest  ", "Target", "Refreshing  ", "Target", "CPU at rest");
 let refreshing = true;
 let added = 0;
 async function refresh() {
@@ -133,8 +141,8 @@ async function refresh() {
 }
 const refreshes = refresh();
 for (const [index, [name, target, next]] of requests.entries()) {
-  const time = await percentile(0.95, samples, () => send(next()));
-  print(name, ...beside(atRest[index], target), ...beside(time, target && target + SLOWER_IN_REFRESH));
+  const [{ wait, cpu }, busy] = [atRest[index], await percentile(0.95, samples, () => send(next()))];
+  print(name, ...beside(wait, target), ...beside(busy.wait, target && target + SLOWER_IN_REFRESH), cpu.toFixed(1));
 }
 refreshing = false;
 await refreshes;
