@@ -6,5 +6,4 @@ export default defineConfig({
   platform: "node",
   external: /^(?!kysely$|commander$)[@a-z]/,
   output: { dir: "dist/bin", cleanDir: true },
-  logLevel: "warn",
 });

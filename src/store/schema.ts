@@ -128,8 +128,8 @@ export interface Schema {
     query: string;
     action: "read" | "starred" | null;
   };
-  /** WebSub and cloud subscriptions. `token` is the unguessable part of the callback. */
-  pushes: { token: string; subscriptionId: number; renewAt: number; details: Json };
+  /** WebSub and cloud subscriptions. `token` is the unguessable part of the callback. A row outlives its feed, to unsubscribe. */
+  pushes: { token: string; subscriptionId: number | null; renewAt: number; details: Json };
   /** A row outlives its user, so that its name is never used again. */
   publications: {
     id: Generated<number>;

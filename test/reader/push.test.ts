@@ -257,6 +257,7 @@ describe("WebSub", () => {
     const { reader, hub, feed, document } = await subscribed();
     await reader.remove(feed.id);
     await reader.push.sync();
+    expect(modes(hub)).toEqual(["subscribe", "unsubscribe"]);
     await hub.push(document(["beans"]));
     expect(hub.subscribers.size).toBe(0);
     expect(await titles(reader)).toEqual([]);

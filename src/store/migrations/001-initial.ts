@@ -55,7 +55,8 @@ export const initial = ({ types: { id, integer, keyed }, searchSchema }: Dialect
   `create table "hostPauses" (host text primary key, until bigint not null)`,
   `create table icons (${OF_FEED} primary key, type text, data text, "fetchedAt" bigint not null)`,
   `create table queries (id ${id}, ${OF_USER}, name text not null, query text not null, action text)`,
-  `create table pushes (token text primary key, ${OF_FEED}, "renewAt" bigint not null, details text not null)`,
+  `create table pushes (token text primary key, "subscriptionId" bigint references subscriptions on delete set null,
+    "renewAt" bigint not null, details text not null)`,
   `create index pushes_feed on pushes ("subscriptionId")`,
 
   `create table publications (id ${id}, "userId" bigint references users on delete set null, name text not null unique,
