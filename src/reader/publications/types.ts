@@ -97,3 +97,9 @@ export interface Exported {
   written: string[];
   unchanged: string[];
 }
+
+export interface PostPage {
+  items: Post[];
+  /** Leads to the next page; null on the last. */
+  cursor: string | null;
+}

@@ -1,5 +1,4 @@
 import type * as P from "../../reader/publications/types.js";
-import type { Page } from "../../reader/types.js";
 import type { Json } from "./types.js";
 
 export type {
@@ -30,7 +29,7 @@ export interface PublicationRoutes {
   "DELETE /publications/{name}": object;
 
   /** Newest first; `limit` is 50 unless given. Of stars or a folder: what the feed shows now, which cannot be edited. */
-  "GET /publications/{name}/posts": { query: { limit?: number; cursor?: string }; answer: Page<Post> };
+  "GET /publications/{name}/posts": { query: { limit?: number; cursor?: string }; answer: Json<P.PostPage> };
   /** Only to a live feed of posts. */
   "POST /publications/{name}/posts": { body: P.NewPost; answer: Post };
   /** In a finished feed too. */

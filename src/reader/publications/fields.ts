@@ -1,0 +1,83 @@
+// Checks what users give for a feed and its posts.
+import { DAY } from "../../duration.js";
+import { GodwitError } from "../../errors.js";
+import { withoutControls, withoutLoneSurrogates } from "../../formats/characters.js";
+import { webAddress } from "../../formats/write/values.js";
+import { eachFormat } from "./stored.js";
+import type { FeedAddresses, PostChanges, PublicationSettings } from "./types.js";
+
+const LONGEST_WAIT = 100 * 365 * DAY;
+
+export const invalid = (message: string) => new GodwitError("invalid-argument", message);
+
+function text(given: string | null, role: string, most: number): string | null {
+  if (given !== null && typeof given !== "string") throw invalid(`${role} must be text.`);
+  if (given && given.length > most) throw invalid(`${role} may have ${most} characters at most.`);
+  return withoutControls(withoutLoneSurrogates(given ?? "")).trim() || null;
+}
+
+const line = (given: string | null, role: string, most = 1000) => text(given, role, most)?.replace(/\s+/g, " ") ?? null;
+
+function title(given: string): string {
+  const clean = line(given, "A title");
+  if (!clean) throw invalid("A title must not be empty.");
+  return clean;
+}
+
+/** A URL that may be shown to everybody. */
+export function publicAddress(given: string | null, role: string): string | null {
+  const typed = text(given, role, 4000);
+  if (!typed) return null;
+  const { href, username, password } = new URL(webAddress(typed, role));
+  if (username || password)
+    throw new GodwitError("invalid-url", `${role} becomes public, so it must not hold a name or a password.`);
+  return href;
+}
+
+/** Feeds' addresses in a static host's folder. */
+export function addressesUnder(baseUrl: string): (name: string) => FeedAddresses {
+  const folder = publicAddress(baseUrl, "The base URL")?.replace(/\/?([?#].*)?$/, "");
+  if (!folder) throw invalid("Give the URL at which the files will be found.");
+  return (name) => eachFormat((ending) => `${folder}/${name}.${ending}`);
+}
+
+export function period(given: number | null, role: string): number | null {
+  if (given === null || (given >= 1 && given <= LONGEST_WAIT)) return given && Math.round(given);
+  throw invalid(`${role} must be more than nothing, and 100 years at most.`);
+}
+
+function language(given: string | null): string | null {
+  const tag = line(given, "A language", 35)?.replaceAll("_", "-") ?? null;
+  if (tag === null || /^[a-z]{2,3}(-[a-z\d]{1,8})*$/i.test(tag)) return tag;
+  throw invalid(`“${tag}” is not a language tag. Write it like en or pt-BR.`);
+}
+
+type Checks<Fields> = { [Name in keyof Fields]: (given: Fields[Name]) => Fields[Name] };
+
+/** Checks the fields that are given, and leaves out all others. */
+const checker =
+  <Fields>(checks: Checks<Fields>) =>
+  (given: Partial<Fields>): Partial<Fields> => {
+    const checked: Partial<Fields> = {};
+    for (const name in checks) if (given[name] !== undefined) checked[name] = checks[name](given[name]);
+    return checked;
+  };
+
+export const checkedSettings = checker<PublicationSettings>({
+  title,
+  description: (given) => line(given, "A description", 4000),
+  siteUrl: (given) => publicAddress(given, "The site's address"),
+  author: (given) => line(given, "An author"),
+  language,
+  hub: (given) => publicAddress(given, "A hub's address"),
+  cloud: (given) => publicAddress(given, "A cloud's address"),
+  cloudPing: (given) => publicAddress(given, "A cloud's address for pings"),
+  deleteAfter: (given) => period(given, "The time from the finish to the deletion"),
+});
+
+export const checkedPost = checker<Required<PostChanges>>({
+  title,
+  url: (given) => publicAddress(given, "An entry's link"),
+  html: (given) => text(given, "An entry's HTML", 500_000),
+  author: (given) => line(given, "An author"),
+});

@@ -1,0 +1,71 @@
+import { MINUTE, SECOND } from "../../duration.js";
+import { GodwitError, messageOf } from "../../errors.js";
+import { findUser } from "../../store/users.js";
+import type { Context } from "../context.js";
+import { upToDate } from "./shared.js";
+import { own, ownAddresses, type Stored, save, versionOf } from "./stored.js";
+import type { FeedAddresses } from "./types.js";
+
+/** Whoever posts waits for the ping. */
+const PING_TIME = 5 * SECOND;
+const RETRY_AFTER = 5 * MINUTE;
+const MOST_TRIES = 5;
+const NO_ADDRESS = "No ping was sent, as this Godwit does not know its own address. Set GODWIT_PUBLIC_URL.";
+
+/** Gives the reason for a failure. */
+async function sendPings(context: Context, stored: Stored, urls: FeedAddresses, stop?: AbortSignal) {
+  const { hub, cloud, cloudPing } = stored.details;
+  const [{ send }, { quoted }] = await Promise.all([import("../errands.js"), import("../push/requests.js")]);
+  const allowPrivate = (await findUser(context.store, context.userId))?.allowPrivate === 1;
+  const limit = AbortSignal.timeout(PING_TIME);
+
+  async function tell(who: string, url: string, form: Record<string, string>): Promise<string | undefined> {
+    try {
+      const { status, body } = await send(context, url, {
+        allowPrivate,
+        headers: { "content-type": "application/x-www-form-urlencoded", accept: "text/xml, */*;q=0.5" },
+        body: new URLSearchParams(form).toString(),
+        maxBytes: 64 * 1024,
+        signal: stop ? AbortSignal.any([stop, limit]) : limit,
+      });
+      if (status >= 300) throw new GodwitError("refused", `It answered ${status}.`);
+      // A cloud says no with a 200 too.
+      const text = new TextDecoder().decode(body);
+      if (/\bsuccess\s*=\s*["']false/i.test(text))
+        throw new GodwitError("refused", `It refused${quoted(/\bmsg="([^"]*)"/.exec(text)?.[1])}`);
+      return undefined;
+    } catch (error) {
+      return `The ${who} was not told. ${limit.aborted ? "It did not answer in time." : messageOf(error)}`;
+    }
+  }
+  // Hubs differ in which of the two names they read.
+  const form = (url: string) => ({ "hub.mode": "publish", "hub.url": url, "hub.topic": url });
+  const failures = await Promise.all([
+    ...(hub ? Object.values(urls).map((url) => tell("hub", hub, form(url))) : []),
+    cloud && tell("cloud", cloudPing ?? new URL("ping", cloud).href, { url: urls.rss }),
+  ]);
+  return [...new Set(failures.filter(Boolean))].join(" ") || undefined;
+}
+
+/** Tells the feed's hub and cloud of a version that they have not been told of. A failure is stored, not thrown. */
+export async function announce(
+  context: Context,
+  given: Stored,
+  { urls, again, signal }: { urls?: FeedAddresses; again?: boolean; signal?: AbortSignal } = {},
+): Promise<void> {
+  if (!given.details.hub && !given.details.cloud) return;
+  const { store, userId } = context;
+  const { stored } = await upToDate(context, given);
+  const now = context.now();
+  const version = versionOf(stored, now);
+  const addresses = urls ?? (context.settings.publicUrl ? ownAddresses(context, stored.name) : undefined);
+  const last = stored.details.ping?.version === version && !again ? stored.details.ping : undefined;
+  // Without an address nothing is tried, and a process that has one takes over at once.
+  const due =
+    !last || (last.error && addresses && last.tries < MOST_TRIES && now >= last.at + last.tries * RETRY_AFTER);
+  if (!due) return;
+  const error = addresses ? await sendPings(context, stored, addresses, signal) : NO_ADDRESS;
+  if (signal?.aborted) return;
+  const ping = { version, at: now, tries: (last?.tries ?? 0) + (addresses ? 1 : 0), error };
+  await store.write([userId], async (session) => save(session, await own(session, userId, stored.name), { ping }));
+}

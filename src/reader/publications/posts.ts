@@ -1,0 +1,79 @@
+import { GodwitError } from "../../errors.js";
+import { deletePosts, insertPost, type PostRow, postOf, postsBefore, updatePost } from "../../store/publications.js";
+import type { Session } from "../../store/store.js";
+import type { Context } from "../context.js";
+import { sharedEntries, toPost } from "./content.js";
+import { checkedPost, invalid } from "./fields.js";
+import { change } from "./life.js";
+import { upToDate } from "./shared.js";
+import { expectStatus, mintPostId, own, type Stored, save } from "./stored.js";
+import type { NewPost, Post, PostChanges, PostPage } from "./types.js";
+
+function expectPosts({ name, details: { source } }: Stored): void {
+  if (source.kind === "posts") return;
+  const what = source.kind === "stars" ? "your stars" : `the folder “${source.folder}”`;
+  throw new GodwitError("conflict", `The feed “${name}” shows ${what}, and has no posts of its own.`);
+}
+
+/** A finished feed's entries may still be corrected or withdrawn. */
+async function editable(session: Session, stored: Stored, now: number, id: number): Promise<PostRow> {
+  expectPosts(stored);
+  expectStatus(stored, now, ["live", "finished"], "be edited");
+  const row = Number.isSafeInteger(id) ? await postOf(session, stored.id, id) : undefined;
+  if (!row) throw new GodwitError("not-found", `The feed “${stored.name}” has no entry ${id}.`);
+  return row;
+}
+
+export function post(context: Context, name: string, given: NewPost): Promise<Post> {
+  const details = JSON.stringify({
+    url: null,
+    html: null,
+    author: null,
+    ...checkedPost({ ...given, title: given.title ?? "" }),
+  });
+  return change(context, name, async (session, stored, now) => {
+    expectPosts(stored);
+    expectStatus(stored, now, ["live"], "take new entries");
+    const at = (await save(session, stored, {}, now)).details.updatedAt;
+    const ids = { publicationId: stored.id, permanentId: mintPostId(stored) };
+    return toPost(await insertPost(session, { ...ids, details, createdAt: at, changedAt: at }));
+  });
+}
+
+export function editPost(context: Context, name: string, id: number, given: PostChanges): Promise<Post> {
+  const changes = checkedPost(given);
+  return change(context, name, async (session, stored, now) => {
+    const row = await editable(session, stored, now, id);
+    const details = JSON.stringify({ ...JSON.parse(row.details), ...changes });
+    if (details === row.details) return toPost(row);
+    // Later than every other post, so that the edit is in the feed however old its entry is.
+    const changedAt = Math.max(now, stored.details.updatedAt + 1);
+    await save(session, stored, {}, changedAt);
+    return toPost(await updatePost(session, id, { details, changedAt }));
+  });
+}
+
+export function removePost(context: Context, name: string, id: number): Promise<void> {
+  return change(context, name, async (session, stored, now) => {
+    await deletePosts(session, stored.id, (await editable(session, stored, now, id)).id);
+    await save(session, stored, {}, now);
+  });
+}
+
+export async function posts(
+  context: Context,
+  name: string,
+  { limit = 50, cursor = `${Number.MAX_SAFE_INTEGER}` }: { limit?: number; cursor?: string } = {},
+): Promise<PostPage> {
+  if (!Number.isInteger(limit) || limit < 1 || limit > 1000) throw invalid("The limit must be from 1 to 1000.");
+  if (!/^\d{1,16}$/.test(cursor)) throw invalid("That cursor is not from this list.");
+  const stored = await own(context.store, context.userId, name);
+  let found: Post[];
+  if (stored.details.source.kind === "posts") {
+    found = (await postsBefore(context.store, stored.id, Number(cursor), limit + 1)).map(toPost);
+  } else {
+    const all = await sharedEntries(context, await upToDate(context, stored));
+    found = all.slice(all.findIndex(({ id }) => `${id}` === cursor) + 1).map(({ enclosures, ...shown }) => shown);
+  }
+  return { items: found.slice(0, limit), cursor: found.length > limit ? `${found[limit - 1]?.id}` : null };
+}

@@ -1,0 +1,61 @@
+// Which entries published stars and folders hold. It is settled at each use, so a change needs no worker to show.
+import { keyOf } from "../../lifecycle/items.js";
+import { insertPost } from "../../store/publications.js";
+import { dropStrayPosts, inheritPost, shareableOf, sharedWindow } from "../../store/shared-entries.js";
+import type { Session } from "../../store/store.js";
+import type { Context } from "../context.js";
+import { isInFolder } from "../selection.js";
+import { mintPostId, own, type Stored, save, statusOf } from "./stored.js";
+
+const MOST_SHARED = 100;
+
+export type Source = Awaited<ReturnType<typeof shareableOf>>[number];
+
+/** A publication, and the entries that it shares at this moment. */
+export interface Current {
+  stored: Stored;
+  shared: (Awaited<ReturnType<typeof sharedWindow>>[number] & { source: Source })[];
+}
+
+async function look(session: Session, stored: Stored, now: number): Promise<Current & { shown?: string }> {
+  const { userId, details } = stored;
+  const { source, endsAt } = details;
+  if (userId === null || source.kind === "posts" || statusOf(stored, now) === "deleted")
+    return { stored, shared: [], shown: details.shown };
+  const sources = (await shareableOf(session, userId)).filter(
+    ({ folder }) => source.kind === "stars" || isInFolder(folder, source.folder),
+  );
+  const byId = new Map(sources.map((one) => [one.id, one]));
+  const rows = await sharedWindow(session, stored.id, {
+    userId,
+    subscriptionIds: [...byId.keys()],
+    stars: source.kind === "stars",
+    until: endsAt,
+    limit: MOST_SHARED,
+  });
+  const shared = rows.map((row) => ({ ...row, source: byId.get(row.subscriptionId) as Source }));
+  const traces = shared.map(({ permanentId, hash, bodyHash, title, source: { id, folder, ...source } }) => [
+    [permanentId, hash, bodyHash, title],
+    source,
+  ]);
+  return { stored, shared, shown: shared.length > 0 ? keyOf(JSON.stringify(traces)) : undefined };
+}
+
+/** Writes only where the entries differ from last time: it then mints ids for the new ones, and notes the change. */
+export async function upToDate(context: Context, stored: Stored): Promise<Current> {
+  const { userId, name } = stored;
+  const now = context.now();
+  const seen = await look(context.store, stored, now);
+  if (seen.shown === stored.details.shown || userId === null) return seen;
+  return context.store.write([userId], async (session) => {
+    const fresh = await own(session, userId, name);
+    for (const { id: entryId, postId } of (await look(session, fresh, now)).shared) {
+      if (postId !== null || (await inheritPost(session, fresh.id, entryId))) continue;
+      const ids = { publicationId: fresh.id, permanentId: mintPostId(fresh), entryId };
+      await insertPost(session, { ...ids, details: "{}", createdAt: now, changedAt: now });
+    }
+    await dropStrayPosts(session, fresh.id);
+    const { shared, shown } = await look(session, fresh, now);
+    return { shared, stored: shown === fresh.details.shown ? fresh : await save(session, fresh, { shown }, now) };
+  });
+}
