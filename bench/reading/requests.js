@@ -29,6 +29,7 @@ export async function requestsFor(call, { total, password, filledAt }) {
   const google = (path, body) => ({ path: `/reader/api/0/${path}`, body, scheme: "GoogleLogin auth=" });
   const ids = (query) => () => google(`stream/items/ids?${query()}`);
   const since = (days) => `ot=${filledAt - days * DAY}`;
+  const lastSync = Math.floor(Date.now() / 1000);
   const api_key = createHash("md5").update(`owner:${password}`).digest("hex");
   const fever = (query) => () => ({ path: `/fever/?api&${query()}`, body: `api_key=${api_key}` });
   const mark = () => ({ marks: [{ mark: pick(["read", "unread"]), ids: [total - below(total / 20)] }] });
@@ -46,7 +47,7 @@ export async function requestsFor(call, { total, password, filledAt }) {
     ["Page: a folder", 5, page(folder)],
     ["Page: a folder's unread", 5, page(() => `${folder()}&unread=true`)],
     ["Page: a folder's starred", 5, page(() => `${folder()}&starred=true`)],
-    ["Deep page: all", 5, await deep("order=newest")],
+    ["Deep page: all", 5, await deep("")],
     ["Deep page: unread", 5, await deep("unread=true")],
     ["Deep page: the busiest feed", 5, await deep(`feed=${busiest}`)],
     ["Deep page: a folder", 5, await deep("folder=Folder+0")],
@@ -59,7 +60,7 @@ export async function requestsFor(call, { total, password, filledAt }) {
     ["Search: a word that is nowhere", 15, search(() => "zzz")],
     ["Sync: 10,000 unread ids", 30, ids(() => `s=${STATE}/reading-list&xt=${STATE}/read&n=10000`)],
     ["Sync: starred ids", 30, ids(() => `s=${STATE}/starred&n=10000`)],
-    ["Sync: ids since yesterday", 30, ids(() => `s=${STATE}/reading-list&n=1000&${since(1)}`)],
+    ["Sync: ids since the last sync", 30, ids(() => `s=${STATE}/reading-list&n=1000&ot=${lastSync}`)],
     ["Sync: 1,000 ids of three months", 30, ids(() => `s=${STATE}/reading-list&n=1000&${since(90)}`)],
     ["Sync: 10,000 read ids of a month", 30, ids(() => `s=${STATE}/read&n=10000&${since(30)}`)],
     ["Sync: a feed's ids of three months", 30, ids(() => `s=feed/${pick(feeds)}&n=1000&${since(90)}`)],
