@@ -1,5 +1,11 @@
 import { signal } from "@preact/signals";
-import type { Failure, Routes } from "../../src/server/api/types.js";
+import type { ExtraRoutes } from "../../src/server/api/extra-types.js";
+import type { PublicationRoutes } from "../../src/server/api/publication-types.js";
+import type { TransferRoutes } from "../../src/server/api/transfer.js";
+import type { Routes as CoreRoutes, Failure } from "../../src/server/api/types.js";
+
+type Routes = Omit<CoreRoutes, keyof TransferRoutes> & ExtraRoutes & PublicationRoutes & TransferRoutes;
+
 
 export const API = "/api/v1";
 const PATIENCE = 20_000;

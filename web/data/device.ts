@@ -1,5 +1,6 @@
 import { type DBSchema, deleteDB, openDB } from "idb";
 import type { EntrySummary, FullEntry, Notice, Session, Subscription } from "../../src/server/api/types.js";
+import type { SavedQuery } from "../../src/server/api/extra-types.js";
 import { ICON_CACHE, IMAGE_CACHE } from "./cache-names.js";
 
 export type Flag = "read" | "starred";
@@ -18,6 +19,7 @@ interface Remembered {
   feeds: Subscription[];
   unread: Map<number, number>;
   notices: Notice[];
+queries: SavedQuery[];
   /** Bytes, by the path of each kept image. */
   images: Map<string, number>;
 }
@@ -60,7 +62,7 @@ const dropPictures = () => Promise.all([IMAGE_CACHE, ICON_CACHE].map((name) => g
 /** Removes all that was read, but keeps the unsent changes and whose they are. */
 export async function forgetEntries() {
   const db = await database;
-  const names = ["feeds", "unread", "notices", "images"] as const;
+  const names = ["feeds", "unread", "notices", "queries", "images"] as const;
   await Promise.all([db.clear("entries"), db.clear("bodies"), ...names.map((name) => db.delete("state", name))]);
   await dropPictures();
 }

@@ -1,11 +1,14 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Notice, Subscription } from "../../src/server/api/types.js";
+import type { SavedQuery } from "../../src/server/api/extra-types.js";
 import { api } from "./api.js";
 import { recall, remember } from "./device.js";
 import { settledBefore } from "./outbox.js";
 
 export const feeds = signal<Subscription[]>([]);
 export const notices = signal<Notice[]>([]);
+/** Saved searches and rules. */
+export const queries = signal<SavedQuery[]>([]);
 /** By feed. Apart from `feeds`, since every mark changes it. */
 export const unread = signal(new Map<number, number>());
 
@@ -30,11 +33,12 @@ export const unreadByFolder = computed(() => {
 
 /** Whether the device had a copy to start from. */
 export async function recallFeeds() {
-  const [list, counts, open] = await Promise.all([recall("feeds"), recall("unread"), recall("notices")]);
+  const [list, counts, open, saved] = await Promise.all([recall("feeds"), recall("unread"), recall("notices"), recall("queries")]);
   batch(() => {
     feeds.value = list ?? [];
     unread.value = counts ?? new Map();
     notices.value = open ?? [];
+queries.value = saved ?? [];
   });
   return list !== undefined;
 }
@@ -62,6 +66,11 @@ export async function loadFeeds() {
 export function setNotices(open: Notice[]) {
   notices.value = open;
   void remember("notices", open);
+}
+
+export async function loadQueries() {
+  queries.value = await api("GET /queries");
+  await remember("queries", queries.value);
 }
 
 /** After the user has changed a subscription. */

@@ -1,7 +1,7 @@
 import { effect, signal } from "@preact/signals";
 import type { ServerEvents } from "../../src/server/api/types.js";
 import { API, api, reachable, refused } from "./api.js";
-import { loadFeeds, setNotices } from "./feeds.js";
+import { loadFeeds, loadQueries, setNotices } from "./feeds.js";
 import { flush, unsent } from "./outbox.js";
 import { checkSession } from "./session.js";
 
@@ -78,8 +78,9 @@ async function connect() {
       relay.dispatchEvent(new CustomEvent(name, { detail: JSON.parse(data) })),
     );
   }
-  await flush();
-  feedsSoon();
+  loadQueries().catch(() => {});
+await flush();
+feedsSoon();
   void keepNow();
 }
 

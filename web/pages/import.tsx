@@ -1,19 +1,24 @@
 import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
-import type { Added, Subscription } from "../../src/server/api/types.js";
+import type { TransferRoutes } from "../../src/server/api/transfer.js";
+import { Field, Form, verbatim } from "../ui/form.js";
+import type { Subscription } from "../../src/server/api/types.js";
 import { api, messageOf } from "../data/api.js";
-import { feedsById, reloadFeeds } from "../data/feeds.js";
+import { feedsById, loadQueries, reloadFeeds } from "../data/feeds.js";
 import { listen } from "../data/live.js";
 import { confirmRemoval } from "../shell/feed-actions.js";
 import { go } from "../shell/router.js";
 import { Button } from "../ui/controls.js";
-import { number, plural } from "../ui/format.js";
+import { toast } from "../ui/toast.js";
+import { countEntries, number, plural } from "../ui/format.js";
 import { Icon } from "../ui/icon.js";
 import { Health, healthOf } from "./health.js";
 import { Facts, Item, Section } from "./page.js";
 
+type Imported = TransferRoutes["POST /import"]["answer"];
+
 interface Run {
-  result: Added;
+result: Imported;
   moved: Set<number>;
   ended: boolean;
 }
@@ -28,10 +33,11 @@ function close() {
   importing.value = undefined;
 }
 
-async function follow(start: () => Promise<Added>) {
+async function follow(start: () => Promise<Imported>) {
   close();
   // The first feeds may be checked before the answer to the upload is here.
   const moved = new Set<number>();
+const from = location.pathname;
   let ended = false;
   const end = async () => {
     await reloadFeeds().catch(() => {});
@@ -44,12 +50,14 @@ async function follow(start: () => Promise<Added>) {
     listen("refresh-failed", end),
   ];
   const result = await start();
-  await reloadFeeds();
-  importing.value = { result, moved, ended };
-  go("/add");
+  await Promise.all([reloadFeeds(), loadQueries()]);
+importing.value = { result, moved, ended };
+// A large file takes a while, and the user may have gone on to read.
+if (location.pathname === from) go("/add");
+else toast("The import is done. Its report is under Add feeds.");
 }
 
-export function ImportFile() {
+export function ImportSources() {
   const [state, setState] = useState<{ reading?: string; problem?: string }>({});
   const upload = async (input: HTMLInputElement) => {
     const file = input.files?.[0];
@@ -75,9 +83,16 @@ export function ImportFile() {
       </label>
       {state.problem && (
         <p class="problem" role="alert">
-          {state.problem}
-        </p>
-      )}
+          {state.problem}</p>)}
+<details>
+<summary>From a running Miniflux</summary>
+<Form submit="Import from Miniflux" onSubmit={(values) => follow(() => api("POST /import/miniflux", { body: { url: values("server").trim(), key: values("key") } }))}>
+<div class="columns">
+<Field label="Miniflux’s address" name="server" required inputMode="url" placeholder="https://miniflux.example.org" {...verbatim} />
+<Field label="API key" name="key" required autocomplete="off" hint="From its Settings, API Keys. It is not stored." {...verbatim} />
+</div>
+</Form>
+</details>
     </>
   );
 }
@@ -111,13 +126,17 @@ export function ImportReport({ run: { result, moved, ended } }: { run: Run }) {
   const [waiting, failing, dead] = [
     having("Waiting"),
     having("Failing", "Held"),
-    having("Gone", "Missing", "Finished"),
+    having("Gone", "Missing"),
   ];
   const followed = having("Healthy").filter((feed) => moved.has(feed.id));
   const done = ended || !waiting.length;
   // A finished report has been seen once the user goes on to something else.
   useEffect(() => () => void (done && !/^\/(add|subscriptions\/)/.test(location.pathname) && close()), [done]);
-  const remarks = [
+  const { entries } = result;
+const remarks = [
+entries.added && `${countEntries(entries.added)} came along: ${number(entries.unread)} unread, ${number(entries.starred)} starred.`,
+entries.marked && `${countEntries(entries.marked)} that you had got a mark.`,
+entries.skipped && `Skipped: ${countEntries(entries.skipped)}.`,
     result.existing.length && `You already had ${plural(result.existing.length, "feed")}.`,
     !done && "You can start reading while they are checked.",
     done && waiting.length && `${plural(waiting.length, "feed")} will be checked later.`,
@@ -150,7 +169,8 @@ export function ImportReport({ run: { result, moved, ended } }: { run: Run }) {
           )}
         </div>
       </Section>
-      <Group title="Dead" about="Their sites say that they have ended, so they are no longer checked." feeds={dead} />
+      <Group title="Dead" about="Their sites no longer have them, so they are not checked any more." feeds={dead} />
+<Group title="Finished or paused" about="Their entries are here to read, and they are not checked." feeds={having("Finished", "Paused")} />
       <Group title="Failing" about="Godwit keeps trying, and tells you if they stay this way." feeds={failing} />
       <Group title="Moved" about="Godwit has followed them to their new addresses." feeds={followed} />
       {result.skipped.length > 0 && (

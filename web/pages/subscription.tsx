@@ -1,4 +1,6 @@
 import type { Subscription, SubscriptionChanges } from "../../src/server/api/types.js";
+import { useState } from "preact/hooks";
+import type { PushStatus } from "../../src/server/api/extra-types.js";
 import { api } from "../data/api.js";
 import { feedsById, notices, reloadFeeds } from "../data/feeds.js";
 import { confirmRemoval, refresh, resume } from "../shell/feed-actions.js";
@@ -23,7 +25,37 @@ const When = ({ iso }: { iso: string }) => (
   </time>
 );
 
+function Push({ status, feed }: { status: PushStatus; feed: Subscription }) {
+  const push = status.subscriptions.find(({ feedId }) => feedId === feed.id);
+  if (!push) return <span class="soft">{status.enabled ? "Not in use. This feed is polled." : "Off, as the server has no public address."}</span>;
+  const state = { active: "On", pending: "Asked for", failed: "Failed" }[push.state];
+  return (
+    <>
+      {state}, by {push.kind === "websub" ? "WebSub" : "RSS cloud"}
+      {push.lastPushAt && <>; last pushed <When iso={push.lastPushAt} /></>}
+      <p class="soft small">{push.error ?? push.hub}</p>
+    </>
+  );
+}
+
+function Backfill({ feed }: { feed: Subscription }) {
+  const [outcome, setOutcome] = useState("");
+  const start = async () => {
+    setOutcome("");
+    setOutcome((await api("POST /feeds/{id}/backfill", { path: [feed.id] })).message);
+  };
+  return (
+    <Section title="Older entries" about="Some feeds link to their archives. Those entries arrive as read.">
+      <div class="row">
+        <Button onClick={start}>Fetch older entries</Button>
+        <p class="small" role="status">{outcome}</p>
+      </div>
+    </Section>
+  );
+}
+
 function Overview({ feed }: { feed: Subscription }) {
+const push = useLoad(() => api("GET /push"), [feed.lastPollAt, feed.unread]).value;
   const site = webLink(feed.siteUrl);
   const due = feed.nextPollAt && Date.parse(feed.nextPollAt) > Date.now() ? <When iso={feed.nextPollAt} /> : "due now";
   return (
@@ -47,6 +79,7 @@ function Overview({ feed }: { feed: Subscription }) {
             </>
           ),
           "Last error": feed.lastError,
+Push: push && <Push status={push} feed={feed} />,
           "Next poll": feed.status === "active" && (
             <>
               {due}
@@ -178,7 +211,7 @@ export default function SubscriptionPage({ id }: { id: string }) {
               ))}
             <Overview feed={feed} />
             <Settings feed={feed} />
-            <Past feed={feed} />
+            <Backfill feed={feed} /><Past feed={feed} />
           </>
         )}
       </Shown>

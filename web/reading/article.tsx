@@ -4,7 +4,8 @@ import { isOffline, messageOf } from "../data/api.js";
 import { feedsById } from "../data/feeds.js";
 import { is, mark } from "../data/marks.js";
 import { withParameter } from "../shell/router.js";
-import { Back, Empty, FeedIcon, Loading, Tool, ToolLink } from "../ui/controls.js";
+import { Back, Empty,  Loading, Tool, ToolLink } from "../ui/controls.js";
+import { FeedIcon } from "../ui/feed-icon.js";
 import { longDate, webLink } from "../ui/format.js";
 import { Highlighted } from "./highlight.js";
 import { list } from "./list.js";
@@ -12,6 +13,8 @@ import { hasNext, hasPrevious, opened, step } from "./open.js";
 import { Attachments } from "./player.js";
 import { Prose } from "./prose.js";
 import { dateOf, openId } from "./view.js";
+
+import { fetching, toggleWholeArticle, wholeArticle } from "./whole-article.js";
 
 const outside = { target: "_blank", rel: "noreferrer" };
 
@@ -40,7 +43,8 @@ function Tools({ entry }: { entry: EntrySummary }) {
         pressed={is("starred", entry)}
         onClick={() => toggle("starred")}
       />
-      {url && "share" in navigator && (
+      {url && <Tool icon="article" label="Whole article" shortcut="w" class={fetching.value === entry.id ? "waiting" : ""} pressed={Boolean(wholeArticle.value)} onClick={toggleWholeArticle} />}
+{url && "share" in navigator && (
         <Tool icon="share" label="Share" onClick={() => navigator.share({ title: entry.title, url }).catch(() => {})} />
       )}
       {url && <ToolLink icon="open" label="Open the original" href={url} target="_blank" />}
@@ -67,7 +71,7 @@ function Body() {
   return (
     <>
       <Attachments entry={entry} />
-      <Prose html={entry.html} url={entry.url} image={entry.image} />
+      <Prose html={wholeArticle.value ?? entry.html} url={entry.url} image={entry.image} />
       {(url || comments) && (
         <footer class="row">
           {url && (

@@ -6,13 +6,15 @@ import { is } from "../data/marks.js";
 import { prefer, preferences } from "../data/preferences.js";
 import { NoticeCard } from "../shell/notice.js";
 import { withParameter } from "../shell/router.js";
-import { Back, Button, Empty, FeedIcon, Loading, Tool, ToolLink } from "../ui/controls.js";
+import { Back, Button, Empty,  Loading, Tool, ToolLink } from "../ui/controls.js";
+import { FeedIcon } from "../ui/feed-icon.js";
 import { number, plural, shortDate } from "../ui/format.js";
 import { Icon } from "../ui/icon.js";
 import { useWindow } from "../ui/window.js";
 import { Highlighted } from "./highlight.js";
 import { arrivals, canHideRead, edition, list, loadMore, markAllRead, reload } from "./list.js";
-import { SearchBox, SearchHelp } from "./search.js";
+import { SaveSearch, SearchBox, SearchHelp } from "./search.js";
+import { excerptOf } from "./snippet.js";
 import { dateOf, openId, type View } from "./view.js";
 
 const ROW_HEIGHT = 6.375 * Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
@@ -27,7 +29,8 @@ export function titleOf({ kind, filter }: View) {
 
 function Row({ entry, index }: { entry: EntrySummary; index: number }) {
   const feedTitle = feedsById.value.get(entry.feedId)?.title ?? entry.feedTitle;
-  const [read, starred] = [is("read", entry), is("starred", entry)];
+  const excerpt = excerptOf(entry);
+const [read, starred] = [is("read", entry), is("starred", entry)];
   return (
     <li
       style={{ height: `${ROW_HEIGHT}px`, top: `${index * ROW_HEIGHT}px` }}
@@ -49,10 +52,10 @@ function Row({ entry, index }: { entry: EntrySummary; index: number }) {
           <time dateTime={dateOf(entry)}>{shortDate(dateOf(entry))}</time>
         </span>
         <span class="words" dir="auto">
-          <strong>
-            <Highlighted text={entry.title || entry.excerpt || "Untitled"} field={entry.title ? "title" : "text"} />
+          <strong class={entry.title ? "" : "untitled"}>
+<Highlighted text={entry.title || excerpt || "Untitled"} field={entry.title ? "title" : "text"} />
           </strong>
-          {entry.title && <Highlighted text={entry.excerpt} field="text" />}
+          {entry.title && <Highlighted text={excerpt} field="text" />}
         </span>
         <span class="unseen">{[!read && "Unread", starred && "Starred"].filter(Boolean).join(", ")}</span>
       </a>
@@ -210,7 +213,8 @@ export function EntryList({ view }: { view: View }) {
       <header class="bar">
         <Back to="/" />
         {view.kind === "search" ? <SearchBox query={view.filter.query ?? ""} /> : <Heading view={view} />}
-        {feed && <ToolLink icon="info" label="About this feed" href={`/subscriptions/${feed}`} />}
+        {view.filter.query && <SaveSearch query={view.filter.query} />}
+{feed && <ToolLink icon="info" label="About this feed" href={`/subscriptions/${feed}`} />}
         {folder && (
           <ToolLink icon="info" label="About this folder" href={`/subscriptions?${new URLSearchParams({ folder })}`} />
         )}

@@ -1,6 +1,7 @@
 import { computed } from "@preact/signals";
 import { findMatches } from "../../src/query/highlight.js";
 import { parseQuery } from "../../src/query/parse.js";
+import type { FullEntry } from "../../src/server/api/types.js";
 import { view } from "./view.js";
 
 const INLINE = /^(A|ABBR|B|CODE|EM|I|MARK|S|SMALL|SPAN|STRONG|SUB|SUP|U|WBR)$/;
@@ -24,7 +25,7 @@ export function Highlighted({ text, field }: { text: string; field: "title" | "a
 }
 
 /** An article's text, with a space between blocks, and where each of its nodes starts in that. */
-export function textIn(root: Node) {
+function textIn(root: Node) {
   const pieces: { node: Text; start: number }[] = [];
   let text = "";
   const walk = (parent: Node) => {
@@ -42,6 +43,12 @@ export function textIn(root: Node) {
   };
   walk(root);
   return { text, pieces };
+}
+
+export function textOf({ html, articleHtml }: FullEntry) {
+  const template = document.createElement("template");
+  template.innerHTML = `${html} ${articleHtml ?? ""}`;
+  return textIn(template.content).text;
 }
 
 /** Marks what the search found in an article, where a phrase may run across links and emphasis. */

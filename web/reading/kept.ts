@@ -4,21 +4,15 @@ import type { EntryFilter, EntrySummary } from "../../src/server/api/types.js";
 import { database } from "../data/device.js";
 import { feedsById, lineage } from "../data/feeds.js";
 import { is } from "../data/marks.js";
-import { textIn } from "./highlight.js";
+import { textOf } from "./highlight.js";
 import { dateOf } from "./view.js";
-
-async function textOf(id: number) {
-  const body = await (await database).get("bodies", id);
-  const template = document.createElement("template");
-  template.innerHTML = `${body?.html ?? ""} ${body?.articleHtml ?? ""}`;
-  return textIn(template.content).text;
-}
 
 /** The entries on this device that the server would list for a filter. */
 export async function listKept(filter: EntryFilter, order: "newest" | "oldest") {
   const query = filter.query === undefined ? undefined : parseQuery(filter.query);
   const found: EntrySummary[] = [];
-  for (const entry of await (await database).getAll("entries")) {
+  const db = await database;
+for (const entry of await db.getAll("entries")) {
     const feed = feedsById.value.get(entry.feedId) ?? {
       id: entry.feedId,
       title: entry.feedTitle,
@@ -29,7 +23,8 @@ export async function listKept(filter: EntryFilter, order: "newest" | "oldest") 
     if ((filter.unread && read) || (filter.starred && !starred) || (filter.feed && filter.feed !== feed.id)) continue;
     if (filter.folder !== undefined && !(feed.folder ? lineage(feed.folder) : [""]).includes(filter.folder)) continue;
     const date = Date.parse(dateOf(entry));
-    if (!query || matchesQuery(query, { ...entry, read, starred, date, feed, text: await textOf(entry.id) })) {
+    const body = query && (await db.get("bodies", entry.id));
+if (!query || matchesQuery(query, { ...entry, read, starred, date, feed, text: body && textOf(body) })) {
       found.push(entry);
     }
   }

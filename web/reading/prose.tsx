@@ -26,7 +26,7 @@ function prepare({ html, url, image }: ProseProps) {
   const own = videoAt(url);
   if (own && !players.has(own.player)) content.prepend(playButton(own));
   else if (!own && image && !content.querySelector("img")) {
-    const figure = document.createElement("figure");
+    const figure = Object.assign(document.createElement("figure"), { className: "lead" });
     figure.append(Object.assign(new Image(), { src: image }));
     content.prepend(figure);
   }

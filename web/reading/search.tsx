@@ -1,7 +1,11 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { MAX_QUERY_LENGTH } from "../../src/query/parse.js";
 import { go } from "../shell/router.js";
-import { verbatim } from "../ui/form.js";
+import { api } from "../data/api.js";
+import { loadQueries, queries } from "../data/feeds.js";
+import { Tool } from "../ui/controls.js";
+import { ask } from "../ui/dialog.js";
+import { Field, verbatim } from "../ui/form.js";
 import { Icon } from "../ui/icon.js";
 import { searchPath } from "./view.js";
 
@@ -35,6 +39,16 @@ export function SearchBox({ query }: { query: string }) {
       </form>
     </search>
   );
+}
+
+export function SaveSearch({ query }: { query: string }) {
+  const saved = queries.value.find((one) => one.query === query && !one.action);
+  const save = () =>
+    ask("Save this search", <Field label="Name" name="name" defaultValue={query} required />, "Save", (values) =>
+      api("POST /queries", { body: { query, name: values("name") } }).then(loadQueries),
+    );
+  const forget = (id: number) => api("DELETE /queries/{id}", { path: [id] }).then(loadQueries);
+  return <Tool icon="saved" label="Save this search" pressed={Boolean(saved)} onClick={() => (saved ? forget(saved.id) : save())} />;
 }
 
 const examples = [

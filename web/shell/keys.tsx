@@ -3,6 +3,7 @@ import { toggle } from "../reading/article.js";
 import { markAllRead, reload } from "../reading/list.js";
 import { opened, step } from "../reading/open.js";
 import { openId, view } from "../reading/view.js";
+import { toggleWholeArticle } from "../reading/whole-article.js";
 import { Button } from "../ui/controls.js";
 import { showDialog } from "../ui/dialog.js";
 import { webLink } from "../ui/format.js";
@@ -47,7 +48,8 @@ const whileReading: Key[] = [
   ["m", "Mark read or unread", () => toggle("read")],
   ["s", "Star or unstar", () => toggle("starred")],
   ["v", "Open the original", openOriginal],
-  ["Escape", "Close the entry", () => openId.value && goUp(withParameter("entry", null))],
+  ["w", "Whole article, or the feed’s text", toggleWholeArticle],
+["Escape", "Close the entry", () => openId.value && goUp(withParameter("entry", null))],
   ["A", "Mark all read", markAllRead],
   ["z", "Undo that", undo],
   [".", "Show new entries", () => reload({ quietly: true })],

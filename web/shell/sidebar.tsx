@@ -1,21 +1,27 @@
 import { computed } from "@preact/signals";
 import type { Subscription } from "../../src/server/api/types.js";
 import { reachable } from "../data/api.js";
-import { feeds, lineage, notices, unread, unreadByFolder } from "../data/feeds.js";
+import { feeds, lineage, notices, queries, unread, unreadByFolder } from "../data/feeds.js";
 import { progress } from "../data/live.js";
 import { countUnsent } from "../data/outbox.js";
 import { prefer, preferences } from "../data/preferences.js";
 import { reload } from "../reading/list.js";
-import { folderPath, view } from "../reading/view.js";
-import { FeedIcon, Tool, ToolLink } from "../ui/controls.js";
+import { folderPath, searchPath, view } from "../reading/view.js";
+import {  Tool, ToolLink } from "../ui/controls.js";
+import { FeedIcon } from "../ui/feed-icon.js";
 import { number, plural } from "../ui/format.js";
 import { Icon, type IconName } from "../ui/icon.js";
 import { refreshAll } from "./feed-actions.js";
-import { address, withParameter } from "./router.js";
+import { address } from "./router.js";
 
-const here = computed(() =>
-  view.value?.kind === "home" ? "/unread" : view.value ? withParameter("entry", null) : address.value.pathname,
-);
+const searches = computed(() => queries.value.filter((saved) => !saved.action));
+/** The link of the row that is the present view. */
+const here = computed(() => {
+  const { kind, filter } = view.value ?? {};
+  if (kind === "folder") return folderPath(filter?.folder ?? "");
+  if (filter?.query && searches.value.some((saved) => saved.query === filter.query)) return searchPath(filter.query);
+  return kind === "home" ? "/unread" : address.value.pathname;
+});
 const closed = computed(() => preferences.value.closedFolders);
 
 type Line = { depth: number } & ({ folder: string } | { feed: Subscription });
@@ -140,7 +146,7 @@ function Activity() {
   const waiting = reachable.value ? 0 : countUnsent();
   const offline = waiting ? `Offline · ${plural(waiting, "mark")} to send` : "Offline";
   const text = !reachable.value ? offline : total ? `Checked ${number(done)} of ${number(total)}` : "";
-  return <p class="grow cut soft small">{text}</p>;
+  return text ? <p class="activity cut">{text}</p> : null;
 }
 
 const Refresh = () => (
@@ -170,17 +176,15 @@ export function Sidebar() {
           <Source {...link("/starred")} icon="star" name="Starred" />
           <Source {...link("/all")} icon="all" name="All entries" />
           <Source {...link("/search")} icon="search" name="Search" />
-          {notices.value.length > 0 && (
+          {searches.value.map(({ id, name, query }) => <Source key={id} {...link(searchPath(query))} icon="saved" name={name} />)}
+{notices.value.length > 0 && (
             <Source {...link("/notices")} icon="alert" name="Notices" count={notices.value.length} />
           )}
         </ul>
         {feeds.value.length > 0 && <h2>Feeds</h2>}
         <Tree />
       </div>
-      <footer>
-        <ToolLink icon="feeds" label="Manage feeds" href="/subscriptions" />
-        <ToolLink icon="settings" label="Settings" href="/settings" />
-        <Activity />
+      <Activity /><footer><a href="/subscriptions"><Icon name="feeds" />Manage feeds</a><a href="/settings"><Icon name="settings" />Settings</a>
       </footer>
     </nav>
   );

@@ -1,6 +1,5 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { API } from "../data/api.js";
 import { goUp } from "../shell/router.js";
 import { Icon, type IconName } from "./icon.js";
 import { attempt } from "./toast.js";
@@ -81,24 +80,3 @@ export function Empty(props: {
 
 export const Loading = () => <p class="empty loading">Loading…</p>;
 
-const withoutIcon = new Set<number>();
-
-/** The feed's initial, under its site's icon once that has loaded. */
-export function FeedIcon({ id, title }: { id: number; title: string }) {
-  const letter = /[\p{L}\p{N}]/u.exec(title.replace(/^the /i, ""))?.[0].toUpperCase();
-  return (
-    <span class="feed-icon" data-letter={letter} style={{ "--hue": (id * 67) % 360 }} aria-hidden="true">
-      {!withoutIcon.has(id) && (
-        <img
-          key={id}
-          alt=""
-          loading="lazy"
-          fetchpriority="low"
-          src={`${API}/feeds/${id}/icon`}
-          onLoad={(event) => event.currentTarget.toggleAttribute("data-loaded", true)}
-          onError={() => withoutIcon.add(id)}
-        />
-      )}
-    </span>
-  );
-}

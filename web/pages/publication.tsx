@@ -1,0 +1,112 @@
+import type { Publication, PublicationChanges } from "../../src/server/api/publication-types.js";
+import { api } from "../data/api.js";
+import { Button } from "../ui/controls.js";
+import { ask } from "../ui/dialog.js";
+import { Choice, Field, Form, type Values, verbatim } from "../ui/form.js";
+import { longDate } from "../ui/format.js";
+import { useLoad } from "../ui/load.js";
+import { toast } from "../ui/toast.js";
+import { Copyable, Facts, Page, Section, Shown, session } from "./page.js";
+import { Posts } from "./posts.js";
+import { describe, durations, Sharing, Status } from "./published.js";
+
+interface Props {
+  feed: Publication;
+  reload: () => void;
+}
+
+function Overview({ feed, reload }: Props) {
+  const path = [feed.name];
+  const address = (url: string, format: string) => feed.status !== "deleted" && <Copyable text={new URL(url, session()?.origin).href} label={`the ${format} address`} />;
+  const finish = () => ask("Finish this feed?", "Its entries stay, and readers are told to stop checking it. Nothing can be added afterwards.", "Finish", () => api("POST /publications/{name}/finish", { path }).then(reload));
+  const move = () => {
+    const field = <Field label="New address" name="url" type="url" required hint="Readers are sent there for good. Keep the permanent id at the new place, so they know it is the same feed." {...verbatim} />;
+    ask("Move this feed", field, "Move", (values) => api("POST /publications/{name}/move", { path, body: { url: values("url") } }).then(reload));
+  };
+  const remove = () => ask("Delete this feed?", "Its posts are erased, readers are told that it is gone, and its name can never be used again.", "Delete", () => api("DELETE /publications/{name}", { path }).then(reload));
+  return (
+    <Section title="About" about={describe(feed.source)}>
+      <Facts
+        class="facts centred"
+        facts={{
+          Status: <Status of={feed} />,
+          "Moved to": feed.movedTo?.atom,
+          [feed.status === "live" ? "Finishes" : "Finished"]: feed.endsAt && longDate(feed.endsAt),
+          Deletion: feed.deletesAt && longDate(feed.deletesAt),
+          Atom: address(feed.urls.atom, "Atom"),
+          RSS: address(feed.urls.rss, "RSS"),
+          "JSON Feed": address(feed.urls.json, "JSON Feed"),
+          "Permanent id": <code>{feed.id}</code>,
+        }}
+      />
+      {feed.pingError && (
+        <div class="problem row">
+          <span class="grow">{feed.pingError}</span>
+          <Button onClick={() => api("POST /publications/{name}/ping", { path }).then(reload)}>Ping again</Button>
+        </div>
+      )}
+      {feed.status === "live" && <Sharing source={feed.source} />}
+      {feed.status !== "deleted" && (
+        <div class="row">
+          {feed.status === "live" && <Button onClick={finish}>Finish…</Button>}
+          <Button onClick={move}>Move…</Button>
+          <Button class="danger" onClick={remove}>Delete…</Button>
+        </div>
+      )}
+    </Section>
+  );
+}
+
+const texts = { description: "Description", siteUrl: "Site", author: "Author", language: "Language", hub: "WebSub hub", cloud: "RSS cloud" } as const;
+const examples = { description: "", siteUrl: "https://", author: "", language: "en-GB", hub: "https://", cloud: "http://" };
+const textNames = Object.keys(texts) as (keyof typeof texts)[];
+
+function Settings({ feed, reload }: Props) {
+  const save = async (values: Values) => {
+    const body: PublicationChanges = { title: values("title").trim() };
+    for (const name of textNames) body[name] = values(name).trim() || null;
+    for (const name of ["endsIn", "deleteAfter"] as const) if (values(name)) body[name] = JSON.parse(values(name));
+    await api("PATCH /publications/{name}", { path: [feed.name], body });
+    reload();
+    toast("Saved");
+  };
+  /** The empty choice changes nothing. */
+  const plan = (planned: boolean, never: string, lead: string): [string, string][] => [
+    ["", planned ? "As planned" : never],
+    ...(planned ? [["null", never] as [string, string]] : []),
+    ...durations(lead),
+  ];
+  return (
+    <Section title="Settings">
+      <Form key={`${feed.endsAt} ${feed.deleteAfter}`} submit="Save" onSubmit={save}>
+        <Field label="Title" name="title" required defaultValue={feed.title} />
+        <div class="columns">
+          {textNames.map((name) => <Field key={name} label={texts[name]} name={name} placeholder={examples[name]} defaultValue={feed[name] ?? ""} />)}
+          {feed.status === "live" && <Choice label="It finishes" name="endsIn" options={plan(feed.endsAt !== null, "When I say so", "In")} />}
+          <Choice label="Once finished, delete it" name="deleteAfter" options={plan(feed.deleteAfter !== null, "Never", "After")} />
+        </div>
+      </Form>
+    </Section>
+  );
+}
+
+export default function PublicationPage({ id }: { id: string }) {
+  const loaded = useLoad(() => api("GET /publications/{name}", { path: [id] }));
+  return (
+    <Page title={loaded.value?.title || id} parent="/published">
+      <Shown loaded={loaded}>
+        {(feed) => (
+          <>
+            <Overview feed={feed} reload={loaded.reload} />
+            {(feed.status === "live" || feed.status === "finished") && (
+              <>
+                <Posts feed={feed} />
+                <Settings feed={feed} reload={loaded.reload} />
+              </>
+            )}
+          </>
+        )}
+      </Shown>
+    </Page>
+  );
+}
