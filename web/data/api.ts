@@ -6,7 +6,6 @@ import type { Routes as CoreRoutes, Failure } from "../../src/server/api/types.j
 
 type Routes = Omit<CoreRoutes, keyof TransferRoutes> & ExtraRoutes & PublicationRoutes & TransferRoutes;
 
-
 export const API = "/api/v1";
 const PATIENCE = 20_000;
 

@@ -1,6 +1,6 @@
 import { type DBSchema, deleteDB, openDB } from "idb";
-import type { EntrySummary, FullEntry, Notice, Session, Subscription } from "../../src/server/api/types.js";
 import type { SavedQuery } from "../../src/server/api/extra-types.js";
+import type { EntrySummary, FullEntry, Notice, Session, Subscription } from "../../src/server/api/types.js";
 import { ICON_CACHE, IMAGE_CACHE } from "./cache-names.js";
 
 export type Flag = "read" | "starred";
@@ -19,7 +19,7 @@ interface Remembered {
   feeds: Subscription[];
   unread: Map<number, number>;
   notices: Notice[];
-queries: SavedQuery[];
+  queries: SavedQuery[];
   /** Bytes, by the path of each kept image. */
   images: Map<string, number>;
 }

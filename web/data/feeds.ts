@@ -1,6 +1,6 @@
 import { batch, computed, signal } from "@preact/signals";
-import type { Notice, Subscription } from "../../src/server/api/types.js";
 import type { SavedQuery } from "../../src/server/api/extra-types.js";
+import type { Notice, Subscription } from "../../src/server/api/types.js";
 import { api } from "./api.js";
 import { recall, remember } from "./device.js";
 import { settledBefore } from "./outbox.js";
@@ -33,12 +33,17 @@ export const unreadByFolder = computed(() => {
 
 /** Whether the device had a copy to start from. */
 export async function recallFeeds() {
-  const [list, counts, open, saved] = await Promise.all([recall("feeds"), recall("unread"), recall("notices"), recall("queries")]);
+  const [list, counts, open, saved] = await Promise.all([
+    recall("feeds"),
+    recall("unread"),
+    recall("notices"),
+    recall("queries"),
+  ]);
   batch(() => {
     feeds.value = list ?? [];
     unread.value = counts ?? new Map();
     notices.value = open ?? [];
-queries.value = saved ?? [];
+    queries.value = saved ?? [];
   });
   return list !== undefined;
 }

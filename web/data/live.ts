@@ -2,11 +2,14 @@ import { effect, signal } from "@preact/signals";
 import type { ServerEvents } from "../../src/server/api/types.js";
 import { API, api, reachable, refused } from "./api.js";
 import { loadFeeds, loadQueries, setNotices } from "./feeds.js";
-import { flush, unsent } from "./outbox.js";
+import { flush, settledBefore, unsent } from "./outbox.js";
 import { checkSession } from "./session.js";
 
 const RETRY = 5000;
 const FEEDS_EVERY = 1500;
+/** Each mark comes back as an event, and the whole list of feeds is too much to fetch for each. */
+const FEEDS_WHILE_READING = 15_000;
+const ECHO = 3000;
 const KEEP_EVERY = 10_000;
 
 /** The highest entry id that the server has told of. */
@@ -44,14 +47,13 @@ function throttled(work: () => unknown, interval: number) {
 
 export const keepNow = () => import("./keep.js").then(({ keep }) => keep()).catch(() => {});
 const keepSoon = throttled(keepNow, KEEP_EVERY);
-const feedsSoon = throttled(
-  () =>
-    loadFeeds().then(
-      (differ) => differ && keepSoon(),
-      () => {},
-    ),
-  FEEDS_EVERY,
-);
+const updateFeeds = () =>
+  loadFeeds().then(
+    (differ) => differ && keepSoon(),
+    () => {},
+  );
+const feedsSoon = throttled(updateFeeds, FEEDS_EVERY);
+const feedsLater = throttled(updateFeeds, FEEDS_WHILE_READING);
 
 function disconnect() {
   source?.close();
@@ -79,8 +81,8 @@ async function connect() {
     );
   }
   loadQueries().catch(() => {});
-await flush();
-feedsSoon();
+  await flush();
+  feedsSoon();
   void keepNow();
 }
 
@@ -92,7 +94,7 @@ export function goLive() {
     feedsSoon();
   });
   listen("notices", setNotices);
-  listen("feeds", feedsSoon);
+  listen("feeds", () => (settledBefore(Date.now() - ECHO) ? feedsSoon() : feedsLater()));
   listen("progress", (event) => {
     progress.value = event;
     feedsSoon();
@@ -105,7 +107,7 @@ export function goLive() {
   }
   listen("signed-out", () => api("GET /session").catch(() => {}));
   // Counts that were set aside while marks were on their way are asked for again.
-  effect(() => void (unsent.value.length || feedsSoon()));
+  effect(() => void (unsent.value.length || feedsLater()));
   effect(() => (reachable.value ? void setTimeout(connect) : disconnect()));
 
   addEventListener("online", connect);

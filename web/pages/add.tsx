@@ -4,7 +4,7 @@ import { api } from "../data/api.js";
 import { feeds, reloadFeeds } from "../data/feeds.js";
 import { go, parameter } from "../shell/router.js";
 import { Field, Form, type Values, verbatim } from "../ui/form.js";
-import { ImportSources, ImportReport, importing } from "./import.js";
+import { ImportReport, ImportSources, importing } from "./import.js";
 import { FolderField, Page, Section } from "./page.js";
 
 function ByAddress() {

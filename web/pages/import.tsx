@@ -1,7 +1,6 @@
 import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import type { TransferRoutes } from "../../src/server/api/transfer.js";
-import { Field, Form, verbatim } from "../ui/form.js";
 import type { Subscription } from "../../src/server/api/types.js";
 import { api, messageOf } from "../data/api.js";
 import { feedsById, loadQueries, reloadFeeds } from "../data/feeds.js";
@@ -9,16 +8,17 @@ import { listen } from "../data/live.js";
 import { confirmRemoval } from "../shell/feed-actions.js";
 import { go } from "../shell/router.js";
 import { Button } from "../ui/controls.js";
-import { toast } from "../ui/toast.js";
+import { Field, Form, verbatim } from "../ui/form.js";
 import { countEntries, number, plural } from "../ui/format.js";
 import { Icon } from "../ui/icon.js";
+import { toast } from "../ui/toast.js";
 import { Health, healthOf } from "./health.js";
 import { Facts, Item, Section } from "./page.js";
 
 type Imported = TransferRoutes["POST /import"]["answer"];
 
 interface Run {
-result: Imported;
+  result: Imported;
   moved: Set<number>;
   ended: boolean;
 }
@@ -37,7 +37,7 @@ async function follow(start: () => Promise<Imported>) {
   close();
   // The first feeds may be checked before the answer to the upload is here.
   const moved = new Set<number>();
-const from = location.pathname;
+  const from = location.pathname;
   let ended = false;
   const end = async () => {
     await reloadFeeds().catch(() => {});
@@ -51,10 +51,10 @@ const from = location.pathname;
   ];
   const result = await start();
   await Promise.all([reloadFeeds(), loadQueries()]);
-importing.value = { result, moved, ended };
-// A large file takes a while, and the user may have gone on to read.
-if (location.pathname === from) go("/add");
-else toast("The import is done. Its report is under Add feeds.");
+  importing.value = { result, moved, ended };
+  // A large file takes a while, and the user may have gone on to read.
+  if (location.pathname === from) go("/add");
+  else toast("The import is done. Its report is under Add feeds.");
 }
 
 export function ImportSources() {
@@ -83,16 +83,37 @@ export function ImportSources() {
       </label>
       {state.problem && (
         <p class="problem" role="alert">
-          {state.problem}</p>)}
-<details>
-<summary>From a running Miniflux</summary>
-<Form submit="Import from Miniflux" onSubmit={(values) => follow(() => api("POST /import/miniflux", { body: { url: values("server").trim(), key: values("key") } }))}>
-<div class="columns">
-<Field label="Miniflux’s address" name="server" required inputMode="url" placeholder="https://miniflux.example.org" {...verbatim} />
-<Field label="API key" name="key" required autocomplete="off" hint="From its Settings, API Keys. It is not stored." {...verbatim} />
-</div>
-</Form>
-</details>
+          {state.problem}
+        </p>
+      )}
+      <details>
+        <summary>From a running Miniflux</summary>
+        <Form
+          submit="Import from Miniflux"
+          onSubmit={(values) =>
+            follow(() => api("POST /import/miniflux", { body: { url: values("server").trim(), key: values("key") } }))
+          }
+        >
+          <div class="columns">
+            <Field
+              label="Miniflux’s address"
+              name="server"
+              required
+              inputMode="url"
+              placeholder="https://miniflux.example.org"
+              {...verbatim}
+            />
+            <Field
+              label="API key"
+              name="key"
+              required
+              autocomplete="off"
+              hint="From its Settings, API Keys. It is not stored."
+              {...verbatim}
+            />
+          </div>
+        </Form>
+      </details>
     </>
   );
 }
@@ -123,20 +144,17 @@ function Group({ title, about, feeds }: { title: string; about: string; feeds: S
 export function ImportReport({ run: { result, moved, ended } }: { run: Run }) {
   const feeds = result.added.flatMap((id) => feedsById.value.get(id) ?? []);
   const having = (...healths: string[]) => feeds.filter((feed) => healths.includes(healthOf(feed)));
-  const [waiting, failing, dead] = [
-    having("Waiting"),
-    having("Failing", "Held"),
-    having("Gone", "Missing"),
-  ];
+  const [waiting, failing, dead] = [having("Waiting"), having("Failing", "Held"), having("Gone", "Missing")];
   const followed = having("Healthy").filter((feed) => moved.has(feed.id));
   const done = ended || !waiting.length;
   // A finished report has been seen once the user goes on to something else.
   useEffect(() => () => void (done && !/^\/(add|subscriptions\/)/.test(location.pathname) && close()), [done]);
   const { entries } = result;
-const remarks = [
-entries.added && `${countEntries(entries.added)} came along: ${number(entries.unread)} unread, ${number(entries.starred)} starred.`,
-entries.marked && `${countEntries(entries.marked)} that you had got a mark.`,
-entries.skipped && `Skipped: ${countEntries(entries.skipped)}.`,
+  const remarks = [
+    entries.added &&
+      `${countEntries(entries.added)} came along: ${number(entries.unread)} unread, ${number(entries.starred)} starred.`,
+    entries.marked && `${countEntries(entries.marked)} that you had got a mark.`,
+    entries.skipped && `Skipped: ${countEntries(entries.skipped)}.`,
     result.existing.length && `You already had ${plural(result.existing.length, "feed")}.`,
     !done && "You can start reading while they are checked.",
     done && waiting.length && `${plural(waiting.length, "feed")} will be checked later.`,
@@ -170,7 +188,11 @@ entries.skipped && `Skipped: ${countEntries(entries.skipped)}.`,
         </div>
       </Section>
       <Group title="Dead" about="Their sites no longer have them, so they are not checked any more." feeds={dead} />
-<Group title="Finished or paused" about="Their entries are here to read, and they are not checked." feeds={having("Finished", "Paused")} />
+      <Group
+        title="Finished or paused"
+        about="Their entries are here to read, and they are not checked."
+        feeds={having("Finished", "Paused")}
+      />
       <Group title="Failing" about="Godwit keeps trying, and tells you if they stay this way." feeds={failing} />
       <Group title="Moved" about="Godwit has followed them to their new addresses." feeds={followed} />
       {result.skipped.length > 0 && (

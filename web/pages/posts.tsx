@@ -14,16 +14,33 @@ const PAGE = 20;
 function toHtml(text: string) {
   if (/<\/[a-z]\w*>|<(p|br|hr|img)(\s[^<>]*)?\/?>/i.test(text)) return text;
   const escaped = text.trim().replaceAll("&", "&amp;").replaceAll("<", "&lt;");
-  return escaped ? escaped.split(/\n\s*\n/).map((part) => `<p>${part.replace(/\r?\n/g, "<br>").trim()}</p>`).join("\n") : null;
+  return escaped
+    ? escaped
+        .split(/\n\s*\n/)
+        .map((part) => `<p>${part.replace(/\r?\n/g, "<br>").trim()}</p>`)
+        .join("\n")
+    : null;
 }
 
-const read = (values: Values) => ({ title: values("title").trim(), url: values("url").trim() || null, html: toHtml(values("html")) });
+const read = (values: Values) => ({
+  title: values("title").trim(),
+  url: values("url").trim() || null,
+  html: toHtml(values("html")),
+});
 
 const Fields = ({ post }: { post?: Post }) => (
   <>
     <div class="columns">
       <Field label="Post’s title" name="title" required defaultValue={post?.title} autocomplete="off" />
-      <Field label="Link" name="url" type="url" placeholder="Optional" defaultValue={post?.url ?? ""} autocomplete="off" {...verbatim} />
+      <Field
+        label="Link"
+        name="url"
+        type="url"
+        placeholder="Optional"
+        defaultValue={post?.url ?? ""}
+        autocomplete="off"
+        {...verbatim}
+      />
     </div>
     <Field label="Text" name="html" rows={5} placeholder="Plain text or HTML" defaultValue={post?.html ?? ""} />
   </>
@@ -32,7 +49,10 @@ const Fields = ({ post }: { post?: Post }) => (
 /** A published feed's entries, newest first. Own posts can be written, edited and removed. */
 export function Posts({ feed }: { feed: Publication }) {
   const [cursors, setCursors] = useState<string[]>([]);
-  const page = useLoad(() => api("GET /publications/{name}/posts", { path: [feed.name], query: { limit: PAGE, cursor: cursors.at(-1) } }), [cursors]);
+  const page = useLoad(
+    () => api("GET /publications/{name}/posts", { path: [feed.name], query: { limit: PAGE, cursor: cursors.at(-1) } }),
+    [cursors],
+  );
   const own = feed.source.kind === "posts";
   const add = async (values: Values, form: HTMLFormElement) => {
     await api("POST /publications/{name}/posts", { path: [feed.name], body: read(values) });
@@ -46,10 +66,18 @@ export function Posts({ feed }: { feed: Publication }) {
       return api("PATCH /publications/{name}/posts/{id}", { path: [feed.name, post.id], body }).then(page.reload);
     });
   const remove = (post: Post) =>
-    ask(`Remove ${post.title}?`, "Readers that have fetched it keep their copy.", "Remove", () => api("DELETE /publications/{name}/posts/{id}", { path: [feed.name, post.id] }).then(page.reload));
+    ask(`Remove ${post.title}?`, "Readers that have fetched it keep their copy.", "Remove", () =>
+      api("DELETE /publications/{name}/posts/{id}", { path: [feed.name, post.id] }).then(page.reload),
+    );
   return (
     <>
-      {own && feed.status === "live" && <Section title="Write a post"><Form submit="Post" onSubmit={add}><Fields /></Form></Section>}
+      {own && feed.status === "live" && (
+        <Section title="Write a post">
+          <Form submit="Post" onSubmit={add}>
+            <Fields />
+          </Form>
+        </Section>
+      )}
       <Section title={own ? "Posts" : "What it shows now"}>
         <Shown loaded={page}>
           {({ items, cursor }) => (
@@ -58,14 +86,25 @@ export function Posts({ feed }: { feed: Publication }) {
               <ul class="items">
                 {items.map((post) => (
                   <Item key={post.id} name={post.title || "Untitled"} detail={longDate(post.published)}>
-                    {own && <div class="row"><Button onClick={() => edit(post)}>Edit…</Button><Button class="danger" onClick={() => remove(post)}>Remove…</Button></div>}
+                    {own && (
+                      <div class="row">
+                        <Button onClick={() => edit(post)}>Edit…</Button>
+                        <Button class="danger" onClick={() => remove(post)}>
+                          Remove…
+                        </Button>
+                      </div>
+                    )}
                   </Item>
                 ))}
               </ul>
               {(cursor || cursors.length > 0) && (
                 <div class="row">
-                  <Button disabled={!cursors.length} onClick={() => setCursors(cursors.slice(0, -1))}>Newer</Button>
-                  <Button disabled={!cursor} onClick={() => cursor && setCursors([...cursors, cursor])}>Older</Button>
+                  <Button disabled={!cursors.length} onClick={() => setCursors(cursors.slice(0, -1))}>
+                    Newer
+                  </Button>
+                  <Button disabled={!cursor} onClick={() => cursor && setCursors([...cursors, cursor])}>
+                    Older
+                  </Button>
                 </div>
               )}
             </>

@@ -17,13 +17,39 @@ interface Props {
 
 function Overview({ feed, reload }: Props) {
   const path = [feed.name];
-  const address = (url: string, format: string) => feed.status !== "deleted" && <Copyable text={new URL(url, session()?.origin).href} label={`the ${format} address`} />;
-  const finish = () => ask("Finish this feed?", "Its entries stay, and readers are told to stop checking it. Nothing can be added afterwards.", "Finish", () => api("POST /publications/{name}/finish", { path }).then(reload));
+  const address = (url: string, format: string) =>
+    feed.status !== "deleted" && (
+      <Copyable text={new URL(url, session()?.origin).href} label={`the ${format} address`} />
+    );
+  const finish = () =>
+    ask(
+      "Finish this feed?",
+      "Its entries stay, and readers are told to stop checking it. Nothing can be added afterwards.",
+      "Finish",
+      () => api("POST /publications/{name}/finish", { path }).then(reload),
+    );
   const move = () => {
-    const field = <Field label="New address" name="url" type="url" required hint="Readers are sent there for good. Keep the permanent id at the new place, so they know it is the same feed." {...verbatim} />;
-    ask("Move this feed", field, "Move", (values) => api("POST /publications/{name}/move", { path, body: { url: values("url") } }).then(reload));
+    const field = (
+      <Field
+        label="New address"
+        name="url"
+        type="url"
+        required
+        hint="Readers are sent there for good. Keep the permanent id at the new place, so they know it is the same feed."
+        {...verbatim}
+      />
+    );
+    ask("Move this feed", field, "Move", (values) =>
+      api("POST /publications/{name}/move", { path, body: { url: values("url") } }).then(reload),
+    );
   };
-  const remove = () => ask("Delete this feed?", "Its posts are erased, readers are told that it is gone, and its name can never be used again.", "Delete", () => api("DELETE /publications/{name}", { path }).then(reload));
+  const remove = () =>
+    ask(
+      "Delete this feed?",
+      "Its posts are erased, readers are told that it is gone, and its name can never be used again.",
+      "Delete",
+      () => api("DELETE /publications/{name}", { path }).then(reload),
+    );
   return (
     <Section title="About" about={describe(feed.source)}>
       <Facts
@@ -50,15 +76,31 @@ function Overview({ feed, reload }: Props) {
         <div class="row">
           {feed.status === "live" && <Button onClick={finish}>Finish…</Button>}
           <Button onClick={move}>Move…</Button>
-          <Button class="danger" onClick={remove}>Delete…</Button>
+          <Button class="danger" onClick={remove}>
+            Delete…
+          </Button>
         </div>
       )}
     </Section>
   );
 }
 
-const texts = { description: "Description", siteUrl: "Site", author: "Author", language: "Language", hub: "WebSub hub", cloud: "RSS cloud" } as const;
-const examples = { description: "", siteUrl: "https://", author: "", language: "en-GB", hub: "https://", cloud: "http://" };
+const texts = {
+  description: "Description",
+  siteUrl: "Site",
+  author: "Author",
+  language: "Language",
+  hub: "WebSub hub",
+  cloud: "RSS cloud",
+} as const;
+const examples = {
+  description: "",
+  siteUrl: "https://",
+  author: "",
+  language: "en-GB",
+  hub: "https://",
+  cloud: "http://",
+};
 const textNames = Object.keys(texts) as (keyof typeof texts)[];
 
 function Settings({ feed, reload }: Props) {
@@ -81,9 +123,23 @@ function Settings({ feed, reload }: Props) {
       <Form key={`${feed.endsAt} ${feed.deleteAfter}`} submit="Save" onSubmit={save}>
         <Field label="Title" name="title" required defaultValue={feed.title} />
         <div class="columns">
-          {textNames.map((name) => <Field key={name} label={texts[name]} name={name} placeholder={examples[name]} defaultValue={feed[name] ?? ""} />)}
-          {feed.status === "live" && <Choice label="It finishes" name="endsIn" options={plan(feed.endsAt !== null, "When I say so", "In")} />}
-          <Choice label="Once finished, delete it" name="deleteAfter" options={plan(feed.deleteAfter !== null, "Never", "After")} />
+          {textNames.map((name) => (
+            <Field
+              key={name}
+              label={texts[name]}
+              name={name}
+              placeholder={examples[name]}
+              defaultValue={feed[name] ?? ""}
+            />
+          ))}
+          {feed.status === "live" && (
+            <Choice label="It finishes" name="endsIn" options={plan(feed.endsAt !== null, "When I say so", "In")} />
+          )}
+          <Choice
+            label="Once finished, delete it"
+            name="deleteAfter"
+            options={plan(feed.deleteAfter !== null, "Never", "After")}
+          />
         </div>
       </Form>
     </Section>

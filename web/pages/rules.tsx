@@ -21,8 +21,19 @@ function Preview({ query }: { query: string }) {
     <Shown loaded={preview}>
       {({ count, unread, items }) => (
         <div class="stack preview">
-          <p role="status">Matches {count ? `${countEntries(count)} today, ${number(unread)} of them unread` : "nothing today"}.</p>
-          <ul>{items.map((entry) => <li key={entry.id} class="cut"><bdi>{nameOf(entry)}</bdi> <span class="soft">· <bdi>{entry.feedTitle}</bdi></span></li>)}</ul>
+          <p role="status">
+            Matches {count ? `${countEntries(count)} today, ${number(unread)} of them unread` : "nothing today"}.
+          </p>
+          <ul>
+            {items.map((entry) => (
+              <li key={entry.id} class="cut">
+                <bdi>{nameOf(entry)}</bdi>{" "}
+                <span class="soft">
+                  · <bdi>{entry.feedTitle}</bdi>
+                </span>
+              </li>
+            ))}
+          </ul>
         </div>
       )}
     </Shown>
@@ -51,7 +62,12 @@ function Fields({ saved }: { saved?: SavedQuery }) {
         {...verbatim}
       />
       <div class="columns">
-        <Choice label="When a match arrives" name="action" value={saved ? (saved.action ?? "") : "read"} options={[...Object.entries(actions), ["", "Nothing: only save the search"]]} />
+        <Choice
+          label="When a match arrives"
+          name="action"
+          value={saved ? (saved.action ?? "") : "read"}
+          options={[...Object.entries(actions), ["", "Nothing: only save the search"]]}
+        />
         <Field label="Name" name="name" defaultValue={saved?.name} placeholder="Optional" autocomplete="off" />
       </div>
       {query && <Preview query={query} />}
@@ -68,22 +84,48 @@ const read = (values: Values) => ({
 async function apply({ id, action }: SavedQuery) {
   const { count, undo } = await api("POST /queries/{id}/apply", { path: [id] });
   const catchUp = () => loadFeeds().then(keepNow);
-  const takeBack = undo && count ? () => api("POST /entries/undo-mark-all-read", { body: { undo } }).then(catchUp) : undefined;
+  const takeBack =
+    undo && count ? () => api("POST /entries/undo-mark-all-read", { body: { undo } }).then(catchUp) : undefined;
   toast(`${countEntries(count)} ${action === "read" ? "marked read" : "starred"}`, takeBack);
   void catchUp().catch(() => {});
 }
 
 function Saved({ saved }: { saved: SavedQuery }) {
   const path = [saved.id];
-  const edit = () => ask(`Edit ${saved.name}`, <Fields saved={saved} />, "Save", (values) => api("PATCH /queries/{id}", { path, body: read(values) }).then(loadQueries));
-  const remove = () => ask(`Delete ${saved.name}?`, "Entries and their marks stay as they are.", "Delete", () => api("DELETE /queries/{id}", { path }).then(loadQueries));
-  const run = () => ask(`Run ${saved.name} on your entries?`, <Preview query={saved.query} />, saved.action === "read" ? "Mark them read" : "Star them", () => apply(saved));
+  const edit = () =>
+    ask(`Edit ${saved.name}`, <Fields saved={saved} />, "Save", (values) =>
+      api("PATCH /queries/{id}", { path, body: read(values) }).then(loadQueries),
+    );
+  const remove = () =>
+    ask(`Delete ${saved.name}?`, "Entries and their marks stay as they are.", "Delete", () =>
+      api("DELETE /queries/{id}", { path }).then(loadQueries),
+    );
+  const run = () =>
+    ask(
+      `Run ${saved.name} on your entries?`,
+      <Preview query={saved.query} />,
+      saved.action === "read" ? "Mark them read" : "Star them",
+      () => apply(saved),
+    );
   return (
-    <Item name={<a class="name" href={searchPath(saved.query)}>{saved.name}</a>} detail={<><code>{saved.query}</code> · {saved.action ? actions[saved.action] : "Saved search"}</>}>
+    <Item
+      name={
+        <a class="name" href={searchPath(saved.query)}>
+          {saved.name}
+        </a>
+      }
+      detail={
+        <>
+          <code>{saved.query}</code> · {saved.action ? actions[saved.action] : "Saved search"}
+        </>
+      }
+    >
       <div class="row">
         {saved.action && <Button onClick={run}>Run now…</Button>}
         <Button onClick={edit}>Edit…</Button>
-        <Button class="danger" onClick={remove}>Delete…</Button>
+        <Button class="danger" onClick={remove}>
+          Delete…
+        </Button>
       </div>
     </Item>
   );
@@ -98,10 +140,21 @@ export default function Rules() {
   };
   return (
     <Page title="Rules" group="Feeds">
-      <Section title="Rules and saved searches" about="A rule marks entries read, or stars them, as they arrive. It never deletes one. Saved searches stand in the sidebar.">
-        <ul class="items">{queries.value.map((saved) => <Saved key={saved.id} saved={saved} />)}</ul>
+      <Section
+        title="Rules and saved searches"
+        about="A rule marks entries read, or stars them, as they arrive. It never deletes one. Saved searches stand in the sidebar."
+      >
+        <ul class="items">
+          {queries.value.map((saved) => (
+            <Saved key={saved.id} saved={saved} />
+          ))}
+        </ul>
       </Section>
-      <Section title="Add one"><Form key={round} submit="Add" onSubmit={add}><Fields /></Form></Section>
+      <Section title="Add one">
+        <Form key={round} submit="Add" onSubmit={add}>
+          <Fields />
+        </Form>
+      </Section>
     </Page>
   );
 }

@@ -1,6 +1,6 @@
-import type { Subscription, SubscriptionChanges } from "../../src/server/api/types.js";
 import { useState } from "preact/hooks";
 import type { PushStatus } from "../../src/server/api/extra-types.js";
+import type { Subscription, SubscriptionChanges } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
 import { feedsById, notices, reloadFeeds } from "../data/feeds.js";
 import { confirmRemoval, refresh, resume } from "../shell/feed-actions.js";
@@ -27,12 +27,21 @@ const When = ({ iso }: { iso: string }) => (
 
 function Push({ status, feed }: { status: PushStatus; feed: Subscription }) {
   const push = status.subscriptions.find(({ feedId }) => feedId === feed.id);
-  if (!push) return <span class="soft">{status.enabled ? "Not in use. This feed is polled." : "Off, as the server has no public address."}</span>;
+  if (!push)
+    return (
+      <span class="soft">
+        {status.enabled ? "Not in use. This feed is polled." : "Off, as the server has no public address."}
+      </span>
+    );
   const state = { active: "On", pending: "Asked for", failed: "Failed" }[push.state];
   return (
     <>
       {state}, by {push.kind === "websub" ? "WebSub" : "RSS cloud"}
-      {push.lastPushAt && <>; last pushed <When iso={push.lastPushAt} /></>}
+      {push.lastPushAt && (
+        <>
+          ; last pushed <When iso={push.lastPushAt} />
+        </>
+      )}
       <p class="soft small">{push.error ?? push.hub}</p>
     </>
   );
@@ -48,14 +57,16 @@ function Backfill({ feed }: { feed: Subscription }) {
     <Section title="Older entries" about="Some feeds link to their archives. Those entries arrive as read.">
       <div class="row">
         <Button onClick={start}>Fetch older entries</Button>
-        <p class="small" role="status">{outcome}</p>
+        <p class="small" role="status">
+          {outcome}
+        </p>
       </div>
     </Section>
   );
 }
 
 function Overview({ feed }: { feed: Subscription }) {
-const push = useLoad(() => api("GET /push"), [feed.lastPollAt, feed.unread]).value;
+  const push = useLoad(() => api("GET /push"), [feed.lastPollAt, feed.unread]).value;
   const site = webLink(feed.siteUrl);
   const due = feed.nextPollAt && Date.parse(feed.nextPollAt) > Date.now() ? <When iso={feed.nextPollAt} /> : "due now";
   return (
@@ -79,7 +90,7 @@ const push = useLoad(() => api("GET /push"), [feed.lastPollAt, feed.unread]).val
             </>
           ),
           "Last error": feed.lastError,
-Push: push && <Push status={push} feed={feed} />,
+          Push: push && <Push status={push} feed={feed} />,
           "Next poll": feed.status === "active" && (
             <>
               {due}
@@ -211,7 +222,8 @@ export default function SubscriptionPage({ id }: { id: string }) {
               ))}
             <Overview feed={feed} />
             <Settings feed={feed} />
-            <Backfill feed={feed} /><Past feed={feed} />
+            <Backfill feed={feed} />
+            <Past feed={feed} />
           </>
         )}
       </Shown>

@@ -4,7 +4,7 @@ import { isOffline, messageOf } from "../data/api.js";
 import { feedsById } from "../data/feeds.js";
 import { is, mark } from "../data/marks.js";
 import { withParameter } from "../shell/router.js";
-import { Back, Empty,  Loading, Tool, ToolLink } from "../ui/controls.js";
+import { Back, Empty, Loading, Tool, ToolLink } from "../ui/controls.js";
 import { FeedIcon } from "../ui/feed-icon.js";
 import { longDate, webLink } from "../ui/format.js";
 import { Highlighted } from "./highlight.js";
@@ -43,8 +43,17 @@ function Tools({ entry }: { entry: EntrySummary }) {
         pressed={is("starred", entry)}
         onClick={() => toggle("starred")}
       />
-      {url && <Tool icon="article" label="Whole article" shortcut="w" class={fetching.value === entry.id ? "waiting" : ""} pressed={Boolean(wholeArticle.value)} onClick={toggleWholeArticle} />}
-{url && "share" in navigator && (
+      {url && (
+        <Tool
+          icon="article"
+          label="Whole article"
+          shortcut="w"
+          class={fetching.value === entry.id ? "waiting" : ""}
+          pressed={Boolean(wholeArticle.value)}
+          onClick={toggleWholeArticle}
+        />
+      )}
+      {url && "share" in navigator && (
         <Tool icon="share" label="Share" onClick={() => navigator.share({ title: entry.title, url }).catch(() => {})} />
       )}
       {url && <ToolLink icon="open" label="Open the original" href={url} target="_blank" />}

@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect } from "preact/hooks";
 import type { EntrySummary } from "../../src/server/api/types.js";
 import { reachable } from "../data/api.js";
 import { feeds, feedsById, notices, unread, unreadByFolder } from "../data/feeds.js";
@@ -6,18 +6,19 @@ import { is } from "../data/marks.js";
 import { prefer, preferences } from "../data/preferences.js";
 import { NoticeCard } from "../shell/notice.js";
 import { withParameter } from "../shell/router.js";
-import { Back, Button, Empty,  Loading, Tool, ToolLink } from "../ui/controls.js";
+import { Back, Button, Empty, Loading, Tool, ToolLink } from "../ui/controls.js";
 import { FeedIcon } from "../ui/feed-icon.js";
 import { number, plural, shortDate } from "../ui/format.js";
 import { Icon } from "../ui/icon.js";
-import { useWindow } from "../ui/window.js";
+import { REM, useWindow } from "../ui/window.js";
 import { Highlighted } from "./highlight.js";
 import { arrivals, canHideRead, edition, list, loadMore, markAllRead, reload } from "./list.js";
+import { place } from "./open.js";
 import { SaveSearch, SearchBox, SearchHelp } from "./search.js";
 import { excerptOf } from "./snippet.js";
 import { dateOf, openId, type View } from "./view.js";
 
-const ROW_HEIGHT = 6.375 * Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+const ROW_HEIGHT = 6.375 * REM;
 /** Once the user scrolls, the next page is asked for this many rows before the end. */
 const LOOKAHEAD = 250;
 
@@ -30,7 +31,7 @@ export function titleOf({ kind, filter }: View) {
 function Row({ entry, index }: { entry: EntrySummary; index: number }) {
   const feedTitle = feedsById.value.get(entry.feedId)?.title ?? entry.feedTitle;
   const excerpt = excerptOf(entry);
-const [read, starred] = [is("read", entry), is("starred", entry)];
+  const [read, starred] = [is("read", entry), is("starred", entry)];
   return (
     <li
       style={{ height: `${ROW_HEIGHT}px`, top: `${index * ROW_HEIGHT}px` }}
@@ -53,7 +54,7 @@ const [read, starred] = [is("read", entry), is("starred", entry)];
         </span>
         <span class="words" dir="auto">
           <strong class={entry.title ? "" : "untitled"}>
-<Highlighted text={entry.title || excerpt || "Untitled"} field={entry.title ? "title" : "text"} />
+            <Highlighted text={entry.title || excerpt || "Untitled"} field={entry.title ? "title" : "text"} />
           </strong>
           {entry.title && <Highlighted text={excerpt} field="text" />}
         </span>
@@ -121,22 +122,14 @@ function Nothing({ view }: { view: View }) {
 }
 
 function Rows({ view }: { view: View }) {
-  const box = useRef<HTMLDivElement>(null);
-  const [start, end] = useWindow(box, ROW_HEIGHT);
+  const { box, start, end, reveal } = useWindow(ROW_HEIGHT);
   const { items, cursor } = list.value;
 
   useLayoutEffect(() => void box.current?.scrollTo(0, 0), [edition.value]);
   useEffect(() => {
     if (reachable.value && end + (start ? LOOKAHEAD : 0) > items.length) void loadMore();
   }, [end, cursor, reachable.value]);
-  useLayoutEffect(() => {
-    const index = items.findIndex((entry) => entry.id === openId.value);
-    const element = box.current;
-    if (!element || index < 0) return;
-    // The open entry stays in view, with a little of its neighbours.
-    const [least, most] = [(index + 1.5) * ROW_HEIGHT - element.clientHeight, (index - 0.5) * ROW_HEIGHT];
-    element.scrollTop = Math.min(most, Math.max(least, element.scrollTop));
-  }, [openId.value]);
+  useLayoutEffect(() => reveal(place.peek()), [openId.value]);
 
   return (
     <div class="scroll" ref={box}>
@@ -214,7 +207,7 @@ export function EntryList({ view }: { view: View }) {
         <Back to="/" />
         {view.kind === "search" ? <SearchBox query={view.filter.query ?? ""} /> : <Heading view={view} />}
         {view.filter.query && <SaveSearch query={view.filter.query} />}
-{feed && <ToolLink icon="info" label="About this feed" href={`/subscriptions/${feed}`} />}
+        {feed && <ToolLink icon="info" label="About this feed" href={`/subscriptions/${feed}`} />}
         {folder && (
           <ToolLink icon="info" label="About this folder" href={`/subscriptions?${new URLSearchParams({ folder })}`} />
         )}

@@ -12,7 +12,7 @@ export async function listKept(filter: EntryFilter, order: "newest" | "oldest") 
   const query = filter.query === undefined ? undefined : parseQuery(filter.query);
   const found: EntrySummary[] = [];
   const db = await database;
-for (const entry of await db.getAll("entries")) {
+  for (const entry of await db.getAll("entries")) {
     const feed = feedsById.value.get(entry.feedId) ?? {
       id: entry.feedId,
       title: entry.feedTitle,
@@ -24,7 +24,7 @@ for (const entry of await db.getAll("entries")) {
     if (filter.folder !== undefined && !(feed.folder ? lineage(feed.folder) : [""]).includes(filter.folder)) continue;
     const date = Date.parse(dateOf(entry));
     const body = query && (await db.get("bodies", entry.id));
-if (!query || matchesQuery(query, { ...entry, read, starred, date, feed, text: body && textOf(body) })) {
+    if (!query || matchesQuery(query, { ...entry, read, starred, date, feed, text: body && textOf(body) })) {
       found.push(entry);
     }
   }

@@ -17,7 +17,10 @@ interface Opened {
 
 export const opened = signal<Opened>({});
 
-const place = computed(() => (openId.value ? list.value.items.findIndex((entry) => entry.id === openId.value) : -1));
+/** The open entry's row, or -1. */
+export const place = computed(() =>
+  openId.value ? list.value.items.findIndex((entry) => entry.id === openId.value) : -1,
+);
 export const hasPrevious = computed(() => place.value > 0);
 export const hasNext = computed(() => place.value + 1 < list.value.items.length || Boolean(list.value.cursor));
 

@@ -1,8 +1,8 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { MAX_QUERY_LENGTH } from "../../src/query/parse.js";
-import { go } from "../shell/router.js";
 import { api } from "../data/api.js";
 import { loadQueries, queries } from "../data/feeds.js";
+import { go } from "../shell/router.js";
 import { Tool } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { Field, verbatim } from "../ui/form.js";
@@ -48,7 +48,14 @@ export function SaveSearch({ query }: { query: string }) {
       api("POST /queries", { body: { query, name: values("name") } }).then(loadQueries),
     );
   const forget = (id: number) => api("DELETE /queries/{id}", { path: [id] }).then(loadQueries);
-  return <Tool icon="saved" label="Save this search" pressed={Boolean(saved)} onClick={() => (saved ? forget(saved.id) : save())} />;
+  return (
+    <Tool
+      icon="saved"
+      label="Save this search"
+      pressed={Boolean(saved)}
+      onClick={() => (saved ? forget(saved.id) : save())}
+    />
+  );
 }
 
 const examples = [

@@ -10,6 +10,7 @@ import { webLink } from "../ui/format.js";
 import { attempt, undo } from "../ui/toast.js";
 import { refreshAll } from "./feed-actions.js";
 import { go, goUp, withParameter } from "./router.js";
+import { here, sources } from "./sources.js";
 
 /** Turns the article's page, and says whether there was one to turn. */
 function turn(by: 1 | -1) {
@@ -30,12 +31,11 @@ function search() {
   requestAnimationFrame(() => document.querySelector<HTMLInputElement>("search input")?.select());
 }
 
-/** The next or previous row of the sidebar. */
+/** The sidebar's next or previous list. The search box is left out, as it would take the keys. */
 function stepSource(by: 1 | -1) {
-  const links = [...document.querySelectorAll<HTMLElement>(".source a")];
-  const link = links[links.findIndex((link) => link.ariaCurrent === "page") + by];
-  link?.click();
-  link?.scrollIntoView({ block: "nearest" });
+  const links = sources.value.flatMap(({ href }) => (href && href !== "/search" ? href : []));
+  const link = links[links.indexOf(here.value) + by];
+  if (link) go(link);
 }
 
 type Key = [keys: string, does: string, work: () => unknown];
@@ -49,7 +49,7 @@ const whileReading: Key[] = [
   ["s", "Star or unstar", () => toggle("starred")],
   ["v", "Open the original", openOriginal],
   ["w", "Whole article, or the feed’s text", toggleWholeArticle],
-["Escape", "Close the entry", () => openId.value && goUp(withParameter("entry", null))],
+  ["Escape", "Close the entry", () => openId.value && goUp(withParameter("entry", null))],
   ["A", "Mark all read", markAllRead],
   ["z", "Undo that", undo],
   [".", "Show new entries", () => reload({ quietly: true })],

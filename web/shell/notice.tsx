@@ -1,7 +1,7 @@
 import type { Notice, NoticeAnswer } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
 import { feedsById, reloadFeeds } from "../data/feeds.js";
-import { Button,  } from "../ui/controls.js";
+import { Button } from "../ui/controls.js";
 import { FeedIcon } from "../ui/feed-icon.js";
 import { countEntries } from "../ui/format.js";
 import { toast } from "../ui/toast.js";
@@ -105,7 +105,11 @@ export function NoticeCard({ notice, named }: { notice: Notice; named?: boolean 
         )}
         <span class={`badge ${notice.kind === "finished" ? "soft" : "warn"}`}>{kinds[notice.kind]}</span>
       </h2>
-      <p>{notice.question ? "Its address now leads to what looks like another feed. Start a new subscription?" : notice.message}</p>
+      <p>
+        {notice.question
+          ? "Its address now leads to what looks like another feed. Start a new subscription?"
+          : notice.message}
+      </p>
       {notice.question ? <Asking id={notice.id} question={notice.question} /> : <Telling notice={notice} />}
     </article>
   );

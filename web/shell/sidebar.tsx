@@ -1,143 +1,100 @@
-import { computed } from "@preact/signals";
+import { useLayoutEffect } from "preact/hooks";
 import type { Subscription } from "../../src/server/api/types.js";
 import { reachable } from "../data/api.js";
-import { feeds, lineage, notices, queries, unread, unreadByFolder } from "../data/feeds.js";
+import { notices, unread, unreadByFolder } from "../data/feeds.js";
 import { progress } from "../data/live.js";
 import { countUnsent } from "../data/outbox.js";
-import { prefer, preferences } from "../data/preferences.js";
+import { prefer } from "../data/preferences.js";
 import { reload } from "../reading/list.js";
-import { folderPath, searchPath, view } from "../reading/view.js";
-import {  Tool, ToolLink } from "../ui/controls.js";
+import { view } from "../reading/view.js";
+import { Tool, ToolLink } from "../ui/controls.js";
 import { FeedIcon } from "../ui/feed-icon.js";
 import { number, plural } from "../ui/format.js";
-import { Icon, type IconName } from "../ui/icon.js";
+import { Icon } from "../ui/icon.js";
+import { REM, useWindow } from "../ui/window.js";
 import { refreshAll } from "./feed-actions.js";
-import { address } from "./router.js";
+import { closedFolders, here, type Source, sources } from "./sources.js";
 
-const searches = computed(() => queries.value.filter((saved) => !saved.action));
-/** The link of the row that is the present view. */
-const here = computed(() => {
-  const { kind, filter } = view.value ?? {};
-  if (kind === "folder") return folderPath(filter?.folder ?? "");
-  if (filter?.query && searches.value.some((saved) => saved.query === filter.query)) return searchPath(filter.query);
-  return kind === "home" ? "/unread" : address.value.pathname;
-});
-const closed = computed(() => preferences.value.closedFolders);
+const ROW_HEIGHT = (matchMedia("(pointer: coarse)").matches ? 2.75 : 2) * REM;
 
-type Line = { depth: number } & ({ folder: string } | { feed: Subscription });
-
-const collator = new Intl.Collator(undefined, { numeric: true });
-
-/** The tree of folders and feeds as rows: folders first, and nothing from inside a closed one. */
-const lines = computed(() => {
-  const tree = new Map([["", { folders: new Set<string>(), feeds: [] as Subscription[] }]]);
-  for (const feed of feeds.value) {
-    let parent = "";
-    for (const folder of lineage(feed.folder)) {
-      tree.get(parent)?.folders.add(folder);
-      if (!tree.has(folder)) tree.set(folder, { folders: new Set(), feeds: [] });
-      parent = folder;
-    }
-    tree.get(parent)?.feeds.push(feed);
-  }
-  const below = (parent: string, depth: number): Line[] => {
-    const { folders = [], feeds = [] } = tree.get(parent) ?? {};
-    return [
-      ...[...folders]
-        .filter(Boolean)
-        .sort(collator.compare)
-        .flatMap((folder) => [{ folder, depth }, ...(closed.value.includes(folder) ? [] : below(folder, depth + 1))]),
-      ...feeds.sort((a, b) => collator.compare(a.title, b.title)).map((feed) => ({ feed, depth })),
-    ];
-  };
-  return below("", 0);
-});
-
-interface SourceProps {
-  href: string;
-  name: string;
-  current: boolean;
-  count?: number;
-  icon?: IconName;
-  depth?: number;
-  feedId?: number;
-  state?: "pause" | "check" | "alert";
-  folder?: string;
-  open?: boolean;
+function State({ feed: { status, lastError } }: { feed: Subscription }) {
+  if (status === "active" && !lastError) return null;
+  const calm = status === "paused" || status === "finished";
+  return (
+    <>
+      <span class="unseen">{status === "active" ? "failing" : status}</span>
+      <Icon
+        name={status === "paused" ? "pause" : calm ? "check" : "alert"}
+        class={calm ? "state soft" : "state warn"}
+      />
+    </>
+  );
 }
 
-const states = { pause: "Paused", check: "Finished", alert: "Not working" };
+function countOf({ feed, folder, href }: Source) {
+  if (feed) return unread.value.get(feed.id);
+  if (folder || href === "/unread") return unreadByFolder.value.get(folder ?? "");
+  return href === "/notices" ? notices.value.length : 0;
+}
 
-/** Its props are plain values, so that a mark draws one row again and not thousands. */
-function Source({ href, name, current, count, icon, depth = 0, feedId, state, folder, open }: SourceProps) {
-  const toggle = () =>
-    prefer({
-      closedFolders: open ? [...closed.peek(), folder ?? ""] : closed.peek().filter((other) => other !== folder),
-    });
+function Row({ source, index }: { source: Source; index: number }) {
+  const { name, href, icon, feed, folder, depth = 0 } = source;
+  const style = { height: `${ROW_HEIGHT}px`, top: `${index * ROW_HEIGHT}px`, "--depth": depth };
+  if (!href)
+    return (
+      <li class="source" style={style}>
+        <h2>{name}</h2>
+      </li>
+    );
+  const [current, count, closed] = [href === here.value, countOf(source), closedFolders.value];
   return (
-    <li class="source" style={{ "--depth": depth }}>
+    <li class="source" style={style}>
       {folder && (
-        <button type="button" aria-label={`Feeds in ${name}`} aria-expanded={open} onClick={toggle}>
+        <button
+          type="button"
+          aria-label={`Feeds in ${name}`}
+          aria-expanded={!closed.includes(folder)}
+          onClick={() =>
+            prefer({
+              closedFolders: closed.includes(folder) ? closed.filter((other) => other !== folder) : [...closed, folder],
+            })
+          }
+        >
           <Icon name="forward" />
         </button>
       )}
       <a
         href={href}
         aria-current={current && "page"}
-        onClick={() => current && view.peek()?.kind !== "home" && reload({ quietly: true })}
+        onClick={() => current && view.value?.kind !== "home" && reload({ quietly: true })}
       >
         {icon && <Icon name={icon} />}
-        {feedId && <FeedIcon id={feedId} title={name} />}
+        {feed && <FeedIcon id={feed.id} title={name} />}
         <span class="grow cut" dir="auto">
           {name}
         </span>
-        {state && <span class="unseen">{states[state]}</span>}
-        {state && <Icon name={state} class={state === "alert" ? "state warn" : "state soft"} />}
+        {feed && <State feed={feed} />}
         {count ? <span class="count">{number(count)}</span> : null}
       </a>
     </li>
   );
 }
 
-const link = (href: string) => ({ href, current: href === here.value });
-
-function stateOf({ status, lastError }: Subscription) {
-  if (status === "paused") return "pause";
-  if (status === "finished") return "check";
-  return status !== "active" || lastError ? "alert" : undefined;
-}
-
-function Tree() {
+function Rows() {
+  const { box, start, end, reveal } = useWindow(ROW_HEIGHT);
+  const rows = sources.value;
+  useLayoutEffect(() => {
+    // Going back to the feeds on a phone finds them scrolled as they were left.
+    if (view.peek()?.kind !== "home") reveal(rows.findIndex(({ href }) => href === here.value));
+  }, [here.value]);
   return (
-    <ul>
-      {lines.value.map((line) => {
-        if ("folder" in line) {
-          const { folder, depth } = line;
-          const name = folder.slice(folder.lastIndexOf("/") + 1);
-          const open = !closed.value.includes(folder);
-          return (
-            <Source
-              key={folder}
-              {...link(folderPath(folder))}
-              {...{ name, depth, folder, open }}
-              count={unreadByFolder.value.get(folder)}
-            />
-          );
-        }
-        const { feed, depth } = line;
-        return (
-          <Source
-            key={feed.id}
-            {...link(`/feed/${feed.id}`)}
-            name={feed.title}
-            depth={depth}
-            feedId={feed.id}
-            state={stateOf(feed)}
-            count={unread.value.get(feed.id)}
-          />
-        );
-      })}
-    </ul>
+    <div class="scroll" ref={box}>
+      <ul style={{ height: `${rows.length * ROW_HEIGHT}px` }}>
+        {rows.slice(start, end).map((source, offset) => (
+          <Row key={`${source.href} ${source.name}`} source={source} index={start + offset} />
+        ))}
+      </ul>
+    </div>
   );
 }
 
@@ -170,21 +127,17 @@ export function Sidebar() {
         <Refresh />
         <ToolLink icon="add" label="Add feeds" href="/add" />
       </div>
-      <div class="scroll">
-        <ul>
-          <Source {...link("/unread")} icon="unread" name="Unread" count={unreadByFolder.value.get("")} />
-          <Source {...link("/starred")} icon="star" name="Starred" />
-          <Source {...link("/all")} icon="all" name="All entries" />
-          <Source {...link("/search")} icon="search" name="Search" />
-          {searches.value.map(({ id, name, query }) => <Source key={id} {...link(searchPath(query))} icon="saved" name={name} />)}
-{notices.value.length > 0 && (
-            <Source {...link("/notices")} icon="alert" name="Notices" count={notices.value.length} />
-          )}
-        </ul>
-        {feeds.value.length > 0 && <h2>Feeds</h2>}
-        <Tree />
-      </div>
-      <Activity /><footer><a href="/subscriptions"><Icon name="feeds" />Manage feeds</a><a href="/settings"><Icon name="settings" />Settings</a>
+      <Rows />
+      <Activity />
+      <footer>
+        <a href="/subscriptions">
+          <Icon name="feeds" />
+          Manage feeds
+        </a>
+        <a href="/settings">
+          <Icon name="settings" />
+          Settings
+        </a>
       </footer>
     </nav>
   );

@@ -79,4 +79,3 @@ export function Empty(props: {
 }
 
 export const Loading = () => <p class="empty loading">Loading…</p>;
-

@@ -1,26 +1,34 @@
-import type { RefObject } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
-const SPARE_ROWS = 6;
+/** Pixels of rows kept above and below the view. */
+const SPARE = 600;
 
-/** Which rows of one height are in or near a scrolling box's view: the first, and the one after the last. */
-export function useWindow(box: RefObject<HTMLElement | null>, rowHeight: number) {
+export const REM = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+
+/** For a scrolling box of rows of one height, of which only those near the view are in the document. */
+export function useWindow(rowHeight: number) {
+  const box = useRef<HTMLDivElement>(null);
   const [first, setFirst] = useState(0);
   const [rows, setRows] = useState(0);
   useLayoutEffect(() => {
     const element = box.current;
     if (!element) return;
-    const measure = () => {
-      setFirst(Math.floor(element.scrollTop / rowHeight));
-      setRows(Math.ceil(element.clientHeight / rowHeight));
-    };
-    const observer = new ResizeObserver(measure);
+    const observer = new ResizeObserver(() => setRows(Math.ceil(element.clientHeight / rowHeight)));
     observer.observe(element);
-    element.addEventListener("scroll", measure, { passive: true });
-    return () => {
-      observer.disconnect();
-      element.removeEventListener("scroll", measure);
-    };
+    element.onscroll = () => setFirst(Math.floor(element.scrollTop / rowHeight));
+    return () => observer.disconnect();
   }, [rowHeight]);
-  return [Math.max(0, first - SPARE_ROWS), first + rows + SPARE_ROWS] as const;
+  const spare = Math.ceil(SPARE / rowHeight);
+  return {
+    box,
+    start: Math.max(0, first - spare),
+    end: first + rows + spare,
+    /** Scrolls just enough to show a row, with a little of its neighbours. */
+    reveal(index: number) {
+      const element = box.current;
+      if (!element || index < 0) return;
+      const [least, most] = [(index + 1.5) * rowHeight - element.clientHeight, (index - 0.5) * rowHeight];
+      element.scrollTop = Math.min(most, Math.max(least, element.scrollTop));
+    },
+  };
 }

@@ -1,0 +1,58 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { item, rss } from "../support/feed-server.js";
+import { MINIFLUX_KEY, minifluxServer, newsboatCache } from "../support/other-readers.js";
+import { titles } from "../support/reader.js";
+import { button, eventually, field, inBrowser, link, rows, sees, testApp } from "./browser.js";
+
+function history(site) {
+  const entries = [
+    item("Peas", { read: true, starred: true, date: "2026-01-01" }),
+    item("Beans", { date: "2026-01-02" }),
+  ];
+  return [{ url: site.set("/feed", rss(entries)), title: "Garden Notes", folder: "Home", entries }];
+}
+
+inBrowser("coming and leaving", () => {
+  test("another reader's file brings its marks along", async () => {
+    const { open, site } = await testApp();
+    const page = await open("/");
+    await page.locator("[type=file]").setInputFiles(newsboatCache(history(site)));
+    await sees(page, "Imported 1 feed");
+    await sees(page, "2 entries came along: 1 unread");
+    await link(page, "Start reading").click();
+    await eventually(() => rows(page)).toEqual(["Beans"]);
+  });
+
+  test("a running Miniflux is imported, once the key is right", async () => {
+    const { open, site } = await testApp();
+    const miniflux = await minifluxServer(history(site));
+    const page = await open("/settings/data");
+    await page.getByText("From a running Miniflux").click();
+    await field(page, "Miniflux’s address").fill(miniflux.origin);
+    await field(page, "API key").fill("wrong");
+    await button(page, "Import from Miniflux").click();
+    await sees(page.getByRole("alert"), "API key");
+    await field(page, "API key").fill(MINIFLUX_KEY);
+    await button(page, "Import from Miniflux").click();
+    await sees(page, "2 entries came along: 1 unread, 1 starred.");
+    await link(page, "Starred").click();
+    await eventually(() => rows(page)).toEqual(["Peas"]);
+  });
+
+  test("the downloads hold the subscriptions, and all that another Godwit needs", async () => {
+    const { open, subscribe, reader, site } = await testApp();
+    await subscribe("/feed", ["Peas", "Beans"]);
+    await reader.mark("starred", (await reader.entryIds({ limit: 1 })).items);
+    const page = await open("/settings/data");
+    const download = async (name) =>
+      (await Promise.all([page.waitForEvent("download"), link(page, name).click()]))[0].path();
+    expect(readFileSync(await download("Download OPML"), "utf8")).toContain(site.url("/feed"));
+
+    const other = await testApp();
+    const there = await other.open("/");
+    await there.locator("[type=file]").setInputFiles(await download("Download all"));
+    await sees(there, "2 entries came along");
+    expect(await titles(other.reader, { starred: true })).toEqual(["Peas"]);
+  });
+});

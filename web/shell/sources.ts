@@ -1,0 +1,67 @@
+import { computed } from "@preact/signals";
+import type { Subscription } from "../../src/server/api/types.js";
+import { feeds, lineage, notices, queries } from "../data/feeds.js";
+import { preferences } from "../data/preferences.js";
+import { folderPath, searchPath, view } from "../reading/view.js";
+import type { IconName } from "../ui/icon.js";
+import { address } from "./router.js";
+
+/** A row of the sidebar. Without `href`, it is a heading. */
+export interface Source {
+  name: string;
+  href?: string;
+  icon?: IconName;
+  depth?: number;
+  feed?: Subscription;
+  folder?: string;
+}
+
+const collator = new Intl.Collator(undefined, { numeric: true });
+const searches = computed(() => queries.value.filter((saved) => !saved.action));
+export const closedFolders = computed(() => preferences.value.closedFolders);
+
+/** Folders before feeds, and nothing from inside a closed folder. */
+const tree = computed(() => {
+  const contents = new Map([["", { folders: new Set<string>(), feeds: [] as Subscription[] }]]);
+  for (const feed of feeds.value) {
+    let parent = "";
+    for (const folder of lineage(feed.folder).filter(Boolean)) {
+      contents.get(parent)?.folders.add(folder);
+      if (!contents.has(folder)) contents.set(folder, { folders: new Set(), feeds: [] });
+      parent = folder;
+    }
+    contents.get(parent)?.feeds.push(feed);
+  }
+  const below = (parent: string, depth: number): Source[] => {
+    const { folders = [], feeds = [] } = contents.get(parent) ?? {};
+    const folderRows = [...folders]
+      .sort(collator.compare)
+      .flatMap((folder) => [
+        { name: folder.slice(folder.lastIndexOf("/") + 1), href: folderPath(folder), folder, depth },
+        ...(closedFolders.value.includes(folder) ? [] : below(folder, depth + 1)),
+      ]);
+    const feedRows = feeds.map((feed) => ({ name: feed.title, href: `/feed/${feed.id}`, feed, depth }));
+    return [...folderRows, ...feedRows.sort((a, b) => collator.compare(a.name, b.name))];
+  };
+  return below("", 0);
+});
+
+export const sources = computed(() => {
+  const rows: Source[] = [
+    { name: "Unread", href: "/unread", icon: "unread" },
+    { name: "Starred", href: "/starred", icon: "star" },
+    { name: "All entries", href: "/all", icon: "all" },
+    { name: "Search", href: "/search", icon: "search" },
+  ];
+  for (const { name, query } of searches.value) rows.push({ name, href: searchPath(query), icon: "saved" });
+  if (notices.value.length) rows.push({ name: "Notices", href: "/notices", icon: "alert" });
+  return tree.value.length ? rows.concat({ name: "Feeds" }, tree.value) : rows;
+});
+
+/** The link of the row that is the present view. */
+export const here = computed(() => {
+  const { kind, filter } = view.value ?? {};
+  if (kind === "folder") return folderPath(filter?.folder ?? "");
+  if (filter?.query && searches.value.some((saved) => saved.query === filter.query)) return searchPath(filter.query);
+  return kind === "home" ? "/unread" : address.value.pathname;
+});
