@@ -38,18 +38,16 @@ export async function* entryPages(session: Session, subscriptionId: number) {
   yield { type: "tombstone" as const, rows: (await tombstones.orderBy("id").execute()).map(withKeys) };
 }
 
-export function queryRows({ db }: Session, userId: number) {
-  return db.selectFrom("queries").selectAll().where("userId", "=", userId).orderBy("id").execute();
-}
-
-export function publicationRows({ db }: Session, userId: number) {
-  return db.selectFrom("publications").selectAll().where("userId", "=", userId).orderBy("id").execute();
-}
-
+/** A post whose entry was merged into another names that one. */
 export async function* postPages({ db }: Session, publicationId: number) {
-  const posts = db.selectFrom("posts").selectAll().where("publicationId", "=", publicationId).orderBy("id").limit(PAGE);
+  const posts = db
+    .selectFrom("posts")
+    .leftJoin("entryAliases", "entryAliases.id", "posts.entryId")
+    .select(["posts.id", "publicationId", "permanentId", "details", "createdAt", "changedAt"])
+    .select(({ fn }) => fn.coalesce("entryAliases.entryId", "posts.entryId").as("entryId"))
+    .where("publicationId", "=", publicationId);
   for (let after = 0; ; ) {
-    const rows = await posts.where("id", ">", after).execute();
+    const rows = await posts.where("posts.id", ">", after).orderBy("posts.id").limit(PAGE).execute();
     if (rows.length === 0) return;
     yield rows;
     after = rows.at(-1)?.id ?? after;

@@ -110,31 +110,12 @@ export async function restorePast(
   );
 }
 
-/** The id of the user's publication with that name and permanent id, made if the name is free. Else nothing. */
-export async function restorePublication({ db }: Session, row: New<"publications", "userId"> & { userId: number }) {
-  await db
-    .insertInto("publications")
-    .values(row)
-    .onConflict((conflict) => conflict.doNothing())
-    .execute();
-  const own = db.selectFrom("publications").select("id").where("userId", "=", row.userId);
-  return (await own.where("name", "=", row.name).where("permanentId", "=", row.permanentId).executeTakeFirst())?.id;
-}
-
-/** Adds the posts that the publication lacks. */
-export async function restorePosts(
-  { db, dialect }: Session,
-  publicationId: number,
-  posts: New<"posts", "publicationId">[],
-): Promise<void> {
-  const ids = posts.map(({ permanentId }) => permanentId);
-  const same = db.selectFrom("posts").select("permanentId").where("publicationId", "=", publicationId);
-  const had = new Set((await same.where(dialect.oneOf("permanentId", ids)).execute()).map((row) => row.permanentId));
-  const rows = posts.flatMap((post) => (had.has(post.permanentId) ? [] : { ...post, publicationId }));
-  if (rows.length === 0) return;
+/** Of two posts whose entries have been merged into one, the first stands. */
+export async function restorePosts({ db }: Session, posts: New<"posts", never>[]): Promise<void> {
+  if (posts.length === 0) return;
   await db
     .insertInto("posts")
-    .values(rows)
+    .values(posts)
     .onConflict((conflict) => conflict.doNothing())
     .execute();
 }

@@ -43,7 +43,8 @@ async function contentOf(database, userId) {
       const { cache, cutShortBy, scheduleReason, imported, ...kept } = JSON.parse(memory);
       return { ...row, ...kept };
     }),
-    entries: plain(entries),
+    entries: plain(own("entries")),
+    tombstones: plain(own("tombstones")),
     bodies: plain(rows.bodies.filter(({ entryId }) => entries.some(({ id }) => id === entryId))),
     ...Object.fromEntries(
       ["entryKeys", "history", "traffic", "notices"].map((table) => [table, unordered(own(table))]),
@@ -68,6 +69,10 @@ test("an export imports without loss, where other ids are in use, and polling go
   for (const query of ["earthworms", "堆肥", "gone", "text"]) {
     expect(await titles(reader, { query })).toEqual(await titles(from.reader, { query }));
   }
+  for (const file of ["notes.atom", "stars.json"]) {
+    const served = async (one) => (await one.publications.respond(file, new Request("http://localhost/"))).text();
+    expect(await served(reader)).toBe(await served(from.reader));
+  }
   from.site.requests.length = 0;
   await reader.refresh();
   expect(from.site.requests.find(({ path }) => path === "/new").headers.authorization).toBe(
@@ -88,7 +93,7 @@ test("every table is exported, or is known to hold nothing that a user takes alo
     "entryAliases",
     "godwit_migrations",
   ];
-  const exported = [...Object.keys(await contentOf(database, 1)), "tombstones"];
+  const exported = Object.keys(await contentOf(database, 1));
   expect(Object.keys(await allRows(database)).sort()).toEqual([...ofTheServer, ...exported].sort());
 });
 
@@ -101,6 +106,7 @@ test.each(["its own", "another"])("importing an export again, in %s database, ch
   const { items } = await reader.entryIds();
   await reader.mark("unread", items);
   await reader.mark("unstarred", items);
+  await reader.publications.delete("notes");
   const before = await allRows(database);
   expect(await reader.transfer.importFile(file)).toMatchObject({
     added: [],
@@ -135,6 +141,8 @@ test("an export grants no private address, and takes no name or row of another u
   for (const table of Object.keys(before)) expect(after[table], table).toEqual(expect.arrayContaining(before[table]));
   expect(after.posts).toEqual(before.posts);
 
+  // A refresh also polls other users' subscriptions to the same address.
+  for (const { id } of await owner.feeds()) await owner.pause(id);
   site.requests.length = 0;
   for (const id of added) await ann.resume(id);
   await ann.refresh({ all: true });
@@ -162,6 +170,10 @@ test("a newer, cut-off or damaged export is refused whole", async () => {
   await refused(Buffer.from(lines.toSpliced(2, 1).join("\n")), "damaged-file", /removed/);
   await refused(having({ memory: { posts: 5 } }), "damaged-file", /line 2, at “memory.posts”/);
   await refused(having({ details: '{"enclosures":1}' }), "damaged-file", /details/);
+  for (const change of [{ name: "../notes" }, { name: "Notes" }, { permanentId: "none" }, { details: "{}" }]) {
+    const publishing = edited(file, (line) => (line.type === "publication" ? { ...line, ...change } : line));
+    await refused(publishing, "damaged-file", Object.keys(change)[0]);
+  }
   expect(await allRows(database)).toEqual(before);
 });
 

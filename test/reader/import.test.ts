@@ -69,6 +69,17 @@ describe.each(Object.entries(SOURCES))("%s", (_, source) => {
     expect(await reader.feeds()).toMatchObject([{ title: "Mine", unread: 6 }]);
   });
 
+  test("a feed that the user has under its new address is merged, with its marks", async () => {
+    const { reader, site, run } = await switching();
+    const moved = site.set("/moved", rss(ENTRIES));
+    site.set("/feed?a=1&b=2", redirect(301, moved));
+    await reader.subscribe(moved);
+    await run(reader);
+    await reader.refresh();
+    expect(await run(reader)).toMatchObject({ added: [], entries: { added: 0 } });
+    expect([(await reader.feeds()).length, await stateOf(reader)]).toEqual([1, marksIn(ENTRIES)]);
+  });
+
   test("importing again changes nothing, whatever has happened in between", async () => {
     const { reader, database, clock, site, run } = await switching();
     await run(reader);

@@ -1,26 +1,27 @@
 import { DAY } from "../../src/duration.js";
 import { atom, feedServer, item, redirect, rss } from "./feed-server.js";
 import { testReader } from "./reader.js";
-import { withStore } from "./rows.js";
 
 /** A reader whose owner has some of everything that a user can have. */
 export async function furnishedReader(options = {}) {
   const site = await feedServer();
   const test = await testReader(options);
-  const { reader, clock, database } = test;
-  const notes = ["pruned", "read", "starred", "played", "unread again"].map((name, day) =>
+  const { reader, clock } = test;
+  const notes = ["first", "read", "starred", "played", "unread again"].map((name, day) =>
     item(name, { date: `2026-01-0${day + 1}`, author: "Ann", url: site.url(`/${day}`) }),
   );
   const url = site.set("/old", rss(notes));
   await reader.subscribe(url.replace("//", "//ann:secret@"), { title: "Mine", folder: "Garden/Soil" });
   await reader.edit(url, { interval: 90 });
-  await reader.subscribe(site.set("/gone", rss(["last words"], { title: "Gone" })));
+  await reader.subscribe(
+    site.set("/gone", rss(["last words", item("pruned for good", { date: "2025-01-01" })], { title: "Gone" })),
+  );
   await reader.subscribe(site.set("/removed", rss(["orphan"], { title: "Removed" })));
   await reader.subscribe(site.set("/twin", rss(notes.slice(1))));
   await reader.subscribe(site.set("/sold", atom(["before the sale"], { id: "urn:one" })));
   const ids = Object.fromEntries((await reader.entries()).items.map(({ title, id }) => [title, id]));
 
-  await reader.mark("read", [1]);
+  await reader.mark("read", [ids["pruned for good"]]);
   await reader.prune({ olderThan: DAY });
   clock.advance(DAY);
   await reader.mark("read", [ids.read, ids["unread again"]]);
@@ -41,18 +42,14 @@ export async function furnishedReader(options = {}) {
   site.set("/2", { headers: { "content-type": "text/html" }, body: page });
   await reader.articles.fetch(ids.starred);
   await reader.queries.add({ name: "Worms", query: "earthworms", action: "starred" });
-  await withStore(database, (store) =>
-    store.write([], async ({ db }) => {
-      const times = { createdAt: 1, changedAt: 2 };
-      const publication = { userId: 1, name: "notes", permanentId: "tag:example.org,2026:notes", details: "{}" };
-      await db
-        .insertInto("publications")
-        .values({ ...publication, ...times })
-        .execute();
-      const post = { publicationId: 1, details: "{}", ...times };
-      const posts = [null, 3].map((entryId) => ({ ...post, entryId, permanentId: `tag:example.org,2026:${entryId}` }));
-      await db.insertInto("posts").values(posts).execute();
-    }),
-  );
+  await reader.edit(moved, { shareable: true });
+  const publish = (name, kind) =>
+    reader.publications.create({ name, title: name, authority: "example.org", source: { kind } });
+  await publish("notes", "posts");
+  await reader.publications.post("notes", { title: "First", html: "<p>Hello</p>" });
+  await publish("stars", "stars");
+  await reader.publications.posts("stars");
+  await publish("elsewhere", "posts");
+  await reader.publications.move("elsewhere", "https://example.org/feeds/new.atom");
   return { ...test, site };
 }

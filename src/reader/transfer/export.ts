@@ -6,6 +6,8 @@ import { GodwitError } from "../../errors.js";
 import * as rows from "../../store/export-reads.js";
 import { historyOf } from "../../store/history.js";
 import { noticesOf } from "../../store/notices.js";
+import { publicationsOf } from "../../store/publications.js";
+import { queriesOf } from "../../store/queries.js";
 import { subscriptionsById } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { writePrivately } from "./private-file.js";
@@ -39,8 +41,8 @@ async function* records({ store, userId }: Context): AsyncGenerator<ExportRecord
       throw new GodwitError("conflict", "Two feeds were merged during the export. Run it again.");
     }
   }
-  yield (await rows.queryRows(store, userId)).map((query) => ({ type: "query", ...query }));
-  for (const publication of await rows.publicationRows(store, userId)) {
+  yield (await queriesOf(store, userId)).map((query) => ({ type: "query", ...query }));
+  for (const publication of await publicationsOf(store, userId)) {
     yield [{ type: "publication", ...publication }];
     for await (const posts of rows.postPages(store, publication.id))
       yield posts.map((post) => ({ type: "post", ...post }));

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import type { Entry } from "../../formats/model.js";
 import type { Credentials } from "../../http/types.js";
-import { parseHttpUrl } from "../../http/url.js";
+import { parseHttpUrl, takeCredentials } from "../../http/url.js";
 import { keyOf, type Sought, textClue, toItem } from "../../lifecycle/items.js";
 import { Spool } from "../../store/spool.js";
 import type { Added } from "../types.js";
@@ -69,11 +69,13 @@ export class Intake {
 
   /** The feed at an address. Of facts given twice, the first stand. */
   feed(address: string, facts: FeedFacts = {}): SourceFeed {
-    const name = facts.record ? `${facts.record.id}` : (parseHttpUrl(address)?.href ?? address);
+    const url = parseHttpUrl(address);
+    const credentials = (url && takeCredentials(url)) ?? facts.credentials;
+    const name = facts.record ? `${facts.record.id}` : (url?.href ?? address);
     const feed = this.feeds.get(name) ?? { number: this.feeds.size, address, hasStars: false };
     this.feeds.set(name, feed);
     checkCount("feeds", this.feeds.size, LIMITS.feeds);
-    for (const [fact, value] of Object.entries(facts)) {
+    for (const [fact, value] of Object.entries({ ...facts, credentials })) {
       if (!feed[fact as keyof FeedFacts]) Object.assign(feed, { [fact]: value });
     }
     return feed;

@@ -1,5 +1,9 @@
 import { z } from "zod";
 import { withoutLoneSurrogates } from "../../formats/characters.js";
+import { parseTag } from "../../formats/write/tag.js";
+import type { HistoryKind } from "../../lifecycle/types.js";
+import { checkedPost, checkedSettings, publicAddress } from "../publications/fields.js";
+import { NAME } from "../publications/stored.js";
 
 // The lines of a full export. A file may have been edited, so everything that the reader will rely on is checked,
 // and whatever is not named here is dropped: a user's id, or the right to reach private addresses.
@@ -17,7 +21,7 @@ const flag = z.literal([0, 1]);
 const webUrl = text.refine((url) => /^https?:\/\//.test(url) && URL.canParse(url));
 const some = <Shape extends z.ZodRawShape>(shape: Shape) => z.object(shape).partial();
 
-/** A column of JSON, which stays as it was written. */
+/** A column of JSON, which stays as it was written. A check of its shape may refuse by throwing. */
 const json = (shape: z.ZodType) =>
   text.refine((value) => {
     try {
@@ -98,10 +102,7 @@ const past = z.object({
   history: z.array(
     z.object({
       at: time,
-      kind: z.enum([
-        ...(["subscribed", "moved", "move-undone", "merged", "id-changed"] as const),
-        ...(["stopped", "resumed", "answered", "recovered", "distrusted"] as const),
-      ]),
+      kind: string.regex(/^[a-z-]+$/).transform((kind) => kind as HistoryKind),
       message: text,
       fromUrl: webUrl.nullable(),
       toUrl: text.nullable(),
@@ -149,9 +150,38 @@ const query = z.object({
   action: z.enum(["read", "starred"]).nullable(),
 });
 
-const published = { permanentId: text, details: json(z.object({})), createdAt: time, changedAt: time };
-const publication = z.object({ type: z.literal("publication"), id: whole, name: upTo(500), ...published });
-const post = z.object({ type: z.literal("post"), publicationId: whole, entryId: whole.nullable(), ...published });
+const publicUrl = string.refine((url) => publicAddress(url, "") === url);
+const settings = z
+  .looseObject({
+    title: string,
+    source: z.union([
+      z.object({ kind: z.enum(["posts", "stars"]) }),
+      z.object({ kind: z.literal("folder"), folder: string }),
+    ]),
+    updatedAt: time,
+    ...some({ endsAt: time, deletedAt: time, ping: z.object({ version: string, at: time, tries: whole }) }).shape,
+    movedTo: z.object({ atom: publicUrl, rss: publicUrl, json: publicUrl }).optional(),
+  })
+  .refine((given) => checkedSettings(given));
+
+const times = { createdAt: time, changedAt: time };
+const publication = z.object({
+  type: z.literal("publication"),
+  id: whole,
+  // It becomes a file's name.
+  name: string.regex(NAME).lowercase(),
+  permanentId: text.refine((id) => parseTag(id)),
+  details: json(settings),
+  ...times,
+});
+const post = z.object({
+  type: z.literal("post"),
+  publicationId: whole,
+  entryId: whole.nullable(),
+  permanentId: text,
+  details: json(z.looseObject({}).refine((given) => checkedPost(given))),
+  ...times,
+});
 
 /** `records` counts the lines between the first and this one. */
 const end = z.object({ type: z.literal("end"), records: whole });

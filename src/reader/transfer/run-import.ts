@@ -1,5 +1,6 @@
 import { GodwitError } from "../../errors.js";
-import { restorePosts, restorePublication } from "../../store/import-writes.js";
+import { restorePosts } from "../../store/import-writes.js";
+import { insertPublication, publicationNamed } from "../../store/publications.js";
 import type { Context } from "../context.js";
 import * as saved from "../queries/saved.js";
 import { Intake } from "./intake.js";
@@ -23,19 +24,26 @@ async function placeQueries(context: Context, { queries, skipped }: Intake): Pro
   }
 }
 
+/** Each whole or not at all, and only where its name is free: a post that was deleted since must not come back. */
 async function placePublications({ store, userId }: Context, { publications, spool, skipped }: Intake): Promise<void> {
   for (const { type, id: formerId, ...publication } of publications) {
-    const id = await store.write([userId], (session) => restorePublication(session, { ...publication, userId }));
-    if (!id) {
-      skipped.push({ title: publication.name, reason: "Another published feed has or had that name here." });
-      continue;
-    }
-    for (const page of spool.kept<PostRecord>(`posts ${formerId}`)) {
-      const posts = page.map(({ type, publicationId, entryId, ...post }) => ({
-        ...post,
-        entryId: entryId === null ? null : spool.storedAs(`${entryId}`),
-      }));
-      await store.write([userId], (session) => restorePosts(session, id, posts));
+    const there = await store.write([userId], async (session) => {
+      const made = await insertPublication(session, { ...publication, userId });
+      if (!made) return publicationNamed(session, publication.name);
+      for (const page of spool.kept<PostRecord>(`posts ${formerId}`)) {
+        const posts = page.flatMap(({ type, ...post }) => {
+          const entryId = post.entryId === null ? null : spool.storedAs(`${post.entryId}`);
+          return entryId === null && post.entryId !== null ? [] : { ...post, publicationId: made.id, entryId };
+        });
+        await restorePosts(session, posts);
+      }
+      return made;
+    });
+    const title = publication.name;
+    if (there?.userId !== userId || there.permanentId !== publication.permanentId) {
+      skipped.push({ title, reason: "Another published feed has or had that name here." });
+    } else if (there.changedAt < publication.changedAt) {
+      skipped.push({ title, reason: "You publish that feed here already, so its later changes are not taken over." });
     }
   }
 }
