@@ -47,9 +47,9 @@ describe("signing in", () => {
     expect(JSON.stringify(logged)).not.toMatch(new RegExp(`wrong-secret|${appPassword}`));
   });
 
-  test("works at FreshRSS's address too, and an unknown call is a 404", async () => {
+  test.each(["/", "/api/greader.php", "/api/greader.php/"])("works at %s; an unknown call is a 404", async (base) => {
     const { url, appPassword } = await household();
-    const google = await googleClient(`${url}/api/greader.php`, "owner", appPassword);
+    const google = await googleClient(url + base, "owner", appPassword);
     expect(await google.titles(label("Home & Garden"))).toEqual(["Roses", "Tulips"]);
     expect((await google.call("friend/list")).status).toBe(404);
   });

@@ -4,6 +4,13 @@ import { googleRoutes } from "./google/index.js";
 
 /** The Google Reader API at the root, and Fever at `/fever/`. Both also answer where FreshRSS has them. */
 export function syncRoutes(app: App, services: Services): void {
+  // Apps append their paths to the address as it was typed, closing slash and all.
+  app.use((c, next) => {
+    if (!/^(\/api\/greader\.php)?\/\/(accounts|reader)\//.test(c.req.path)) return next();
+    const url = new URL(c.req.url);
+    url.pathname = url.pathname.replace("//", "/");
+    return Promise.resolve(app.fetch(new Request(url, c.req.raw), c.env));
+  });
   googleRoutes(app, services, ["", "/api/greader.php"]);
   feverRoutes(app, services, ["/fever", "/fever/", "/api/fever.php"]);
 }
