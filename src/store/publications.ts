@@ -39,6 +39,13 @@ const posts = ({ db }: Session, publicationId: number) =>
 export const postOf = (session: Session, publicationId: number, id: number) =>
   posts(session, publicationId).selectAll().where("id", "=", id).executeTakeFirst();
 
+export const countPosts = async (session: Session, publicationId: number) =>
+  (
+    await posts(session, publicationId)
+      .select(({ fn }) => fn.countAll<number>().as("count"))
+      .executeTakeFirstOrThrow()
+  ).count;
+
 export const postsBefore = (session: Session, publicationId: number, id: number, limit: number) =>
   posts(session, publicationId).selectAll().where("id", "<", id).orderBy("id", "desc").limit(limit).execute();
 

@@ -20,10 +20,10 @@ export function toPost({ id, permanentId, details, createdAt, changedAt }: PostR
   return { id, permanentId, title, url, html, author, published: new Date(createdAt), updated: new Date(changedAt) };
 }
 
-async function secretsOf({ store }: Context, { id, url, credentials, permanentId, siteUrl, title }: Source) {
+async function secretsOf({ store }: Context, { id, url, credentials, permanentId, siteUrl }: Source) {
   const former = (await historyOf(store, id)).flatMap(({ fromUrl, toUrl }) => [fromUrl ?? url, toUrl ?? url]);
   const urls = [...new Set([url, ...former])];
-  return new Secrets({ urls, credentials: JSON.parse(credentials ?? "null"), id: permanentId, siteUrl, title });
+  return new Secrets({ urls, credentials: JSON.parse(credentials ?? "null"), id: permanentId, siteUrl });
 }
 
 /** The one exit for subscriptions' entries to the public. */

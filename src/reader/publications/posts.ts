@@ -36,7 +36,7 @@ export function post(context: Context, name: string, given: NewPost): Promise<Po
     expectStatus(stored, now, ["live"], "take new entries");
     const at = (await save(session, stored, {}, now)).details.updatedAt;
     const ids = { publicationId: stored.id, permanentId: mintPostId(stored) };
-    return toPost(await insertPost(session, { ...ids, details, createdAt: at, changedAt: at }));
+    return toPost(await insertPost(session, { ...ids, details, createdAt: now, changedAt: at }));
   });
 }
 

@@ -1,5 +1,5 @@
 // A paid feed's address is its password. Nothing tells which part is the secret, so each part counts as one unless
-// it is a common word of feed addresses, or an ordinary word that the feed's site or title shows to everybody.
+// it is a common word of feed addresses, or an ordinary word that the address of the feed's site shows to everybody.
 import { unescape as decode } from "node:querystring";
 import { withoutLoneSurrogates } from "../../formats/characters.js";
 import { escapeHtml } from "../../formats/escape.js";
@@ -13,7 +13,7 @@ const COMMON = new Set(
   ),
 );
 /** Parameters whose value is a secret however it looks. */
-const SECRET_NAME = /token|key|secret|auth|pass|pwd|sig|access|session|hash|code/i;
+const SECRET_NAME = /token|key(?!word)|secret|auth(?!or)|pass|pwd|\bsig|access|session|hash(?!tag)|\bcode/i;
 const MASK = "…";
 
 /** Whether text looks made by a machine, not chosen as a name. */
@@ -33,7 +33,6 @@ export interface Hidden {
   /** The feed's own id. */
   id: string | null;
   siteUrl: string | null;
-  title: string | null;
 }
 
 /** Keeps one subscription's address, and all that is made from it, out of what is published. */
@@ -45,19 +44,20 @@ export class Secrets {
   readonly #addresses: URL[];
   readonly #pattern: RegExp;
 
-  constructor({ urls, credentials, id, siteUrl, title }: Hidden) {
+  constructor({ urls, credentials, id, siteUrl }: Hidden) {
     this.#addresses = urls.flatMap((url) => URL.parse(url) ?? []);
     const site = URL.parse(siteUrl ?? "");
     // A site's address that is the feed's own vouches for nothing.
     const sitePath = this.#addresses.some((url) => site && place(url) === place(site)) ? "" : site?.pathname;
-    const shown = plain(`${site?.hostname} ${sitePath} ${title?.includes("/") ? "" : title}`).toLowerCase();
-    const known = new Set([...COMMON, ...partsOf(shown)]);
+    const ordinary = partsOf(plain(sitePath ?? "")).filter((part) => !isToken(part));
+    const known = new Set([...COMMON, ...partsOf(site?.hostname ?? ""), ...ordinary.map((part) => part.toLowerCase())]);
 
     for (const { hostname, pathname, search, searchParams } of this.#addresses) {
       const values = [...searchParams].map(([name, value]) => value || name);
       for (const part of partsOf([plain(pathname), ...values].join("/"))) {
-        if (isToken(part)) this.#tokens.add(part);
-        else if (!known.has(part.toLowerCase())) this.#words.add(part.toLowerCase());
+        if (known.has(part.toLowerCase())) continue;
+        if (isToken(part) || /[a-z]\d|\d[a-z]/i.test(part)) this.#tokens.add(part);
+        else this.#words.add(part.toLowerCase());
       }
       for (const [name, value] of searchParams) if (SECRET_NAME.test(name) && value.length > 3) this.#tokens.add(value);
       for (const label of hostname.split(".").slice(0, -2))
@@ -90,7 +90,10 @@ export class Secrets {
       // A site whose feed is at /?feed=rss2 has its pages at /?p=1.
       /\/$|\.php$/.test(own.pathname)
         ? url && place(url) + url.search === place(own) + own.search
-        : text.includes(plain(place(own))),
+        : text
+            .split(plain(place(own)))
+            .slice(1)
+            .some((rest) => !/^\/?[\w-]/.test(rest)),
     );
   }
 
@@ -102,7 +105,9 @@ export class Secrets {
 
   /** As `url`. A paid podcast signs each file's address for its subscriber, with another secret than the feed's. */
   file(address: string): string | undefined {
-    return this.#tokens.size > 0 && address.includes("?") ? undefined : this.url(address);
+    const path = plain(URL.parse(address)?.pathname ?? "").toLowerCase();
+    const signed = this.#tokens.size + this.#words.size > 0 && address.includes("?");
+    return signed || [...this.#words].some((word) => path.includes(word)) ? undefined : this.url(address);
   }
 
   text(text: string): string {

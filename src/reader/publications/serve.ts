@@ -1,6 +1,7 @@
 import type { FeedInput } from "../../formats/write/input.js";
 import { serveFeed } from "../../publish/serve.js";
 import { PUBLISHED_FORMATS } from "../../publish/static.js";
+import { countPosts } from "../../store/publications.js";
 import type { Store } from "../../store/store.js";
 import type { Context } from "../context.js";
 import { feedOf, headOf, isOpen, stateOf } from "./content.js";
@@ -36,7 +37,8 @@ export async function respond(context: Context, file: string, request: Request):
   if (!isOpen(state)) return serveFeed(request, options);
 
   const cache = memos.get(context.store) ?? { byId: new Map<number, Memo>(), kept: [] };
-  const version = `${versionOf(stored, now)} ${state.status}`;
+  // An import adds posts without noting a change.
+  const version = `${versionOf(stored, now)} ${state.status} ${await countPosts(context.store, stored.id)}`;
   const last = cache.byId.get(stored.id);
   const memo: Memo = last?.version === version ? last : { version, etags: {} };
   cache.byId.set(stored.id, memo);
