@@ -4,6 +4,7 @@ export type { Token, User, UserChanges } from "./reader/accounts/types.js";
 export type * from "./reader/articles/types.js";
 export type { Picture } from "./reader/images/pictures.js";
 export { openReader, type ReaderOptions } from "./reader/open.js";
+export type * from "./reader/publications/types.js";
 export type * from "./reader/push/types.js";
 export type * from "./reader/queries/types.js";
 export type { Reader } from "./reader/reader.js";

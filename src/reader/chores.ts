@@ -2,6 +2,7 @@ import { DAY } from "../duration.js";
 import { awaitingArticles } from "../store/articles.js";
 import type { Committed } from "./commit.js";
 import type { Context } from "./context.js";
+import { publicationUpkeep } from "./publications/upkeep.js";
 
 /** Older entries get their articles on request, so that turning the setting on does not crawl a whole site. */
 const ARTICLES_OF_LAST = 7 * DAY;
@@ -20,5 +21,6 @@ export async function afterArrivals(context: Context, commits: Committed[], sign
 /** What the worker does after each refresh, and at least once a minute. */
 export async function upkeep(context: Context, signal: AbortSignal): Promise<void> {
   if (context.settings.publicUrl) await (await import("./push/sync.js")).sync(context, { signal });
+  await publicationUpkeep(context, signal);
   await catchUpOnArticles(context, signal);
 }

@@ -11,6 +11,7 @@ import type { Session } from "../store/store.js";
 import { type StoredSubscription, subscriptionNames, updateSettings } from "../store/subscriptions.js";
 import { writeChange } from "./commit.js";
 import type { Context } from "./context.js";
+import { renamePublishedFolder } from "./publications/folders.js";
 import { isInFolder } from "./selection.js";
 import { checkLength, cleanName, settlePrivate } from "./start-subscription.js";
 import { feed, findSubscription } from "./subscriptions.js";
@@ -79,6 +80,7 @@ export async function renameFolder({ store, userId }: Context, folder: string, n
       isInFolder(subscription.folder, folder),
     );
     if (filed.length === 0) throw new GodwitError("not-found", `There is no folder “${folder}”.`);
+    await renamePublishedFolder(session, userId, folder, renamed);
     for (const subscription of filed) {
       const below = subscription.folder?.slice(folder.length) ?? "";
       await updateSettings(session, [subscription.id], { folder: renamed ? renamed + below : below.slice(1) || null });

@@ -1,11 +1,9 @@
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { checkFeed } from "../../src/check/index.js";
 import { HOUR } from "../../src/duration.js";
 import { parseFeed } from "../../src/formats/parse.js";
-import { renamePublishedFolder } from "../../src/reader/publications/folders.js";
 import { Secrets } from "../../src/reader/publications/secrets.js";
-import { openStore } from "../../src/store/store.js";
 import { atom, feedServer, item, redirect, rss } from "../support/feed-server.js";
 import { scratchFolder, testReader } from "../support/reader.js";
 
@@ -85,9 +83,6 @@ test("a published folder keeps its entries under a new name", async () => {
   const { site, reader, database, follow, shown } = await sharing({ kind: "folder", folder: "Birds/Waders" });
   await follow(site.set("/a", rss(["A"])), { folder: "Birds/Waders" });
   await reader.renameFolder("Birds", "Aves");
-  const store = await openStore(database);
-  onTestFinished(store.close);
-  await store.write([], (session) => renamePublishedFolder(session, reader.userId, "Birds", "Aves"));
   expect(await shown()).toEqual(["A"]);
 });
 
