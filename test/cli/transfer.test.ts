@@ -1,8 +1,10 @@
 import { readdirSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { sandbox } from "../support/command.js";
 import { feedServer, item, rss } from "../support/feed-server.js";
-import { freshRssZip, MINIFLUX_KEY, minifluxServer } from "../support/other-readers.js";
+import { freshRssZip, MINIFLUX_KEY, minifluxServer, newsboatCache } from "../support/other-readers.js";
+import { testReader } from "../support/reader.js";
 
 const entries = [item("old", { date: "2026-01-01", read: true, starred: true })];
 const feeds = async () => [
@@ -51,4 +53,17 @@ test("a mistyped database is not taken for an empty one to copy", async () => {
     expect(await godwit.run(args)).toMatchObject({ status: 1, stderr: expect.stringContaining("no database") });
   }
   expect(readdirSync(godwit.folder)).toEqual([]);
+});
+
+test("an import that is killed midway is finished by running it again", async () => {
+  const godwit = sandbox();
+  const many = Array.from({ length: 9000 }, (_, index) => item(`${index}`, { read: index % 3 === 0 }));
+  const args = ["import", "--no-refresh", newsboatCache([{ ...(await feeds())[0], entries: many }])];
+  const { reader } = await testReader({ database: godwit.database });
+  const running = godwit.start(args, { env: { TMPDIR: godwit.folder } });
+  while (running.child.exitCode === null && (await reader.countEntries()) === 0) await sleep(5);
+  await running.stop("SIGKILL");
+  const stored = await reader.countEntries();
+  expect(await godwit.json(args)).toMatchObject({ imported: { existing: stored, added: 9000 - stored } });
+  expect([await reader.countEntries(), (await reader.feeds())[0].unread]).toEqual([9000, 6000]);
 });

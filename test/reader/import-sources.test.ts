@@ -128,6 +128,15 @@ describe("a file of stars", () => {
     expect([await titles(reader), await titles(reader, { starred: true })]).toEqual([["star", "older"], ["star"]]);
   });
 
+  test("finds its entry although the source has misread the date and respaced the title", async () => {
+    const [site, { reader }] = [await feedServer(), await testReader()];
+    const url = site.set("/feed", rss([{ ...starred, title: "A   star" }]));
+    await reader.subscribe(url);
+    const entries = [{ ...starred, title: "A star", date: "2026-01-01" }];
+    await reader.transfer.importFile(other.googleReaderJson([{ url, entries }], "starred"));
+    expect((await reader.entries()).items).toMatchObject([{ id: 1, starred: true }]);
+  });
+
   test("may be a bare list that names no feed, with times in any unit", async () => {
     const { reader } = await testReader();
     const stars = [1_700_000_000, 1_700_000_000_000, "2023-11-14T22:13:20.000000Z"].map((published, id) => ({
@@ -219,6 +228,7 @@ test.each([
     () => json({ version: "https://jsonfeed.org/version/1.1", items: [{ url: FEED.url }] }),
     "unknown-file",
   ],
+  ["a list with marks of its own", () => json([{ url: FEED.url, content: "", starred: false }]), "unknown-file"],
   ["a cut-off database", cutDatabase, "damaged-file"],
   ["another program's database", otherDatabase, "unknown-file"],
   ["an empty file", () => new Uint8Array(), "not-opml"],

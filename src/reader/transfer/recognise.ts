@@ -5,10 +5,12 @@ import type { Head } from "./intake.js";
 const wording = ({ title, url, published, bodyHash, hash }: Traces) =>
   [title, url, published, bodyHash, hash].join("\n");
 
+const lettersOf = ({ title }: Traces) => title.replace(/[^\p{L}\p{N}]+/gu, "");
+
 /** A link alone is too little where all else disagrees: many podcasts give every episode the same one. */
 function isOther(head: Head, entry: Known): boolean {
   const otherDate = head.published !== null && entry.published !== null && head.published !== entry.published;
-  return otherDate && head.title !== entry.title && !head.keys.some((key) => entry.keys.includes(key));
+  return otherDate && lettersOf(head) !== lettersOf(entry) && !head.keys.some((key) => entry.keys.includes(key));
 }
 
 /** Finds the stored entry that each of a source's entries is, for one feed. */

@@ -39,7 +39,7 @@ export async function readFreshRss(intake: Intake, database: ForeignDatabase): P
       await intake.add(feeds.get(row.id_feed) ?? intake.feed(""), {
         id: read.unescaped(row.guid),
         url: read.unescaped(row.link),
-        title: read.line(read.unescaped(row.title)),
+        title: read.unescaped(row.title),
         content: read.text(row.content),
         published: read.date(row.date),
         authors: read.authors(read.unescaped(row.author)?.split(";") ?? []),

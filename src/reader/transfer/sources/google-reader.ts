@@ -26,7 +26,7 @@ function toEntry(item: read.Fields, tags: string[]): Omit<SourceEntry, "read" | 
   return {
     id: read.unescaped(item.guid) ?? read.text(item.originId ?? own),
     url: linkOf(item),
-    title: read.line(read.unescaped(item.title)),
+    title: read.unescaped(item.title),
     content: htmlOf(item.content),
     summary: htmlOf(item.summary),
     published: read.date(item.published) ?? read.date(item.updated) ?? read.date(item.crawlTimeMsec),
@@ -45,17 +45,24 @@ export async function readGoogleReader(intake: Intake, json: string, name: strin
   const stream = read.fields(parsed);
   const items = Array.isArray(parsed) ? parsed : stream.items;
   if (!Array.isArray(items) || read.text(stream.version)?.includes("jsonfeed.org")) return undefined;
-  if (items.length > 0 && !items.map(read.fields).some((item) => item.origin || linkOf(item))) return undefined;
+  // Feedbin's stars are plain. Other plain lists, which say what is starred in ways of their own, are not taken for it.
+  const fits = (item: read.Fields) =>
+    item.origin ||
+    item.alternate ||
+    item.canonical ||
+    (items === parsed && item.url && "content" in item && !("starred" in item));
+  if (items.length > 0 && !items.map(read.fields).some(fits)) return undefined;
   const id = read.text(stream.id) ?? "";
   const isFreshRss = id.includes("/org.freshrss/");
   // A feed's own stream holds its recent past. Any other is a choice of entries, and says nothing of the rest.
   const isWhole = /^feed\/|\/org\.freshrss\/feed\b|\/reading-list$/.test(id);
-  const allStarred = Array.isArray(parsed) || /com\.google\/starred$|global\.saved$/.test(id);
+  const ofStars = /com\.google\/starred$|global\.saved$/.test(id);
 
   for (const item of items.map(read.fields)) {
     const origin = read.fields(item.origin);
     const tags = read.list(item.categories).flatMap((tag) => read.text(tag) ?? []);
     const states = tags.flatMap((tag) => STATE.exec(tag)?.[1] ?? []);
+    const allStarred = ofStars || (items === parsed && states.length === 0);
     const entry = toEntry(item, tags);
     if (!entry.url && !entry.title && !entry.content && !entry.summary) {
       intake.leaveOut("Entries with no link, title or text");
@@ -64,7 +71,7 @@ export async function readGoogleReader(intake: Intake, json: string, name: strin
     if (isFreshRss) for (const tag of tags) if (tag.includes("/label/")) intake.leaveOut(read.LABELS);
     const address = read.text(origin.feedUrl) ?? (read.text(origin.streamId) ?? id).replace(/^feed\/(?=\D)/, "");
     const feed = intake.feed(address, {
-      title: read.line(read.unescaped(origin.title)),
+      title: read.unescaped(origin.title),
       siteUrl: read.text(origin.htmlUrl),
       subscribe: isWhole,
     });

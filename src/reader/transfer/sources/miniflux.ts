@@ -74,7 +74,7 @@ function addEntry(intake: Intake, feed: SourceFeed, entry: read.Fields): Promise
     key: /^([\da-f]{24})[\da-f]+$/.exec(read.text(entry.hash) ?? "")?.[1],
     url: read.text(entry.url),
     commentsUrl: read.text(entry.comments_url),
-    title: read.line(read.text(entry.title)),
+    title: read.text(entry.title),
     content: unproxied(entry.content),
     published: read.date(entry.published_at),
     authors: read.authors([read.text(entry.author)]),

@@ -10,7 +10,7 @@ export async function readNewsboat(intake: Intake, database: ForeignDatabase): P
     intake.feed(address, {
       subscribe: true,
       refusal: isOwnKind ? "It is made by a command or query of Newsboat's, and has no address." : undefined,
-      title: read.line(read.text(row.title)),
+      title: read.text(row.title),
       siteUrl: read.text(row.url),
     });
   }
@@ -20,7 +20,7 @@ export async function readNewsboat(intake: Intake, database: ForeignDatabase): P
     await intake.add(intake.feed(read.text(row.feedurl) ?? ""), {
       id: read.text(row.guid),
       url: read.text(row.url),
-      title: read.line(read.text(row.title)),
+      title: read.text(row.title),
       content: content && row.content_mime_type === "text/plain" ? escapeHtml(content) : content,
       baseUrl: read.text(row.base),
       published: read.date(row.pubDate),

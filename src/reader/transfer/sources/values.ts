@@ -19,8 +19,6 @@ export function text(value: unknown): string | undefined {
 /** Text that was stored HTML-escaped. */
 export const unescaped = (value: unknown): string | undefined => text(decodeReferences(text(value) ?? ""));
 
-export const line = (written: string | undefined): string | undefined => written?.replace(/[ \t\r\n]+/g, " ");
-
 /** From seconds or milliseconds since 1970, or from a written date. */
 export function date(value: unknown): Date | undefined {
   const number = Number(value);
