@@ -80,7 +80,7 @@ test("a published folder follows its feeds' entries and edits, and takes none af
 });
 
 test("a published folder keeps its entries under a new name", async () => {
-  const { site, reader, database, follow, shown } = await sharing({ kind: "folder", folder: "Birds/Waders" });
+  const { site, reader, follow, shown } = await sharing({ kind: "folder", folder: "Birds/Waders" });
   await follow(site.set("/a", rss(["A"])), { folder: "Birds/Waders" });
   await reader.renameFolder("Birds", "Aves");
   expect(await shown()).toEqual(["A"]);
