@@ -1,3 +1,5 @@
+// First, as Node 20 cannot let sanitize-html require a module that is imported but has yet to run.
+import "htmlparser2";
 import sanitizeHtml, { type Attributes, type Tag } from "sanitize-html";
 import { withoutControls } from "./characters.js";
 import { escapeHtml } from "./escape.js";

@@ -3,7 +3,7 @@ import { nameOf } from "../lifecycle/change.js";
 import { MAX_QUERY_LENGTH, namesFeed, namesFolder, parseQuery } from "../query/parse.js";
 import type { Selection } from "../store/entry-filter.js";
 import type { Session } from "../store/store.js";
-import { subscriptionNames } from "../store/subscriptions.js";
+import { subscriptionIdsIn, subscriptionNames } from "../store/subscriptions.js";
 import type { Context } from "./context.js";
 import { findSubscription } from "./subscriptions.js";
 import type { EntryFilter } from "./types.js";
@@ -52,9 +52,7 @@ async function subscriptionsIn(
     );
     return folder === undefined || isInFolder(found.folder, folder) ? [found.id] : [];
   }
-  if (folder === undefined) return undefined;
-  const all = await subscriptionNames(store, userId);
-  return all.filter((one) => one.role === "feed" && isInFolder(one.folder, folder)).map(({ id }) => id);
+  return folder === undefined ? undefined : subscriptionIdsIn(store, userId, folder);
 }
 
 export async function selectionOf(context: Context, filter: EntryFilter): Promise<Selection> {

@@ -73,15 +73,18 @@ export function selectEntries(session: Session, selection: Selection): Selected 
     wanted.length > 0 && sql`${dialect.matches(wanted, excluded.flat())} and entries.id = ${sql.ref(id)}`,
     search && groups.length === 0 && sql`1 = 0`,
     subscriptionIds && dialect.oneOf("entries.subscriptionId", subscriptionIds),
-    // A feed's own index is the better one, except for stars, which are few.
-    (!subscriptionIds || starred) && sql`entries."userId" = ${userId}`,
+    // A feed's own index is the better one.
+    !subscriptionIds && sql`entries."userId" = ${userId}`,
     unread !== undefined && flag("read", !unread),
     starred !== undefined && flag("starred", starred),
     afterId !== undefined && sql`${sql.ref(id)} > ${afterId}`,
     // The plus keeps the planner from scanning by id, as this bound leaves out next to nothing.
     upToId !== undefined && (unread ? sql`+entries.id <= ${upToId}` : sql`${sql.ref(id)} <= ${upToId}`),
-    arrivedSince !== undefined && sql`entries."arrivedAt" >= ${arrivedSince}`,
-    arrivedUntil !== undefined && sql`entries."arrivedAt" <= ${arrivedUntil}`,
+    // The lowest such id lets an index pass over the older entries. The pluses keep the planner on the list's own.
+    arrivedSince !== undefined &&
+      sql`${sql.raw(unread || starred || subscriptionIds ? "+" : "")}entries.id >= (select min(+id) from entries
+        where "userId" = ${userId} and "arrivedAt" >= ${arrivedSince}) and +entries."arrivedAt" >= ${arrivedSince}`,
+    arrivedUntil !== undefined && sql`+entries."arrivedAt" <= ${arrivedUntil}`,
     !selection.withNotices && !subscriptionIds && sql`entries."noticeId" is null`,
     ...groups
       .filter((group) => !driven.has(group))

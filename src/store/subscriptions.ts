@@ -105,6 +105,16 @@ export function subscriptionNames({ db }: Session, userId: number) {
     .execute();
 }
 
+/** The feeds in a folder and its subfolders, or in none. */
+export async function subscriptionIdsIn({ db }: Session, userId: number, folder: string | null): Promise<number[]> {
+  const below = `${folder}/`;
+  const filed =
+    folder === null ? sql`folder is null` : sql`(folder = ${folder} or substr(folder, 1, length(${below})) = ${below})`;
+  const { rows } = await sql<{ id: number }>`select id from subscriptions
+    where "userId" = ${userId} and role = 'feed' and ${filed}`.execute(db);
+  return rows.map(({ id }) => id);
+}
+
 /** Stores what the rules decided and ends the lease. False, with nothing written, if `seen` is out of date. */
 export async function saveTracked({ db }: Session, seen: StoredSubscription, next: Tracked): Promise<boolean> {
   // Spelled out, since every poll runs it and the query builder would cost more than the write.
