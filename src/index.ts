@@ -8,4 +8,5 @@ export type * from "./reader/publications/types.js";
 export type * from "./reader/push/types.js";
 export type * from "./reader/queries/types.js";
 export type { Reader } from "./reader/reader.js";
+export type * from "./reader/transfer/types.js";
 export type * from "./reader/types.js";
