@@ -104,7 +104,7 @@ inBrowser("searches, rules, whole articles, backfill and push", () => {
     const feed = await reader.subscribe(site.set("/feed", atom(["New"], { extra })));
     const page = await open(`/subscriptions/${feed.id}`);
     await button(page, "Fetch older entries").click();
-    await sees(page.getByRole("status"), /\b1\b/);
+    await sees(page.getByRole("status"), "Added 1 entry.");
     await link(page, "Entries").click();
     await eventually(() => rows(page)).toEqual(["New"]);
     await button(page, "Hide read entries").click();

@@ -98,6 +98,40 @@ inBrowser("offline", () => {
     expect(await titles(app.reader, { starred: true })).toEqual(["Peas"]);
   });
 
+  test("marks that the server refuses are kept and said, and a proxy's sign-in can be reached", async () => {
+    const { page, reader } = await prepared();
+    const context = page.context();
+    await context.route("**/entries/marks", (route) =>
+      route.fulfill({ status: 403, json: { code: "cross-site", message: "Not from here." } }),
+    );
+    await pressFor(page, "j", "Peas");
+    await sees(page, "Your marks wait on this device. Not from here.");
+    await context.route("**/api/**", (route) => route.fulfill({ status: 302, headers: { location: "/elsewhere" } }));
+    await link(page, "Sign in again to go online").waitFor();
+    await page.reload();
+    await link(page, "Sign in again to go online").click();
+    await page.waitForURL("/");
+    await context.unrouteAll();
+    await eventually(() => titles(reader, { unread: false })).toEqual(["Peas"]);
+  });
+
+  test("a whole article that the server fetched after its entry was kept is kept too", async () => {
+    const { open, subscribe, site, reader, stop } = await testApp();
+    const body = `<html><body><article>${"<p>A long story, with clauses, about the harvest and the weather.</p>".repeat(20)}</article></body></html>`;
+    const feed = await subscribe("/feed", [
+      item("Peas", { url: site.set("/peas", { headers: { "content-type": "text/html" }, body }) }),
+    ]);
+    await reader.edit(feed.id, { fullText: true });
+    const page = await open("/settings");
+    await readyForOffline(page, { entries: 1 });
+    await reader.articles.fetch((await reader.entryIds()).items[0]);
+    await page.reload();
+    await sees(page, /Kept now: 1 entry.* kB/);
+    await stop();
+    await page.goto("/search?q=harvest");
+    await eventually(() => rows(page)).toEqual(["Peas"]);
+  });
+
   test("the device keeps no more entries than its budget, and old stars among them", async () => {
     const { open, subscribe, reader } = await testApp();
     await subscribe(

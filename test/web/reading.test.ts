@@ -182,9 +182,10 @@ inBrowser("reading", () => {
   });
 
   test("a video's site hears nothing before a click", async () => {
-    const { open, subscribe } = await testApp();
+    const { open, subscribe, site } = await testApp();
     await subscribe("/feed", [
       item("Embedded", {
+        extra: `<enclosure url="${site.url("/film.mp4")}" type="video/mp4"/>`,
         body: '<iframe src="https://player.vimeo.com/video/123?h=ab"></iframe><iframe src="https://maps.example/1"></iframe>',
       }),
       item("Channel", { url: "https://www.youtube.com/watch?v=abcdefghijk" }),
@@ -198,7 +199,8 @@ inBrowser("reading", () => {
     await eventually(() => rows(page)).toHaveLength(2);
     await pressFor(page, "j", "Embedded");
     await link(page, "https://maps.example/1").waitFor();
-    expect(asked).toEqual([]);
+    await page.locator("video").waitFor();
+    expect([...asked, ...site.requests.filter(({ path }) => path === "/film.mp4")]).toEqual([]);
     await button(page, "Play video from Vimeo").click();
     await eventually(() => asked).toEqual(["https://player.vimeo.com/video/123?autoplay=1&dnt=1&h=ab"]);
     await button(page, "Next entry").click();

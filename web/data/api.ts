@@ -14,6 +14,9 @@ export const reachable = signal(true);
 /** The server has refused this browser's session. */
 export const refused = signal(false);
 
+/** A proxy in front of the server wants its own sign-in, which only loading a page from it can show. */
+export const diverted = signal(false);
+
 export class ApiError extends Error {
   constructor(
     readonly code: string,
@@ -59,13 +62,15 @@ export async function api<Name extends keyof Routes>(
         method,
         headers: method === "GET" ? {} : { "Content-Type": file ? "application/octet-stream" : "application/json" },
         body: file ?? (method === "GET" || method === "DELETE" ? null : JSON.stringify(body ?? {})),
+        redirect: "manual",
         signal: wait ? AbortSignal.timeout(wait) : null,
       },
     );
     status = response.status;
+    diverted.value = response.type === "opaqueredirect";
     const text = await response.text();
     answer = text ? JSON.parse(text) : undefined;
-    if (!response.ok && !(answer as Failure).code) throw new Error("Not Godwit's answer");
+    if (!response.ok && !(answer as Failure | undefined)?.code) throw new Error("Not Godwit's answer");
   } catch {
     if (status === 413) throw new ApiError("too-large", "That is more than the server's proxy lets through.", status);
     // No answer, or a proxy's or a Wi-Fi portal's page in place of one.

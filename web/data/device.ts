@@ -12,6 +12,8 @@ export type Change = { at: number; ids: number[] } & ({ flag: Flag; on: boolean 
 export interface KeptEntry extends EntrySummary {
   bytes: number;
   images: string[];
+  /** Whether its whole article is there. */
+  whole: boolean;
 }
 
 interface Remembered {

@@ -1,19 +1,29 @@
 import { signal } from "@preact/signals";
 import type { FullEntry } from "../../src/server/api/types.js";
 import { api } from "./api.js";
-import { IMAGE_CACHE } from "./cache-names.js";
-import { database, type KeptEntry, recall, remember } from "./device.js";
+import { database, type KeptEntry } from "./device.js";
+import { feedsById } from "./feeds.js";
+import { keepImages } from "./keep-images.js";
 import { is, knownIds, learn, learnEntries } from "./marks.js";
 import { flush } from "./outbox.js";
 import { budgets, preferences } from "./preferences.js";
 
 const ENTRIES_PER_REQUEST = 100;
-const IMAGES_AT_ONCE = 2;
+const ARTICLES_OF_LAST = 7 * 86_400_000;
+const ARTICLE_TRIES = 4;
+const ARTICLE_WAIT = 30_000;
 
 /** What the device held when it was last brought up to date. */
 export const usage = signal<{ entries: number; images: number; bytes: number } | undefined>(undefined);
 
-const failedImages = new Set<string>();
+let retry: ReturnType<typeof setTimeout> | undefined;
+const articleTries = new Map<number, number>();
+
+/** The server fetches whole articles a little after their entries, so those are asked for a few more times. */
+function awaitsArticle({ id, feedId, whole, arrived }: KeptEntry) {
+  const recent = Date.now() - Date.parse(arrived) < ARTICLES_OF_LAST;
+  return !whole && recent && feedsById.value.get(feedId)?.fullText && (articleTries.get(id) ?? 0) < ARTICLE_TRIES;
+}
 
 function imagesOf(entry: FullEntry) {
   const template = document.createElement("template");
@@ -25,7 +35,11 @@ function imagesOf(entry: FullEntry) {
 function summarise(entry: FullEntry): KeptEntry {
   const { id, feedId, feedTitle, title, url, author, excerpt, published, arrived } = entry;
   const marks = { read: is("read", entry), starred: is("starred", entry) };
-  const cost = { bytes: new Blob([JSON.stringify(entry)]).size, images: imagesOf(entry) };
+  const cost = {
+    bytes: new Blob([JSON.stringify(entry)]).size,
+    images: imagesOf(entry),
+    whole: entry.articleHtml !== null,
+  };
   return { id, feedId, feedTitle, title, url, author, excerpt, published, arrived, ...marks, ...cost };
 }
 
@@ -83,13 +97,16 @@ async function keepEntries(room: number) {
   try {
     for (let start = 0; start < wanted.length && bytes < room; start += ENTRIES_PER_REQUEST) {
       const ids = wanted.slice(start, start + ENTRIES_PER_REQUEST);
-      const missing = ids.filter((id) => !had.has(id));
+      const missing = ids.filter((id) => {
+        const entry = had.get(id);
+        return !entry || (awaitsArticle(entry) && articleTries.set(id, (articleTries.get(id) ?? 0) + 1));
+      });
       const asked = Date.now();
       const fetched = missing.length ? await api("GET /entries/full", { query: { ids: missing.join() } }) : [];
       learnEntries(fetched, asked);
       const fresh = new Map(fetched.map((entry) => [entry.id, summarise(entry)]));
       const fitting = ids
-        .flatMap((id) => had.get(id) ?? fresh.get(id) ?? [])
+        .flatMap((id) => fresh.get(id) ?? had.get(id) ?? [])
         .filter((entry) => {
           bytes += entry.bytes;
           return bytes <= room;
@@ -99,6 +116,7 @@ async function keepEntries(room: number) {
         fetched.filter((entry) => added.some(({ id }) => id === entry.id)),
         added,
       );
+      for (const entry of added) had.set(entry.id, entry);
       kept.push(...fitting);
     }
   } catch (error) {
@@ -107,6 +125,8 @@ async function keepEntries(room: number) {
     throw error;
   }
   await tidy(had.values(), new Set(kept.map((entry) => entry.id)));
+  clearTimeout(retry);
+  if (kept.some(awaitsArticle)) retry = setTimeout(keep, ARTICLE_WAIT);
   return kept;
 }
 
@@ -121,54 +141,6 @@ async function tidy(entries: Iterable<KeptEntry>, staying: Set<number>) {
     else if (read !== entry.read || starred !== entry.starred) work.push(summaries.put({ ...entry, read, starred }));
   }
   await Promise.all(work);
-}
-
-async function download(path: string) {
-  const response = await fetch(path, { priority: "low", signal: AbortSignal.timeout(60_000) });
-  if (response.status === 200) return response;
-  failedImages.add(path);
-}
-
-/** Keeps the pictures in the order given until `room` is used up, or `interrupted` says that entries come first. */
-async function keepImages(paths: string[], room: number, interrupted: () => boolean) {
-  const sizes = new Map<string, number>();
-  if (!globalThis.caches) return sizes;
-  const cache = await caches.open(IMAGE_CACHE);
-  const had = (await recall("images")) ?? new Map<string, number>();
-  const cached = new Set((await cache.keys()).map((request) => request.url.slice(location.origin.length)));
-  let used = 0;
-  // What the device has counts first, so that it is never above the budget while new ones arrive.
-  for (const path of paths) {
-    const size = cached.has(path) ? (had.get(path) ?? (await (await cache.match(path))?.blob())?.size) : undefined;
-    if (size === undefined || used + size > room) continue;
-    sizes.set(path, size);
-    used += size;
-  }
-  await Promise.all([...cached].filter((path) => !sizes.has(path)).map((path) => cache.delete(path)));
-  const queue = paths.filter((path) => !sizes.has(path) && !failedImages.has(path)).reverse();
-  const work = async () => {
-    for (let path = queue.pop(); path && !interrupted(); path = queue.pop()) {
-      const response = await download(path);
-      if (!response) continue;
-      const { size } = await response.clone().blob();
-      // Older pictures make way for those of entries nearer the top.
-      for (const last of used + size > room ? paths.slice(paths.indexOf(path) + 1).reverse() : []) {
-        if (used + size <= room) break;
-        if (!sizes.has(last)) continue;
-        used -= sizes.get(last) ?? 0;
-        sizes.delete(last);
-        await cache.delete(last);
-      }
-      if (used + size > room) return;
-      used += size;
-      sizes.set(path, size);
-      await cache.put(path, response);
-    }
-  };
-  const savingData = (navigator as { connection?: { saveData: boolean } }).connection?.saveData;
-  if (!savingData) await Promise.allSettled(Array.from({ length: IMAGES_AT_ONCE }, work));
-  await remember("images", sizes);
-  return sizes;
 }
 
 let running = false;

@@ -114,5 +114,8 @@ export function goLive() {
   addEventListener("offline", disconnect);
   // A browser opens only six connections to a host, so hidden tabs give theirs up.
   document.addEventListener("visibilitychange", () => (document.hidden ? disconnect() : connect()));
-  setInterval(() => (source ? unsent.value.length && flush() : connect()), RETRY);
+  setInterval(() => {
+    if (unsent.value.length && !refused.value) void flush();
+    void connect();
+  }, RETRY);
 }

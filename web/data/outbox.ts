@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import type { MarkBatch } from "../../src/server/api/types.js";
-import { ApiError, api } from "./api.js";
+import { ApiError, api, isOffline, messageOf } from "./api.js";
 import { type Change, database, recall } from "./device.js";
 
 const IDS_PER_REQUEST = 5000;
@@ -8,6 +8,9 @@ const timeout = 20_000;
 
 /** The changes that the server has yet to confirm, oldest first. All tabs share them. */
 export const unsent = signal<Change[]>([]);
+
+/** Why the server, though it answers, has not taken them. */
+export const refusal = signal("");
 
 let writing = 0;
 let lastActivity = 0;
@@ -109,8 +112,14 @@ let flushing = Promise.resolve();
 export function flush() {
   flushing = flushing
     .then(drain)
-    .catch(() => {})
-    .then(readOutbox)
+    .then(
+      () => "",
+      (error) => (isOffline(error) ? "" : messageOf(error)),
+    )
+    .then((message) => {
+      refusal.value = message;
+      return readOutbox();
+    })
     .catch(() => {});
   return flushing;
 }

@@ -23,7 +23,7 @@ let deviceSession: Session | undefined;
 /** Whether the browser's session is that of the user whose entries the device holds. If not, `access` changes. */
 export async function checkSession() {
   const session = await api("GET /session");
-  if (!deviceSession || deviceSession.user.id === session.user.id) {
+  if (!deviceSession || (deviceSession.user.id === session.user.id && deviceSession.user.name === session.user.name)) {
     if (JSON.stringify(session) !== JSON.stringify(deviceSession)) {
       deviceSession = session;
       await remember("session", session);
@@ -61,6 +61,7 @@ export async function start() {
     }
     if (deviceSession) access.value = { state: "signed-in", session: deviceSession };
   } catch (error) {
+    if (refused.value) await forgetEntries();
     if (error instanceof ApiError && error.code === "setup-needed") access.value = { state: "setup-needed" };
     else if (refused.value || localStorage.getItem(LEAVING)) access.value = { state: "signed-out" };
     else access.value = { state: "failed", message: messageOf(error) };

@@ -7,7 +7,7 @@ import { confirmRemoval, refresh, resume } from "../shell/feed-actions.js";
 import { NoticeCard } from "../shell/notice.js";
 import { Button } from "../ui/controls.js";
 import { Check, Choice, Field, Form, type Values, verbatim } from "../ui/form.js";
-import { fromNow, longDate, plural, webLink } from "../ui/format.js";
+import { countEntries, fromNow, longDate, plural, webLink } from "../ui/format.js";
 import { useLoad } from "../ui/load.js";
 import { toast } from "../ui/toast.js";
 import { Chart } from "./bandwidth.js";
@@ -51,7 +51,8 @@ function Backfill({ feed }: { feed: Subscription }) {
   const [outcome, setOutcome] = useState("");
   const start = async () => {
     setOutcome("");
-    setOutcome((await api("POST /feeds/{id}/backfill", { path: [feed.id] })).message);
+    const { added, message } = await api("POST /feeds/{id}/backfill", { path: [feed.id] });
+    setOutcome(added ? `Added ${countEntries(added)}. ${message}` : message);
   };
   return (
     <Section title="Older entries" about="Some feeds link to their archives. Those entries arrive as read.">

@@ -1,8 +1,9 @@
 import { useEffect, useLayoutEffect } from "preact/hooks";
 import type { EntrySummary } from "../../src/server/api/types.js";
-import { reachable } from "../data/api.js";
+import { diverted, reachable } from "../data/api.js";
 import { feeds, feedsById, notices, unread, unreadByFolder } from "../data/feeds.js";
 import { is } from "../data/marks.js";
+import { refusal } from "../data/outbox.js";
 import { prefer, preferences } from "../data/preferences.js";
 import { NoticeCard } from "../shell/notice.js";
 import { withParameter } from "../shell/router.js";
@@ -159,27 +160,39 @@ function Heading({ view }: { view: View }) {
   );
 }
 
+function Connection() {
+  if (!reachable.value) {
+    return (
+      <p class="strip">
+        <Icon name="offline" />
+        {diverted.value ? (
+          <a href="/reconnect">Sign in again to go online</a>
+        ) : (
+          "Offline. Your marks will be sent later."
+        )}
+      </p>
+    );
+  }
+  if (refusal.value) return <p class="strip bad">Your marks wait on this device. {refusal.value}</p>;
+  if (list.value.source !== "device") return null;
+  return (
+    <p class="strip">
+      <Icon name="check" />
+      <span class="grow">Back online.</span>
+      <button type="button" onClick={() => reload()}>
+        Show everything
+      </button>
+    </p>
+  );
+}
+
 function Status({ view }: { view: View }) {
   const feed = feedsById.value.get(view.filter.feed ?? 0);
   const own = notices.value.filter((notice) => notice.feedId === feed?.id);
   const trouble = feed?.stoppedBecause ?? feed?.lastError;
   return (
     <>
-      {!reachable.value && (
-        <p class="strip">
-          <Icon name="offline" />
-          Offline. Showing what is on this device.
-        </p>
-      )}
-      {reachable.value && list.value.source === "device" && (
-        <p class="strip">
-          <Icon name="check" />
-          <span class="grow">Back online.</span>
-          <button type="button" onClick={() => reload()}>
-            Show everything
-          </button>
-        </p>
-      )}
+      <Connection />
       {own.length > 0 && (
         <div class="list-notices">
           {own.map((notice) => (

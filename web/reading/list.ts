@@ -29,7 +29,7 @@ export interface List {
 }
 
 export const list = signal<List>({ filter: {}, items: [], source: "loading" });
-/** How many entries of this view have arrived since it was listed. */
+/** How many unread entries of this view have arrived since it was listed. */
 export const arrivals = signal(0);
 /** Counts the times that the list has started anew. */
 export const edition = signal(0);
@@ -39,14 +39,14 @@ const hideRead = computed(() => preferences.value.hideRead);
 
 export const canHideRead = ({ kind }: View) => kind === "feed" || kind === "folder";
 
-async function firstPage(filter: EntryFilter): Promise<List> {
+async function firstPage(filter: EntryFilter, patient: boolean): Promise<List> {
   const base = { filter, order: filter.query === undefined ? order.value : undefined };
   if (filter.query === "") return { ...base, items: [], source: "server" };
   const asked = Date.now();
   try {
     if (reachable.value) {
       const query = { ...filter, order: base.order, limit: FIRST_PAGE };
-      const page = await api("GET /entries", { query, timeout: filter.query ? undefined : PATIENCE });
+      const page = await api("GET /entries", { query, timeout: patient || filter.query ? undefined : PATIENCE });
       learnEntries(page.items, asked);
       // The server may not have heard of the latest marks yet.
       const items = page.items.filter(
@@ -65,15 +65,17 @@ export async function reload({ quietly = false } = {}) {
   const current = view.value;
   if (!current) return;
   const { filter } = current;
+  // A line that was too slow once gets more time, or it would never do.
+  const patient = list.value.source === "device";
   const loading: List = { filter, items: quietly ? list.value.items : [], source: "loading" };
   batch(() => {
     list.value = loading;
     arrivals.value = 0;
   });
   const hiding = canHideRead(current) && hideRead.value;
-  let next = await firstPage(hiding ? { ...filter, unread: true } : filter);
+  let next = await firstPage(hiding ? { ...filter, unread: true } : filter, patient);
   // A feed with nothing unread shows what it has, not an empty list.
-  if (hiding && !next.items.length && !next.cursor) next = await firstPage(filter);
+  if (hiding && !next.items.length && !next.cursor) next = await firstPage(filter, patient);
   if (list.value !== loading) return;
   batch(() => {
     list.value = next;
@@ -148,7 +150,7 @@ export function followView() {
     const afterId = listed.value;
     if (afterId === undefined || latestId.value <= afterId) return;
     const { filter } = list.peek();
-    api("GET /entries/count", { query: { ...filter, afterId } }).then(
+    api("GET /entries/count", { query: { ...filter, afterId, unread: true } }).then(
       ({ count }) => {
         if (list.value.filter !== filter || !count) return;
         if (list.value.items.length) arrivals.value = count;

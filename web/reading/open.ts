@@ -56,6 +56,7 @@ async function open(id: number) {
   if (marked) markRead(summary);
   try {
     const early = ahead?.id === id ? ahead : undefined;
+    ahead = undefined;
     const kept = early ? undefined : await keptCopy(id);
     const entry = early ?? kept ?? (await fetchEntry(id));
     if (openId.value !== id) return;

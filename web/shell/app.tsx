@@ -87,7 +87,7 @@ export function App() {
   useLayoutEffect(() => {
     goLive();
     addEventListener("keydown", onKey);
-    if (segments()[0] === "setup") go("/", { replace: true });
+    if (/^(setup|reconnect)$/.test(segments().join())) go("/", { replace: true });
     if (view.value?.kind === "home" && !feeds.value.length) go("/add", { replace: true });
   }, []);
   const pane = openId.value ? "article" : view.value?.kind === "home" ? "sidebar" : "list";

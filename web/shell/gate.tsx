@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { api } from "../data/api.js";
+import { api, diverted } from "../data/api.js";
+import { forgetEntries } from "../data/device.js";
 import { countUnsent } from "../data/outbox.js";
 import { type Access, signIn, startAfresh } from "../data/session.js";
 import { Button } from "../ui/controls.js";
@@ -17,7 +18,8 @@ const Card = ({ title, children }: { title: string; children: ComponentChildren 
 async function setUp(values: Values) {
   if (values("password") !== values("again")) throw new Error("The two passwords differ.");
   await api("POST /setup", { body: { token: location.hash.slice(1), password: values("password") } });
-  location.replace("/");
+  // Whatever the device holds is of a database that is gone.
+  await startAfresh();
 }
 
 function SetUp() {
@@ -70,7 +72,13 @@ export function Gate({ access }: { access: Access }) {
       return (
         <Card title="Godwit can’t start">
           <p class="soft">{access.message}</p>
-          <Button onClick={() => location.reload()}>Try again</Button>
+          {diverted.value ? (
+            <a class="button" href="/reconnect">
+              Sign in again
+            </a>
+          ) : (
+            <Button onClick={() => location.reload()}>Try again</Button>
+          )}
         </Card>
       );
     case "other-user":
@@ -80,7 +88,14 @@ export function Gate({ access }: { access: Access }) {
             This device holds {plural(countUnsent(), "mark")} that {access.former} made offline. Only {access.former}{" "}
             can send that to the server.
           </p>
-          <Button class="primary" onClick={() => api("DELETE /session").then(() => location.reload())}>
+          <Button
+            class="primary"
+            onClick={() =>
+              api("DELETE /session")
+                .then(forgetEntries)
+                .then(() => location.reload())
+            }
+          >
             Sign in as {access.former}
           </Button>
           <Button class="danger" onClick={startAfresh}>
