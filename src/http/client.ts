@@ -48,14 +48,21 @@ function nextUrl(from: URL, { status, headers: { location } }: Answer, chain: Ch
   return to;
 }
 
-async function toResponse(answer: Answer, chain: Chain, maxBytes: number, task: Task): Promise<HttpResult> {
+async function toResponse(
+  answer: Answer,
+  chain: Chain,
+  maxBytes: number,
+  admit: () => Promise<void>,
+  task: Task,
+): Promise<HttpResult> {
   const { status, headers, digest, wireSize, body: sent } = answer;
   const encoding = headers["content-encoding"];
   const partial = isBodyOptional(status);
   const body =
     encoding && sent.length > 0
-      ? await task.wait(() => decompress(sent, encoding, partial ? LIMITS.errorBody : maxBytes, partial))
+      ? await task.wait(() => decompress(sent, encoding, partial ? LIMITS.errorBody : maxBytes, partial, admit))
       : sent;
+  if (body.length > LIMITS.largeBody) await admit();
   const response = { kind: "response" as const, ...chain, status, headers, body, wireSize };
   if (!digest) return response;
   // A proxy may have compressed the body and left the header as it was.
@@ -86,7 +93,10 @@ async function follow(sender: Sender, chain: Chain, given: RequestOptions, task:
     if (digest && digest.value === validators?.digest) {
       return { kind: "same-digest", ...chain, status, headers: answer.headers, wireSize };
     }
-    if (!isRedirect(status) || (body !== undefined && status < 307)) return toResponse(answer, chain, maxBytes, task);
+    if (!isRedirect(status) || (body !== undefined && status < 307)) {
+      const admit = () => task.wait(async () => options.admit && sender.budget.hold(wireSize, options.admit()));
+      return toResponse(answer, chain, maxBytes, admit, task);
+    }
     url = nextUrl(url, answer, chain, maxHops);
     chain.redirects.push({ from: chain.url, to: url.href, status });
   }

@@ -1,11 +1,14 @@
 import type { Transform } from "node:stream";
 import zlib from "node:zlib";
 import { codeOf, Failure, tooLarge } from "./failure.js";
+import { LIMITS } from "./limits.js";
 
 interface Coding {
   atOnce(bytes: Uint8Array, options: { maxOutputLength: number }): Uint8Array;
   stream(options: { chunkSize: number }): Transform;
 }
+
+type Admit = () => Promise<void>;
 
 const GZIP: Coding = { atOnce: zlib.gunzipSync, stream: zlib.createGunzip };
 const BROTLI: Coding = { atOnce: zlib.brotliDecompressSync, stream: zlib.createBrotliDecompress };
@@ -13,7 +16,7 @@ const ZLIB: Coding = { atOnce: zlib.inflateSync, stream: zlib.createInflate };
 const RAW: Coding = { atOnce: zlib.inflateRawSync, stream: zlib.createInflateRaw };
 
 /** Up to this much is inflated on the spot, in a few milliseconds; more goes to zlib's own threads. */
-const AT_ONCE = 1024 * 1024;
+const AT_ONCE = LIMITS.largeBody;
 const MAX_LAYERS = 2;
 
 function codingOf(name: string, [first = 0, second = 0]: Uint8Array): Coding {
@@ -42,13 +45,20 @@ async function inflateInTheBackground(coding: Coding, bytes: Uint8Array, limit: 
 /** Large bodies inflate one after another, so that many at once need no more memory than one. */
 let lastInLine: Promise<unknown> = Promise.resolve();
 
-async function inflate(coding: Coding, bytes: Uint8Array, limit: number, partial: boolean): Promise<Uint8Array> {
+async function inflate(
+  coding: Coding,
+  bytes: Uint8Array,
+  limit: number,
+  partial: boolean,
+  admit: Admit,
+): Promise<Uint8Array> {
   if (partial) return inflateInTheBackground(coding, bytes, limit, true);
   try {
     if (bytes.length < AT_ONCE / 2) return coding.atOnce(bytes, { maxOutputLength: Math.min(limit, AT_ONCE) });
   } catch (error) {
     if (codeOf(error) !== "ERR_BUFFER_TOO_LARGE") throw error;
   }
+  await admit();
   const inflated = lastInLine.then(() => inflateInTheBackground(coding, bytes, limit, false));
   lastInLine = inflated.then(
     () => {},
@@ -58,13 +68,13 @@ async function inflate(coding: Coding, bytes: Uint8Array, limit: number, partial
 }
 
 /** Undoes `Content-Encoding`. With `partial` it gives what it can, up to the limit, instead of failing. */
-export async function decompress(bytes: Uint8Array, header: string, limit: number, partial: boolean) {
+export async function decompress(bytes: Uint8Array, header: string, limit: number, partial: boolean, admit: Admit) {
   // Servers also put "none" or a charset here, which say nothing about compression.
   const names = header.toLowerCase().match(/\b(?:gzip|br|deflate|zstd|compress)\b/g) ?? [];
   try {
     if (names.length > MAX_LAYERS) throw new Failure("bad-response", "The answer is compressed too many times over");
     let body = bytes;
-    for (const name of names.reverse()) body = await inflate(codingOf(name, body), body, limit, partial);
+    for (const name of names.reverse()) body = await inflate(codingOf(name, body), body, limit, partial, admit);
     return body;
   } catch (error) {
     if (partial) return new Uint8Array();

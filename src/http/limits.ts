@@ -19,7 +19,7 @@ export const LIMITS = {
   idleConnections: 256,
   idleTime: 10_000,
 
-  /** While unfinished bodies hold more than `buffered` together, those above `largeBody` take turns. */
+  /** While unfinished and waiting bodies hold more than `buffered` together, those above `largeBody` take turns. */
   buffered: 64 * MB,
-  largeBody: 2 * MB,
+  largeBody: MB,
 } as const;

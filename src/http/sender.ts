@@ -19,7 +19,7 @@ export interface Tally {
 /** Sends single requests: picks the route and the connection, and counts what they cost. */
 export class Sender {
   readonly #pool = new Pool();
-  readonly #budget = new Budget();
+  readonly budget = new Budget();
   readonly #guard: Guard;
   readonly #proxyFor: ReturnType<typeof readProxies>;
   readonly #timeout: number | undefined;
@@ -52,7 +52,7 @@ export class Sender {
         tally.allowPrivate &&= isProxiedPrivate ?? connection.isPrivate;
         tally.requests++;
         try {
-          const answer = await transfer(connection, { ...question, path, headers, timeout }, this.#budget, task);
+          const answer = await transfer(connection, { ...question, path, headers, timeout }, this.budget, task);
           this.#pool.keep(connection);
           return answer;
         } catch (error) {

@@ -29,6 +29,8 @@ export interface RequestOptions {
   maxHops?: number;
   /** Of the body, before and after decompression. */
   maxBytes?: number;
+  /** Awaited before a large body is inflated or given, so that the caller can take them one at a time. */
+  admit?: () => Promise<void>;
   signal?: AbortSignal;
 }
 

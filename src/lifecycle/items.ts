@@ -25,8 +25,11 @@ export interface Sought extends Traces {
 /** An entry as a document lists it. */
 export interface Item extends Sought {
   entry: Entry;
+  html: string;
   /** `Details`, as JSON. */
   details: string;
+  /** Where it has been worked out ahead of the plan. */
+  content?: Content;
 }
 
 /** A stored entry, or what is left of a pruned one. */
@@ -53,6 +56,12 @@ export interface Content extends Traces {
 const MAX_TITLE = 2000;
 const MAX_URL = 8192;
 const EXCERPT = 200;
+/** Room for pictures that are written into the text. What it costs to make HTML safe goes by its tags. */
+const MAX_HTML = { characters: 5_000_000, tags: 50_000 };
+const MAX_SEARCHED = 500_000;
+/** The characters of each list. A feed's authors are repeated in every entry. */
+const MAX_LIST = { authors: 8000, categories: 16_000, enclosures: 64_000 };
+const CUT = "<p><em>[This entry is too long to keep whole. The rest is on its site.]</em></p>";
 
 /** The start of the SHA-256, which is also how Miniflux keeps an id: its entries can be imported by key. */
 export const keyOf = (text: string): string => hash("sha256", text, "hex").slice(0, 24);
@@ -67,27 +76,48 @@ export function tracesOf({ title, url, enclosure, published, bodyHash, hash }: T
   return { title, url, enclosure, published, bodyHash, hash };
 }
 
-const htmlOf = (entry: Entry) => entry.content || entry.summary || "";
+function withinLimits(html: string): string {
+  if (html.length <= MAX_HTML.tags) return html;
+  let at = html.indexOf("<");
+  for (let tags = 0; at >= 0 && tags < MAX_HTML.tags; tags++) at = html.indexOf("<", at + 1);
+  const end = Math.min(at < 0 ? html.length : at, MAX_HTML.characters);
+  if (end === html.length) return html;
+  const lastTag = html.lastIndexOf("<", end - 1);
+  const insideTag = lastTag > html.lastIndexOf(">", end - 1);
+  return html.slice(0, insideTag ? lastTag : end).replace(/[\ud800-\udbff]$/, "") + CUT;
+}
+
+/** The start of a list, as far as there is room for its text. Nothing where that is empty. */
+function fitting<Value extends object>(list: Value[], room: number): Value[] | undefined {
+  let left = room;
+  const end = list.findIndex((value) => {
+    for (const field of Object.values(value)) left -= 10 + (typeof field === "string" ? field.length : 0);
+    return left < 0;
+  });
+  return list.length === 0 || end === 0 ? undefined : end < 0 ? list : list.slice(0, end);
+}
+
+const summaryOf = ({ content, summary }: Entry) =>
+  content && summary && summary !== content ? withinLimits(summary) : undefined;
 const usable = (url: string | undefined) => (url && url.length <= MAX_URL ? url : null);
-const unlessEmpty = <Value>(list: Value[]) => (list.length > 0 ? list : undefined);
 
 export function toItem(entry: Entry): Item {
-  const html = htmlOf(entry);
+  const html = withinLimits(entry.content || entry.summary || "");
   const title = shorten(entry.title ?? "", MAX_TITLE);
   const url = usable(entry.url);
   const enclosure = usable(entry.enclosures[0]?.url);
   const published = (entry.published ?? entry.updated)?.getTime() ?? null;
   const bodyHash = html && keyOf(html);
   const details = JSON.stringify({
-    id: entry.id,
-    summary: entry.summary === html ? undefined : entry.summary,
-    baseUrl: entry.baseUrl === entry.url ? undefined : entry.baseUrl,
-    commentsUrl: entry.commentsUrl,
-    image: entry.image,
+    id: usable(entry.id) ?? undefined,
+    summary: summaryOf(entry),
+    baseUrl: entry.baseUrl === entry.url ? undefined : (usable(entry.baseUrl) ?? undefined),
+    commentsUrl: usable(entry.commentsUrl) ?? undefined,
+    image: usable(entry.image) ?? undefined,
     updated: entry.updated?.getTime(),
-    authors: unlessEmpty(entry.authors),
-    categories: unlessEmpty(entry.categories),
-    enclosures: unlessEmpty(entry.enclosures),
+    authors: fitting(entry.authors, MAX_LIST.authors),
+    categories: fitting(entry.categories, MAX_LIST.categories),
+    enclosures: fitting(entry.enclosures, MAX_LIST.enclosures),
   } satisfies Details);
   const swapped = entry.id?.replace(/^http(s?):/, (_, secure) => (secure ? "http:" : "https:"));
   return {
@@ -101,6 +131,7 @@ export function toItem(entry: Entry): Item {
     bodyHash,
     hash: keyOf(`${title}\n${url}\n${published}\n${bodyHash}\n${details}`),
     entry,
+    html,
     details,
   };
 }
@@ -111,10 +142,10 @@ export function textClue({ title, enclosure, bodyHash }: Pick<Traces, "title" | 
 }
 
 /** A document's entries, each once. Of two versions the later one stands, in the place of the first. */
-export function toItems(entries: Entry[]): Item[] {
+export function distinct(listed: Item[]): Item[] {
   const items = new Map<string, Item>();
-  for (const entry of entries) {
-    const item = toItem(entry);
+  for (const item of listed) {
+    const { entry } = item;
     const rest = entry.id ? "" : `${item.published}\n${item.bodyHash}\n${item.enclosure}`;
     const identity = `${item.keys[0]}\n${item.url}\n${item.title}\n${rest}`;
     const first = items.get(identity);
@@ -123,12 +154,17 @@ export function toItems(entries: Entry[]): Item[] {
   return [...items.values()];
 }
 
+export const toItems = (entries: Entry[]): Item[] => distinct(entries.map(toItem));
+
 /** Only for what is written: the plain text is the costly part. */
-export function toContent({ entry, details, title, url, enclosure, published, bodyHash, hash }: Item): Content {
-  const html = htmlOf(entry);
+export function toContent(item: Item): Content {
+  if (item.content) return item.content;
+  const { entry, html, details, title, url, enclosure, published, bodyHash, hash } = item;
   const body = htmlToText(html);
-  const summary = entry.summary && entry.summary !== html ? htmlToText(entry.summary) : "";
-  const names = entry.authors.flatMap((author) => author.name ?? author.email ?? []);
+  const summary = htmlToText(summaryOf(entry) ?? "");
+  const names = entry.authors
+    .slice(0, EXCERPT)
+    .flatMap((author) => (author.name ?? author.email)?.slice(0, 2 * EXCERPT) ?? []);
   return {
     title,
     url,
@@ -140,6 +176,6 @@ export function toContent({ entry, details, title, url, enclosure, published, bo
     html,
     author: shorten(names.join(", "), EXCERPT) || null,
     excerpt: shorten(body || summary, EXCERPT),
-    text: summary && !body.startsWith(summary) ? `${summary} ${body}` : body,
+    text: shorten(summary && !body.startsWith(summary) ? `${summary} ${body}` : body, MAX_SEARCHED),
   };
 }

@@ -45,6 +45,7 @@ export function failureOf(error: unknown, log: Logger): Failure & { status: Cont
 export function answerFailure(c: Context, error: unknown, log: Logger): Response {
   const { status, ...failure } = failureOf(error, log);
   if (error instanceof TooManyGuesses) c.header("Retry-After", String(error.seconds));
+  if (status === 503) c.header("Retry-After", "5");
   if (status === 401) c.header("WWW-Authenticate", "Bearer");
   return c.json(failure, status, { "Cache-Control": "no-store" });
 }

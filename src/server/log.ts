@@ -9,8 +9,11 @@ export function withoutSecrets(text: string): string {
   });
 }
 
+/** A log that cannot be written, as on a full disk, drops its lines and does not end the server. */
+const standardError = () => destination({ fd: 2, sync: true, maxLength: 1_000_000 }).on("error", () => {});
+
 /** JSON lines, on standard error unless told otherwise. */
-export function createLog(level = "info", stream: DestinationStream = destination({ fd: 2, sync: true })): Logger {
+export function createLog(level = "info", stream: DestinationStream = standardError()): Logger {
   const err = (error: unknown) => ({
     message: withoutSecrets(messageOf(error)),
     ...(error instanceof Error && {

@@ -6,6 +6,10 @@ import { fromRow, type StoredSubscription } from "./subscriptions.js";
 // Which process polls what. `userId` is undefined for the feeds of all users.
 
 export const LEASE = 5 * MINUTE;
+const CLAIM_LOCK = 0x60d_718;
+/** Beyond a fixed interval: a day's wait, and then the days that a feed asks to skip. */
+const LONGEST_WAIT = 9 * DAY;
+const HOLDER = sql<string>`"leaseHolder"`;
 
 const polled = ({ db }: Session, userId: number | undefined) =>
   db
@@ -33,20 +37,28 @@ export async function countDue(session: Session, userId: number | undefined, now
   return (await due.select(sql<number>`count(*)`.as("count")).executeTakeFirstOrThrow()).count;
 }
 
+export async function anyDue(session: Session, now: number): Promise<boolean> {
+  const due = polled(session, undefined).where("nextPollAt", "<=", now).where(unleased(now));
+  return (await due.select("id").orderBy("nextPollAt").limit(1).executeTakeFirst()) !== undefined;
+}
+
 /** Leases feeds that were due at `dueBy`, with their siblings. */
 export async function claimDue(
   session: Session,
-  userId: number | undefined,
-  dueBy: number,
+  { holder, userId, dueBy, limit }: { holder: string; userId: number | undefined; dueBy: number; limit: number },
   now: number,
-  limit: number,
 ) {
   const { db, dialect } = session;
+  // One claim at a time, or two workers could each take some of an address's subscriptions, and both ask for it.
+  if (dialect.name === "postgres") await sql`select pg_advisory_xact_lock(${CLAIM_LOCK})`.execute(db);
   const free = (owner: number | undefined) => polled(session, owner).select("id").where(unleased(now));
   const lease = async (ids: ReturnType<typeof free>) => {
     const locked = (await ids.modifyEnd(dialect.skipLocked).execute()).map(({ id }) => id);
     if (locked.length === 0) return [];
-    const update = db.updateTable("subscriptions").set({ leaseUntil: now + LEASE });
+    const update = db
+      .updateTable("subscriptions")
+      .set({ leaseUntil: now + LEASE })
+      .set(HOLDER, holder);
     return (await update.where(dialect.oneOf("id", locked)).returningAll().execute()).map(fromRow);
   };
   const due = await lease(
@@ -66,33 +78,52 @@ export async function claimDue(
   ];
 }
 
-/** Renews or, with `null`, gives back leases that are still held. Rows being written are passed over. */
-export async function setLeases({ db, dialect }: Session, ids: number[], until: number | null): Promise<void> {
-  const held = db
+/** Passes over rows that are being written: waiting for some while holding others could deadlock with a commit. */
+function unlocked({ db, dialect }: Session, ids: number[]) {
+  return db.selectFrom("subscriptions").select("id").where(dialect.oneOf("id", ids)).modifyEnd(dialect.skipLocked);
+}
+
+/** Renews or, with `null`, gives back the leases that `holder` still has. */
+export async function setLeases(session: Session, holder: string, ids: number[], until: number | null): Promise<void> {
+  const held = unlocked(session, ids).where("leaseUntil", "is not", null).where(HOLDER, "=", holder);
+  await session.db.updateTable("subscriptions").set({ leaseUntil: until }).where("id", "in", held).execute();
+}
+
+/** The leases whose holder's name begins with `prefix`. */
+export function leasesOn({ db }: Session, prefix: string): Promise<{ id: number; holder: string }[]> {
+  return db
     .selectFrom("subscriptions")
-    .select("id")
-    .where(dialect.oneOf("id", ids))
-    .where("leaseUntil", "is not", null);
-  await db
-    .updateTable("subscriptions")
-    .set({ leaseUntil: until })
-    .where("id", "in", held.modifyEnd(dialect.skipLocked))
+    .select(["id", HOLDER.as("holder")])
+    .where("leaseUntil", "is not", null)
+    .where(sql`substr(${HOLDER}, 1, ${sql.lit(prefix.length)})`, "=", prefix)
     .execute();
 }
 
-/** Feeds last polled "in the future", whose next poll would wait for the clock to catch up. */
-export async function polledInFuture(session: Session, now: number): Promise<number[]> {
+/** Runs a write that would end the feed's lease, as part of a poll that is not over. */
+export async function keepingLease<Result>({ db }: Session, id: number, write: () => Promise<Result>): Promise<Result> {
+  const lease = await db.selectFrom("subscriptions").select("leaseUntil").where("id", "=", id).executeTakeFirst();
+  const result = await write();
+  if (lease?.leaseUntil) await db.updateTable("subscriptions").set(lease).where("id", "=", id).execute();
+  return result;
+}
+
+/** Feeds added, polled or resumed "in the future", whose next poll would wait for the clock to catch up. */
+export async function scheduledInFuture(session: Session, now: number): Promise<number[]> {
   const rows = await polled(session, undefined)
     .select("id")
-    .where("polledAt", ">", now + LEASE)
     .where("nextPollAt", ">", now)
+    .where(
+      sql<boolean>`(coalesce("polledAt", "createdAt") > ${now + LEASE}
+        or "nextPollAt" - coalesce("interval", 0) * cast(${MINUTE} as bigint) > ${now + LONGEST_WAIT})`,
+    )
     .execute();
   return rows.map(({ id }) => id);
 }
 
-export async function makeDue({ db, dialect }: Session, ids: number[], now: number): Promise<void> {
-  const update = db.updateTable("subscriptions").set({ nextPollAt: now, polledAt: now });
-  await update.where(dialect.oneOf("id", ids)).where("nextPollAt", "is not", null).execute();
+export async function makeDue(session: Session, ids: number[], now: number): Promise<void> {
+  const polledAt = sql<number | null>`case when "polledAt" > ${now} then ${now} else "polledAt" end`;
+  const update = session.db.updateTable("subscriptions").set({ nextPollAt: now, polledAt });
+  await update.where("id", "in", unlocked(session, ids).where("nextPollAt", "is not", null)).execute();
 }
 
 /** Addresses of some healthy public feeds. */

@@ -1,9 +1,9 @@
 import { Kysely, PostgresDialect, sql } from "kysely";
-import pg from "pg";
 import { GodwitError, messageOf } from "../errors.js";
 import { words } from "../query/fold.js";
 import { inChunks } from "./chunks.js";
 import { migrate, schemaVersion } from "./migrate.js";
+import { connectPool } from "./postgres-pool.js";
 import type { Schema } from "./schema.js";
 import type { Dialect, Indexed, Store, TextTerm } from "./store.js";
 
@@ -53,39 +53,19 @@ const dialect: Dialect = {
   },
 };
 
-/** Lost connections, shutdowns and a full disk, as opposed to a fault of one statement. */
-function explain(error: unknown): unknown {
-  const code = String((error as { code?: unknown }).code);
-  if (!/^(08|53|57P|E[A-Z]+$)/.test(code) && !/^Connection terminated|not queryable/.test(messageOf(error)))
-    return error;
-  const message = `Cannot use the PostgreSQL database: ${messageOf(error) || code}.`;
-  return new GodwitError(code === "53100" ? "database-full" : "database-unavailable", message, { cause: error });
-}
-
 export async function openPostgres(url: string): Promise<Store> {
-  const { INT8, NUMERIC } = pg.types.builtins;
-  const pool = new pg.Pool({
-    connectionString: url,
-    connectionTimeoutMillis: 30_000,
-    // Every bigint here is an id, a time or a count, and fits a number.
-    types: { getTypeParser: (oid: number) => (oid === INT8 || oid === NUMERIC ? Number : pg.types.getTypeParser(oid)) },
-  });
-  // A connection that the server has ended fails its query and leaves the pool. Unheard, it would end the process.
-  pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
+  const pool = connectPool(url);
   const db = new Kysely<Schema>({ dialect: new PostgresDialect({ pool }) });
   const store: Store = {
     db,
     dialect,
     write: (userIds, work) =>
-      db
-        .transaction()
-        .execute(async (transaction) => {
-          if (userIds.length > 0) {
-            await sql`select from users where id = any(${userIds}) order by id for no key update`.execute(transaction);
-          }
-          return work({ db: transaction, dialect });
-        })
-        .catch((error) => Promise.reject(explain(error))),
+      db.transaction().execute(async (transaction) => {
+        if (userIds.length > 0) {
+          await sql`select from users where id = any(${userIds}) order by id for no key update`.execute(transaction);
+        }
+        return work({ db: transaction, dialect });
+      }),
     close: () => db.destroy(),
   };
   try {

@@ -1,11 +1,13 @@
 import { hash } from "node:crypto";
 import { FeedError } from "../../formats/errors.js";
-import { parseFeed } from "../../formats/parse.js";
+import { LIMITS } from "../../http/limits.js";
 import type { Credentials, HttpResponse, Validators } from "../../http/types.js";
 import { parseHttpUrl, takeCredentials } from "../../http/url.js";
 import { MAX_HOPS } from "../../lifecycle/moves.js";
 import type { Answer, Hop, Outcome, Shortcut } from "../../lifecycle/types.js";
 import type { Context } from "../context.js";
+import { parseOnThread, Turn } from "./large.js";
+import { parseToStore } from "./parse.js";
 import { refusal, saidBy, whyNoFeed } from "./responses.js";
 
 export interface Question {
@@ -19,12 +21,20 @@ export interface Question {
   /** The hops that have led here. */
   hops?: Hop[];
   signal?: AbortSignal;
+  /** Taken for a large body, and then the caller's to release once that is stored. */
+  turn?: Turn;
 }
 
 /** `page` is set where the address gave a web page. */
 export type Asked = Answer & { page?: HttpResponse };
 
 const ACCEPT = "application/atom+xml, application/rss+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8";
+
+/** A page names its feeds in its head. */
+export const pageStart = (page: HttpResponse): HttpResponse => ({
+  ...page,
+  body: page.body.subarray(0, 2 * LIMITS.largeBody),
+});
 
 export const failure = (code: string, message: string): Outcome => ({ kind: "failure", code, message });
 
@@ -37,6 +47,15 @@ export function onwardUrl(location: string): string | undefined {
 
 /** Asks for a feed, through HTTP and XML-level redirects. Never rejects. */
 export async function ask(context: Context, question: Question): Promise<Asked> {
+  const turn = question.turn ?? new Turn();
+  try {
+    return await askInTurn(context, question, turn);
+  } finally {
+    if (!question.turn) turn.release();
+  }
+}
+
+async function askInTurn(context: Context, question: Question, turn: Turn): Promise<Asked> {
   const http = await context.http();
   const { credentials, validators, signal } = question;
   const hops = [...(question.hops ?? [])];
@@ -45,7 +64,8 @@ export async function ask(context: Context, question: Question): Promise<Asked> 
   let retried = false;
   for (;;) {
     const options = { allowPrivate, credentials, validators, signal, delta: true, headers: { accept: ACCEPT } };
-    const result = await http.request(url, { ...options, maxHops: MAX_HOPS - hops.length });
+    turn.release();
+    const result = await http.request(url, { ...options, admit: turn.take, maxHops: MAX_HOPS - hops.length });
     for (const { to, status } of result.redirects)
       hops.push({ to, permanent: status === 301 || status === 308, by: `HTTP ${status}` });
     spent.requests += result.requests;
@@ -81,14 +101,16 @@ export async function ask(context: Context, question: Question): Promise<Asked> 
     };
     if (body.hash === question.hash) return answer({ kind: "same-body", body });
     try {
-      const feed = parseFeed(result.body, { url, contentType: result.headers["content-type"] });
+      const source = { url, contentType: result.headers["content-type"] };
+      const large = body.size > LIMITS.largeBody;
+      const feed = large ? await parseOnThread(result.body, source, signal) : parseToStore(result.body, source);
       return answer({ kind: "feed", feed, body, delta: result.status === 226 && offered.includes("validators") });
     } catch (error) {
       if (!(error instanceof FeedError)) return answer(failure("unreadable", `The feed could not be read: ${error}`));
       if (error.code !== "xml-redirect") {
         return answer(
           failure(error.code, whyNoFeed(error, result)),
-          error.code === "html-page" || error.code === "not-a-feed" ? result : undefined,
+          error.code === "html-page" || error.code === "not-a-feed" ? pageStart(result) : undefined,
         );
       }
       if (error.location === undefined) return answer({ kind: "ended" });

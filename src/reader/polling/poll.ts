@@ -1,14 +1,17 @@
+import { NO_ARRIVALS } from "../../lifecycle/arrivals.js";
 import { whyMissing } from "../../lifecycle/endings.js";
-import { type Item, toItems } from "../../lifecycle/items.js";
-import { type Listing, type Poll, plan } from "../../lifecycle/plan.js";
+import { type Poll, plan } from "../../lifecycle/plan.js";
 import { shortcutsOf } from "../../lifecycle/shortcuts.js";
 import type { Answer } from "../../lifecycle/types.js";
-import { allKnown, knownFor } from "../../store/known.js";
 import { type StoredSubscription, subscriptionsById } from "../../store/subscriptions.js";
 import type { Committed, Planned } from "../commit.js";
 import type { Context } from "../context.js";
 import type { Question } from "./ask.js";
+import { itemsOf, listingOf } from "./listing.js";
 import { findLostFeed } from "./rescue.js";
+import { commitStep, stepsOf } from "./steps.js";
+
+export { listingOf };
 
 /** Subscriptions that one request serves. */
 export type Group = [StoredSubscription, ...StoredSubscription[]];
@@ -36,26 +39,41 @@ export function questionFor([first, ...others]: Group, now: number): Question {
   };
 }
 
-export async function listingOf({ store }: Context, subscription: StoredSubscription, items: Item[]): Promise<Listing> {
-  const everything = subscription.memory.imported && items.length > 0;
-  return {
-    items,
-    known: await (everything ? allKnown(store, subscription.id) : knownFor(store, subscription.id, items)),
-  };
-}
-
-/** Plans and commits, and plans again for as long as others get in between. Nothing once it is stopped or removed. */
+/**
+ * Plans and commits, and plans again for as long as others get in between. Nothing once it is stopped or removed.
+ * Many entries are stored in steps, ahead of the validators and all else that the plan changes.
+ */
 export async function planAndCommit(
-  { context, commit }: Pick<Run, "context" | "commit">,
+  { context, commit, signal }: Pick<Run, "context" | "commit" | "signal">,
   seen: StoredSubscription,
   makePlan: (subscription: StoredSubscription) => Promise<Planned["plan"] | undefined>,
 ): Promise<Committed | undefined> {
+  const ahead: Committed[] = [];
+
+  async function carryOut(from: StoredSubscription, made: Planned["plan"]): Promise<Committed | undefined> {
+    const steps = stepsOf(made.arrivals);
+    let subscription = from;
+    for (const step of steps) {
+      const committed = signal?.aborted ? undefined : await commitStep(context, subscription, step);
+      if (!committed) return undefined;
+      ahead.push(committed);
+      subscription = committed.subscription;
+    }
+    return commit({ subscription, plan: steps.length > 0 ? { ...made, arrivals: NO_ARRIVALS } : made });
+  }
+
   let subscription: StoredSubscription | undefined = seen;
   while (subscription?.role === "feed" && subscription.url === seen.url) {
     const made = await makePlan(subscription);
     if (!made) break;
-    const committed = await commit({ subscription, plan: made });
-    if (committed) return committed;
+    const last = await carryOut(subscription, made);
+    if (last && ahead.length === 0) return last;
+    if (last) {
+      const all = [...ahead, last];
+      const updated = all.reduce((sum, step) => sum + step.updated, 0);
+      return { ...last, added: all.flatMap(({ added }) => added), updated };
+    }
+    if (signal?.aborted) break;
     [subscription] = await subscriptionsById(context.store, [seen.id]);
   }
   return undefined;
@@ -63,9 +81,9 @@ export async function planAndCommit(
 
 type Circumstances = Pick<Poll, "announced" | "movingOn" | "found" | "offers">;
 
-function takeAnswer(run: Run, seen: StoredSubscription, answer: Answer, circumstances: Circumstances) {
+async function takeAnswer(run: Run, seen: StoredSubscription, answer: Answer, circumstances: Circumstances) {
   const { context, startedAt } = run;
-  const items = answer.kind === "feed" ? toItems(answer.feed.entries) : [];
+  const items = answer.kind === "feed" ? await itemsOf(answer.feed) : [];
   return planAndCommit(run, seen, async (subscription) => {
     if (subscription.status !== "active") return undefined;
     const listing = await listingOf(context, subscription, items);

@@ -3,7 +3,7 @@ import { messageOf } from "../../errors.js";
 import { isNetworkDown, reachedNobody } from "../../lifecycle/network.js";
 import { planWait } from "../../lifecycle/plan.js";
 import type { Answer } from "../../lifecycle/types.js";
-import { healthyUrls, makeDue, polledInFuture } from "../../store/claims.js";
+import { healthyUrls, makeDue, scheduledInFuture } from "../../store/claims.js";
 import { removedWithLeftovers, removeSubscription } from "../../store/entry-removal.js";
 import { type StoredSubscription, subscriptionsById } from "../../store/subscriptions.js";
 import { afterArrivals } from "../chores.js";
@@ -13,6 +13,8 @@ import type { RefreshOptions, RefreshResult } from "../types.js";
 import { failure } from "./ask.js";
 import { batchedCommit, isDatabaseTrouble } from "./batches.js";
 import { inLanes } from "./lanes.js";
+import { Turn } from "./large.js";
+import { endAbandonedLeases } from "./leases.js";
 import { hostOf, watchPauses } from "./pauses.js";
 import { type Group, planAndCommit, questionFor, type Run, takeTrail } from "./poll.js";
 import { supplyFor } from "./supply.js";
@@ -23,10 +25,21 @@ const OFFLINE = "This machine's network seems to be down.";
 const WITNESSES = 3;
 const UNSTAR_GRACE = 60 * MINUTE;
 
+/** What the rounds of one worker are doing together. */
+export interface Load {
+  polls: number;
+  /** When feeds were last claimed, by `performance.now()`. */
+  claimedAt: number;
+}
+
 export async function refresh(context: Context, options: RefreshOptions = {}): Promise<RefreshResult> {
+  await tidy(context);
+  return pollRound(context, options, { polls: 0, claimedAt: 0 });
+}
+
+export async function pollRound(context: Context, options: RefreshOptions, load: Load): Promise<RefreshResult> {
   const { signal } = options;
   const startedAt = context.now();
-  await tidy(context, startedAt);
   const run: Run = { context, startedAt, signal, commit: batchedCommit(context) };
   const supply = await supplyFor(context, options, startedAt);
   const pauses = watchPauses(context);
@@ -57,7 +70,7 @@ export async function refresh(context: Context, options: RefreshOptions = {}): P
     }
   }
 
-  async function poll(group: Group): Promise<void> {
+  async function poll(group: Group, turn: Turn): Promise<void> {
     const until = await pauses.until(group[0]);
     if (until !== undefined) {
       for (const seen of group) {
@@ -66,7 +79,7 @@ export async function refresh(context: Context, options: RefreshOptions = {}): P
       }
       return;
     }
-    const trail = await followTrail(context, { ...questionFor(group, context.now()), signal }, group[0].memory);
+    const trail = await followTrail(context, { ...questionFor(group, context.now()), signal, turn }, group[0].memory);
     for (const { requests, bytes, said, url } of trail) {
       tally.requests += requests;
       tally.bytes += bytes;
@@ -79,7 +92,23 @@ export async function refresh(context: Context, options: RefreshOptions = {}): P
   }
 
   try {
-    await inLanes({ more: supply.more, hostOf: ([{ url }]) => hostOf(url), run: poll, signal });
+    await inLanes<Group>({
+      signal,
+      hostOf: ([{ url }]) => hostOf(url),
+      async more() {
+        const groups = await supply.more();
+        if (groups) load.claimedAt = performance.now();
+        return groups;
+      },
+      run(group) {
+        const turn = new Turn();
+        load.polls += 1;
+        return poll(group, turn).finally(() => {
+          load.polls -= 1;
+          turn.release();
+        });
+      },
+    });
     const offline = silent.length > 0 && !answered && (await seemsOffline(context, silent));
     tally.offline = offline;
     await Promise.all(
@@ -105,8 +134,12 @@ async function seemsOffline(context: Context, silent: { group: Group; answer: An
   return isNetworkDown(failures, await Promise.all(witnesses));
 }
 
-async function tidy({ store }: Context, now: number): Promise<void> {
-  const early = await polledInFuture(store, now);
+/** Mends what a crash or a jump of the clock has left, and drops removed feeds that have lost their stars. */
+export async function tidy(context: Context): Promise<void> {
+  const { store } = context;
+  const now = context.now();
+  await endAbandonedLeases(store);
+  const early = await scheduledInFuture(store, now);
   if (early.length > 0) await store.write([], (session) => makeDue(session, early, now));
   for (const { id, userId } of await removedWithLeftovers(store, now - UNSTAR_GRACE)) {
     await store.write([userId], async (session) => {

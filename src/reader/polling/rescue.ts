@@ -1,13 +1,12 @@
 import { discoverFeeds } from "../../formats/discover.js";
 import { isLostFeed } from "../../lifecycle/identity.js";
-import { toItems } from "../../lifecycle/items.js";
 import { matchEntries } from "../../lifecycle/matching.js";
 import type { FeedAnswer } from "../../lifecycle/types.js";
-import { knownFor } from "../../store/known.js";
 import type { StoredSubscription } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import type { FoundFeed } from "../types.js";
-import { ask, onwardUrl } from "./ask.js";
+import { ask, onwardUrl, pageStart } from "./ask.js";
+import { itemsOf, listingOf } from "./listing.js";
 
 const NAMED_FEEDS = 5;
 
@@ -33,8 +32,7 @@ export async function findLostFeed(
         hops: [{ to: url, permanent: true, by }],
       });
       if (answer.kind !== "feed") continue;
-      const items = toItems(answer.feed.entries);
-      const known = await knownFor(context.store, subscription.id, items);
+      const { items, known } = await listingOf(context, subscription, await itemsOf(answer.feed));
       if (isLostFeed(subscription, answer.feed, matchEntries(items, known, { whole: true, elsewhere: true }).size))
         return answer;
       offers.push({ url, title: answer.feed.title });
@@ -50,7 +48,7 @@ export async function findLostFeed(
     signal,
   });
   if (page.kind !== "response" || page.status !== 200) return { offers };
-  const named = discoverFeeds(page.body, { url: page.url, contentType: page.headers["content-type"] });
+  const named = discoverFeeds(pageStart(page).body, { url: page.url, contentType: page.headers["content-type"] });
   const found = await search(
     named.slice(0, NAMED_FEEDS).map(({ url }) => url),
     page.allowPrivate,

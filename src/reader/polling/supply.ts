@@ -4,6 +4,7 @@ import type { StoredSubscription } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { findSubscription } from "../subscriptions.js";
 import type { RefreshOptions } from "../types.js";
+import { holderOf } from "./leases.js";
 import type { Group } from "./poll.js";
 
 const PAGE = 128;
@@ -64,26 +65,35 @@ function listed({ store }: Context, ids: number[]): Supply {
 async function due(context: Context, userId: number | undefined, dueBy: number): Promise<Supply> {
   const { store } = context;
   const total = await countDue(store, userId, dueBy);
+  const holder = holderOf(store);
   const held = new Set<number>();
+  const done = (id: number) => void (held.delete(id) && holder.held.delete(id));
   // A lease that could not be written only lets another process poll too, or wait for it to run out.
   const lease = async (until: number | null) => {
-    if (held.size > 0) await store.write([], (session) => setLeases(session, [...held], until)).catch(() => {});
+    if (held.size === 0) return;
+    await store.write([], (session) => setLeases(session, holder.name, [...held], until)).catch(() => {});
   };
   const renewal = setInterval(() => lease(context.now() + LEASE), LEASE / 4).unref();
   return {
     total,
     async more() {
-      // Should the clock go back meanwhile, what has just been polled must not seem due again.
-      const now = context.now();
-      const claimed =
-        total > 0 ? await store.write([], (session) => claimDue(session, userId, Math.min(dueBy, now), now, PAGE)) : [];
-      for (const { id } of claimed) held.add(id);
-      return claimed.length > 0 ? group(claimed) : undefined;
+      if (total === 0) return undefined;
+      return store.write([], async (session) => {
+        const now = context.now();
+        // Should the clock go back meanwhile, what has just been polled must not seem due again.
+        const claim = { holder: holder.name, userId, dueBy: Math.min(dueBy, now), limit: PAGE };
+        const claimed = await claimDue(session, claim, now);
+        // When the clock jumps, the leases of polls that are under way here seem to have run out.
+        const fresh = claimed.filter(({ id }) => !holder.held.has(id));
+        for (const { id } of fresh) for (const ids of [held, holder.held]) ids.add(id);
+        return claimed.length > 0 ? group(fresh) : undefined;
+      });
     },
-    done: (id) => void held.delete(id),
+    done,
     async close() {
       clearInterval(renewal);
       await lease(null);
+      for (const id of held) done(id);
     },
   };
 }

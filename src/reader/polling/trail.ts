@@ -19,8 +19,8 @@ export async function followTrail(context: Context, question: Question, memory: 
     // A loop moves nothing.
     if (visited.includes(url) || last.hops.length >= MAX_HOPS) return [first];
     const hops = [...last.hops, { to: url, permanent: true, by: "named by the feed" }];
-    const { credentials, signal } = question;
-    const next = await ask(context, { url, allowPrivate: last.private, credentials, signal, hops });
+    const { credentials, signal, turn } = question;
+    const next = await ask(context, { url, allowPrivate: last.private, credentials, signal, turn, hops });
     // Many feeds name an address that merely redirects back to them.
     if (next.url === last.url) return [first, ...onward];
     onward.push(next);

@@ -1,0 +1,1 @@
+export const leaseHolder = (): string[] => [`alter table subscriptions add column "leaseHolder" text`];
