@@ -25,7 +25,6 @@ export interface Sought extends Traces {
 /** An entry as a document lists it. */
 export interface Item extends Sought {
   entry: Entry;
-  html: string;
   /** `Details`, as JSON. */
   details: string;
   /** Where it has been worked out ahead of the plan. */
@@ -97,12 +96,13 @@ function fitting<Value extends object>(list: Value[], room: number): Value[] | u
   return list.length === 0 || end === 0 ? undefined : end < 0 ? list : list.slice(0, end);
 }
 
+const htmlOf = (entry: Entry) => withinLimits(entry.content || entry.summary || "");
 const summaryOf = ({ content, summary }: Entry) =>
   content && summary && summary !== content ? withinLimits(summary) : undefined;
 const usable = (url: string | undefined) => (url && url.length <= MAX_URL ? url : null);
 
 export function toItem(entry: Entry): Item {
-  const html = withinLimits(entry.content || entry.summary || "");
+  const html = htmlOf(entry);
   const title = shorten(entry.title ?? "", MAX_TITLE);
   const url = usable(entry.url);
   const enclosure = usable(entry.enclosures[0]?.url);
@@ -131,7 +131,6 @@ export function toItem(entry: Entry): Item {
     bodyHash,
     hash: keyOf(`${title}\n${url}\n${published}\n${bodyHash}\n${details}`),
     entry,
-    html,
     details,
   };
 }
@@ -159,7 +158,8 @@ export const toItems = (entries: Entry[]): Item[] => distinct(entries.map(toItem
 /** Only for what is written: the plain text is the costly part. */
 export function toContent(item: Item): Content {
   if (item.content) return item.content;
-  const { entry, html, details, title, url, enclosure, published, bodyHash, hash } = item;
+  const { entry, details, title, url, enclosure, published, bodyHash, hash } = item;
+  const html = htmlOf(entry);
   const body = htmlToText(html);
   const summary = htmlToText(summaryOf(entry) ?? "");
   const names = entry.authors

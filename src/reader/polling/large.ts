@@ -86,7 +86,8 @@ export async function parseOnThread(body: Uint8Array, options: ParseOptions, sto
     return feed;
   } catch (error) {
     void thread.terminate();
-    if (signal.aborted && !stop?.aborted) throw new FeedError("too-large", "The document takes more than a minute to read.");
+    if (signal.aborted && !stop?.aborted)
+      throw new FeedError("too-large", "The document takes more than a minute to read.");
     if ((error as { code?: string }).code !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
     throw new FeedError("too-large", `The document takes more than ${HEAP_MB} MB of memory to read.`);
   } finally {

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import type { Feed } from "../../formats/model.js";
+import type { Entry, Feed } from "../../formats/model.js";
 import { distinct, type Item, type Known, toContent, toItem } from "../../lifecycle/items.js";
 import type { Listing } from "../../lifecycle/plan.js";
 import { allKnown, knownFor } from "../../store/known.js";
@@ -27,9 +27,11 @@ export function slices<Value>(values: Value[], sizeOf: (value: Value) => number,
   return parts;
 }
 
+const textLength = ({ content = "", summary = "" }: Entry) => content.length + summary.length;
+
 export async function itemsOf({ entries }: Feed): Promise<Item[]> {
   const items: Item[] = [];
-  for (const part of slices(entries, ({ content = "", summary = "" }) => content.length + summary.length, SLICE)) {
+  for (const part of slices(entries, textLength, SLICE)) {
     if (items.length > 0) await setImmediate();
     items.push(...part.map(toItem));
   }
@@ -38,7 +40,7 @@ export async function itemsOf({ entries }: Feed): Promise<Item[]> {
 
 export async function listingOf({ store }: Context, subscription: StoredSubscription, items: Item[]): Promise<Listing> {
   const everything = subscription.memory.imported && items.length > 0;
-  const parts = slices(items, ({ html, details }) => html.length + details.length, SLICE);
+  const parts = slices(items, ({ entry }) => textLength(entry), SLICE);
   if (parts.length <= 1)
     return {
       items,
