@@ -1,5 +1,9 @@
 import "./styles/base.css";
+import "./styles/controls.css";
 import "./styles/layout.css";
+import "./styles/sidebar.css";
+import "./styles/list.css";
+import "./styles/narrow.css";
 import "./styles/article.css";
 import "./styles/pages.css";
 import { render } from "preact";

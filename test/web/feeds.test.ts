@@ -118,6 +118,10 @@ inBrowser("feeds' health", () => {
     await link(page, "Yard 2").waitFor();
     await field(page, "Select all").check();
     await button(page, "Remove…").click();
+    await page.keyboard.press("Enter");
+    await page.getByRole("dialog").waitFor({ state: "detached" });
+    expect(await states()).toHaveLength(3);
+    await button(page, "Remove…").click();
     await button(page, "Remove").click();
     await eventually(states).toEqual(["Kitchen null active"]);
   });

@@ -37,4 +37,6 @@ export function ask(title: string, content: ComponentChildren, submit: string, w
       {typeof content === "string" ? <p>{content}</p> : content}
     </Form>
   ));
+  // A bare question is about something that cannot be undone, so a stray Enter must cancel.
+  if (typeof content === "string") document.querySelector<HTMLElement>("dialog[open] [type=button]")?.focus();
 }

@@ -23,12 +23,14 @@ export function useWindow(rowHeight: number) {
     box,
     start: Math.max(0, first - spare),
     end: first + rows + spare,
-    /** Scrolls just enough to show a row, with a little of its neighbours. */
+    /** Scrolls just enough to show a row with a little of its neighbours. A distant one is centred. */
     reveal(index: number) {
       const element = box.current;
       if (!element || index < 0) return;
       const [least, most] = [(index + 1.5) * rowHeight - element.clientHeight, (index - 0.5) * rowHeight];
-      element.scrollTop = Math.min(most, Math.max(least, element.scrollTop));
+      const nearest = Math.min(most, Math.max(least, element.scrollTop));
+      const far = Math.abs(nearest - element.scrollTop) > 3 * rowHeight;
+      element.scrollTop = far ? (least + most) / 2 : nearest;
     },
   };
 }
