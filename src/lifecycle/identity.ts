@@ -14,7 +14,7 @@ export function permanentIdOf(feed: Feed): string | null {
 
 export const titleOf = (feed: Feed): string | null => (feed.title ? shorten(feed.title, 500) : null);
 
-function compareIds({ permanentId, memory }: Tracked, feed: Feed): "equal" | "different" | "lacking" {
+export function compareIds({ permanentId, memory }: Tracked, feed: Feed): "equal" | "different" | "lacking" {
   const id = permanentIdOf(feed);
   if (!id || !permanentId || (memory.idChanges ?? 0) >= UNRELIABLE) return "lacking";
   return id === permanentId ? "equal" : "different";
@@ -24,7 +24,6 @@ const sharesTitle = (tracked: Tracked, feed: Feed) => tracked.title !== null && 
 
 /** `shared` is the number of its entries that are stored already. */
 export function isSameFeed(tracked: Tracked, feed: Feed, shared: number, moved: boolean): boolean {
-  if (tracked.memory.fullAt === undefined) return true;
   const ids = compareIds(tracked, feed);
   const related = shared > 0 || sharesTitle(tracked, feed);
   if (moved) return ids === "equal" || (ids === "lacking" && related);

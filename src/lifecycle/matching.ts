@@ -1,9 +1,10 @@
+import type { Entry } from "../formats/model.js";
 import { type Known, type Sought, type Traces, textClue } from "./items.js";
 
 export interface Evidence {
   /** The items are all that the feed lists, so a stored entry that is not among them may have changed its key. */
   whole: boolean;
-  /** They come from a new address, where an id like "1" may belong to another feed. */
+  /** They come from another address or under another feed id, so an id like "1" may belong to another entry. */
   elsewhere?: boolean;
 }
 
@@ -59,7 +60,11 @@ export function matchEntries<Item extends Sought>(items: Item[], known: Known[],
     const byHash = groupBy(entries, (other) => [other.hash]);
     for (const sharer of group) for (const other of byHash.get(sharer.hash) ?? []) pair(sharer, other);
     pairUnique(...left(group, entries), (one) => dated(one, `${one.url}\n${one.title}`), pair);
-    pairUnique(group, entries, item.keyedBy === "id" ? (one) => `${one.url}\n${one.title}` : textClue, pair);
+    const unlessNews = (sharer: Item, other: Known) => {
+      if (!isLater(sharer, other) || sharer.bodyHash === other.bodyHash) pair(sharer, other);
+    };
+    if (item.keyedBy === "id") pairUnique(group, entries, (one) => `${one.url}\n${one.title}`, pair);
+    pairUnique(group, entries, item.keyedBy === "id" ? (one) => one.url : textClue, unlessNews);
   }
   if (!evidence.whole || matches.size === items.length) return matches;
 
@@ -75,17 +80,20 @@ export function matchEntries<Item extends Sought>(items: Item[], known: Known[],
   return matches;
 }
 
-/** Whether an item is news although a stored entry has its key. */
+/** Whether an item was published at another time. A time of last change, which any edit moves, says nothing. */
+function isLater(item: Sought & { entry?: Entry }, known: Known): boolean {
+  const onlyRevised = item.keyedBy === "id" && item.entry !== undefined && !item.entry.published;
+  return !onlyRevised && item.published !== null && known.published !== null && item.published !== known.published;
+}
+
+/** Whether an item is news although a stored entry has its key. Taking it for an edit would overwrite that entry. */
 function reusesKey(item: Sought, entry: Known, { elsewhere }: Evidence): boolean {
-  const bothDated = item.published !== null && entry.published !== null;
-  const newDate = bothDated && item.published !== entry.published;
   const newTitle = item.title !== entry.title;
-  const newBody = item.bodyHash !== entry.bodyHash;
-  if (item.keyedBy === "url") return newTitle && newDate;
-  if (item.keyedBy === "text") return newBody && newDate;
-  // An edit leaves something as it was. Taking this for one would overwrite another article.
-  const newUrl = item.url !== null && entry.url !== null && item.url !== entry.url;
-  return newUrl && newTitle && (newBody || !item.bodyHash) && (newDate || (!bothDated && elsewhere === true));
+  if (item.keyedBy === "url") return newTitle && isLater(item, entry);
+  if (item.keyedBy === "text") return item.bodyHash !== entry.bodyHash && isLater(item, entry);
+  const tied = (trace: "url" | "published" | "bodyHash") => Boolean(item[trace]) && item[trace] === entry[trace];
+  if (!newTitle || tied("url") || tied("published") || tied("bodyHash")) return false;
+  return elsewhere === true || (item.url !== null && entry.url !== null && isLater(item, entry));
 }
 
 function pairUnique<Item extends Traces>(

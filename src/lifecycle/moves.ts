@@ -5,10 +5,11 @@ export const MAX_HOPS = 10;
 export const MAX_FEED_URL = 2048;
 const FORMER_URLS = 10;
 
-/** The hop that ends the leading run of permanent ones, if that is a new address. A refused move is temporary. */
+/** The hop that ends the leading run of permanent ones, if that is a new address and no refused one is on the way. */
 export function permanentHop({ url, memory }: Tracked, hops: Hop[]): Hop | undefined {
-  const end = hops.findIndex((hop) => !hop.permanent || memory.refusedUrls?.includes(hop.to));
-  const hop = hops[(end < 0 ? hops.length : end) - 1];
+  const end = hops.findIndex((hop) => !hop.permanent);
+  const run = end < 0 ? hops : hops.slice(0, end);
+  const hop = run.some(({ to }) => memory.refusedUrls?.includes(to)) ? undefined : run.at(-1);
   return hop && hop.to !== url && hop.to.length <= MAX_FEED_URL ? hop : undefined;
 }
 

@@ -3,12 +3,12 @@ import type { Feed } from "../formats/model.js";
 import { type Arrivals, NO_ARRIVALS, planArrivals } from "./arrivals.js";
 import { beginChange } from "./change.js";
 import { endByAnswer, endByMarker, type Moment, noteFailure, noteSuccess } from "./endings.js";
-import { adoptId, askAbout, isSameFeed, noteSteadyId, titleOf } from "./identity.js";
+import { adoptId, askAbout, compareIds, isSameFeed, noteSteadyId, titleOf } from "./identity.js";
 import { type Item, type Known, shorten } from "./items.js";
 import { matchEntries } from "./matching.js";
 import { followMove, permanentHop, refuseUrl } from "./moves.js";
 import { hintsOf, notePosts, noteTurnover, schedule } from "./schedule.js";
-import { auditShortcut, noteBody, noteUnsent } from "./shortcuts.js";
+import { auditShortcut, noteBody, noteEmpty, noteUnsent } from "./shortcuts.js";
 import { trafficOf } from "./traffic.js";
 import type { Answer, Change, FeedAnswer, NewNotice, Tracked, Traffic } from "./types.js";
 
@@ -32,6 +32,8 @@ export interface Poll extends Moment, Listing {
   announced?: boolean;
   /** The address that this document names gave a feed, which is planned next. */
   movingOn?: boolean;
+  /** The poll is the subscription's first, though a document earlier in it may have been stored already. */
+  first?: boolean;
   /** The feed was lost, and `isLostFeed` has recognised it in this answer. */
   found?: boolean;
   /** For the notice, should the feed turn `missing`. */
@@ -48,6 +50,7 @@ export function plan(tracked: Tracked, poll: Poll): Plan {
   const change = beginChange(tracked);
   const { next } = change;
   if (answer.kind === "failure" && answer.offline) {
+    next.memory.excusedAt = now;
     if (!next.memory.failure) {
       next.nextPollAt = now + RETRY_WHEN_OFFLINE;
       next.memory.scheduleReason = "Soon, as this machine's network seemed to be down.";
@@ -56,6 +59,7 @@ export function plan(tracked: Tracked, poll: Poll): Plan {
   }
 
   next.polledAt = now;
+  next.memory.excusedAt = undefined;
   next.lastHttpStatus = answer.said.status ?? null;
   let arrivals = NO_ARRIVALS;
   if (answer.kind === "feed") arrivals = takeDocument(change, tracked, answer, poll);
@@ -113,23 +117,33 @@ function takeDocument(change: Change, tracked: Tracked, answer: FeedAnswer, poll
   const { feed, delta } = answer;
   const { items, known, now } = poll;
   const { memory } = change.next;
-  const first = memory.fullAt === undefined;
+  const first = poll.first || memory.fullAt === undefined;
   const cutOff = feed.warnings.some(({ code }) => code === "truncated");
   const hop = permanentHop(tracked, answer.hops);
-  const matches = matchEntries(items, known, { whole: !delta, elsewhere: hop !== undefined });
+  const elsewhere = memory.cache?.url !== answer.url || hop !== undefined || compareIds(tracked, feed) === "different";
+  const matches = matchEntries(items, known, { whole: !delta, elsewhere });
   // A delta answers this feed's own validator, and so vouches for the entries that it leaves out.
   const shared = delta ? Math.max(matches.size, 1) : matches.size;
-  const same = poll.found || isSameFeed(tracked, feed, shared, hop !== undefined);
+  const same = first || poll.found || isSameFeed(tracked, feed, shared, hop !== undefined);
 
   if (cutOff) takeFailure(change, CUT_OFF, poll);
   else noteSuccess(change, now);
   if (!same && !cutOff) askAbout(change, feed, hop?.to ?? tracked.url, shared);
   if (!same && shared === 0) return NO_ARRIVALS;
 
-  const placing = { now: first ? now : poll.startedAt, byDate: first, readBefore: memory.imported?.readBefore };
+  // Above what the last poll brought, even where the clock has stood still.
+  const arrival = first ? now : Math.max(poll.startedAt, Math.min((tracked.polledAt ?? 0) + 1, now + 1));
+  const placing = { now: arrival, byDate: first, readBefore: memory.imported?.readBefore };
+  if (cutOff) {
+    // What is missing from it may only have been cut off, so a likeness to that waits for a whole document.
+    const certain = matchEntries(items, known, { whole: false, elsewhere });
+    return planArrivals(
+      items.filter((item) => certain.has(item) || !matches.has(item)),
+      certain,
+      placing,
+    );
+  }
   const arrivals = planArrivals(items, matches, placing);
-  if (cutOff) return arrivals;
-
   if (!first && !delta) noteTurnover(memory, items.length, arrivals.add.length, now);
   if (first) notePosts(memory, items, null, now);
   else notePosts(memory, arrivals.add, tracked.polledAt, now);
@@ -140,9 +154,8 @@ function takeDocument(change: Change, tracked: Tracked, answer: FeedAnswer, poll
   if (!hop) auditShortcut(change, tracked, answer.said, arrivals.add, now);
   if (delta) noteUnsent(change, answer);
   else noteBody(change, answer, answer.body, now);
-  // A feed that empties is often being rebuilt, under the validators that the full one will have.
-  if (!delta && items.length === 0) memory.cache = undefined;
-  else memory.imported = undefined;
+  if (items.length > 0) memory.imported = undefined;
+  else if (!delta) noteEmpty(change, tracked);
   if (same) adoptDocument(change, answer, poll);
   return arrivals;
 }

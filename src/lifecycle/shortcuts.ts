@@ -61,9 +61,16 @@ export function noteBody(change: Change, answer: Answer, body: Body, now: number
   const { memory } = change.next;
   const { lastModified, digest, badDigest } = answer.said;
   if (badDigest) distrust(change, "digest", "does not match what it sends");
-  memory.cache = { url: answer.url, etag: workingTag(answer, memory.cache), lastModified, digest, ...body };
+  const empty = answer.kind === "same-body" ? memory.cache?.empty : undefined;
+  memory.cache = { url: answer.url, etag: workingTag(answer, memory.cache), lastModified, digest, empty, ...body };
   memory.fullAt = now;
   memory.cutShortBy = undefined;
+}
+
+/** A feed that suddenly empties is often being rebuilt, under the validators that the full one will have. */
+export function noteEmpty({ next: { memory } }: Change, before: Tracked): void {
+  const sudden = before.memory.cache !== undefined && !before.memory.cache.empty;
+  memory.cache = sudden || !memory.cache ? undefined : { ...memory.cache, empty: true };
 }
 
 /** Takes the validators of an answer whose body was left out, cut off at the headers, or only a delta. */

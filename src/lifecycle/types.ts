@@ -50,6 +50,8 @@ export interface Memory {
   ceiling?: number;
   scheduleReason?: string;
   failure?: Failure;
+  /** When the last poll failed, if that was put down to this machine's network. */
+  excusedAt?: number;
   sunset?: number;
   stoppedBecause?: string;
   /** The end marker that has stopped this feed once already. */
@@ -93,6 +95,8 @@ export interface Cache {
   lastModified?: string;
   digest?: string;
   hash?: string;
+  /** It listed no entry. */
+  empty?: boolean;
   /** Bytes as sent, and decompressed. */
   wireSize: number;
   size: number;

@@ -7,9 +7,11 @@ import { subscriptionsAt, subscriptionsById } from "../store/subscriptions.js";
 
 async function findDoubles(session: Session, one: number, other: number): Promise<Double[]> {
   const sought = (await allKnown(session, other)).map((known) => ({ ...known, keyedBy: "id" as const }));
-  const matches = matchEntries(sought, await allKnown(session, one), { whole: true });
+  const matches = matchEntries(sought, await allKnown(session, one), { whole: true, elsewhere: true });
+  // One of each pair is deleted, so a shared key is not enough.
+  const alike = [...matches].filter(([a, b]) => a.title === b.title || (a.bodyHash && a.bodyHash === b.bodyHash));
   // The entry that was there first stays, in its place, unless it has been pruned.
-  return [...matches].map(([a, b]) =>
+  return alike.map(([a, b]) =>
     (a.pruned === b.pruned ? a.id < b.id : b.pruned) ? { keep: a, drop: b } : { keep: b, drop: a },
   );
 }

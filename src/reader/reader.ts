@@ -28,7 +28,7 @@ export interface Reader {
 
   /**
    * Subscribes to a feed, or to the first feed that a page names, and stores its entries.
-   * Where the user has that feed already, it gives that subscription.
+   * Where the user has that feed already, it gives that subscription, resumed if it had stopped.
    */
   subscribe(address: string, options?: { title?: string; folder?: string }): Promise<T.Subscription>;
   /** The feed at an address, or all that the page there names. Stores nothing. */

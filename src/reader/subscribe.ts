@@ -1,11 +1,12 @@
+import { resume } from "../lifecycle/decisions.js";
 import { permanentHop } from "../lifecycle/moves.js";
 import { subscriptionsAt, untracked, updateSettings } from "../store/subscriptions.js";
-import { commitPlan, type Planned } from "./commit.js";
+import { commitPlan, type Planned, writeChange } from "./commit.js";
 import type { Context } from "./context.js";
 import { reachFeed } from "./discover.js";
 import { takeTrail } from "./polling/poll.js";
 import { checkLength, cleanName, startSubscription } from "./start-subscription.js";
-import { feed } from "./subscriptions.js";
+import { feed, findSubscription } from "./subscriptions.js";
 import type { Subscription } from "./types.js";
 
 export async function subscribe(
@@ -19,20 +20,23 @@ export async function subscribe(
   const { url, credentials, allowPrivate } = question;
   checkLength(url);
   const startedAt = context.now();
-  const movedTo = permanentHop(untracked(url, allowPrivate, startedAt), trail[0].hops)?.to;
+  const last = trail.findLast((answer) => answer.kind === "feed") ?? trail[0];
+  const movedTo = permanentHop(untracked(url, allowPrivate, startedAt), last.hops)?.to;
 
   // First the row alone: should the entries not follow, it is simply due.
-  const { subscription, isNew } = await store.write([userId], async (session) => {
+  const subscription = await store.write([userId], async (session) => {
     const there = [
       ...(await subscriptionsAt(session, userId, url)),
       ...(movedTo ? await subscriptionsAt(session, userId, movedTo) : []),
     ];
     const existing = there.findLast(({ role }) => role === "feed");
-    if (existing) await updateSettings(session, [existing.id], { ...names, credentials });
-    const given = { userId, url, credentials, private: allowPrivate, ...names };
-    return { subscription: existing ?? (await startSubscription(session, given, startedAt)), isNew: !existing };
+    if (!existing)
+      return startSubscription(session, { userId, url, credentials, private: allowPrivate, ...names }, startedAt);
+    await updateSettings(session, [existing.id], { ...names, credentials });
+    if (!last.feed.ended) await writeChange(session, existing, resume(existing, startedAt), startedAt);
+    return findSubscription(context, existing.id, session);
   });
   const run = { context, startedAt, commit: (planned: Planned) => commitPlan(context, planned) };
-  if (isNew || subscription.url === url) await takeTrail(run, subscription, trail);
+  await takeTrail(run, subscription, subscription.url === url ? trail : [last]);
   return feed(context, subscription.id);
 }

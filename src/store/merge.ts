@@ -70,16 +70,22 @@ export async function mergeSubscriptions(
     keys.map((key) => ({ ...repoint(key), subscriptionId: into.id })),
   );
 
-  for (const table of ["entries", "tombstones"] as const) {
+  for (const table of ["entries", "tombstones", "history"] as const) {
     await db.updateTable(table).set({ subscriptionId: into.id }).where("subscriptionId", "=", from.id).execute();
   }
   await db.deleteFrom("notices").where("subscriptionId", "=", from.id).execute();
   await moveTraffic(session, from.id, into.id);
   await db.updateTable("subscriptions").set({ mergedInto: into.id }).where("mergedInto", "=", from.id).execute();
   await updateSettings(session, [from.id], { role: "merged", mergedInto: into.id, credentials: null });
+  const [elder, younger] = into.id < from.id ? [into, from] : [from, into];
+  await db
+    .updateTable("subscriptions")
+    .set({ interval: elder.interval ?? younger.interval })
+    .where("id", "=", into.id)
+    .execute();
   await updateSettings(session, [into.id], {
-    customTitle: into.customTitle ?? from.customTitle,
-    folder: into.folder ?? from.folder,
+    customTitle: elder.customTitle ?? younger.customTitle,
+    folder: elder.folder ?? younger.folder,
     credentials: from.credentials,
     shareable: into.shareable && from.shareable,
     fullText: into.fullText || from.fullText,

@@ -159,3 +159,9 @@ test("many feeds are polled at once, but few of one host", async () => {
   expect(open.mostOfOne).toBeLessThanOrEqual(4);
   expect(open.most).toBeGreaterThan(4);
 });
+
+test("a feed that is always empty is asked conditionally", async () => {
+  const s = await story({ body: rss([]), headers: { etag: '"1"' } });
+  await s.poll();
+  expect(s.sent()["if-none-match"]).toBe('"1"');
+});

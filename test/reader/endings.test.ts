@@ -197,3 +197,14 @@ describe("when nothing can be reached", () => {
     expect((await reader.feed(1)).lastError).toContain("a.test");
   });
 });
+
+test("subscribing again to a stopped feed that works resumes it", async () => {
+  const s = await story(rss(["A"]));
+  await s.poll(410);
+  expect(await s.reader.subscribe(s.server.set("/feed", rss(["B", "A"])))).toMatchObject({
+    id: s.id,
+    status: "active",
+    unread: 2,
+  });
+  expect(await s.notices()).toEqual([]);
+});

@@ -248,3 +248,12 @@ describe("the address guard", () => {
     expect((await reader.feed(id)).lastError).toContain("private");
   });
 });
+
+test("undoing a move of two hops lasts", async () => {
+  const s = await story(rss(["A"]));
+  s.server.set("/between", redirect(301, s.server.set("/new", rss(["A"]))));
+  await s.poll(redirect(301, "/between"));
+  await s.reader.undoMove(s.id);
+  await s.poll();
+  expect((await s.feed()).url).toBe(s.url);
+});
