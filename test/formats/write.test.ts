@@ -160,6 +160,13 @@ test.each([
   ["rss-2.0", { updated: new Date("never") }, "invalid-field", "feed.updated"],
   ["json-1.1", { published: "2024-05-01" }, "invalid-field", "feed.published"],
   ["rss-2.0", { siteUrl: "example.org" }, "invalid-field", "feed.siteUrl"],
+  ["rss-2.0", { title: 7 }, "invalid-field", "feed.title"],
+  ["atom-1.0", { authors: ["Ann"] }, "invalid-field", "feed.authors"],
+  ["rss-2.0", { authors: { name: "Ann" } }, "invalid-field", "feed.authors"],
+  ["json-1.1", { categories: [{ name: "Birds" }] }, "invalid-field", "feed.categories[0].term"],
+  ["json-1.1", { entries: [null] }, "invalid-field", "feed.entries"],
+  ["rss-2.0", { entries: [{ title: "T", categories: ["Birds"] }] }, "invalid-field", "entries[0].categories"],
+  ["rss-2.0", { entries: [{ title: "T", enclosures: ["/1.mp3"] }] }, "invalid-field", "entries[0].enclosures"],
   ["rss", {}, "unknown-format", "rss-2.0"],
 ])("%s refuses %o", (format, change, code, named) => {
   expect(() => writeFeed({ ...fullFeed(), ...change }, { format })).toThrow(
@@ -226,11 +233,14 @@ test("an empty feed converts to RSS 1.0, which must have an item, with its site 
   expect(through(feed, "rss-1.0").entries).toMatchObject([{ title: "News", url: "https://example.org/" }]);
 });
 
-test("JSON holds any content exactly", () => {
+test("JSON holds any text exactly", () => {
   fc.assert(
     fc.property(fc.oneof(html, fc.string({ unit: "binary" }), fc.string({ unit: "binary-ascii" })), (content) => {
-      const text = writeFeed({ title: "T", entries: [{ id: "1", content }] }, { format: "json-1.1" });
-      expect(JSON.parse(text).items).toEqual([{ id: "1", content_html: content }]);
+      const name = `a${content}`;
+      const entry = { id: name, title: name, content, authors: [{ name }], categories: [{ term: name }] };
+      expect(JSON.parse(writeFeed({ title: "T", entries: [entry] }, { format: "json-1.1" })).items).toEqual([
+        { id: name, title: name, content_html: content, authors: [{ name }], tags: [name] },
+      ]);
     }),
     { seed: 6, numRuns: 300 },
   );

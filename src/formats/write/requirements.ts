@@ -38,6 +38,8 @@ export const isWritableDate = (date: unknown): date is Date =>
 
 export const hasAuthor = ({ authors }: FeedInput | EntryInput): boolean => authors?.some(nameOf) ?? false;
 
+const isObject = (value: unknown): boolean => typeof value === "object" && value !== null;
+
 function has<T>(owner: T, field: keyof T): boolean {
   const value = owner[field];
   // An empty text is a statement that there is nothing to say; an empty title, id or address is none.
@@ -52,6 +54,21 @@ export function assertWritable(feed: FeedInput, format: FeedFormat): void {
     new GodwitError("missing-field", `${format} requires ${field}. Set it, or let completeFeed fill it in.`);
   const invalid = (field: string, rule: string) => new GodwitError("invalid-field", `${field} must be ${rule}.`);
 
+  // An untyped caller's `authors: ["Ann"]` must not vanish in silence.
+  function assertList(list: readonly unknown[] | undefined, path: string, field: string, shape: string): void {
+    if (list == null || (Array.isArray(list) && list.every(isObject))) return;
+    throw invalid(`${path}.${field}`, `a list of ${shape}`);
+  }
+
+  function assertTypes({ title, authors, contributors, categories }: FeedInput | EntryInput, path: string): void {
+    if (title != null && typeof title !== "string") throw invalid(`${path}.title`, "a string");
+    assertList(authors, path, "authors", "{ name, email, url }");
+    assertList(contributors, path, "contributors", "{ name, email, url }");
+    assertList(categories, path, "categories", "{ term, scheme, label }");
+    const unnamed = categories?.findIndex(({ term }) => typeof term !== "string") ?? -1;
+    if (unnamed >= 0) throw invalid(`${path}.categories[${unnamed}].term`, "a string");
+  }
+
   function assertFields<T extends FeedInput | EntryInput>(owner: T, path: string, needs: Needs<T>): void {
     for (const need of needs) {
       if (Array.isArray(need) ? need.some((field) => has(owner, field)) : has(owner, need)) continue;
@@ -62,6 +79,7 @@ export function assertWritable(feed: FeedInput, format: FeedFormat): void {
           .join(" or "),
       );
     }
+    assertTypes(owner, path);
     if (owner.published != null && !isWritableDate(owner.published)) throw invalid(`${path}.published`, "a valid Date");
     if (owner.updated != null && !isWritableDate(owner.updated)) throw invalid(`${path}.updated`, "a valid Date");
     if (isAtom && owner.id && !isIri(owner.id)) {
@@ -77,6 +95,8 @@ export function assertWritable(feed: FeedInput, format: FeedFormat): void {
     }
   }
 
+  if (!isObject(feed)) throw invalid("feed", "an object");
+  assertList(feed.entries, "feed", "entries", "objects");
   assertFields(feed, "feed", REQUIRED[format].feed);
   if (format.startsWith("rss")) assertLink(feed.siteUrl, "feed.siteUrl");
   const base = feed.syndication?.updateBase;
@@ -88,6 +108,7 @@ export function assertWritable(feed: FeedInput, format: FeedFormat): void {
     assertFields(entry, path, REQUIRED[format].entry);
     if (format === "rss-0.91" || format === "rss-1.0") assertLink(entry.url, `${path}.url`);
     if (needsAuthors && !hasAuthor(entry)) throw missing(`feed.authors or ${path}.authors`);
+    assertList(entry.enclosures, path, "enclosures", "{ url, type, length }");
     entry.enclosures?.forEach(({ url, type }, position) => {
       if (!url) throw missing(`${path}.enclosures[${position}].url`);
       if (!type && TYPED_ENCLOSURES.includes(format)) throw missing(`${path}.enclosures[${position}].type`);
