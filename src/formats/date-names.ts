@@ -1,7 +1,7 @@
 /** Lower case and without accents, as the tables here are keyed. */
 export const foldName = (name: string): string => name.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "");
 
-const ENGLISH_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
+export const ENGLISH_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
 
 // Where two languages share a name, the earlier one has it.
 const LANGUAGES =
@@ -43,35 +43,40 @@ export function foreignMonth(name: string): number | undefined {
 
 // Hours east of Greenwich. An ambiguous name has the meaning that it most often has in feeds.
 const ZONES: [number, string][] = [
-  [-10, "hst"],
-  [-9, "akst hdt"],
+  [-10, "hst hast"],
+  [-9, "akst hdt hadt"],
   [-8, "pst akdt"],
   [-7, "mst pdt"],
   [-6, "cst mdt"],
-  [-5, "est cdt cot pet"],
-  [-4, "ast edt clt vet"],
+  [-5, "est cdt cot pet ect"],
+  [-4, "ast edt clt vet bot pyt"],
   [-3.5, "nst"],
   [-3, "adt art brt clst uyt"],
   [-2.5, "ndt"],
-  [-2, "brst"],
+  [-2, "brst uyst"],
   [0, "z ut utc gmt wet"],
   [1, "cet met mez bst west wat"],
   [2, "cest cedt mest mesz eet sast cat"],
   [3, "eest msk eat idt trt"],
   [3.5, "irst"],
-  [4, "msd gst"],
-  [5, "pkt"],
+  [4, "msd gst azt samt"],
+  [4.5, "aft"],
+  [5, "pkt uzt yekt"],
   [5.5, "ist"],
   [5.75, "npt"],
-  [7, "ict wib"],
-  [8, "hkt sgt awst pht myt wita"],
-  [9, "jst kst wit"],
+  [6, "btt omst"],
+  [6.5, "mmt"],
+  [7, "ict wib krat novt"],
+  [8, "hkt sgt awst pht myt wita irkt"],
+  [9, "jst kst wit yakt"],
   [9.5, "acst"],
-  [10, "aest"],
+  [10, "aest chst vlat"],
   [10.5, "acdt"],
   [11, "aedt"],
-  [12, "nzst"],
+  [12, "nzst fjt"],
+  [12.75, "chast"],
   [13, "nzdt"],
+  [13.75, "chadt"],
 ];
 
 /** Minutes east of Greenwich, by a zone's abbreviation. */
@@ -81,6 +86,7 @@ export const ZONE_OFFSETS = new Map(
 
 /** Abbreviations that leave daylight saving to the date. */
 export const ZONE_REGIONS = new Map([
+  ["at", "America/Halifax"],
   ["et", "America/New_York"],
   ["ct", "America/Chicago"],
   ["mt", "America/Denver"],

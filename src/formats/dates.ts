@@ -1,4 +1,12 @@
-import { englishMonth, foldName, foreignMonth, regionOffset, ZONE_OFFSETS, ZONE_REGIONS } from "./date-names.js";
+import {
+  ENGLISH_MONTHS,
+  englishMonth,
+  foldName,
+  foreignMonth,
+  regionOffset,
+  ZONE_OFFSETS,
+  ZONE_REGIONS,
+} from "./date-names.js";
 
 const RFC_822 = /^[A-Za-z]{3}, \d\d [A-Z][a-z]{2} \d{4} \d\d:\d\d:\d\d (?:GMT|[+-][01]\d[0-5]\d)$/;
 const RFC_3339 = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{3})?(?:Z|[+-][01]\d:[0-5]\d)$/;
@@ -7,6 +15,8 @@ const TIME =
 const OFFSET = /(?:^|[\s,]|gmt|utc?|z)([+-])\s?(\d\d?)(?::?([0-5]\d))?(?::00)?(?!\d)/;
 /** Americans write "03/05/2024" for the 5th of March. With dots, spaces or a foreign weekday, the day comes first. */
 const MONTH_FIRST = /^\s*(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\s*)?\d+[/-]/;
+/** Seconds or milliseconds, bare or as .NET wraps them. */
+const UNIX_TIME = /^(?:\/Date\()?((?:1\d|2[01])\d{8})(?:\.(?=\d)|(?=\d{3}\b)|\b)(\d*)(?:(?:[+-]\d{4})?\)\/)?$/;
 const REGION = /\b[a-z]{2,}(?:\/[a-z_]{3,}(?:-[a-z]+)*){1,2}\b(?![/+-])/;
 
 /**
@@ -56,18 +66,31 @@ function sinceMidnight(hour: number, minute: number, second: number): number {
 
 /** Takes out the time of day and the zone, and reads what is left as the day. */
 function looseTime(written: string): number {
-  if (/^[12]\d{9}(?:\d{3})?$/.test(written) && written < "22") return Number(written.padEnd(13, "0"));
+  const [, seconds, fraction = ""] = UNIX_TIME.exec(written) ?? [];
+  if (seconds) return Number(seconds + fraction.slice(0, 3).padEnd(3, "0"));
   let text = (/[^ -~]/.test(written) ? foldName(spellInLatin(written)) : written.toLowerCase())
     .replace(/\([^()]*\)/g, " ")
     .replace(/^(\d{4})-?(?:w(\d\d)-?([1-7])|(\d{3}))(?=$|t)/, spellAsCalendarDay)
     .replace(/^\d\d(?=-\d\d-\d\d(?:$|[ t]))/, (year) => String(fullYear(year)))
-    .replace(/\b(?:([ecmp])(?:astern|entral|ountain|acific))(?: ([sd])(?:tandard|aylight))? time/, "$1$2t")
+    .replace(/\b([cew])(?:entral|astern|estern) european (?:(s)ummer |standard )?time/, "$1e$2t")
+    .replace(/(?<![/\w])([ecmp])(?:astern|entral|ountain|acific)(?: ([sd])(?:tandard|aylight))?(?: time|$)/, "$1$2t")
+    // These zones count westwards.
+    .replace(/etc\/gmt([+-])(?=\d\d?$)/, (_, sign) => (sign === "+" ? "gmt-" : "gmt+"))
+    // Go repeats the offset of a zone that has no name, and may add a reading of its monotonic clock.
+    .replace(/ m=[+-][\d.]+$|(?<=[+-]\d{4}) [+-]\d+\b/g, "")
+    // Java's `getYear` counts from 1900.
+    .replace(/(?<=\d [a-z]{3} )1\d\d(?= \d\d?:)/, (year) => String(1900 + Number(year)))
+    .replace(/(?<=\d{4} \d\d)(?= [+-]\d{4}$)|(?<=\d{4} \d\d?)h$/, ":00")
+    .replace(/(?<=:\d\d):(?=[+-])/, "")
     // A plus sign is lost in a URL's query, or doubled by a template.
-    .replace(/(:\d\d(?:\.\d+)?) (?:[+-](?=[+-])|(?=[01]\d:[03]0$|0\d[03]0$))/, "$1 +")
+    .replace(/(:\d\d(?:\.\d+)?) (?:[+-](?=[+-])|(?=[01]\d:[03]0$|(?:0\d|1[0-4])[03]0$))/, "$1 +")
     .replace("+-", "-")
-    .replace(/^(\d{4})(\d\d)(\d\d)(?=$|t|\d{6}\b| )/, "$1-$2-$3 ")
+    .replace(/^(\d{4})(\d\d)(\d\d)(?=$|t|\d{4}(?:\d\d)?\b| )/, "$1-$2-$3 ")
     .replace(/(-\d\d[ t]+)(\d\d)(\d\d)(\d\d)?(?!\d)/, (_, day, h, m, s) => `${day}${h}:${m}:${s ?? "00"}`)
-    .replace(/(\d{4},? )(\d\d?)\.(\d\d)(?:\.(\d\d))?(?![\d.])/, (_, day, h, m, s) => `${day}${h}:${m}:${s ?? "00"}`)
+    .replace(
+      /(\d{4},? |-\d\d[ t])(\d\d?)\.(\d\d)(?:\.(\d\d))?(?![\d.])/,
+      (_, day, h, m, s) => `${day}${h}:${m}:${s ?? "00"}`,
+    )
     .replace(/^(\d{4}-\d\d-\d\d)(?=[+-]\d\d:\d\d$)/, "$1 00:00");
   const region = REGION.exec(text)?.[0];
   if (region) text = text.replace(region, " ");
@@ -92,7 +115,7 @@ function looseTime(written: string): number {
     const minutes = Number(offset[2]) * 60 + Number(offset[3] ?? 0);
     return minutes >= 24 * 60 ? Number.NaN : local - (offset[1] === "-" ? -minutes : minutes) * 60_000;
   }
-  return local - namedOffset(after.match(/[a-z]+/g) ?? [], region, local) * 60_000;
+  return local - namedOffset((time ? after.match(/[a-z]+/g) : text.match(/[a-z]+$/)) ?? [], region, local) * 60_000;
 }
 
 /** ISO 8601's day of a week or of a year, as year, month and day. */
@@ -103,11 +126,19 @@ function spellAsCalendarDay(_: string, year: string, week?: string, weekday?: st
   return day > 371 ? "" : new Date(Date.UTC(Number(year), 0, day)).toISOString().slice(0, 10);
 }
 
+const CHINESE_NUMBERS = "一 二 三 四 五 六 七 八 九 十 十一 十二".split(" ");
+
 /** Chinese, Japanese and Korean put "am" and "pm" first, and a sign after each number. */
 const spellInLatin = (text: string): string =>
   text
     .normalize("NFKC")
-    .replaceAll("−", "-")
+    .replace(/−|–(?=\d)/g, "-")
+    .replace(/[٠-٩۰-۹]/g, (digit) => String(digit.charCodeAt(0) % 16))
+    // A template for RFC 822 may be filled in with the local word for "month 3".
+    .replace(
+      /(?<=\d )(\d\d?|[一二三四五六七八九十]{1,2})[月월](?= \d{4})/,
+      (_, month) => ENGLISH_MONTHS[(Number(month) || CHINESE_NUMBERS.indexOf(month) + 1) - 1] ?? "",
+    )
     .replace(/(\d)[時时시]\s?(\d+)[分분]\s?(\d+)?/, (_, h, m, s) => `${h}:${m}:${s ?? "00"}`)
     .replace(/(?:(上午|午前|오전)|下午|午後|오후)\s*([\d:]+)/, (_, am, clock) => ` ${clock} ${am ? "am" : "pm"}`);
 

@@ -4,7 +4,7 @@ import { decodeBuffer } from "encoding-sniffer";
  * Turns a feed, OPML file or web page into text. A byte order mark counts first, then the charset of
  * `contentType`, then the document's own declaration, if that is in the first `sniffBytes`. The default is UTF-8.
  */
-export function decodeText(input: Uint8Array | string, contentType?: string, sniffBytes = 1024): string {
+export function decodeText(input: Uint8Array | string, contentType?: string | null, sniffBytes = 1024): string {
   if (typeof input === "string") return input.charCodeAt(0) === 0xfeff ? input.slice(1) : input;
   // Templates leave blank lines before the declaration, which counts only at the very start.
   const blank = Math.max(

@@ -14,8 +14,12 @@ type Json = Record<string, unknown>;
 const isRecord = (value: unknown): value is Json =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
-/** Publishers give one value where a list is due. */
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : value == null ? [] : [value]);
+/** Publishers give one value where a list is due, and PHP writes a list with gaps as an object with numbers for keys. */
+function listOf(value: unknown): unknown[] {
+  if (Array.isArray(value)) return value;
+  if (isRecord(value) && Object.keys(value).every((key) => /^\d+$/.test(key))) return Object.values(value);
+  return value == null ? [] : [value];
+}
 
 function textOf(value: unknown): string | undefined {
   if (typeof value !== "string") return typeof value === "number" ? String(value) : undefined;

@@ -1,3 +1,4 @@
+import { types } from "node:util";
 import { withoutLoneSurrogates } from "./characters.js";
 import { decodeText, XML_DECLARATION_BYTES } from "./decode.js";
 import { FeedError } from "./errors.js";
@@ -11,9 +12,9 @@ import { Source } from "./xml/source.js";
 
 export interface ParseOptions {
   /** Where the document came from. Relative URLs resolve against it. */
-  url?: string | undefined;
+  url?: string | URL | undefined;
   /** The `Content-Type` header, for its charset. The format is told from the document itself. */
-  contentType?: string | undefined;
+  contentType?: string | null | undefined;
   /** Also give the XML elements that the model has no place for, on the feed and on each entry. */
   unknownElements?: boolean | undefined;
   /** The largest document to read. The default is 100 MiB. */
@@ -32,16 +33,20 @@ const REFUSALS = {
  *
  * @throws {FeedError} where the document is no feed, or passes a limit.
  * @example
- * const feed = parseFeed(await response.bytes(), { url: response.url });
+ * const feed = parseFeed(await response.arrayBuffer(), { url: response.url });
  */
-export function parseFeed(input: Uint8Array | string, options: ParseOptions = {}): Feed {
+export function parseFeed(document: Uint8Array | ArrayBuffer | string, options: ParseOptions = {}): Feed {
+  const input = types.isAnyArrayBuffer(document) ? new Uint8Array(document) : document;
+  if (typeof input !== "string" && !types.isUint8Array(input)) {
+    throw new FeedError("not-a-feed", "parseFeed takes a document as text or bytes. Is an await missing?");
+  }
   checkSize(input, options.maxBytes);
   const text = decodeText(
     typeof input === "string" ? withoutLoneSurrogates(input) : input,
     options.contentType,
     XML_DECLARATION_BYTES,
   );
-  const url = baseFrom(options.url);
+  const url = baseFrom(options.url?.toString());
   if (/^\s*\{\s*["}]/.test(text)) return readJsonFeed(text, text.indexOf("{"), url);
 
   const root = findRoot(new Source(text));

@@ -67,8 +67,12 @@ export function toPerson(text: string | undefined): Person | undefined {
   if (!text) return undefined;
   const match = text.includes("@") && text.length < 1000 ? EMAIL.exec(text) : null;
   if (!match?.[1]) return { name: text };
+  // A handle such as "DJ@Night" is no address.
+  if (match[1] === text && !/@(?:.*\.|localhost$)/.test(text)) return { name: text };
   const name = (text.slice(0, match.index) + text.slice(match.index + match[0].length))
     .replace(/\(\s*\)|<\s*>|\[\s*\]/, "")
+    .trim()
+    .replace(/^[-–,:|]\s+|(?:\s[-–|]|[,:])$/g, "")
     .trim()
     .replace(/^\((.*)\)$|^"(.*)"$/s, "$1$2")
     .trim();

@@ -384,3 +384,75 @@ describe("what is no feed", () => {
     expect(refusal(rss("<a>".repeat(2000))).code).toBe("too-deep");
   });
 });
+
+describe("what publishers and callers really bring", () => {
+  test("Atom's names and generator are decoded once, and keep what looks like a tag", () => {
+    const text = "R&amp;amp;D &lt;b&gt;x&lt;/b&gt;";
+    expect(parseFeed(atom(`<generator>${text}</generator><author><name>${text}</name></author>`))).toMatchObject({
+      generator: "R&amp;D <b>x</b>",
+      authors: [{ name: "R&amp;D <b>x</b>" }],
+    });
+  });
+
+  test.each([
+    ["ann@example.org - Ann", { name: "Ann", email: "ann@example.org" }],
+    ["Ann, ann@example.org", { name: "Ann", email: "ann@example.org" }],
+    ["Ann@Home", { name: "Ann@Home" }],
+  ])("the author %s", (text, person) => expect(item(`<author>${text}</author>`).authors).toEqual([person]));
+
+  test("RDF keeps its items in any default namespace", () => {
+    const root = '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="urn:x:own">';
+    const feed = parseFeed(`${root}<channel><title>A</title></channel><item><title>B</title></item></rdf:RDF>`);
+    expect(feed).toMatchObject({ title: "A", entries: [{ title: "B" }] });
+  });
+
+  test("escaped HTML is decoded after a comment or a bare less-than sign too", () => {
+    expect(item("<description><!-- <ad> -->&lt;p&gt;Hi&lt;/p&gt;</description>").summary).toBe("<p>Hi</p>");
+    expect(item("<description>1 < 2, &lt;i&gt;so&lt;/i&gt;</description>").summary).toBe("1 < 2, <i>so</i>");
+  });
+
+  test("the xml:base of XHTML's wrapping div outlives the div", () => {
+    const div = '<div xmlns="http://www.w3.org/1999/xhtml" xml:base="b/"><img src="c.png"/></div>';
+    expect(entry(`<content type="xhtml" xml:base="/a/">${div}</content>`).baseUrl).toBe("https://example.org/a/b/");
+  });
+
+  test.each([
+    ['<content>See <a href="/a">this</a></content>', 'See <a href="/a">this</a>'],
+    ['<content type="plain/text">low tide</content>', "low tide"],
+    ['<content type="application/json">[1, 2]</content>', "[1, 2]"],
+    [`<content type="application/octet-stream">${btoa("<p>Mud</p>")}</content>`, "<p>Mud</p>"],
+  ])("wrongly typed content is not garbled: %s", (xml, content) => expect(entry(xml).content).toBe(content));
+
+  test("a media description that is known to be plain stays text, whatever it looks like", () => {
+    const description = (type) => `<media:description${type}>Use &lt;br&gt;</media:description>`;
+    expect(item(description(' type="plain"')).summary).toBe("Use &lt;br&gt;");
+    expect(entry(`<yt:videoId>a</yt:videoId>${description("")}`).summary).toBe("Use &lt;br&gt;");
+  });
+
+  test("a CDATA section runs to its last end where the text in it has one too", () => {
+    expect(item("<description><![CDATA[<p>a[b[0]]>1 &amp; c</p>]]></description>").summary).toBe(
+      "<p>a[b[0]]>1 &amp; c</p>",
+    );
+    expect(item("<title><![CDATA[a]]]]><![CDATA[>b]]></title>").title).toBe("a]]>b");
+  });
+
+  test.each(["subtitle", "webMaster", "generator"])("an unclosed title ends before <%s>", (name) => {
+    expect(parseFeed(rss(`<title>Tides<${name}>Other</${name}><link>/</link>`)).title).toBe("Tides");
+  });
+
+  test("a count of comments is no address", () =>
+    expect(item("<comments>5</comments>")).not.toHaveProperty("commentsUrl"));
+
+  test("a JSON object with numbers for keys is a list", () => {
+    expect(parseFeed(json({ items: { 0: { id: "a" }, 2: { id: "b" } } })).entries).toMatchObject([
+      { id: "a" },
+      { id: "b" },
+    ]);
+  });
+
+  test("what fetch gives is taken as it is, and what is no document is refused", async () => {
+    const bytes = new Response(rss("<link>/a</link>")).arrayBuffer();
+    expect(parseFeed(await bytes, { url: new URL(url), contentType: null }).siteUrl).toBe("https://example.org/a");
+    for (const input of [bytes, undefined]) expect(refusal(input).message).toContain("text or bytes");
+  });
+});

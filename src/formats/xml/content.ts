@@ -41,8 +41,12 @@ function simpleText({ source, start, end, hasMarkup, isCdata }: Element): string
   const written = source.text.slice(start, end);
   if (isCdata) return written;
   if (!hasMarkup) return source.decode(written, start);
-  // A section wrapped in another.
-  return /^\s*<!\[CDATA\[\s*<!\[CDATA\[((?:(?!\]\]>).){0,2000})\]\]>\s*\]\]>\s*$/s.exec(written)?.[1];
+  // A template has wrapped a section around text that has a "]]>" of its own, or that is a section itself.
+  const whole = written.trim();
+  if (!whole.startsWith("<![CDATA[") || !whole.endsWith("]]>")) return undefined;
+  if (!whole.replace(/<!\[CDATA\[.*?\]\]>/gs, "").includes("]]>")) return undefined;
+  source.repairs.note("unclosed-section", start);
+  return whole.slice(9, -3).replace(/^\s*<!\[CDATA\[(.*)\]\]>\s*$/s, "$1");
 }
 
 const same = (text: string): string => text;
@@ -106,7 +110,8 @@ export function htmlOf(element: Element): string | undefined {
 function mixedHtml(element: Element): string {
   const { source, start, end } = element;
   const written = source.text.slice(start, end);
-  const isEscaped = /^[^<]*(?:&lt;[a-z!]|<!\[CDATA\[|$)/i.test(written);
+  // The first tag, escaped or not, tells how the rest is written.
+  const isEscaped = !/&lt;[a-z!]|<!\[CDATA\[|(<\/?[a-z])/i.exec(written.replace(/<!--.*?(?:-->|$)/gs, ""))?.[1];
   return rewrite(element, {
     text: isEscaped ? (text, at) => source.decode(text, at) : same,
     cdata: same,
@@ -149,8 +154,8 @@ function constructOf(element: Element): { value: string | undefined; isHtml: boo
     const constructs = choices.map(constructOf).filter(({ value }) => value);
     return constructs.find((construct) => construct.isHtml) ?? constructs[0] ?? { value: undefined, isHtml };
   }
-  const isBinary = type.includes("/") && !isHtml && !/^text\/|xml\b/.test(type);
-  if (mode === "base64" || (isBinary && !mode)) {
+  const isBinary = !mode && /^(?:application|image|audio|video)\/(?!.*(?:html|xml\b))/.test(type);
+  if (mode === "base64" || (isBinary && !/[^\w+/=\s]/.test(textOf(element) ?? ""))) {
     if (/^(?:image|audio|video)\/|pdf|zip/.test(type)) return { value: undefined, isHtml };
     const text = Buffer.from(textOf(element) ?? "", "base64").toString();
     return { value: withoutControls(text).trim() || undefined, isHtml };
@@ -168,7 +173,8 @@ function constructOf(element: Element): { value: string | undefined; isHtml: boo
     return { value: isInline || (mode === "xml" && element.hasMarkup) ? xhtmlOf(element) : htmlOf(element), isHtml };
   }
   // Child elements are markup, whatever the type says.
-  if (element.hasMarkup && /^\s*<[a-z]/i.test(element.source.text.slice(element.start, element.end))) {
+  const written = element.hasMarkup ? element.source.text.slice(element.start, element.end) : "";
+  if (/^\s*<[a-z]/i.test(written) || (/<\/[a-z]/i.test(written) && !written.includes("<![CDATA["))) {
     return { value: xhtmlOf(element), isHtml: true };
   }
   return { value: textOf(element), isHtml };
@@ -182,7 +188,16 @@ export function atomTextOf(element: Element): string | undefined {
 
 export function atomHtmlOf(element: Element): string | undefined {
   const { value, isHtml } = constructOf(element);
-  return value && !isHtml ? textToHtml(value) : value;
+  if (!value || isHtml) return value;
+  // This type says nothing of what was encoded.
+  const isUntyped = element.attributes?.get("type") === "application/octet-stream";
+  return isUntyped && LOOKS_LIKE_HTML.test(value) ? value : textToHtml(value);
+}
+
+/** HTML from a field that is known to be plain text. */
+export function plainHtmlOf(element: Element): string | undefined {
+  const text = textOf(element);
+  return text && textToHtml(text);
 }
 
 /** HTML from a field that should be plain text, but in which some publishers put HTML. */

@@ -27,7 +27,7 @@ export interface Element {
 const FRAMES = /^(?:[^:]*:)?(?:item|entry|channel|items|feed|rss|rdf)$/i;
 // Where an element lacks its end tag, it ends before the first tag that belongs to a feed rather than to HTML.
 const FEED_TAG =
-  /^(?:title|link|description|guid|id|pubdate|published|updated|author|category|enclosure|comments|content|summary|language|lastbuilddate|image|item|entry|\w{2,}:.+)$/i;
+  /^(?:title|link|description|guid|id|pubdate|published|updated|author|category|enclosure|comments|content|summary|language|lastbuilddate|subtitle|tagline|copyright|rights|generator|webmaster|managingeditor|contributor|docs|ttl|url|image|item|entry|\w{2,}:.+)$/i;
 
 export const isEntry = ({ name }: Element): boolean =>
   name.key === "item" || name.key === "entry" || name.key === "atom:entry";
@@ -166,7 +166,7 @@ class Reader {
     const depth = opensEntry && open[1] && !isEntry(open[1]) ? 2 : 1;
     this.closeTo(depth, depth);
     const frame = createElement(this.source, tag, at, (open[depth - 1] ?? top).scope);
-    frame.scope = frame.scope.owning(frame.name);
+    frame.scope = frame.scope.owning(frame.name.uri);
     frame.children = [];
     open.push(frame);
     if (opensEntry) return;

@@ -77,8 +77,11 @@ export function readEntry(element: Element, feed: Surroundings): Entry {
   const id = fields.text(isAtom ? "id" : "guid") ?? fields.best(["guid", "atom:id", "id"], textOf);
   const about = rdfAttribute(element, "about");
   const url = pageLink(links) ?? fields.first("guid", (guid) => permalink(fields, guid)) ?? webUrl(about);
-  const baseIsDeclared = feed.baseIsDeclared || fields.base !== feed.base || body?.attributes?.get("xml:base");
-  const declaredBase = baseIsDeclared ? (body ? baseWithin(body, fields.base) : fields.base) : undefined;
+  const wrapper = body?.hasMarkup ? wrapperWithBase(body) : undefined;
+  const baseIsDeclared =
+    feed.baseIsDeclared || fields.base !== feed.base || wrapper || body?.attributes?.get("xml:base");
+  let declaredBase = baseIsDeclared ? (body ? baseWithin(body, fields.base) : fields.base) : undefined;
+  if (wrapper) declaredBase = baseWithin(wrapper, declaredBase);
 
   const entry = {} as Entry;
   const title = readTitle(fields, isAtom) ?? media?.media.title;
@@ -98,7 +101,11 @@ export function readEntry(element: Element, feed: Surroundings): Entry {
   entry.contributors = readPeople(fields, CONTRIBUTORS);
   entry.categories = readCategories(fields);
   entry.enclosures = readEnclosures(fields, links, media?.media);
-  put(entry, "commentsUrl", fields.url("comments") ?? repliesPage(links));
+  put(
+    entry,
+    "commentsUrl",
+    fields.first("comments", (comments) => commentsPage(fields, comments)) ?? repliesPage(links),
+  );
   put(entry, "copyright", readCopyright(fields, isAtom));
   put(entry, "image", media?.media.thumbnails[0]?.url ?? itunes?.image);
   put(
@@ -121,6 +128,18 @@ export function readEntry(element: Element, feed: Surroundings): Entry {
 }
 
 const webUrl = (url: string | undefined) => (url && isWebUrl(url) ? url : undefined);
+
+/** XHTML's wrapping `div` is dropped, but its `xml:base` still holds for what was in it. */
+const wrapperWithBase = (body: Element): Element | undefined =>
+  /^\s*<(?:\w+:)?div\s[^<>]*xml:base/.test(body.source.text.slice(body.start, body.end))
+    ? childrenOf(body)[0]
+    : undefined;
+
+/** Some publishers give the number of comments here. */
+function commentsPage(fields: Fields, comments: Element): string | undefined {
+  const text = textOf(comments) ?? rdfAttribute(comments, "resource");
+  return text && !/^\d+$/.test(text) ? fields.resolve(comments, text) : undefined;
+}
 
 const repliesPage = (links: Link[]) => links.find(({ rel, type }) => rel === "replies" && type?.includes("html"))?.url;
 

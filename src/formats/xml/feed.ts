@@ -87,7 +87,7 @@ export function readFeed(start: XmlRoot, url: string | undefined, unknownElement
       attribute(channel ?? root, "xml:lang") ??
       attribute(root, "xml:lang"),
     copyright: readCopyright(fields, isAtom),
-    generator: fields.best(["generator", "atom:generator"], titleOf),
+    generator: fields.first("generator", isAtom ? textOf : titleOf) ?? fields.text("atom:generator"),
     image: readImage(fields, itunes?.image),
     icon: fields.url("icon") ?? fields.url("atom:icon"),
     published: fields.best(PUBLISHED, dateOf),

@@ -1,6 +1,6 @@
 import type { Media } from "../model.js";
 import { compact, put, toNumber, toSeconds } from "../values.js";
-import { looseHtmlOf, proseOf, titleOf } from "./content.js";
+import { looseHtmlOf, plainHtmlOf, proseOf, titleOf } from "./content.js";
 import type { Element } from "./elements.js";
 import { attribute, type Fields } from "./fields.js";
 
@@ -42,9 +42,12 @@ export function readMedia(entry: Fields): { media: Media; summary: () => string 
     }
   }
   captions.forEach(addDetails);
+  // YouTube's descriptions are as their authors typed them, so a tag in one is only spoken of.
+  const summaryOf = (element: Element) =>
+    (attribute(element, "type") === "plain" || entry.uses("yt") ? plainHtmlOf : looseHtmlOf)(element);
   const summary = () => {
     for (const fields of levels.concat(captions)) {
-      const html = fields.first("media:description", looseHtmlOf);
+      const html = fields.first("media:description", summaryOf);
       if (html) return html;
     }
     return undefined;

@@ -86,8 +86,8 @@ export class Scope {
     });
   }
 
-  /** The same scope, in which the namespace of `name` is the format's own. */
-  owning({ uri }: Name): Scope {
+  /** The same scope, in which this namespace is the format's own. */
+  owning(uri: string | undefined): Scope {
     return !uri || uri === this.own ? this : this.derive(uri, () => new Scope(uri, undefined, this));
   }
 

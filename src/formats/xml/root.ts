@@ -57,7 +57,8 @@ export function findRoot(source: Source): Root {
     if (kind && !inPage && !quoting && isConvincing(source, kind, tag, firstTag === undefined)) {
       if (junk >= 0) source.repairs.note("junk-before-root", junk);
       const element = createElement(source, tag, at, Scope.outermost());
-      if (kind !== "rdf") element.scope = element.scope.owning(element.name);
+      // RDF's own elements are not the format's: there, the default namespace is.
+      element.scope = element.scope.owning(kind === "rdf" ? tag.attributes?.get("xmlns") : element.name.uri);
       return { kind, element, selfClosing: tag.selfClosing };
     }
     // A page that shows or mentions a feed is still a page.

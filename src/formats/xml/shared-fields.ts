@@ -49,7 +49,7 @@ export function readPerson(fields: Fields, element: Element): Person | undefined
   if (element.hasMarkup) {
     const parts = fields.inside(element);
     const person = compactOrNone({
-      name: parts.best(["name", "atom:name", "itunes:name"], proseOf),
+      name: parts.text("name") ?? parts.text("atom:name") ?? parts.first("itunes:name", proseOf),
       email: parts.best(["email", "atom:email", "itunes:email"], textOf),
       url: parts.url("uri") ?? parts.url("url") ?? parts.url("atom:uri") ?? parts.url("homepage"),
     });
