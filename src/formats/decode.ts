@@ -1,4 +1,5 @@
 import { decodeBuffer } from "encoding-sniffer";
+import { FeedError } from "./errors.js";
 
 /**
  * Turns a feed, OPML file or web page into text. A byte order mark counts first, then the charset of
@@ -12,14 +13,13 @@ export function decodeText(input: Uint8Array | string, contentType?: string | nu
     input.findIndex((byte) => byte !== 10 && byte !== 13 && byte !== 32 && byte !== 9),
   );
   const bytes = Buffer.from(input.buffer, input.byteOffset, input.length);
-  return (
-    bytes.toString("latin1", 0, blank) +
-    decodeBuffer(bytes.subarray(blank), {
-      defaultEncoding: "utf-8",
-      maxBytes: sniffBytes,
-      transportLayerEncodingLabel: contentType?.match(/charset\s*=\s*["']?([\w.:-]+)/i)?.[1],
-    })
-  );
+  const transportLayerEncodingLabel = contentType?.match(/charset\s*=\s*["']?([\w.:-]+)/i)?.[1];
+  const options = { defaultEncoding: "utf-8", maxBytes: sniffBytes, transportLayerEncodingLabel };
+  try {
+    return bytes.toString("latin1", 0, blank) + decodeBuffer(bytes.subarray(blank), options);
+  } catch {
+    throw new FeedError("unsupported-encoding", "The document is in a retired encoding, such as ISO-2022-KR or HZ.");
+  }
 }
 
 /** Room for an XML declaration. Any further, and a `<meta charset>` in an entry's HTML would overrule it. */

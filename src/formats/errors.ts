@@ -1,7 +1,8 @@
 import { GodwitError } from "../errors.js";
 
 /** What a document is instead of a feed, or which limit it passes. */
-export type FeedErrorCode = "html-page" | "opml" | "xml-redirect" | "empty" | "not-a-feed" | "too-large" | "too-deep";
+export type FeedErrorCode =
+  "html-page" | "opml" | "xml-redirect" | "empty" | "not-a-feed" | "too-large" | "too-deep" | "unsupported-encoding";
 
 /** Thrown by `parseFeed` for a document that cannot be read as a feed. */
 export class FeedError extends GodwitError {

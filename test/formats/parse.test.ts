@@ -456,3 +456,8 @@ describe("what publishers and callers really bring", () => {
     for (const input of [bytes, undefined]) expect(refusal(input).message).toContain("text or bytes");
   });
 });
+
+test("an encoding that the web has retired gets a coded error", () => {
+  const bytes = Buffer.from('<?xml version="1.0" encoding="iso-2022-kr"?><rss/>');
+  expect(() => parseFeed(bytes)).toThrow(expect.objectContaining({ code: "unsupported-encoding" }));
+});
