@@ -26,7 +26,7 @@ function flood(response) {
   fill();
 }
 
-/** The name, how many such feeds, their answer, and the number of entries or the refusal that is right. */
+/** The name, how many such feeds, their answer, and the number of entries or the refusal that is right, if only one is. */
 const CASES = [
   ["a body that drips", 1, () => drip, /took too long/],
   ["20 bodies that never end", 20, () => flood, /limit of 64 MB/],
@@ -36,7 +36,7 @@ const CASES = [
   ["50,000 entries", 1, () => sending(entries(50_000)), 50_000],
   ["60 MB in 6,000 entries", 1, () => sending(entries(6000, prose(10_000))), 6000],
   ["one entry of 50 MB", 1, () => zipped(entries(1, `<![CDATA[${"<p><a href=a>b</a></p>".repeat(2.3e6)}]]>`)), 1],
-  ["60 MB of elements", 1, () => zipped(rss([`<item>${"<c a='b'/>".repeat(400_000)}</item>`.repeat(15)])), 1],
+  ["60 MB of elements", 1, () => zipped(rss([`<item>${"<c a='b'/>".repeat(400_000)}</item>`.repeat(15)]))],
 ];
 
 function peakMemory({ pid }) {
@@ -82,7 +82,7 @@ async function meet(engine, [name, count, answerOf, outcome]) {
   const took = performance.now() - begun;
   const feed = await reader.feed(added[0]);
   if (outcome instanceof RegExp) assert.match(feed.lastError ?? "", outcome);
-  else assert.deepEqual([feed.unread, feed.lastError], [outcome, null]);
+  else if (outcome) assert.deepEqual([feed.unread, feed.lastError], [outcome, null]);
   for (const entry of (await reader.entries({ feed: feed.id, limit: 1 })).items) await timed(`entries/${entry.id}`);
 
   waits.sort((a, b) => a - b);

@@ -125,8 +125,8 @@ describe("connections", () => {
   test("stay few over many hosts", async () => {
     const server = await serve((_, response) => response.end());
     const { get } = connect();
-    for (let host = 0; host < 150; host++) await get(`http://host${host}.test:${server.port}`);
-    await vi.waitFor(() => expect(server.sockets.size).toBe(64));
+    for (let host = 0; host < 300; host++) await get(`http://host${host}.test:${server.port}`);
+    await vi.waitFor(() => expect(server.sockets.size).toBe(256));
   });
 
   test.each(["http", "https"])("over %s are tried once more when a kept one turns out closed", async (scheme) => {

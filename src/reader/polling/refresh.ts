@@ -25,22 +25,26 @@ const OFFLINE = "This machine's network seems to be down.";
 const WITNESSES = 3;
 const UNSTAR_GRACE = 60 * MINUTE;
 
-/** What the rounds of one worker are doing together. */
+/** What the rounds of one worker share. */
 export interface Load {
   polls: number;
   /** When feeds were last claimed, by `performance.now()`. */
   claimedAt: number;
+  /** One queue for all, or their transactions would take every connection and wait there for each other. */
+  commit: Run["commit"];
 }
+
+export const noLoad = (context: Context): Load => ({ polls: 0, claimedAt: -Infinity, commit: batchedCommit(context) });
 
 export async function refresh(context: Context, options: RefreshOptions = {}): Promise<RefreshResult> {
   await tidy(context);
-  return pollRound(context, options, { polls: 0, claimedAt: 0 });
+  return pollRound(context, options, noLoad(context));
 }
 
 export async function pollRound(context: Context, options: RefreshOptions, load: Load): Promise<RefreshResult> {
   const { signal } = options;
   const startedAt = context.now();
-  const run: Run = { context, startedAt, signal, commit: batchedCommit(context) };
+  const run: Run = { context, startedAt, signal, commit: load.commit };
   const supply = await supplyFor(context, options, startedAt);
   const pauses = watchPauses(context);
   const tally = emptyTally();

@@ -8,7 +8,7 @@ import { upkeep } from "../chores.js";
 import type { Context } from "../context.js";
 import { prune } from "../prune.js";
 import type { Reader } from "../reader.js";
-import { type Load, pollRound, tidy } from "./refresh.js";
+import { noLoad, pollRound, tidy } from "./refresh.js";
 
 /** Other processes make feeds due too, so it looks instead of sleeping until the next known one. */
 const LOOK_EVERY = 2 * SECOND;
@@ -24,7 +24,7 @@ export async function work(
   const { store, settings } = context;
   context.process.serving = true;
   setMaxListeners(0, signal);
-  const load: Load = { polls: 0, claimedAt: -Infinity };
+  const load = noLoad(context);
   const running = new Set<Promise<void>>();
   const ranAt = new Map<string, number>();
   let [failures, restUntil, choring] = [0, 0, false];
