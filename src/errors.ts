@@ -11,4 +11,10 @@ export class GodwitError extends Error {
   }
 }
 
+export const invalid = (message: string) => new GodwitError("invalid-argument", message);
+
+/** Trouble with the whole database, which no one feed, file or request is to blame for. */
+export const isDatabaseTrouble = (error: unknown): boolean =>
+  error instanceof GodwitError && error.code.startsWith("database-");
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -34,6 +34,12 @@ export function followMove(change: Change, answer: Answer): void {
   if (hop.to === answer.url && !answer.private) change.next.private = false;
 }
 
+export function noteOtherUrls({ next }: Change, urls: (string | undefined)[]): void {
+  const seen = urls.flatMap((url) => (url && url !== next.url && url.length <= MAX_FEED_URL ? url : []));
+  if (seen.length > 0)
+    next.memory.otherUrls = [...new Set([...seen, ...(next.memory.otherUrls ?? [])])].slice(0, FORMER_URLS);
+}
+
 export function refuseUrl({ next }: Change, url: string): void {
   next.memory.refusedUrls = [url, ...(next.memory.refusedUrls ?? [])].slice(0, FORMER_URLS);
 }

@@ -6,7 +6,7 @@ import { endByAnswer, endByMarker, type Moment, noteFailure, noteSuccess } from 
 import { adoptId, askAbout, compareIds, isSameFeed, noteSteadyId, titleOf } from "./identity.js";
 import { type Item, type Known, shorten } from "./items.js";
 import { matchEntries } from "./matching.js";
-import { followMove, permanentHop, refuseUrl } from "./moves.js";
+import { followMove, noteOtherUrls, permanentHop, refuseUrl } from "./moves.js";
 import { hintsOf, notePosts, noteTurnover, schedule } from "./schedule.js";
 import { auditShortcut, noteBody, noteEmpty, noteUnsent } from "./shortcuts.js";
 import { trafficOf } from "./traffic.js";
@@ -130,6 +130,7 @@ function takeDocument(change: Change, tracked: Tracked, answer: FeedAnswer, poll
   else noteSuccess(change, now);
   if (!same && !cutOff) askAbout(change, feed, hop?.to ?? tracked.url, shared);
   if (!same && shared === 0) return NO_ARRIVALS;
+  noteOtherUrls(change, [answer.url, feed.selfUrl]);
 
   // Above what the last poll brought, even where the clock has stood still.
   const arrival = first ? now : Math.max(poll.startedAt, Math.min((tracked.polledAt ?? 0) + 1, now + 1));

@@ -59,6 +59,8 @@ export interface Memory {
   /** Polls running on which the id changed. From two on it stays, and the id is no evidence. */
   idChanges?: number;
   formerUrls?: string[];
+  /** Where temporary redirects have led, and what the feed calls itself. These too may hold a paid feed's secret. */
+  otherUrls?: string[];
   /** Targets of moves that the user has undone. */
   refusedUrls?: string[];
   /** The address that the feed's last document named as its new one. */

@@ -71,6 +71,6 @@ async function revive(session: Session, removed: StoredSubscription, given: NewS
   restart(change, now);
   await saveTracked(session, removed, change.next);
   const { customTitle = null, folder = null, credentials } = given;
-  await updateSettings(session, [removed.id], { role: "feed", customTitle, folder, credentials });
+  await updateSettings(session, [removed.id], { role: "feed", customTitle, folder, credentials, shareable: false });
   return (await subscriptionsById(session, [removed.id]))[0] ?? removed;
 }

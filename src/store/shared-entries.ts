@@ -5,7 +5,7 @@ import type { Session } from "./store.js";
 export const shareableOf = ({ db }: Session, userId: number) =>
   db
     .selectFrom("subscriptions")
-    .select(["id", "url", "credentials", "folder", "title", "siteUrl", "permanentId"])
+    .select(["id", "url", "credentials", "folder", "title", "siteUrl", "permanentId", "memory"])
     .where("userId", "=", userId)
     .where("role", "=", "feed")
     .where("shareable", "=", 1)

@@ -330,3 +330,10 @@ test("REST manages a feed and its posts", async () => {
   expect((await api.delete("publications/flood")).status).toBe(204);
   expect((await api.get("publications")).body).toMatchObject([{ name: "flood", status: "deleted" }]);
 });
+
+test("a move to the feed's own address takes an earlier move back", async () => {
+  const { feeds, ask } = await publisher({}, { publicUrl: "https://news.example" });
+  await feeds.move("flood", "https://new.example/feeds/flood.atom");
+  await feeds.move("flood", "https://news.example/feeds/flood.atom");
+  expect((await ask()).status).toBe(200);
+});

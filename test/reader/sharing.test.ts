@@ -105,6 +105,7 @@ test.each([
   ["a named parameter", "swordfish", (host, secret) => `http://${host}/members/feed.xml?token=${secret}`],
   ["a folder", "3f9a1c77-20be-4d1e", (host, secret) => `http://${host}/${secret}/feed.xml`],
   ["a file's name", "QwErTyUiOpAs", (host, secret) => `http://${host}/members/${secret}.xml`],
+  ["small letters", "kqzmwhtrbvxnpsld", (host, secret) => `http://${host}/feed/${secret}`],
   ["a password", "hunter-two", (host, secret) => `http://ann:${secret}@${host}/members/feed.xml`],
 ])("a paid feed's secret in %s is nowhere in what is published", async (_, secret, addressOf) => {
   const { site, follow, ask, entries, clock } = await sharing(BIRDS);
@@ -164,4 +165,29 @@ test.each([
   ["https://a1b2c3d4e5f6a7b8.a.example/feed", null, "https://a1b2c3d4e5f6a7b8.a.example/one", false],
 ])("of the feed %s with the site %s, the link %s is shown: %s", (url, siteUrl, link, shown) => {
   expect(new Secrets({ urls: [url], siteUrl, id: null }).url(link)).toBe(shown ? link : undefined);
+});
+
+test("a secret behind a temporary redirect, or in the feed's own link, stays hidden", async () => {
+  const { site, follow, ask } = await sharing(BIRDS);
+  const self = "https://example.org/rss/Ab12Cd34Ef56";
+  const items = [{ id: "a", title: "A", url: "post", body: `<img src="a.png"><a href="${self}">feed</a>` }];
+  const target = site.set("/p/Zx81kQ77aaBB09/feed.xml", atom(items, { extra: `<link rel="self" href="${self}"/>` }));
+  await follow(site.set("/members/feed", redirect(302, target)));
+  expect(await (await ask()).text()).not.toMatch(/Zx81kQ77aaBB09|Ab12Cd34Ef56/);
+});
+
+test("a section's feed keeps the links and words of that section", async () => {
+  const { site, follow, entries } = await sharing(BIRDS);
+  const post = { id: "a", title: "The Top10 of May", url: "https://example.org/top10/may" };
+  await follow(site.set("/top10.xml", rss([post])));
+  expect(await entries()).toMatchObject([{ title: post.title, url: post.url }]);
+});
+
+test("a feed that is removed and added again is not shareable until it is marked again", async () => {
+  const { site, reader, follow, mark, shown } = await sharing(STARS);
+  const { id, url } = await follow(site.set("/a", rss(["A"])));
+  await mark("starred", "A");
+  await reader.remove(id);
+  await reader.subscribe(url);
+  expect(await shown()).toEqual([]);
 });

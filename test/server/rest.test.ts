@@ -180,3 +180,9 @@ test("the OpenAPI document describes every route", async () => {
   }
   expect(components.schemas.EntrySummary.properties.arrived).toEqual({ type: "string", format: "date-time" });
 });
+
+test("a filter in the wrong place is refused, and marks nothing", async () => {
+  const { api, reader } = await subscribed();
+  expect((await api.post("entries/mark-all-read?feed=99", {})).status).toBe(400);
+  expect(await titles(reader, { unread: false })).toEqual([]);
+});

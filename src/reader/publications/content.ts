@@ -2,6 +2,7 @@
 import type { Cloud, Enclosure } from "../../formats/model.js";
 import type { FeedInput } from "../../formats/write/input.js";
 import type { Details as EntryDetails } from "../../lifecycle/items.js";
+import type { Memory } from "../../lifecycle/types.js";
 import type { FeedState } from "../../publish/state.js";
 import { fullRows } from "../../store/entry-reads.js";
 import { historyOf } from "../../store/history.js";
@@ -20,9 +21,11 @@ export function toPost({ id, permanentId, details, createdAt, changedAt }: PostR
   return { id, permanentId, title, url, html, author, published: new Date(createdAt), updated: new Date(changedAt) };
 }
 
-async function secretsOf({ store }: Context, { id, url, credentials, permanentId, siteUrl }: Source) {
+async function secretsOf({ store }: Context, { id, url, credentials, permanentId, siteUrl, memory }: Source) {
   const former = (await historyOf(store, id)).flatMap(({ fromUrl, toUrl }) => [fromUrl ?? url, toUrl ?? url]);
-  const urls = [...new Set([url, ...former])];
+  const { otherUrls = [] }: Memory = JSON.parse(memory);
+  // Some feeds give their site's address as their own.
+  const urls = [...new Set([url, ...former, ...otherUrls.filter((other) => other !== siteUrl)])];
   return new Secrets({ urls, credentials: JSON.parse(credentials ?? "null"), id: permanentId, siteUrl });
 }
 
@@ -119,12 +122,12 @@ export async function feedOf(context: Context, current: Current): Promise<FeedIn
   return { ...headOf(stored), entries };
 }
 
-/** The state of one format's file at `address`. Where that is the very place that the feed moved to, the feed is there. */
-export function stateOf(stored: Stored, ending: Ending, address: string, now: number): FeedState {
+/** The state of one format's file, whose addresses are `here`. Where that is the very place that the feed moved to, the feed is there. */
+export function stateOf(stored: Stored, ending: Ending, here: string | (string | undefined)[], now: number): FeedState {
   const status = statusOf(stored, now);
   if (status === "deleted") return { status };
   const { movedTo, endsAt } = stored.details;
-  if (movedTo && movedTo[ending] !== address) return { status: "moved", location: movedTo[ending] };
+  if (movedTo && ![here].flat().includes(movedTo[ending])) return { status: "moved", location: movedTo[ending] };
   if (endsAt === undefined || endsAt > now) return { status: "live", sunset: dateOrNull(endsAt) ?? undefined };
   return { status: "finished", since: new Date(endsAt), sunset: dateOrNull(deletesAt(stored)) ?? undefined };
 }

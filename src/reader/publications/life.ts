@@ -69,6 +69,7 @@ function endOf(endsIn: number | null, now: number): number | undefined {
 }
 
 function mintFeedId(authority: string, now: number): string {
+  if (authority.length > 254) throw invalid("An authority has 254 characters at most.");
   try {
     return mintTag({ authority, now: new Date(now) });
   } catch (error) {
@@ -176,9 +177,9 @@ export async function move(
   await change(context, name, (session, stored, now) => {
     expectStatus(stored, now, ["live", "finished", "moved"], "be moved");
     const movedTo = targetsOf(url, stored.name, options);
-    if (Object.values(ownAddresses(context, stored.name)).includes(movedTo.atom))
-      throw invalid("That is where the feed is now.");
-    return save(session, stored, { movedTo }, now);
+    const isHome = Object.values(ownAddresses(context, stored.name)).includes(movedTo.atom);
+    if (isHome && !stored.details.movedTo) throw invalid("That is where the feed is now.");
+    return save(session, stored, { movedTo: isHome ? undefined : movedTo }, now);
   });
   return get(context, name);
 }

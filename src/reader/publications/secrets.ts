@@ -19,6 +19,7 @@ const MASK = "…";
 /** Whether text looks made by a machine, not chosen as a name. */
 const isToken = (text: string): boolean =>
   /[a-z]{20}|\d{8}/i.test(text) ||
+  (text.length >= 12 && /[bcdfghj-np-tv-xz]{5}/i.test(text)) ||
   /[A-Z]{8}|(?:[a-z]+[A-Z]+){3}/.test(text.slice(0, 64)) ||
   (text.length >= 8 && /\d/.test(text) && /[a-z]/i.test(text));
 
@@ -27,7 +28,7 @@ const partsOf = (text: string) => text.split(/[/?&=#;,.:@\s]+/).filter((part) =>
 const place = ({ host, pathname }: URL) => host + pathname;
 
 export interface Hidden {
-  /** The subscription's URL, and those that it had before. */
+  /** The subscription's URL, and all others that it has had or been served under. */
   urls: string[];
   credentials?: Credentials;
   /** The feed's own id. */
@@ -54,7 +55,11 @@ export class Secrets {
 
     for (const { hostname, pathname, search, searchParams } of this.#addresses) {
       const values = [...searchParams].map(([name, value]) => value || name);
-      for (const part of partsOf([plain(pathname), ...values].join("/"))) {
+      // A short name at the very end, as in /world.xml, is the section's, which the site's own links repeat.
+      const path = search
+        ? pathname
+        : pathname.replace(/\/(?:[a-z-]{1,11}|[a-z]{1,5}\d\d?)\.(?:xml|rss|atom|json)$/, "");
+      for (const part of partsOf([plain(path), ...values].join("/"))) {
         if (known.has(part.toLowerCase())) continue;
         if (isToken(part) || /[a-z]\d|\d[a-z]/i.test(part)) this.#tokens.add(part);
         else this.#words.add(part.toLowerCase());
@@ -111,9 +116,11 @@ export class Secrets {
   }
 
   text(text: string): string {
-    return text
+    const bare = this.#addresses.filter(({ pathname }) => !/\/$|\.php$/.test(pathname)).map(place);
+    const masked = text
       .replace(/\b[a-z]{3,10}:\/\/[^\s<>"]+/gi, (url) => (this.#leaks(url.replace(/[).,;!]+$/, "")) ? MASK : url))
       .replace(this.#pattern, MASK);
+    return bare.reduce((rest, address) => rest.replaceAll(address, MASK), masked);
   }
 
   /** For HTML that has been made safe, in which tags and attributes have one spelling. */

@@ -27,7 +27,8 @@ export async function respond(context: Context, file: string, request: Request):
   const current = await upToDate(context, found);
   const { stored } = current;
   const now = context.now();
-  const state = stateOf(stored, ending, request.url, now);
+  const selfUrl = context.settings.publicUrl && ownAddresses(context, stored.name)[ending];
+  const state = stateOf(stored, ending, [request.url, selfUrl], now);
   const options = {
     state,
     format: PUBLISHED_FORMATS[ending],
@@ -43,7 +44,6 @@ export async function respond(context: Context, file: string, request: Request):
   const memo: Memo = last?.version === version ? last : { version, etags: {} };
   cache.byId.set(stored.id, memo);
   memos.set(context.store, cache);
-  const selfUrl = context.settings.publicUrl && ownAddresses(context, stored.name)[ending];
 
   // The feed's head is enough for all of a 304's headers but the ETag, which is remembered.
   const etag = memo.etags[ending];

@@ -53,6 +53,7 @@ const memory = some({
   endSeen: text,
   idChanges: whole,
   formerUrls: texts,
+  otherUrls: texts,
   refusedUrls: texts,
   announcedUrl: text,
   askedAbout: text,

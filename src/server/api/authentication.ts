@@ -69,5 +69,5 @@ export const ownerOnly: MiddlewareHandler<ApiEnv> = (c, next) => {
 /** An app password that could make others would outlive being revoked. */
 export const sessionOnly: MiddlewareHandler<ApiEnv> = (c, next) => {
   if (c.var.identity.kind === "session") return next();
-  throw new GodwitError("session-needed", "An app password cannot manage accounts. Sign in with your password.");
+  throw new GodwitError("session-needed", "An app password cannot do this. Sign in with your password.");
 };

@@ -34,7 +34,7 @@ const paged = (most: number) =>
 const marks = z.strictObject({
   marks: z
     .array(
-      z.object({
+      z.strictObject({
         mark: z.enum(["read", "unread", "starred", "unstarred"]),
         ids: z.array(id),
         at: z.number().optional(),

@@ -40,6 +40,9 @@ interface Call<Query, Body> {
   body: Body;
 }
 
+/** A filter in the wrong place must not be ignored, and so widen a change. */
+const NO_QUERY = z.strictObject({});
+
 const json = (schema: z.ZodType) => ({ "application/json": { schema } });
 const file = (type: string) => ({ [type]: { schema: { type: "string", format: "binary" } as const } });
 
@@ -67,7 +70,11 @@ export function route<Query, Body, Answer = void>(
     summary,
     middleware,
     ...(rest.public && { security: [] }),
-    request: { ...(names.length > 0 && { params }), query, ...(sent && { body: { required: true, content: sent } }) },
+    request: {
+      ...(names.length > 0 && { params }),
+      query: query ?? (method === "GET" ? undefined : NO_QUERY),
+      ...(sent && { body: { required: true, content: sent } }),
+    },
     responses: {
       ...(content ? { 200: { description: summary, content } } : { 204: { description: "Done" } }),
       default: { description: "A failure", content: json(failure) },

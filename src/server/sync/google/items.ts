@@ -37,7 +37,11 @@ export function toItem(entry: AppEntry) {
     canonical: url ? [{ href: url }] : [],
     alternate: url ? [{ href: url, type: "text/html" }] : [],
     summary: { direction: "ltr", content: entry.html },
-    enclosure: entry.enclosures.map(({ url: href, type, length }) => ({ href, type: type ?? "", length: length ?? 0 })),
+    enclosure: entry.enclosures.map(({ url: href, type, length }) => ({
+      href,
+      type: type ?? "",
+      length: Math.trunc(length ?? 0),
+    })),
     categories: categoriesOf(entry),
     origin: { streamId: `feed/${feed.id}`, title: feed.title, htmlUrl: feed.siteUrl ?? "" },
   };
