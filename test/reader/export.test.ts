@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { DAY } from "../../src/duration.js";
 import { feedServer, rss } from "../support/feed-server.js";
@@ -175,6 +175,16 @@ test("a newer, cut-off or damaged export is refused whole", async () => {
     await refused(publishing, "damaged-file", Object.keys(change)[0]);
   }
   expect(await allRows(database)).toEqual(before);
+});
+
+test("a compressed file is refused wherever it is cut off, whatever its size", async () => {
+  const { reader } = await testReader();
+  for (const size of [100, 20_000, 100_000, 300_000, 2_000_000]) {
+    const file = gzipSync("a line\n".repeat(size / 7));
+    for (const end of [-1, -5, -9, file.length >> 1]) {
+      await expect(reader.transfer.importFile(file.subarray(0, end))).rejects.toMatchObject({ code: "damaged-file" });
+    }
+  }
 });
 
 test("the file is private, and replaces another only when asked", async () => {

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { getSystemErrorMap } from "node:util";
-import { createGunzip, type Gunzip } from "node:zlib";
+import { createGunzip } from "node:zlib";
 import { GodwitError, messageOf } from "../../errors.js";
 import { decodeText } from "../../formats/decode.js";
 import { parseOpml } from "../../formats/opml.js";
@@ -25,27 +25,25 @@ function refuse(what: string): never {
   throw new GodwitError("unknown-file", `The file is ${what}. Godwit imports ${KINDS}.`);
 }
 
-async function save(
-  bytes: Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
-  path: string,
-  check: (size: number) => void,
-) {
-  let size = 0;
-  async function* counted() {
+/** A step of a pipeline that gives `check` the size so far. */
+const counted = (check: (size: number) => void) =>
+  async function* (bytes: Iterable<Uint8Array> | AsyncIterable<Uint8Array>) {
+    let size = 0;
     for await (const piece of bytes) {
       size += piece.length;
       check(size);
       yield piece;
     }
-  }
-  await pipeline(counted, createWriteStream(path, { mode: 0o600 }));
-  return path;
-}
+  };
+
+const privateFile = (path: string) => createWriteStream(path, { mode: 0o600 });
 
 async function gunzip(path: string, size: number, into: string): Promise<string> {
   try {
-    const inflated = createReadStream(path).compose<Gunzip>(createGunzip({ chunkSize: 1 << 18 }));
-    return await save(inflated, into, (bytes) => checkInflation(bytes, size));
+    const limit = counted((bytes) => checkInflation(bytes, size));
+    // Not `compose`, which stops listening once its input has ended: a cut-off file's error would end the process.
+    await pipeline(createReadStream(path), createGunzip({ chunkSize: 1 << 18 }), limit, privateFile(into));
+    return into;
   } catch (cause) {
     if (!String((cause as { code?: string }).code).startsWith("Z_")) throw cause;
     throw new GodwitError("damaged-file", `The file is cut off or damaged: ${messageOf(cause)}.`, { cause });
@@ -120,8 +118,11 @@ export async function importFile(
   options: TransferOptions = {},
 ): Promise<Imported> {
   const scratch = await mkdtemp(join(tmpdir(), "godwit-import-"));
-  const receive = (bytes: Iterable<Uint8Array> | AsyncIterable<Uint8Array>) =>
-    save(bytes, join(scratch, "received"), (size) => checkBytes("The file", size, LIMITS.stream));
+  async function receive(bytes: Iterable<Uint8Array> | AsyncIterable<Uint8Array>) {
+    const path = join(scratch, "received");
+    await pipeline(counted((size) => checkBytes("The file", size, LIMITS.stream))(bytes), privateFile(path));
+    return path;
+  }
   try {
     let path: string;
     if (typeof file !== "string") path = await receive(file instanceof Uint8Array ? [file] : file);
