@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { matchEntries } from "../lifecycle/matching.js";
 import { addHistory } from "../store/history.js";
 import { allKnown } from "../store/known.js";
@@ -7,7 +8,11 @@ import { subscriptionsAt, subscriptionsById } from "../store/subscriptions.js";
 
 async function findDoubles(session: Session, one: number, other: number): Promise<Double[]> {
   const sought = (await allKnown(session, other)).map((known) => ({ ...known, keyedBy: "id" as const }));
-  const matches = matchEntries(sought, await allKnown(session, one), { whole: true, elsewhere: true });
+  // Each step is long for a large feed, so requests are served between them.
+  await setImmediate();
+  const known = await allKnown(session, one);
+  await setImmediate();
+  const matches = matchEntries(sought, known, { whole: true, elsewhere: true });
   // One of each pair is deleted, so a shared key is not enough.
   const alike = [...matches].filter(([a, b]) => a.title === b.title || (a.bodyHash && a.bodyHash === b.bodyHash));
   // The entry that was there first stays, in its place, unless it has been pruned.

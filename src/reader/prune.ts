@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { pruneEntries } from "../store/entry-removal.js";
 import { subscriptionsOf } from "../store/subscriptions.js";
 import type { Context } from "./context.js";
@@ -15,8 +16,10 @@ export async function prune(
   const subscriptions =
     feed === undefined ? await subscriptionsOf(store, userId) : [await findSubscription(context, feed)];
   let pruned = 0;
-  // A feed at a time, so that marks and polls get in between.
-  for (const { id } of subscriptions)
+  // A feed at a time, so that requests and polls get in between.
+  for (const { id } of subscriptions) {
     pruned += await store.write([userId], (session) => pruneEntries(session, id, before));
+    await setImmediate();
+  }
   return pruned;
 }

@@ -9,13 +9,14 @@ export async function deleteEntries(session: Session, ids: number[]): Promise<vo
   await inChunks(ids, (chunk) => session.db.deleteFrom("entries").where(session.dialect.oneOf("id", chunk)).execute());
 }
 
-async function deleteWhere(session: Session, condition: Expression<SqlBool>): Promise<void> {
-  const rows = await session.db.selectFrom("entries").select("id").where(condition).orderBy("id").execute();
-  await deleteEntries(
-    session,
-    rows.map(({ id }) => id),
-  );
+/** Lowest first, which the search index deletes quickest. */
+export async function idsWhere({ db }: Session, condition: Expression<SqlBool>): Promise<number[]> {
+  const rows = await db.selectFrom("entries").select("id").where(condition).execute();
+  return rows.map(({ id }) => id).sort((a, b) => a - b);
 }
+
+const deleteWhere = async (session: Session, condition: Expression<SqlBool>) =>
+  deleteEntries(session, await idsWhere(session, condition));
 
 export async function deleteUserEntries(session: Session, userId: number): Promise<void> {
   const own = session.db.selectFrom("entries").select("id").where("userId", "=", userId);
@@ -58,15 +59,17 @@ export async function removedWithLeftovers({ db }: Session, time: number) {
 
 /** Turns a feed's read, unstarred entries from before `time` into tombstones. */
 export async function pruneEntries(session: Session, subscriptionId: number, time: number): Promise<number> {
-  const columns = sql`id, "subscriptionId", title, url, enclosure, published, "bodyHash", hash`;
-  const { rows } = await sql<{ id: number }>`insert into tombstones (${columns}) select ${columns} from entries
-    where "subscriptionId" = ${subscriptionId} and "placedAt" < ${time} and read = 1 and starred = 0
-    returning id`.execute(session.db);
-  if (rows.length === 0) return 0;
-  await deleteEntries(
+  const ids = await idsWhere(
     session,
-    rows.map(({ id }) => id),
+    sql`"subscriptionId" = ${subscriptionId} and "placedAt" < ${time} and read = 1 and starred = 0`,
   );
+  if (ids.length === 0) return 0;
+  const columns = sql`id, "subscriptionId", title, url, enclosure, published, "bodyHash", hash`;
+  await inChunks(ids, (chunk) =>
+    sql`insert into tombstones (${columns}) select ${columns} from entries
+      where ${session.dialect.oneOf("id", chunk)}`.execute(session.db),
+  );
+  await deleteEntries(session, ids);
   await outdatePlans(session, [subscriptionId]);
-  return rows.length;
+  return ids.length;
 }

@@ -1,6 +1,8 @@
-import { sql } from "kysely";
+import { sql, type Updateable } from "kysely";
+import { inChunks } from "./chunks.js";
 import { type Selection, selectEntries } from "./entry-filter.js";
 import { ownEntries } from "./entry-reads.js";
+import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
 import { recountUnread } from "./subscriptions.js";
 
@@ -35,33 +37,36 @@ export async function markEntries(
   return rows.map(({ id }) => id);
 }
 
+/** In chunks, as one statement over all of them would hold up SQLite's other requests. */
+async function setOnAll(
+  session: Session,
+  rows: { id: number; subscriptionId: number }[],
+  values: Updateable<Schema["entries"]>,
+): Promise<number> {
+  const update = session.db.updateTable("entries").set(values);
+  const ids = rows.map(({ id }) => id).sort((a, b) => a - b);
+  await inChunks(ids, (chunk) => update.where(session.dialect.oneOf("id", chunk)).execute());
+  if ("read" in values)
+    await recountUnread(
+      session,
+      rows.map(({ subscriptionId }) => subscriptionId),
+    );
+  return rows.length;
+}
+
 /** Sets a flag on all that a selection picks, and gives the number changed. `sweep` lets it be undone. */
 export async function markSelected(session: Session, selection: Selection, flag: Flag, at: number, sweep?: number) {
   const unset = flag === "read" ? { unread: selection.unread ?? true } : { starred: selection.starred ?? false };
-  const ids = selectEntries(session, { ...selection, ...unset }).query.select("entries.id");
-  const { numUpdatedRows } = await session.db
-    .updateTable("entries")
-    .set({ ...valuesOf(flag, true, at), sweep: flag === "read" ? (sweep ?? null) : undefined })
-    .where("id", "in", ids)
-    .where(sql.ref(flag), "=", 0)
-    .executeTakeFirstOrThrow();
-  if (flag === "read" && numUpdatedRows) await recount(session, selection);
-  return Number(numUpdatedRows);
+  const rows = await selectEntries(session, { ...selection, ...unset })
+    .query.select(["entries.id", "entries.subscriptionId"])
+    .where(sql.ref(`entries.${flag}`), "=", sql.lit(0))
+    .execute();
+  return setOnAll(session, rows, { ...valuesOf(flag, true, at), sweep: flag === "read" ? (sweep ?? null) : undefined });
 }
 
 export async function undoSweep(session: Session, userId: number, sweep: number, now: number): Promise<number> {
-  const update = session.db.updateTable("entries").set(valuesOf("read", false, now));
-  const { numUpdatedRows } = await update
-    .where("userId", "=", userId)
-    .where("sweep", "=", sweep)
-    .executeTakeFirstOrThrow();
-  await recount(session, { userId });
-  return Number(numUpdatedRows);
-}
-
-async function recount(session: Session, { userId, subscriptionIds }: Selection): Promise<void> {
-  const all = () => session.db.selectFrom("subscriptions").select("id").where("userId", "=", userId).execute();
-  await recountUnread(session, subscriptionIds ?? (await all()).map(({ id }) => id));
+  const swept = session.db.selectFrom("entries").select(["id", "subscriptionId"]).where("sweep", "=", sweep);
+  return setOnAll(session, await swept.where("userId", "=", userId).execute(), valuesOf("read", false, now));
 }
 
 export async function savePosition(

@@ -1,6 +1,7 @@
+import { sql } from "kysely";
 import type { Known } from "../lifecycle/items.js";
 import { inChunks } from "./chunks.js";
-import { deleteEntries } from "./entry-removal.js";
+import { deleteEntries, idsWhere } from "./entry-removal.js";
 import { insertKeys } from "./entry-writes.js";
 import type { Session } from "./store.js";
 import { outdatePlans, recountUnread, type StoredSubscription, updateSettings } from "./subscriptions.js";
@@ -25,6 +26,8 @@ async function combineMarks({ db, dialect }: Session, doubles: Double[]): Promis
     )
     .execute();
   const byId = new Map(rows.map((row) => [row.id, row]));
+  // Most doubles end with the same marks, and share a statement.
+  const changed = new Map<string, number[]>();
   for (const { keep, drop } of doubles) {
     const one = byId.get(keep.id);
     if (!one) continue;
@@ -32,8 +35,11 @@ async function combineMarks({ db, dialect }: Session, doubles: Double[]): Promis
     const { read, readAt } = other.readAt > one.readAt || (other.readAt === one.readAt && other.read) ? other : one;
     const most = (column: "starred" | "starredAt" | "position") => Math.max(one[column], other[column]);
     const marks = { read, readAt, starred: most("starred"), starredAt: most("starredAt"), position: most("position") };
-    await db.updateTable("entries").set(marks).where("id", "=", keep.id).execute();
+    const text = JSON.stringify(marks);
+    if (!changed.get(text)?.push(keep.id)) changed.set(text, [keep.id]);
   }
+  for (const [text, ids] of changed)
+    await db.updateTable("entries").set(JSON.parse(text)).where(dialect.oneOf("id", ids)).execute();
 }
 
 /** Gives `into` all that `from` has. The ids of `from` and of its doubled entries stay as aliases. */
@@ -70,7 +76,10 @@ export async function mergeSubscriptions(
     keys.map((key) => ({ ...repoint(key), subscriptionId: into.id })),
   );
 
-  for (const table of ["entries", "tombstones", "history"] as const) {
+  await inChunks(await idsWhere(session, sql`"subscriptionId" = ${from.id}`), (chunk) =>
+    db.updateTable("entries").set({ subscriptionId: into.id }).where(dialect.oneOf("id", chunk)).execute(),
+  );
+  for (const table of ["tombstones", "history"] as const) {
     await db.updateTable(table).set({ subscriptionId: into.id }).where("subscriptionId", "=", from.id).execute();
   }
   await db.deleteFrom("notices").where("subscriptionId", "=", from.id).execute();

@@ -15,9 +15,14 @@ async function files(context: Context, { baseUrl }: { baseUrl: string }): Promis
     const now = context.now();
     const states = ENDINGS.map((ending) => stateOf(current.stored, ending, addressesOf(row.name)[ending], now));
     const feed = states.some(isOpen) ? await feedOf(context, current) : undefined;
-    // A moved feed's formats each go their own way.
-    for (const [index, state] of states.entries())
-      all.push(...staticFiles(row.name, { feed, state, baseUrl, now: new Date(now) }).slice(index, index + 1));
+    // A moved feed's formats each go their own way. Any other's are written once.
+    const written = new Map<string, StaticFile[]>();
+    for (const [index, state] of states.entries()) {
+      const key = JSON.stringify(state);
+      const formats = written.get(key) ?? staticFiles(row.name, { feed, state, baseUrl, now: new Date(now) });
+      written.set(key, formats);
+      all.push(...formats.slice(index, index + 1));
+    }
   }
   return all;
 }

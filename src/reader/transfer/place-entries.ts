@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { type NewEntry, NO_ARRIVALS } from "../../lifecycle/arrivals.js";
 import { beginChange } from "../../lifecycle/change.js";
 import { inChunks } from "../../store/chunks.js";
-import { insertKeys, reindex, unindex, writeArrivals } from "../../store/entry-writes.js";
+import { type Delivery, insertKeys, reindex, unindex, writeArrivals } from "../../store/entry-writes.js";
 import { entryRows } from "../../store/export-reads.js";
 import { buryEntries, type Marks, mergeMarks, restoreArrivals, restoreArticle } from "../../store/import-writes.js";
 import { allKnown } from "../../store/known.js";
@@ -60,9 +60,9 @@ async function catchUp({ context: { store }, intake: { spool }, targets }: Run, 
       const heads = spool.heads(feed);
       const matches = recognise(heads, known);
       for (const head of heads) spool.setStored(head.row, matches.get(head)?.id ?? null);
-      await setImmediate();
     }
     Object.assign(target, { id, revision });
+    await setImmediate();
   }
   return current;
 }
@@ -106,7 +106,11 @@ async function writeBatch(run: Run, rows: Routed[]): Promise<boolean> {
   const { context, intake, counts } = run;
   const matched = rows.map((row) => ({ ...row, id: intake.spool.stored(row.row) ?? 0 }));
   const [fresh, known] = [matched.filter(({ id }) => !id), matched.filter(({ id }) => id)];
-  const deliveries = fresh.map((row) => ({ ...row, arrivals: { ...NO_ARRIVALS, add: [toEntry(row)] } }));
+  const deliveries: Delivery[] = [];
+  await inChunks(fresh, async (chunk) => {
+    for (const row of chunk)
+      deliveries.push({ subscription: row.subscription, arrivals: { ...NO_ARRIVALS, add: [toEntry(row)] } });
+  });
   const revisions = new Map(rows.map(({ subscription: { id, revision } }) => [id, revision]));
   const grown = new Map(fresh.map(({ subscription }) => [subscription.id, subscription]));
 
