@@ -1,21 +1,19 @@
 // How long readers wait: the 95th percentile of each request through HTTP, at rest and while a refresh runs.
 // Usage: node bench/reading.js [--entries N] [--db postgres://URL_OF_AN_EMPTY_DATABASE] [--keep] [--samples N] [--only TEXT]
 // With --keep, the SQLite file stays in the temporary folder, and the next run with --keep starts from it.
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { Agent, request } from "node:http";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { gunzipSync } from "node:zlib";
 import { sql } from "kysely";
 import { openStore } from "../dist/store/store.js";
 import { FEEDS, fill } from "./reading/fill.js";
 import { requestsFor } from "./reading/requests.js";
+import { COMMAND, runCommand, serve } from "./support/command.js";
+import { printTable, scratchFolder, startProcess } from "./support/measure.js";
 
 const text = (fallback) => ({ type: "string", default: fallback });
 const { values: options } = parseArgs({
@@ -30,25 +28,9 @@ if (![total, samples].every(Number.isInteger) || total < 1000 || samples < 1) {
 const SLOWER_IN_REFRESH = 50;
 /** A slow row gets fewer samples rather than more milliseconds than this. */
 const ROW_TIME = 5000;
-const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const folder = mkdtempSync(join(tmpdir(), "godwit-reading-"));
+const folder = scratchFolder();
 const database = options.db || (options.keep ? join(tmpdir(), `godwit-reading-${total}.db`) : join(folder, "feeds.db"));
-const godwit = [here("../dist/bin/godwit.js"), "--db", database];
-const children = [];
-process.on("exit", () => {
-  for (const child of children) child.kill("SIGKILL");
-  rmSync(folder, { recursive: true, force: true });
-});
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
-
-/** Starts a process, and waits for the address that it prints. */
-async function start(args) {
-  const child = spawn(process.execPath, args, { stdio: ["ignore", "pipe", "inherit"] });
-  children.push(child);
-  const failed = once(child, "exit").then(() => Promise.reject(new Error(`${args[0]} ended.`)));
-  const [line] = await Promise.race([once(child.stdout, "data"), failed]);
-  return { pid: child.pid, url: /http:\/\/[\d.:]+/.exec(line)[0] };
-}
 
 /** Fills the database if it is empty, and points its feeds at `site`. Gives when the last seeded entry arrived. */
 async function prepare(site) {
@@ -71,36 +53,20 @@ async function prepare(site) {
   return Math.floor(last.arrivedAt / 1000);
 }
 
-const filledAt = await prepare((await start([here("reading/site.js")])).url);
-const password = execFileSync(process.execPath, [...godwit, "user", "token", "owner"], { encoding: "utf8" }).trim();
-const server = await start([...godwit, "serve", "--port", "0", "--log-level", "warn"]);
-const agent = new Agent({ keepAlive: true });
-
-/** Resolves when the last byte has come, to a function that reads the answer. */
-async function send({ path, body, scheme = "Bearer " }) {
-  const isJson = typeof body === "object";
-  const headers = { authorization: scheme + password, "accept-encoding": "gzip" };
-  if (body) headers["content-type"] = isJson ? "application/json" : "application/x-www-form-urlencoded";
-  const sent = request(server.url + path, { agent, headers, method: body ? "POST" : "GET" });
-  const [response] = await once(sent.end(isJson ? JSON.stringify(body) : body), "response");
-  const bytes = await buffer(response);
-  if (response.statusCode !== 200) throw new Error(`${path} answered ${response.statusCode}: ${bytes}`);
-  return () => JSON.parse(response.headers["content-encoding"] ? gunzipSync(bytes) : bytes);
-}
-
-/** Milliseconds that the server's main thread has run, which other work on the machine does not inflate. */
-function serverTime() {
-  const path = `/proc/${server.pid}/schedstat`;
-  return existsSync(path) ? Number.parseInt(readFileSync(path, "utf8"), 10) / 1e6 : Number.NaN;
-}
+const site = startProcess(fileURLToPath(new URL("reading/site.js", import.meta.url)));
+const filledAt = await prepare(await site.call("listen"));
+const password = (await runCommand(database, "user", "token", "owner")).trim();
+const server = await serve(database);
+const send = ({ scheme = "Bearer ", ...rest }) =>
+  server.send({ ...rest, headers: { authorization: scheme + password } });
 
 async function percentile(share, count, work) {
   const [waits, cpus] = [[], []];
   for (const end = performance.now() + ROW_TIME; waits.length < count && performance.now() < end; ) {
-    const [ran, began] = [serverTime(), performance.now()];
+    const [ran, began] = [server.busyTime(), performance.now()];
     await work();
     waits.push(performance.now() - began);
-    cpus.push(serverTime() - ran);
+    cpus.push(server.busyTime() - ran);
   }
   const [wait, cpu] = [waits, cpus].map((times) => times.sort((a, b) => a - b)[Math.ceil(times.length * share) - 1]);
   return { wait, cpu };
@@ -114,7 +80,8 @@ function megabytes() {
   return (Number(kilobytes) * 1024) / 1e6;
 }
 
-const print = (name, ...cells) => console.log(name.padEnd(38) + cells.map((cell) => cell.padStart(13)).join(""));
+const rows = [["95th percentile, ms (! misses)", "At rest  ", "Target", "Refreshing  ", "Target", "CPU at rest"]];
+const print = (...cells) => rows.push(cells);
 const beside = (value, target) => [`${value.toFixed(1)}${target && value > target ? " !" : "  "}`, `${target ?? "-"}`];
 const wanted = (name) => name.toLowerCase().includes(options.only.toLowerCase());
 
@@ -130,10 +97,9 @@ for (const [, , next] of requests) {
 }
 const busyMemory = megabytes();
 const wholeProcess = (args) => percentile(0.5, 15, () => execFileSync(process.execPath, args, { stdio: "ignore" }));
-const startRatio = (await wholeProcess([...godwit, "feeds"])).wait / (await wholeProcess(["-e", "0"])).wait;
+const startRatio =
+  (await wholeProcess([COMMAND, "--db", database, "feeds"])).wait / (await wholeProcess(["-e", "0"])).wait;
 
-console.log(`${total} entries in ${FEEDS} feeds on ${options.db.includes("://") ? "PostgreSQL" : "SQLite"}`);
-print("95th percentile, ms (! misses)", "At rest  ", "Target", "Refreshing  ", "Target", "CPU at rest");
 let refreshing = true;
 let added = 0;
 async function refresh() {
@@ -149,5 +115,6 @@ await refreshes;
 print("godwit feeds, in times node -e 0", ...beside(startRatio, 3));
 print("godwit serve at rest, MB", ...beside(idleMemory, 120));
 print("godwit serve after the requests, MB", ...beside(busyMemory, null));
+printTable(`${total} entries in ${FEEDS} feeds on ${options.db.includes("://") ? "PostgreSQL" : "SQLite"}`, rows);
 console.log(`The refreshes added ${added} entries.`);
 process.exit();

@@ -1,11 +1,7 @@
 // Seeded prose whose words are as unevenly common as those of a real language.
+import { seeded } from "../support/text.js";
 
-let state = 1;
-/** From 0 up to 1. */
-export function random() {
-  state = (state * 48271) % 2147483647;
-  return state / 2147483647;
-}
+export const random = seeded(1);
 export const below = (count) => Math.floor(random() * count);
 export const pick = (list) => list[below(list.length)];
 /** A rank from 0, each about as likely as one over it. */
