@@ -1,12 +1,22 @@
 // Scrolls the built app through 100,000 entries of 2,000 feeds, and prints the main thread's CPU time.
-// npm run build && node test/web/measure-scrolling.js [PATH OF CHROMIUM]
-import { mkdtempSync, rmSync } from "node:fs";
+// npm run bench -- scrolling [PATH OF CHROMIUM]
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
-import { openReader } from "../../dist/index.js";
-import { startServer } from "../../dist/server/index.js";
+import { openReader } from "../dist/index.js";
+import { startServer } from "../dist/server/index.js";
+
+const executablePath =
+  process.argv[2] ??
+  ["chromium", "chromium-browser", "google-chrome"]
+    .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)))
+    .find(existsSync);
+if (!executablePath) {
+  console.log("Scrolling was skipped: it needs Chromium, which is not installed.");
+  process.exit(0);
+}
 
 const [FEEDS, EACH] = [2000, 50];
 const text = "The tide went out early, and the flats were full of waders. ".repeat(5);
@@ -31,7 +41,7 @@ await reader.accounts.editUser("owner", { password: "benchmark" });
 const { secret } = await reader.accounts.signIn("owner", "benchmark");
 const server = await startServer({ reader, port: 0, poll: false, logLevel: "silent" });
 const browser = await chromium.launch({
-  executablePath: process.argv[2] ?? "/usr/bin/chromium",
+  executablePath,
   args: [
     "--disable-background-networking",
     "--disable-component-update",
