@@ -17,7 +17,12 @@ export function wholeNumber(text: string): number {
 }
 
 /** Reads FEED: an id or a URL. */
-export const feedRef = (text: string): FeedRef => (/^\d{1,15}$/.test(text) ? Number(text) : text);
+export function feedRef(text: string): FeedRef {
+  if (/^\d{1,15}$/.test(text)) return Number(text);
+  // A title would be taken for a host's name.
+  if (/[.:/]/.test(text)) return text;
+  throw usageError(`"${text}" is not a feed's id or URL. To list them: godwit feeds`);
+}
 
 export const FEED = "a subscription's id or URL";
 

@@ -1,4 +1,6 @@
 import type { Command } from "commander";
+import { GodwitError } from "../errors.js";
+import type { Reader } from "../reader/reader.js";
 import type { EntryFilter, EntryPaging, EntrySummary, Page } from "../reader/types.js";
 import { FEED, feedRef, wholeNumber } from "./arguments.js";
 import { remark } from "./output.js";
@@ -34,11 +36,21 @@ export async function* pagesOf<Item>(
   }
 }
 
+/** A mistyped folder would look like one with nothing in it. */
+export async function requireFolder(reader: Reader, folder: EntryFilter["folder"]): Promise<void> {
+  if (!folder || (await reader.entryIds({ folder, limit: 1 })).items.length) return;
+  if ((await reader.feeds()).some((feed) => `${feed.folder ?? ""}/`.startsWith(`${folder}/`))) return;
+  throw new GodwitError("not-found", `There is no folder “${folder}”. To list them: godwit feeds`);
+}
+
 export async function printEntries(
   session: Session,
-  list: (paging: EntryPaging) => Promise<Page<EntrySummary>>,
-  limit: number | undefined,
+  { limit, ...filter }: ListOptions,
+  find: (reader: Reader, which: EntryFilter & EntryPaging) => Promise<Page<EntrySummary>>,
 ): Promise<void> {
+  const reader = await session.reader();
+  await requireFolder(reader, filter.folder);
+  const list = (paging: EntryPaging) => find(reader, { ...filter, ...paging });
   if (session.json) return session.printList(pagesOf(list, limit));
   const entries: EntrySummary[] = [];
   for await (const page of pagesOf(list, limit ?? TABLE_ROWS + 1)) entries.push(...page);

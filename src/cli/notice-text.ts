@@ -1,5 +1,7 @@
 import type { Notice, NoticeAnswer, Subscription } from "../reader/types.js";
 import { type Line, styled } from "./output.js";
+import { labelled } from "./table.js";
+import { feedName } from "./wording.js";
 
 export const ANSWERS: Record<NoticeAnswer, string> = {
   same: "it is the same feed: follow it there, and keep its history",
@@ -12,7 +14,7 @@ export const answerLines = (): string[] =>
 
 export function noticeLines({ id, feedId, kind, message, offers }: Notice): Line[] {
   return [
-    [styled("yellow", `Notice ${id} (${kind}, feed ${feedId}): `), message],
+    ...labelled("yellow", `Notice ${id} (${kind}, feed ${feedId}): `, message),
     ...offers.map(({ url, title }) => `  Its site offers ${url}${title ? ` (${title})` : ""}`),
   ];
 }
@@ -21,10 +23,10 @@ export function noticeLines({ id, feedId, kind, message, offers }: Notice): Line
 export function noticeHint({ id, feedId, kind }: Notice): Line {
   if (kind === "different-feed") return styled("dim", `  godwit answer ${id} same|new|stay`);
   const mend = kind === "failing" ? `edit ${feedId} --url URL` : `resume ${feedId}`;
-  return styled("dim", `  godwit dismiss ${id}, or godwit ${mend}`);
+  return styled("dim", `  godwit dismiss ${id}, godwit ${mend} or godwit remove ${feedId}`);
 }
 
-export function describeAnswer(answer: NoticeAnswer, { id, title, url }: Subscription): string {
+export function describeAnswer(answer: NoticeAnswer, feed: Subscription): string {
   const state = { same: "is now at", new: "is a new subscription, at", stay: "is paused at" }[answer];
-  return `${title} (feed ${id}) ${state} ${url}`;
+  return `${feedName(feed)} ${state} ${feed.url}`;
 }

@@ -1,9 +1,10 @@
 import type { Reader } from "../reader/reader.js";
 import type { PollOutcome, RefreshOptions, RefreshResult } from "../reader/types.js";
-import { complain, type Line, styled } from "./output.js";
+import { complain, type Line } from "./output.js";
 import { progressBar } from "./progress.js";
 import { stopSignal } from "./signals.js";
-import { count, size } from "./wording.js";
+import { labelled } from "./table.js";
+import { count, feedName, size } from "./wording.js";
 
 /** Refreshes under a progress bar. Ctrl-C ends it early, as a failure, and what has been polled stays. */
 export async function refreshWithProgress(
@@ -41,7 +42,5 @@ export function describeRefresh(result: RefreshResult): string {
     .join(" ");
 }
 
-export const failureLine = ({ feedId, title, error }: PollOutcome): Line => [
-  styled("red", "Failed: "),
-  `${title} (feed ${feedId}): ${error}`,
-];
+export const failureLines = ({ feedId, title, error }: PollOutcome): Line[] =>
+  labelled("red", "Failed: ", `${feedName({ id: feedId, title })}: ${error}`);

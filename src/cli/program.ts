@@ -7,41 +7,46 @@ import { Session } from "./session.js";
 
 type Loader = () => Promise<{ register(program: Command, session: Session): void }>;
 
-/** In the order of the help. A command that has its file's name is run without loading the others. */
-const COMMANDS: Record<string, Loader> = {
-  add: () => import("./commands/add.js"),
-  refresh: () => import("./commands/refresh.js"),
-  feeds: () => import("./commands/feeds.js"),
-  entries: () => import("./commands/entries.js"),
-  search: () => import("./commands/search.js"),
-  show: () => import("./commands/show.js"),
-  mark: () => import("./commands/mark.js"),
-  article: () => import("./commands/article.js"),
-  backfill: () => import("./commands/backfill.js"),
-  queries: () => import("./commands/queries.js"),
-  edit: () => import("./commands/edit.js"),
-  pause: () => import("./commands/pause.js"),
-  resume: () => import("./commands/resume.js"),
-  remove: () => import("./commands/remove.js"),
-  notices: () => import("./commands/notices.js"),
-  answer: () => import("./commands/answer.js"),
-  dismiss: () => import("./commands/dismiss.js"),
-  history: () => import("./commands/history.js"),
-  "undo-move": () => import("./commands/undo-move.js"),
-  stats: () => import("./commands/stats.js"),
-  prune: () => import("./commands/prune.js"),
-  import: () => import("./commands/import.js"),
-  export: () => import("./commands/export.js"),
-  parse: () => import("./commands/parse.js"),
-  check: () => import("./commands/check.js"),
-  convert: () => import("./commands/convert.js"),
-  publish: () => import("./commands/publish.js"),
-  serve: () => import("./commands/serve.js"),
-  worker: () => import("./commands/worker.js"),
-  push: () => import("./commands/push.js"),
-  user: () => import("./commands/user.js"),
-  backup: () => import("./commands/backup.js"),
-  copy: () => import("./commands/copy.js"),
+/** The help's groups, and in each the files by the commands that they hold. A command loads only its own file. */
+const GROUPS: Record<string, Record<string, Loader>> = {
+  Reading: {
+    refresh: () => import("./commands/refresh.js"),
+    "entries search": () => import("./commands/entries.js"),
+    show: () => import("./commands/show.js"),
+    mark: () => import("./commands/mark.js"),
+    article: () => import("./commands/article.js"),
+    queries: () => import("./commands/queries.js"),
+  },
+  Subscriptions: {
+    add: () => import("./commands/add.js"),
+    feeds: () => import("./commands/feeds.js"),
+    edit: () => import("./commands/edit.js"),
+    "pause resume undo-move": () => import("./commands/pause.js"),
+    remove: () => import("./commands/remove.js"),
+    "notices answer dismiss": () => import("./commands/notices.js"),
+    history: () => import("./commands/history.js"),
+    backfill: () => import("./commands/backfill.js"),
+    push: () => import("./commands/push.js"),
+    stats: () => import("./commands/stats.js"),
+  },
+  "Your data": {
+    import: () => import("./commands/import.js"),
+    export: () => import("./commands/export.js"),
+    prune: () => import("./commands/prune.js"),
+    backup: () => import("./commands/backup.js"),
+    copy: () => import("./commands/copy.js"),
+  },
+  "Any feed, and your own": {
+    parse: () => import("./commands/parse.js"),
+    check: () => import("./commands/check.js"),
+    convert: () => import("./commands/convert.js"),
+    publish: () => import("./commands/publish.js"),
+  },
+  "Running a server": {
+    serve: () => import("./commands/serve.js"),
+    worker: () => import("./commands/worker.js"),
+    user: () => import("./commands/user.js"),
+  },
 };
 
 const withGlobalOptions = (command: Command) =>
@@ -60,11 +65,16 @@ async function buildProgram(args: string[]): Promise<{ program: Command; session
     .addHelpText("after", examples("add example.org", "refresh", "entries --unread", "show 12", "help search"));
   const session = new Session(program);
   const [name = ""] = withGlobalOptions(new Command()).parseOptions(args).operands;
-  const loaders = Object.entries(COMMANDS);
-  const named = loaders.filter(([file]) => file === name);
-  for (const { register } of await Promise.all((named.length ? named : loaders).map(([, load]) => load()))) {
-    register(program, session);
+  const files = Object.entries(GROUPS).flatMap(([group, loaders]) =>
+    Object.entries(loaders).map(([names, load]) => ({ group, names: names.split(" "), load })),
+  );
+  const named = files.filter(({ names }) => names.includes(name));
+  for (const { group, load } of named.length ? named : files) {
+    (await load()).register(program.commandsGroup(`${group}:`), session);
   }
+  program.commandsGroup("Help:").helpCommand("help [command]", "show a command's options and examples");
+  // The list of all commands has room only for their names. Set last, so that no command inherits it.
+  program.configureHelp({ subcommandTerm: (command) => command.name() });
   return { program, session };
 }
 

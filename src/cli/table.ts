@@ -108,3 +108,10 @@ export function wrap(line: string, width: number): string[] {
   }
   return [...lines, current];
 }
+
+/** A coloured label and its text. In a terminal it breaks at spaces, and goes on indented. */
+export function labelled(style: Style, label: string, text: string, room = terminalWidth()): Line[] {
+  const start = plain(label);
+  const [first = "", ...rest] = wrap(start + plain(text), room - GAP.length);
+  return [[styled(style, first.slice(0, start.length)), first.slice(start.length)], ...rest.map((line) => GAP + line)];
+}

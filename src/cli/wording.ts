@@ -4,6 +4,9 @@ export const count = (amount: number, one: string, many = `${one}s`): string =>
 
 export const countEntries = (amount: number): string => count(amount, "entry", "entries");
 
+/** A feed's title, with the id that commands take. */
+export const feedName = ({ id, title }: { id: number; title: string }): string => `${title} (feed ${id})`;
+
 /** "512 B", "1.4 MB". */
 export function size(bytes: number): string {
   const units = ["B", "kB", "MB", "GB", "TB"];

@@ -89,6 +89,19 @@ test.each([
   expect(await godwit.json(["notices"])).toEqual([]);
 });
 
+test("dismissing all notices leaves the questions", async () => {
+  const { godwit, server } = await subscribed();
+  for (const path of ["/a", "/b"]) {
+    await godwit.json(["add", server.set(path, rss([path]))]);
+    server.set(path, 410);
+  }
+  server.set("/old", redirect(301, server.set("/new", atom(["x"], { id: "urn:other", title: "Other" }))));
+  await godwit.json(["refresh", "--all"]);
+  expect((await godwit.run(["dismiss"])).status).toBe(2);
+  expect((await godwit.json(["dismiss", "--all"])).dismissed).toHaveLength(2);
+  expect(await godwit.json(["notices"])).toMatchObject([{ kind: "different-feed" }]);
+});
+
 test("a paused feed is not polled", async () => {
   const { godwit, server, id } = await subscribed();
   expect(await godwit.json(["pause", server.url("/old")])).toMatchObject({ id, status: "paused" });

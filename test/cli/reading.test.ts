@@ -128,3 +128,14 @@ test("--json gives every entry, a table the newest 50, and a closed pipe is no e
     expect(await ended).toMatchObject({ status: 0, stderr: "" });
   }
 });
+
+test("a mistyped folder, or a title in place of a feed, is named; an empty folder is no failure", async () => {
+  const [godwit, server] = [sandbox(), await feedServer()];
+  await godwit.json(["add", server.set("/a", rss([])), "--folder", "Birds/Waders"]);
+  expect(await godwit.json(["entries", "--folder", "Birds"])).toEqual([]);
+  for (const command of [["entries"], ["mark", "read"]]) {
+    const result = await godwit.run([...command, "--folder", "Bird"]);
+    expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining("no folder “Bird”") });
+  }
+  expect((await godwit.run(["history", "Garden"])).stderr).toContain("not a feed's id or URL");
+});

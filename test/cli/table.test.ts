@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { table, widthOf, wrap } from "../../src/cli/table.js";
+import { labelled, table, widthOf, wrap } from "../../src/cli/table.js";
 
 const textOf = (line) => line.map((span) => span.text ?? span).join("");
 
@@ -46,4 +46,10 @@ test("wrapping keeps the indentation, and a URL whole", () => {
     "  three",
     "  https://example.org/a",
   ]);
+});
+
+test("a labelled text breaks at spaces and goes on indented, but not in a pipe", () => {
+  const label = { style: "red", text: "Failed: " };
+  expect(labelled("red", label.text, "one two three", 18)).toEqual([[label, "one two"], "  three"]);
+  expect(labelled("red", label.text, "one two three", Infinity)).toEqual([[label, "one two three"]]);
 });

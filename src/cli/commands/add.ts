@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { examples } from "../arguments.js";
 import { styled } from "../output.js";
 import type { Session } from "../session.js";
-import { count } from "../wording.js";
+import { count, feedName } from "../wording.js";
 
 export function register(program: Command, session: Session): void {
   program
@@ -15,7 +15,7 @@ export function register(program: Command, session: Session): void {
     .action(async (url: string, options: { title?: string; folder?: string }) => {
       const feed = await (await session.reader()).subscribe(url, options);
       session.print(feed, [
-        `Subscribed to ${feed.title} (feed ${feed.id}), with ${count(feed.unread, "unread entry", "unread entries")}.`,
+        `Subscribed to ${feedName(feed)}, with ${count(feed.unread, "unread entry", "unread entries")}.`,
         styled("dim", feed.url),
         ...(feed.stoppedBecause ? [styled("yellow", feed.stoppedBecause)] : []),
       ]);

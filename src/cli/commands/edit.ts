@@ -3,6 +3,7 @@ import { MINUTE, parseDuration } from "../../duration.js";
 import type { FeedRef, SubscriptionChanges } from "../../reader/types.js";
 import { examples, FEED, feedRef, usageError } from "../arguments.js";
 import type { Session } from "../session.js";
+import { feedName } from "../wording.js";
 
 type Options = Omit<SubscriptionChanges, "interval"> & { interval?: string };
 
@@ -30,6 +31,6 @@ export function register(program: Command, session: Session): void {
       if (changes.title === "") changes.title = null;
       if (changes.folder === "") changes.folder = null;
       const feed = await (await session.reader()).edit(ref, changes);
-      session.print(feed, [`Changed ${feed.title} (feed ${feed.id}).`]);
+      session.print(feed, [`Changed ${feedName(feed)}.`]);
     });
 }

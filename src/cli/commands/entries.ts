@@ -7,8 +7,15 @@ export function register(program: Command, session: Session): void {
   withListOptions(program.command("entries"))
     .description("list entries, newest first (N is unread, * is starred)")
     .addHelpText("after", examples("entries --unread", "entries --feed 3 --limit 10", "entries --starred --json"))
-    .action(async ({ limit, ...filter }: ListOptions) => {
-      const reader = await session.reader();
-      await printEntries(session, (paging) => reader.entries({ ...filter, ...paging }), limit);
-    });
+    .action((options: ListOptions) => printEntries(session, options, (reader, which) => reader.entries(which)));
+
+  withListOptions(program.command("search"))
+    .description("find entries by their full text")
+    .argument("<query...>", 'words, "a phrase", or -word to leave entries out')
+    // So that -word is part of the query.
+    .allowUnknownOption()
+    .addHelpText("after", examples("search bird migration", `search '"arctic tern"' -puffin --unread`))
+    .action((words: string[], options: ListOptions) =>
+      printEntries(session, options, (reader, which) => reader.search(words.join(" "), which)),
+    );
 }

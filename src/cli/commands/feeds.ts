@@ -1,9 +1,10 @@
 import type { Command } from "commander";
 import type { Subscription } from "../../reader/types.js";
 import { examples } from "../arguments.js";
-import { type Line, remark, styled } from "../output.js";
+import { type Line, remark } from "../output.js";
 import type { Session } from "../session.js";
-import { table } from "../table.js";
+import { labelled, table } from "../table.js";
+import { feedName } from "../wording.js";
 
 export function register(program: Command, session: Session): void {
   program
@@ -33,8 +34,8 @@ function lines(feeds: Subscription[]): Line[] {
     { heading: "URL", text: ({ url }) => url, style: () => "dim", shrinkTo: 16 },
   ]);
   // Below the table, where a reason is never cut.
-  const reasons = feeds.filter(trouble).map((feed): Line => {
-    return [styled("yellow", `${feed.title} (feed ${feed.id}): `), trouble(feed) ?? ""];
-  });
+  const reasons = feeds
+    .filter(trouble)
+    .flatMap((feed) => labelled("yellow", `${feedName(feed)}: `, trouble(feed) ?? ""));
   return reasons.length ? [...rows, "", ...reasons] : rows;
 }

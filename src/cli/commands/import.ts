@@ -3,12 +3,13 @@ import type { Reader } from "../../reader/reader.js";
 import type { Imported } from "../../reader/transfer/types.js";
 import type { PollOutcome } from "../../reader/types.js";
 import { examples, isUrl, usageError } from "../arguments.js";
-import { type Line, styled, withoutPasswords } from "../output.js";
+import { type Line, withoutPasswords } from "../output.js";
 import { readPassword } from "../password.js";
 import { refreshWithProgress } from "../polling.js";
 import { progressBar } from "../progress.js";
 import type { Session } from "../session.js";
-import { count, countEntries } from "../wording.js";
+import { labelled } from "../table.js";
+import { count, countEntries, feedName } from "../wording.js";
 
 export function register(program: Command, session: Session): void {
   program
@@ -50,10 +51,10 @@ export function register(program: Command, session: Session): void {
 const poll = async (reader: Reader, feeds: number[]) =>
   feeds.length ? (await refreshWithProgress(reader, { feeds })).outcomes : [];
 
-const HEALTH = ["healthy", "moved", "dead", "failing", "waiting"] as const;
+const HEALTH = ["healthy", "moved", "finished", "dead", "failing", "waiting"] as const;
 
 function health({ status, result, moved }: PollOutcome): (typeof HEALTH)[number] {
-  if (status !== "active") return "dead";
+  if (status !== "active") return status === "finished" ? status : "dead";
   if (result === "failed") return "failing";
   return result === "waiting" ? "waiting" : moved ? "moved" : "healthy";
 }
@@ -69,7 +70,9 @@ function reportOn({ kind, added, existing, skipped, entries }: Imported, outcome
     imported: entries,
     entries: outcomes.reduce((sum, outcome) => sum + outcome.added, 0),
     ...(Object.fromEntries(counts) as Record<(typeof HEALTH)[number], number>),
-    attention: feeds.filter((feed) => feed.health !== "healthy").sort((a, b) => a.feedId - b.feedId),
+    attention: feeds
+      .filter((feed) => feed.health !== "healthy")
+      .sort((a, b) => HEALTH.indexOf(a.health) - HEALTH.indexOf(b.health) || a.feedId - b.feedId),
     // A line without a name is often called by its address.
     skippedLines: skipped.map(({ title, reason }) => ({ title: title && withoutPasswords(title), reason })),
   };
@@ -91,19 +94,18 @@ function lines(report: ReturnType<typeof reportOn>, refreshed: boolean): Line[] 
   ];
   const polled = HEALTH.filter((name) => report[name]).map((name) => `${report[name]} ${name}`);
   return [
-    ...report.attention.map(({ health, feedId, title, url, status, error }): Line => {
+    ...report.attention.flatMap(({ health, feedId, title, url, status, error }) => {
       const detail = {
         moved: `now at ${url}`,
+        finished: "its publisher has ended it",
         dead: `${status}, and no longer polled. ${error ?? ""}`,
         waiting: "its server has asked for a pause",
       }[health as string];
-      return [
-        styled(health === "moved" ? "cyan" : "red", health.padEnd(9)),
-        `${title} (feed ${feedId}): ${detail ?? error}`.trimEnd(),
-      ];
+      const style = health === "moved" || health === "finished" ? "cyan" : "red";
+      return labelled(style, health.padEnd(9), `${feedName({ id: feedId, title })}: ${detail ?? error}`);
     }),
-    ...report.skippedLines.map(
-      ({ title, reason }): Line => [styled("yellow", "skipped  "), title ? `${title}: ${reason}` : reason],
+    ...report.skippedLines.flatMap(({ title, reason }) =>
+      labelled("yellow", "skipped  ", title ? `${title}: ${reason}` : reason),
     ),
     `${totals.filter(Boolean).join(", ")}.`,
     ...(report.kind === "opml" ? [] : [importedLine(report.imported)]),

@@ -4,7 +4,7 @@ import { GodwitError } from "../../errors.js";
 import type { Reader } from "../../reader/reader.js";
 import type { EntryFilter, Mark } from "../../reader/types.js";
 import { examples, FEED, feedRef, usageError, wholeNumber } from "../arguments.js";
-import { pagesOf } from "../entry-list.js";
+import { pagesOf, requireFolder } from "../entry-list.js";
 import type { Session } from "../session.js";
 import { countEntries } from "../wording.js";
 
@@ -50,6 +50,7 @@ export function register(program: Command, session: Session): void {
 }
 
 async function markMany(reader: Reader, mark: Mark, filter: EntryFilter) {
+  await requireFolder(reader, filter.folder);
   if (mark === "read") {
     const { count, undo } = await reader.markAllRead(filter);
     return { marked: count, undo };

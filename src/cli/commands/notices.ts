@@ -1,7 +1,9 @@
-import type { Command } from "commander";
-import { examples } from "../arguments.js";
-import { noticeHint, noticeLines } from "../notice-text.js";
+import { Argument, type Command } from "commander";
+import type { NoticeAnswer } from "../../reader/types.js";
+import { examples, usageError, wholeNumber } from "../arguments.js";
+import { ANSWERS, answerLines, describeAnswer, noticeHint, noticeLines } from "../notice-text.js";
 import type { Session } from "../session.js";
+import { count } from "../wording.js";
 
 export function register(program: Command, session: Session): void {
   program
@@ -10,7 +12,37 @@ export function register(program: Command, session: Session): void {
     .addHelpText("after", examples("notices", "answer 4 same", "dismiss 5"))
     .action(async () => {
       const notices = await (await session.reader()).notices();
-      const lines = notices.flatMap((notice) => ["", ...noticeLines(notice), noticeHint(notice)]);
+      // Questions go last, where a long list does not scroll them away.
+      const lines = notices
+        .toSorted((a, b) => Number(!b.question) - Number(!a.question))
+        .flatMap((notice) => ["", ...noticeLines(notice), noticeHint(notice)]);
       session.print(notices, notices.length ? lines.slice(1) : ["Nothing needs your attention."]);
+    });
+
+  program
+    .command("answer")
+    .description("say what to do when an address leads to a different feed")
+    .argument("<notice>", "the id of a different-feed notice", wholeNumber)
+    .addArgument(new Argument("<answer>").choices(Object.keys(ANSWERS)))
+    .addHelpText("after", ["", "Answers:", ...answerLines(), examples("answer 4 same")].join("\n"))
+    .action(async (id: number, answer: NoticeAnswer) => {
+      const feed = await (await session.reader()).answer(id, answer);
+      session.print(feed, [describeAnswer(answer, feed)]);
+    });
+
+  program
+    .command("dismiss")
+    .description("put away notices that ask nothing")
+    .argument("[notices...]", "their ids")
+    .option("--all", "all but the questions")
+    .addHelpText("after", examples("dismiss 5", "dismiss --all"))
+    .action(async (named: string[], { all = false }: { all?: boolean }) => {
+      if (all === named.length > 0) throw usageError("Say which notices to dismiss: either their ids, or --all.");
+      const reader = await session.reader();
+      const dismissed = all
+        ? (await reader.notices()).filter(({ question }) => !question).map(({ id }) => id)
+        : [...new Set(named.map(wholeNumber))];
+      for (const id of dismissed) await reader.dismiss(id);
+      session.print({ dismissed }, [`Dismissed ${count(dismissed.length, "notice")}.`]);
     });
 }

@@ -68,15 +68,14 @@ export function register(program: Command, session: Session): void {
   withQuery("preview", "show what a query matches today").action(async (words: string[]) => {
     const preview = await (await saved()).preview(joined(words));
     if (session.json) return session.print(preview, []);
-    await printEntries(session, async () => ({ items: preview.items, cursor: null, latestId: 0 }), undefined);
+    await printEntries(session, {}, async () => ({ items: preview.items, cursor: null, latestId: 0 }));
     if (preview.count > 0) remark(`It matches ${countEntries(preview.count)} today, ${preview.unread} unread.`);
   });
 
   withListOptions(withId("show", "list the entries that one matches")).action(
-    async (id: number, { limit, ...filter }: ListOptions) => {
-      const reader = await session.reader();
-      const { query } = await reader.queries.get(id);
-      await printEntries(session, (paging) => reader.search(query, { ...filter, ...paging }), limit);
+    async (id: number, options: ListOptions) => {
+      const { query } = await (await saved()).get(id);
+      await printEntries(session, options, (reader, which) => reader.search(query, which));
     },
   );
 

@@ -4,7 +4,7 @@ import type { Notice, NoticeAnswer } from "../../reader/types.js";
 import { examples, feedRef } from "../arguments.js";
 import { ANSWERS, answerLines, describeAnswer, noticeHint, noticeLines } from "../notice-text.js";
 import { remark, write } from "../output.js";
-import { describeRefresh, failureLine, refreshWithProgress } from "../polling.js";
+import { describeRefresh, failureLines, refreshWithProgress } from "../polling.js";
 import { choose } from "../prompt.js";
 import type { Session } from "../session.js";
 
@@ -25,7 +25,7 @@ export function register(program: Command, session: Session): void {
       const { result } = await refreshWithProgress(reader, which);
       const idle = !(result.polled || result.waiting || result.offline || all || feeds.length || process.exitCode);
       session.print(result, [
-        ...(result.offline ? [] : result.failures.map(failureLine)),
+        ...(result.offline ? [] : result.failures.flatMap(failureLines)),
         idle ? "No feed is due. --all polls them anyway." : describeRefresh(result),
       ]);
       if (session.json) return;

@@ -25,7 +25,7 @@ export function register(program: Command, session: Session): void {
 }
 
 function lines(entry: FullEntry): Line[] {
-  const byline = [entry.feedTitle, entry.author, moment(entry.published), entry.starred && "starred"];
+  const byline = [...new Set([entry.feedTitle, entry.author]), moment(entry.published), entry.starred && "starred"];
   const body = htmlToReadable(entry.articleHtml ?? entry.html)
     .replaceAll("\t", "    ")
     .split("\n");

@@ -6,6 +6,8 @@ import type { Session } from "../session.js";
 import { type Column, table } from "../table.js";
 import { count, countEntries, size } from "../wording.js";
 
+/** More rows would scroll the totals away. */
+const MOST_FEEDS = 20;
 const ESTIMATES = ["requestsAvoided", "savedBySchedule", "savedByValidators", "savedByDigest"];
 
 export function register(program: Command, session: Session): void {
@@ -43,7 +45,7 @@ function lines({ total, days, feeds }: Stats, span: number): Line[] {
   return [
     spent,
     "Saved by",
-    `  the schedule          ${size(total.savedBySchedule)} in ${avoided} (estimate, against half-hourly polls)`,
+    `  the schedule          ${size(total.savedBySchedule)} in ${avoided} (estimate)`,
     `  304 and 226 answers   ${size(total.savedByValidators)} (estimate)`,
     `  a known checksum      ${size(total.savedByDigest)} (estimate)`,
     `  compression           ${size(total.savedByCompression)}`,
@@ -51,12 +53,14 @@ function lines({ total, days, feeds }: Stats, span: number): Line[] {
     "",
     ...table(days, [{ heading: "DAY (UTC)", text: ({ day }) => day }, ...COLUMNS]),
     "",
-    ...table(feeds, [
+    ...table(feeds.slice(0, MOST_FEEDS), [
       { heading: "ID", text: ({ feedId }) => feedId, right: true },
       { heading: "FEED", text: ({ title }) => title, shrinkTo: 10 },
       ...COLUMNS,
     ]),
     "",
+    ...(feeds.length > MOST_FEEDS ? [`These ${MOST_FEEDS} of ${feeds.length} feeds spent most. --json has all.`] : []),
     "The last four columns are bytes saved; ~ marks an estimate.",
+    "The schedule is set against polling every half hour.",
   ];
 }

@@ -3,7 +3,7 @@ import { messageOf } from "../../errors.js";
 import { examples } from "../arguments.js";
 import { noticeLines } from "../notice-text.js";
 import { complain, remark } from "../output.js";
-import { describeRefresh, failureLine } from "../polling.js";
+import { describeRefresh, failureLines } from "../polling.js";
 import type { Session } from "../session.js";
 import { stopSignal } from "../signals.js";
 import { moment } from "../wording.js";
@@ -25,7 +25,7 @@ export function register(program: Command, session: Session): void {
           if (!result.polled && !result.offline) return;
           for (const name of Object.keys(total) as (keyof typeof total)[]) total[name] += result[name];
           remark(`${moment(reader.now())} ${describeRefresh(result)}`);
-          for (const failure of result.offline ? [] : result.failures) remark(failureLine(failure));
+          for (const failure of result.offline ? [] : result.failures) remark(...failureLines(failure));
           for (const notice of result.notices) remark(...noticeLines(notice));
         },
       });
