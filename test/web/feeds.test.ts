@@ -65,6 +65,33 @@ inBrowser("feeds' health", () => {
     expect(await reader.notices()).toEqual([]);
   });
 
+  test("notices are dismissed all at once, but for the questions", async () => {
+    const { open, site, reader, subscribe } = await testApp();
+    await reader.subscribe(site.set("/feed", atom(["Peas"])));
+    site.set("/feed", redirect(301, site.set("/other", atom(["Poker"], { id: "urn:casino", title: "Lucky Casino" }))));
+    for (const path of ["/a", "/b"]) {
+      await subscribe(path, [path]);
+      site.set(path, 410);
+    }
+    await reader.refresh({ all: true });
+    const page = await open("/notices");
+    await button(page, "Dismiss the 2 that ask nothing").click();
+    await eventually(() => page.locator(".notice").count()).toBe(1);
+    expect(await reader.notices()).toMatchObject([{ kind: "different-feed" }]);
+  });
+
+  test("with many feeds the folders start closed, and one that is opened stays so", async () => {
+    const { open, site, reader } = await testApp();
+    await reader.addSubscriptions(
+      Array.from({ length: 60 }, (_, n) => ({ url: site.url(`/${n}`), title: `Feed ${n}`, folder: n ? "A" : "B" })),
+    );
+    const page = await open("/unread");
+    await button(page, "Feeds in B").click();
+    await page.reload();
+    await link(page, "Feed 0").waitFor();
+    expect(await link(page, "Feed 1").count()).toBe(0);
+  });
+
   test("a failing feed's notice goes when trying again works", async () => {
     const app = await testApp();
     await app.subscribe("/feed", ["Peas"]);

@@ -14,7 +14,8 @@ const defaults = {
   order: "newest" as "newest" | "oldest",
   hideRead: true,
   budget: "standard" as keyof typeof budgets,
-  closedFolders: [] as string[],
+  /** The folders that the user has opened or closed. */
+  openFolders: [] as [string, boolean][],
   speed: "1",
 };
 

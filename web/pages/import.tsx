@@ -146,6 +146,7 @@ export function ImportReport({ run: { result, moved, ended } }: { run: Run }) {
   const having = (...healths: string[]) => feeds.filter((feed) => healths.includes(healthOf(feed)));
   const [waiting, failing, dead] = [having("Waiting"), having("Failing", "Held"), having("Gone", "Missing")];
   const followed = having("Healthy").filter((feed) => moved.has(feed.id));
+  const stopped = having("Finished", "Paused");
   const done = ended || !waiting.length;
   // A finished report has been seen once the user goes on to something else.
   useEffect(() => () => void (done && !/^\/(add|subscriptions\/)/.test(location.pathname) && close()), [done]);
@@ -173,6 +174,7 @@ export function ImportReport({ run: { result, moved, ended } }: { run: Run }) {
             Moved: number(followed.length),
             Failing: number(failing.length),
             Dead: number(dead.length),
+            Stopped: stopped.length > 0 && number(stopped.length),
           }}
         />
         <div class="row">
@@ -189,9 +191,9 @@ export function ImportReport({ run: { result, moved, ended } }: { run: Run }) {
       </Section>
       <Group title="Dead" about="Their sites no longer have them, so they are not checked any more." feeds={dead} />
       <Group
-        title="Finished or paused"
-        about="Their entries are here to read, and they are not checked."
-        feeds={having("Finished", "Paused")}
+        title="Stopped"
+        about="They are finished or paused, so they are not checked. Their entries are here to read."
+        feeds={stopped}
       />
       <Group title="Failing" about="Godwit keeps trying, and tells you if they stay this way." feeds={failing} />
       <Group title="Moved" about="Godwit has followed them to their new addresses." feeds={followed} />

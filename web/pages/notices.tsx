@@ -1,14 +1,24 @@
-import { notices } from "../data/feeds.js";
-import { NoticeCard } from "../shell/notice.js";
-import { Empty } from "../ui/controls.js";
+import { notices, reloadFeeds } from "../data/feeds.js";
+import { dismiss, kinds, NoticeCard } from "../shell/notice.js";
+import { Button, Empty } from "../ui/controls.js";
+import { number } from "../ui/format.js";
 import { Page } from "./page.js";
 
 export default function Notices() {
-  // Questions first: feeds wait on them.
-  const sorted = notices.value.toSorted((a, b) => Number(!a.question) - Number(!b.question));
+  const sorted = Object.keys(kinds).flatMap((kind) => notices.value.filter((notice) => notice.kind === kind));
+  const told = sorted.filter(({ question }) => !question);
+  const dismissAll = () => Promise.all(told.map(({ id }) => dismiss(id))).finally(reloadFeeds);
   return (
     <Page title="Notices" group="Feeds">
       <div class="stack">
+        {told.length > 1 && (
+          <div class="row">
+            <Button onClick={dismissAll}>
+              {told.length < sorted.length ? `Dismiss the ${number(told.length)} that ask nothing` : "Dismiss all"}
+            </Button>
+            <p class="soft small">The feeds stay as they are.</p>
+          </div>
+        )}
         {sorted.map((notice) => (
           <NoticeCard key={notice.id} notice={notice} named />
         ))}

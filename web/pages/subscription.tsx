@@ -90,7 +90,7 @@ function Overview({ feed }: { feed: Subscription }) {
               {feed.lastHttpStatus && `, HTTP ${feed.lastHttpStatus}`}
             </>
           ),
-          "Last error": feed.lastError,
+          "Last error": !feed.stoppedBecause && feed.lastError,
           Push: push && <Push status={push} feed={feed} />,
           "Next poll": feed.status === "active" && (
             <>

@@ -126,7 +126,7 @@ function Header({ entry }: { entry: EntrySummary }) {
         </h2>
       )}
       <p class="soft small">
-        {entry.author && (
+        {entry.author && entry.author !== entry.feedTitle && (
           <>
             <bdi>
               <Highlighted text={entry.author} field="author" />

@@ -67,7 +67,6 @@ function Row({ entry, index }: { entry: EntrySummary; index: number }) {
 
 function Nothing({ view }: { view: View }) {
   const { source, problem, cursor } = list.value;
-  const feed = feedsById.value.get(view.filter.feed ?? 0);
   if (source === "loading" || cursor) return <Loading />;
   if (problem)
     return (
@@ -115,11 +114,7 @@ function Nothing({ view }: { view: View }) {
         New entries will appear here as they arrive.
       </Empty>
     );
-  return (
-    <Empty icon="feeds" title="No entries yet">
-      {feed?.stoppedBecause ?? feed?.lastError ?? "They will appear here as they arrive."}
-    </Empty>
-  );
+  return <Empty icon="feeds" title="No entries" />;
 }
 
 function Rows({ view }: { view: View }) {
@@ -200,8 +195,8 @@ function Status({ view }: { view: View }) {
           ))}
         </div>
       )}
-      {trouble && !own.length && list.value.items.length > 0 && <p class="strip">{trouble}</p>}
-      {view.filter.unread && notices.value.length > 0 && (
+      {trouble && !own.length && <p class="strip">{trouble}</p>}
+      {view.filter.unread && reachable.value && notices.value.length > 0 && (
         <p class="strip">
           <Icon name="alert" class="warn" />
           <a href="/notices">{plural(notices.value.length, "notice")} about your feeds</a>

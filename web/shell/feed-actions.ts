@@ -9,7 +9,7 @@ import { go, segments } from "./router.js";
 
 function report({ added, failed, failures, polled, offline, waiting }: RefreshResult) {
   if (offline) toast("The server can’t reach the internet.");
-  else if (polled === 1 && failures[0]?.error) toast(failures[0].error);
+  else if (polled === 1 && failures[0]?.error) toast(`${failures[0].title}: ${failures[0].error}`);
   else if (!polled && waiting) toast("The site has asked for a pause. Godwit will try later.");
   else
     toast(

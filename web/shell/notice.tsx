@@ -9,13 +9,16 @@ import { confirmRemoval, refresh, resume } from "./feed-actions.js";
 
 type Question = NonNullable<Notice["question"]>;
 
-const kinds: Record<Notice["kind"], string> = {
-  failing: "Failing",
-  gone: "Gone",
-  missing: "Missing",
-  finished: "Finished",
-  "different-feed": "A different feed?",
+/** Each kind's name and tone, the most pressing first. */
+export const kinds: Record<Notice["kind"], [string, string]> = {
+  "different-feed": ["A different feed?", "warn"],
+  gone: ["Gone", "bad"],
+  missing: ["Missing", "bad"],
+  finished: ["Finished", "soft"],
+  failing: ["Failing", "warn"],
 };
+
+export const dismiss = (id: number) => api("DELETE /notices/{id}", { path: [id] });
 
 const Side = ({ heading, feed }: { heading: string; feed: Question["current"] }) => (
   <section>
@@ -41,6 +44,7 @@ function Asking({ id, question }: { id: number; question: Question }) {
   };
   return (
     <>
+      <p>Its address now leads to what looks like another feed. Start a new subscription?</p>
       <div class="sides">
         <Side heading="You subscribed to" feed={question.current} />
         <Side heading="It now leads to" feed={question.other} />
@@ -58,7 +62,9 @@ function Asking({ id, question }: { id: number; question: Question }) {
   );
 }
 
-function Telling({ notice: { id, feedId, kind, offers } }: { notice: Notice }) {
+function Telling({ notice: { id, feedId, kind, message, offers } }: { notice: Notice }) {
+  // The message would repeat the name and the badge above it.
+  const reason = kind !== "failing" && feedsById.value.get(feedId)?.stoppedBecause;
   const moveTo = async (url: string) => {
     const feed = await api("PATCH /feeds/{id}", { path: [feedId], body: { url } });
     await (feed.status === "active" ? refresh([feed.id]) : resume(feed.id));
@@ -66,6 +72,7 @@ function Telling({ notice: { id, feedId, kind, offers } }: { notice: Notice }) {
   };
   return (
     <>
+      <p>{reason ? `${reason} It is no longer checked, and its entries stay.` : message}</p>
       {offers.map(({ url, title }) => (
         <div key={url} class="attachment">
           <p class="grow">
@@ -82,7 +89,7 @@ function Telling({ notice: { id, feedId, kind, offers } }: { notice: Notice }) {
         ) : (
           <Button onClick={() => resume(feedId)}>Resume</Button>
         )}
-        <Button onClick={() => api("DELETE /notices/{id}", { path: [id] }).then(reloadFeeds)}>Dismiss</Button>
+        <Button onClick={() => dismiss(id).then(reloadFeeds)}>Dismiss</Button>
         <Button class="danger" onClick={() => confirmRemoval([feedId])}>
           Remove…
         </Button>
@@ -94,6 +101,7 @@ function Telling({ notice: { id, feedId, kind, offers } }: { notice: Notice }) {
 /** With `named`, it says which feed it is about: for places that are not that feed's own. */
 export function NoticeCard({ notice, named }: { notice: Notice; named?: boolean }) {
   const title = feedsById.value.get(notice.feedId)?.title ?? "A feed";
+  const [name, tone] = kinds[notice.kind];
   return (
     <article class="notice">
       <h2 class="row">
@@ -103,13 +111,8 @@ export function NoticeCard({ notice, named }: { notice: Notice; named?: boolean 
             <bdi>{title}</bdi>
           </a>
         )}
-        <span class={`badge ${notice.kind === "finished" ? "soft" : "warn"}`}>{kinds[notice.kind]}</span>
+        <span class={`badge ${tone}`}>{name}</span>
       </h2>
-      <p>
-        {notice.question
-          ? "Its address now leads to what looks like another feed. Start a new subscription?"
-          : notice.message}
-      </p>
       {notice.question ? <Asking id={notice.id} question={notice.question} /> : <Telling notice={notice} />}
     </article>
   );

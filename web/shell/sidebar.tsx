@@ -4,7 +4,6 @@ import { reachable } from "../data/api.js";
 import { notices, unread, unreadByFolder } from "../data/feeds.js";
 import { progress } from "../data/live.js";
 import { countUnsent } from "../data/outbox.js";
-import { prefer } from "../data/preferences.js";
 import { reload } from "../reading/list.js";
 import { view } from "../reading/view.js";
 import { Tool, ToolLink } from "../ui/controls.js";
@@ -13,7 +12,7 @@ import { number, plural } from "../ui/format.js";
 import { Icon } from "../ui/icon.js";
 import { REM, useWindow } from "../ui/window.js";
 import { refreshAll } from "./feed-actions.js";
-import { closedFolders, here, type Source, sources } from "./sources.js";
+import { here, isOpen, type Source, sources, toggle } from "./sources.js";
 
 const ROW_HEIGHT = (matchMedia("(pointer: coarse)").matches ? 2.75 : 2) * REM;
 
@@ -46,19 +45,15 @@ function Row({ source, index }: { source: Source; index: number }) {
         <h2>{name}</h2>
       </li>
     );
-  const [current, count, closed] = [href === here.value, countOf(source), closedFolders.value];
+  const [current, count] = [href === here.value, countOf(source)];
   return (
     <li class="source" style={style}>
       {folder && (
         <button
           type="button"
           aria-label={`Feeds in ${name}`}
-          aria-expanded={!closed.includes(folder)}
-          onClick={() =>
-            prefer({
-              closedFolders: closed.includes(folder) ? closed.filter((other) => other !== folder) : [...closed, folder],
-            })
-          }
+          aria-expanded={isOpen(folder)}
+          onClick={() => toggle(folder)}
         >
           <Icon name="forward" />
         </button>

@@ -1,7 +1,7 @@
 import { computed } from "@preact/signals";
 import type { Subscription } from "../../src/server/api/types.js";
-import { feeds, lineage, notices, queries } from "../data/feeds.js";
-import { preferences } from "../data/preferences.js";
+import { feeds, feedsById, lineage, notices, queries } from "../data/feeds.js";
+import { prefer, preferences } from "../data/preferences.js";
 import { folderPath, searchPath, view } from "../reading/view.js";
 import type { IconName } from "../ui/icon.js";
 import { address } from "./router.js";
@@ -18,7 +18,14 @@ export interface Source {
 
 const collator = new Intl.Collator(undefined, { numeric: true });
 const searches = computed(() => queries.value.filter((saved) => !saved.action));
-export const closedFolders = computed(() => preferences.value.closedFolders);
+const chosen = computed(() => new Map(preferences.value.openFolders));
+
+/** With more feeds than this, folders start closed: the first would push the others out of sight. */
+const FEW_FEEDS = 50;
+
+export const isOpen = (folder: string) => chosen.value.get(folder) ?? feeds.value.length <= FEW_FEEDS;
+export const toggle = (folder: string) =>
+  prefer({ openFolders: [...new Map(chosen.value).set(folder, !isOpen(folder))] });
 
 /** Folders before feeds, and nothing from inside a closed folder. */
 const tree = computed(() => {
@@ -38,7 +45,7 @@ const tree = computed(() => {
       .sort(collator.compare)
       .flatMap((folder) => [
         { name: folder.slice(folder.lastIndexOf("/") + 1), href: folderPath(folder), folder, depth },
-        ...(closedFolders.value.includes(folder) ? [] : below(folder, depth + 1)),
+        ...(isOpen(folder) ? below(folder, depth + 1) : []),
       ]);
     const feedRows = feeds.map((feed) => ({ name: feed.title, href: `/feed/${feed.id}`, feed, depth }));
     return [...folderRows, ...feedRows.sort((a, b) => collator.compare(a.name, b.name))];
@@ -58,10 +65,12 @@ export const sources = computed(() => {
   return tree.value.length ? rows.concat({ name: "Feeds" }, tree.value) : rows;
 });
 
-/** The link of the row that is the present view. */
+/** The link of the row that is the present view, or of the closed folder that hides its feed. */
 export const here = computed(() => {
   const { kind, filter } = view.value ?? {};
   if (kind === "folder") return folderPath(filter?.folder ?? "");
+  const hiding = lineage(feedsById.value.get(filter?.feed ?? 0)?.folder ?? null).find((folder) => !isOpen(folder));
+  if (hiding) return folderPath(hiding);
   if (filter?.query && searches.value.some((saved) => saved.query === filter.query)) return searchPath(filter.query);
   return kind === "home" ? "/unread" : address.value.pathname;
 });
