@@ -51,6 +51,8 @@ inBrowser("every view", () => {
     }));
     const { added } = await reader.addSubscriptions(outlines);
     const page = await open(`/feed/${added[1500]}`);
+    // Its folder starts closed, and stands for it until opened.
+    await page.locator(".source:has([aria-current=page]) button[aria-expanded=false]").click();
     await link(page, "Feed 1500").waitFor();
     await page.keyboard.press("Shift+J");
     await eventually(() => page.locator(".source [aria-current=page]").textContent()).toBe("Feed 1501");
