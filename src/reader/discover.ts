@@ -5,6 +5,7 @@ import { parseAddress } from "../http/url.js";
 import type { Answer, FeedAnswer } from "../lifecycle/types.js";
 import type { Context } from "./context.js";
 import { type Asked, onwardUrl, type Question } from "./polling/ask.js";
+import { watchPauses } from "./polling/pauses.js";
 import { followTrail } from "./polling/trail.js";
 import { checkLength, settlePrivate } from "./start-subscription.js";
 import type { FoundFeed } from "./types.js";
@@ -33,6 +34,7 @@ async function visit(context: Context, address: string): Promise<{ question: Que
   const question = { url, credentials, allowPrivate: await settlePrivate(context, url) };
   const trail = await followTrail(context, question, {});
   const [answer] = trail;
+  if (answer.said.retryAfter) await watchPauses(context).pause(answer.url, answer.said.retryAfter);
   const noHttps =
     schemeGuessed && answer.kind === "failure" && answer.hops.length === 0 && NO_HTTPS.includes(answer.code);
   // A password crosses the internet in the clear only if the user has asked for http.

@@ -2,11 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "../duration.js";
 import { GodwitError } from "../errors.js";
 import type { HttpResponse, RequestOptions } from "../http/types.js";
-import type { StoredSubscription } from "../store/subscriptions.js";
 import type { Context } from "./context.js";
 import { inLanes } from "./polling/lanes.js";
 import { hostOf, watchPauses } from "./polling/pauses.js";
 import { saidBy } from "./polling/responses.js";
+import { within } from "./time-limit.js";
 
 // Requests beside polls: to hubs, and for articles and archives. Polls wait for some of them, so they are kept short.
 
@@ -20,7 +20,7 @@ export const breathe = (signal?: AbortSignal) => sleep(250, undefined, { signal 
 export async function heedPause(context: Context, url: string, wait?: number): Promise<void> {
   const pauses = watchPauses(context);
   if (wait) await pauses.pause(url, wait);
-  const until = await pauses.until({ url, memory: {} } as StoredSubscription);
+  const until = await pauses.until({ url, memory: {} });
   if (until === undefined) return;
   const time = `${new Date(until).toISOString().slice(0, 16).replace("T", " ")} UTC`;
   throw new GodwitError("host-paused", `${hostOf(url)} has asked for a pause until ${time}.`);
@@ -29,11 +29,14 @@ export async function heedPause(context: Context, url: string, wait?: number): P
 /** One request. Throws a `GodwitError` unless a server answers, and answers something else than "wait". */
 export async function send(context: Context, url: string, options: RequestOptions): Promise<HttpResponse> {
   await heedPause(context, url);
-  const limit = AbortSignal.timeout(REQUEST_TIME);
-  const signal = options.signal ? AbortSignal.any([options.signal, limit]) : limit;
-  const result = await (await context.http()).request(url, { ...options, signal });
-  if (result.kind === "failure")
-    throw new GodwitError(limit.aborted ? "timeout" : result.code, result.message.replace(/\.?$/, "."));
+  const http = await context.http();
+  const result = await within(REQUEST_TIME, options.signal, (signal) => http.request(url, { ...options, signal }));
+  if (result.kind === "failure") {
+    const late = result.code === "aborted" && !options.signal?.aborted;
+    throw late
+      ? new GodwitError("timeout", "It did not answer in time.")
+      : new GodwitError(result.code, result.message.replace(/\.?$/, "."));
+  }
   const wait = saidBy(result, context.now()).retryAfter;
   if (wait) await heedPause(context, result.url, wait);
   // Only a request with validators can end at a known digest.

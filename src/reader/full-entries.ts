@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { GodwitError } from "../errors.js";
 import { toSafeHtml } from "../formats/safe-html.js";
 import type { Details } from "../lifecycle/items.js";
@@ -6,6 +7,9 @@ import type { Context } from "./context.js";
 import { toSummary } from "./entries.js";
 import { dateOrNull, webUrl } from "./subscriptions.js";
 import type { FullEntry, HtmlOptions } from "./types.js";
+
+/** Milliseconds of sanitising after which other requests get their turn. */
+const LONGEST_TURN = 20;
 
 /** The one exit for publishers' HTML and URLs. */
 function toFullEntry(row: Awaited<ReturnType<typeof fullRows>>[number], options: HtmlOptions): FullEntry {
@@ -34,7 +38,15 @@ export async function fullEntries(
   options: HtmlOptions = {},
 ): Promise<FullEntry[]> {
   const rows = await fullRows(store, userId, await currentIds(store, ids.filter(Number.isSafeInteger)));
-  return rows.map((row) => toFullEntry(row, options));
+  const entries: FullEntry[] = [];
+  let since = performance.now();
+  for (const row of rows) {
+    entries.push(toFullEntry(row, options));
+    if (performance.now() - since < LONGEST_TURN) continue;
+    await setImmediate();
+    since = performance.now();
+  }
+  return entries;
 }
 
 export async function entry(context: Context, id: number, options?: HtmlOptions): Promise<FullEntry> {

@@ -3,7 +3,7 @@ import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { Logger } from "pino";
-import { GodwitError } from "../errors.js";
+import { GodwitError, isDatabaseTrouble } from "../errors.js";
 import type { Failure } from "./api/types.js";
 import { TooManyGuesses } from "./guesses.js";
 
@@ -31,7 +31,7 @@ export function failureOf(error: unknown, log: Logger): Failure & { status: Cont
     const message = error.status === 415 ? "Send the body with Content-Type: application/json." : error.message;
     return { status: error.status, code: "invalid-argument", message };
   }
-  if (error instanceof GodwitError && !error.code.startsWith("database-")) {
+  if (error instanceof GodwitError && !isDatabaseTrouble(error)) {
     // Any other code is about a feed or a file: the request itself was sound.
     return { status: STATUSES[error.code] ?? 422, code: error.code, message: error.message };
   }

@@ -126,6 +126,12 @@ export async function makeDue(session: Session, ids: number[], now: number): Pro
   await update.where("id", "in", unlocked(session, ids).where("nextPollAt", "is not", null)).execute();
 }
 
+/** Whether any server has answered a poll after `time`. */
+export async function answeredSince(session: Session, time: number): Promise<boolean> {
+  const answered = polled(session, undefined).where("polledAt", ">", time).where("lastHttpStatus", "is not", null);
+  return (await answered.select("id").limit(1).executeTakeFirst()) !== undefined;
+}
+
 /** Addresses of some healthy public feeds. */
 export async function healthyUrls(session: Session, limit: number): Promise<string[]> {
   const healthy = polled(session, undefined).where("private", "=", 0).where("lastError", "is", null);

@@ -1,11 +1,10 @@
 import { type RawBuilder, sql } from "kysely";
 import { GodwitError } from "../errors.js";
 import { initial } from "./migrations/001-initial.js";
-import { leaseHolder } from "./migrations/002-lease-holder.js";
 import type { Db, Store } from "./store.js";
 
 /** Append only: a released database has run a prefix of this list. */
-const MIGRATIONS = [initial, leaseHolder];
+const MIGRATIONS = [initial];
 
 async function versionOf(db: Db): Promise<number> {
   const { rows } = await sql<{ version: number | null }>`select max(version) as version from godwit_migrations`.execute(

@@ -24,6 +24,26 @@ export async function whenUnlocked<Result>(attempt: () => Result): Promise<Resul
   }
 }
 
+const shapes = new WeakMap<Database.Statement, { names: string[]; blank: Record<string, unknown> }>();
+
+function shapeOf(statement: Database.Statement) {
+  const names = statement.columns().map(({ name }) => name);
+  const shape = { names, blank: Object.fromEntries(names.map((name): [string, unknown] => [name, null])) };
+  shapes.set(statement, shape);
+  return shape;
+}
+
+/** Rows that are copied from one blank cost half of what the library's own objects do. */
+function allRows(statement: Database.Statement, parameters: readonly unknown[]): object[] {
+  const rows = statement.raw().all(parameters) as unknown[][];
+  const { names, blank } = shapes.get(statement) ?? shapeOf(statement);
+  return rows.map((values) => {
+    const row = { ...blank };
+    for (let index = 0; index < names.length; index++) row[names[index] as string] = values[index];
+    return row;
+  });
+}
+
 /**
  * Kysely's own driver begins deferred, which fails at once after another process's write, and prepares each
  * statement anew. The store runs one transaction at a time, so this needs no lock of its own.
@@ -48,7 +68,7 @@ export function sqliteDriver(database: Database.Database): Driver {
       for (const row of parameters) statement.run(row);
       return { rows: [] };
     }
-    if (statement.reader) return { rows: statement.all(parameters) as Row[] };
+    if (statement.reader) return { rows: allRows(statement, parameters) as Row[] };
     return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
   }
 

@@ -208,3 +208,18 @@ test("subscribing again to a stopped feed that works resumes it", async () => {
   });
   expect(await s.notices()).toEqual([]);
 });
+
+test("three hosts that die together are blamed once another has answered", async () => {
+  const s = await story(rss(["A"]));
+  const feeds = [];
+  for (const name of ["B", "C", "D"]) {
+    const server = await feedServer();
+    feeds.push((await s.reader.subscribe(server.set("/", rss([name])))).id);
+    await server.close();
+  }
+  expect(await s.reader.refresh({ feeds })).toMatchObject({ offline: true });
+  s.clock.advance(MINUTE);
+  await s.reader.refresh({ feeds: [s.id] });
+  for (let round = 0; round < 2; round += 1)
+    expect(await s.reader.refresh({ feeds })).toMatchObject({ offline: false, failed: 3 });
+});

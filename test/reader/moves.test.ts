@@ -257,3 +257,40 @@ test("undoing a move of two hops lasts", async () => {
   await s.poll();
   expect((await s.feed()).url).toBe(s.url);
 });
+
+describe("a feed that names a new address", () => {
+  test("moves although that address redirects, and names itself", async () => {
+    const s = await story(rss(["A"]));
+    const named = s.server.set("/b", redirect(301, "/b/"));
+    const home = s.server.set("/b/", { body: naming(named, ["B", "A"]), headers: { etag: '"1"' } });
+    await s.poll(naming(named, ["A"]));
+    expect([(await s.feed()).url, await s.all()]).toEqual([home, ["B", "A"]]);
+    expect(await s.poll()).toMatchObject({ requests: 1, failed: 0 });
+  });
+
+  test("is not downloaded twice where that redirects back, nor asked again while it is unchanged", async () => {
+    const s = await story(rss(["A"]));
+    const body = naming(s.server.set("/old", redirect(301, "/feed")), ["A"]);
+    expect(await s.poll({ body, headers: { etag: '"1"' } })).toMatchObject({ requests: 3, failed: 0 });
+    expect(s.sent()["if-none-match"]).toBe('"1"');
+    expect(await s.poll()).toMatchObject({ requests: 1 });
+  });
+
+  test("fails its poll where the names go round", async () => {
+    const s = await story(rss(["A"]));
+    await s.poll(naming(s.server.set("/new", naming(s.url, ["A"])), ["B", "A"]));
+    expect([(await s.feed()).lastError, await s.all()]).toEqual([expect.stringContaining("loop"), ["B", "A"]]);
+  });
+
+  test("is one feed to a new subscriber, in the order of its dates", async () => {
+    const server = await feedServer();
+    const { reader } = await testReader();
+    const episodes = (...days) => days.map((day) => item(`E${day}`, { date: `2026-02-0${day}` }));
+    const home = server.set("/new", rss(episodes(3, 1), { title: "The show" }));
+    expect(await reader.subscribe(server.set("/old", naming(home, episodes(2))))).toMatchObject({
+      url: home,
+      status: "active",
+    });
+    expect((await reader.entries()).items.map(({ title }) => title)).toEqual(["E3", "E2", "E1"]);
+  });
+});

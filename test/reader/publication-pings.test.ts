@@ -58,7 +58,7 @@ test("a failed ping does not fail the post, and is tried five times in all", asy
   const { site, feeds, listen, upkeep } = await pinging();
   await feeds.create({ ...FLOOD, cloud: site.url("/"), cloudPing: listen("/p", '<result success="false" msg="No"/>') });
   expect((await feeds.post("flood", { title: "A" })).title).toBe("A");
-  expect((await feeds.get("flood")).pingError).toBe("The cloud was not told. It refused: “No”");
+  expect((await feeds.get("flood")).pingError).toBe("The cloud was not told. The cloud refused: “No”");
   const sent = [];
   for (const after of [MINUTE, HOUR, HOUR, HOUR, HOUR, HOUR]) sent.push(await upkeep(after));
   expect(sent).toEqual([0, 1, 1, 1, 1, 0]);

@@ -1,4 +1,4 @@
-import { GodwitError } from "../../errors.js";
+import { GodwitError, isDatabaseTrouble } from "../../errors.js";
 import { isSameFeed } from "../../lifecycle/identity.js";
 import { toItems } from "../../lifecycle/items.js";
 import { matchEntries } from "../../lifecycle/matching.js";
@@ -9,7 +9,6 @@ import { commitPlan, type Planned } from "../commit.js";
 import type { Context } from "../context.js";
 import { breathe, heedPause } from "../errands.js";
 import { ask, onwardUrl, type Question } from "../polling/ask.js";
-import { isDatabaseTrouble } from "../polling/batches.js";
 import { listingOf, planAndCommit } from "../polling/poll.js";
 import { wholeNumber } from "../selection.js";
 import { findSubscription } from "../subscriptions.js";

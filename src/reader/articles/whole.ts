@@ -1,4 +1,4 @@
-import { GodwitError } from "../../errors.js";
+import { GodwitError, isDatabaseTrouble } from "../../errors.js";
 import { decodeText } from "../../formats/decode.js";
 import { htmlToText } from "../../formats/html-text.js";
 import type { Details } from "../../lifecycle/items.js";
@@ -10,17 +10,25 @@ import { subscriptionsById } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { blocksHost, breathe, inRound, send } from "../errands.js";
 import { entry } from "../full-entries.js";
-import { isDatabaseTrouble } from "../polling/batches.js";
 import { refusal } from "../polling/responses.js";
 import { searchOf } from "../selection.js";
 import { webUrl } from "../subscriptions.js";
+import { threadFor } from "../threads.js";
 import type { FullEntry, HtmlOptions } from "../types.js";
+import type { Reply, Request } from "./extract-thread.js";
 
 const MOST_BYTES = 5 * 1024 * 1024;
 const PER_HOST = 20;
 const HEADERS = { accept: "text/html, application/xhtml+xml;q=0.9, */*;q=0.1" };
 
 const noArticle = (message: string) => new GodwitError("no-article", message);
+
+// Readability's time grows faster than a page's nesting.
+const onThread = threadFor<Request, Reply>({
+  script: "articles/extract-thread.js",
+  seconds: 15,
+  refuse: (limit) => noArticle(`The page could not be read: it takes more than ${limit}.`),
+});
 
 async function download(context: Context, id: number, signal?: AbortSignal) {
   const source = await articleSource(context.store, context.userId, id);
@@ -32,8 +40,11 @@ async function download(context: Context, id: number, signal?: AbortSignal) {
   if (page.status !== 200) throw new GodwitError(`http-${page.status}`, refusal(page));
   const type = page.headers["content-type"];
   if (type && !/html/i.test(type)) throw noArticle(`Its link leads to ${type.split(";")[0]}, not to a web page.`);
-  const { extractArticle } = await import("./extract.js");
-  const html = extractArticle(decodeText(page.body, type), page.url);
+  const request = { page: decodeText(page.body, type), url: page.url };
+  const { html, error } = await onThread((call) => call(request), signal).catch((cause) => {
+    throw signal?.aborted ? new GodwitError("aborted", "Stopped.") : cause;
+  });
+  if (html === undefined) throw noArticle(`The page could not be read: ${error}.`);
   const text = htmlToText(html);
   // A sign-in or cookie wall would otherwise be shown in place of the feed's text.
   if (text.length <= htmlToText(source.html).length)

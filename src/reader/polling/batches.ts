@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { GodwitError } from "../../errors.js";
+import { isDatabaseTrouble } from "../../errors.js";
 import { type Committed, commitPlans, type Planned } from "../commit.js";
 import type { Context } from "../context.js";
 
@@ -11,9 +11,6 @@ interface Waiting {
   resolve(committed: Committed | undefined): void;
   reject(error: unknown): void;
 }
-
-/** Trouble with the whole database, which no feed is to blame for. */
-export const isDatabaseTrouble = (error: unknown) => error instanceof GodwitError && error.code.startsWith("database-");
 
 /** Plans that are ready together share a transaction, and so one flush to the disk and one of the search index. */
 export function batchedCommit(context: Context): (planned: Planned) => Promise<Committed | undefined> {

@@ -1,6 +1,6 @@
 import { DAY, HOUR } from "../../duration.js";
+import type { Tracked } from "../../lifecycle/types.js";
 import { hostPauses, pauseHost } from "../../store/claims.js";
-import type { StoredSubscription } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 
 /** Milliseconds for which other processes' pauses may go unseen. */
@@ -16,7 +16,7 @@ export function watchPauses(context: Context) {
 
   return {
     /** The time before which this subscription may not be polled, if that is still to come. */
-    async until({ url, memory }: StoredSubscription): Promise<number | undefined> {
+    async until({ url, memory }: Pick<Tracked, "url" | "memory">): Promise<number | undefined> {
       if (performance.now() - readAt > READ_EVERY) {
         readAt = performance.now();
         reading = hostPauses(context.store, context.now()).then((rows) => {

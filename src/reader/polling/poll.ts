@@ -79,7 +79,7 @@ export async function planAndCommit(
   return undefined;
 }
 
-type Circumstances = Pick<Poll, "announced" | "movingOn" | "found" | "offers">;
+type Circumstances = Pick<Poll, "announced" | "first" | "movingOn" | "found" | "offers">;
 
 async function takeAnswer(run: Run, seen: StoredSubscription, answer: Answer, circumstances: Circumstances) {
   const { context, startedAt } = run;
@@ -114,6 +114,7 @@ export async function takeTrail(run: Run, seen: StoredSubscription, trail: Answe
     if (lost && run.signal?.aborted) break;
     const circumstances = {
       announced,
+      first: seen.memory.fullAt === undefined,
       movingOn: trail[index + 1]?.kind === "feed",
       found: found !== undefined,
       offers,

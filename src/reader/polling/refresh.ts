@@ -1,9 +1,9 @@
 import { MINUTE } from "../../duration.js";
-import { messageOf } from "../../errors.js";
+import { isDatabaseTrouble, messageOf } from "../../errors.js";
 import { isNetworkDown, reachedNobody } from "../../lifecycle/network.js";
 import { planWait } from "../../lifecycle/plan.js";
 import type { Answer } from "../../lifecycle/types.js";
-import { healthyUrls, makeDue, scheduledInFuture } from "../../store/claims.js";
+import { answeredSince, healthyUrls, makeDue, scheduledInFuture } from "../../store/claims.js";
 import { removedWithLeftovers, removeSubscription } from "../../store/entry-removal.js";
 import { type StoredSubscription, subscriptionsById } from "../../store/subscriptions.js";
 import { afterArrivals } from "../chores.js";
@@ -11,7 +11,7 @@ import type { Committed } from "../commit.js";
 import type { Context } from "../context.js";
 import type { RefreshOptions, RefreshResult } from "../types.js";
 import { failure } from "./ask.js";
-import { batchedCommit, isDatabaseTrouble } from "./batches.js";
+import { batchedCommit } from "./batches.js";
 import { inLanes } from "./lanes.js";
 import { Turn } from "./large.js";
 import { endAbandonedLeases } from "./leases.js";
@@ -128,6 +128,9 @@ export async function pollRound(context: Context, options: RefreshOptions, load:
 }
 
 async function seemsOffline(context: Context, silent: { group: Group; answer: Answer }[]): Promise<boolean> {
+  // Were the network still down, nobody would have answered since these were last excused.
+  const excusedAt = silent.reduce((latest, { group }) => Math.max(latest, group[0].memory.excusedAt ?? 0), 0);
+  if (excusedAt > 0 && (await answeredSince(context.store, excusedAt))) return false;
   // A refused connection has got past the resolver, which then has nothing to tell.
   const resolved = silent.some(({ answer }) => answer.kind === "failure" && answer.code === "unreachable");
   const hosts = new Map((resolved ? [] : await healthyUrls(context.store, 100)).map((url) => [hostOf(url), url]));

@@ -40,7 +40,8 @@ export async function findLostFeed(
     return undefined;
   }
 
-  const former = await search(memory.formerUrls ?? [], subscription.private, "found at a former address");
+  const known = [memory.announcedUrl ?? [], memory.formerUrls ?? []].flat();
+  const former = await search(known, subscription.private, "found at an address that it had or named");
   if (former || !siteUrl) return { found: former, offers };
   const page = await (await context.http()).request(siteUrl, {
     allowPrivate: subscription.private,

@@ -1,8 +1,9 @@
+import { invalid } from "../../errors.js";
 import { type StaticFile, staticFiles, writeStaticFiles } from "../../publish/static.js";
 import { publicationsOf } from "../../store/publications.js";
 import type { Context } from "../context.js";
 import { feedOf, isOpen, stateOf } from "./content.js";
-import { addressesUnder, invalid } from "./fields.js";
+import { addressesUnder } from "./fields.js";
 import { upToDate } from "./shared.js";
 import { ENDINGS, fromRow } from "./stored.js";
 import type { Exported } from "./types.js";

@@ -1,14 +1,13 @@
 // Checks what users give for a feed and its posts.
+
 import { DAY } from "../../duration.js";
-import { GodwitError } from "../../errors.js";
+import { GodwitError, invalid } from "../../errors.js";
 import { withoutControls, withoutLoneSurrogates } from "../../formats/characters.js";
 import { webAddress } from "../../formats/write/values.js";
 import { eachFormat } from "./stored.js";
 import type { FeedAddresses, PostChanges, PublicationSettings } from "./types.js";
 
 const LONGEST_WAIT = 100 * 365 * DAY;
-
-export const invalid = (message: string) => new GodwitError("invalid-argument", message);
 
 function text(given: string | null, role: string, most: number): string | null {
   if (given !== null && typeof given !== "string") throw invalid(`${role} must be text.`);

@@ -1,5 +1,5 @@
 // A published feed from its start to its move, finish or deletion.
-import { GodwitError, messageOf } from "../../errors.js";
+import { GodwitError, invalid, messageOf } from "../../errors.js";
 import { mintTag } from "../../formats/write/tag.js";
 import { nextModified } from "../../publish/state.js";
 import { deletePosts, insertPublication, publicationsOf } from "../../store/publications.js";
@@ -7,7 +7,7 @@ import type { Session } from "../../store/store.js";
 import type { Context } from "../context.js";
 import { cleanName } from "../start-subscription.js";
 import { dateOrNull } from "../subscriptions.js";
-import { addressesUnder, checkedSettings, invalid, period, publicAddress } from "./fields.js";
+import { addressesUnder, checkedSettings, period, publicAddress } from "./fields.js";
 import { announce } from "./pings.js";
 import {
   type Details,

@@ -1,7 +1,8 @@
 import { MINUTE, SECOND } from "../../duration.js";
-import { GodwitError, messageOf } from "../../errors.js";
+import { messageOf } from "../../errors.js";
 import { findUser } from "../../store/users.js";
 import type { Context } from "../context.js";
+import { within } from "../time-limit.js";
 import { upToDate } from "./shared.js";
 import { own, ownAddresses, type Stored, save, versionOf } from "./stored.js";
 import type { FeedAddresses } from "./types.js";
@@ -15,29 +16,15 @@ const NO_ADDRESS = "No ping was sent, as this Godwit does not know its own addre
 /** Gives the reason for a failure. */
 async function sendPings(context: Context, stored: Stored, urls: FeedAddresses, stop?: AbortSignal) {
   const { hub, cloud, cloudPing } = stored.details;
-  const [{ send }, { quoted }] = await Promise.all([import("../errands.js"), import("../push/requests.js")]);
+  const { postForm } = await import("../push/requests.js");
   const allowPrivate = (await findUser(context.store, context.userId))?.allowPrivate === 1;
-  const limit = AbortSignal.timeout(PING_TIME);
-
-  async function tell(who: string, url: string, form: Record<string, string>): Promise<string | undefined> {
-    try {
-      const { status, body } = await send(context, url, {
-        allowPrivate,
-        headers: { "content-type": "application/x-www-form-urlencoded", accept: "text/xml, */*;q=0.5" },
-        body: new URLSearchParams(form).toString(),
-        maxBytes: 64 * 1024,
-        signal: stop ? AbortSignal.any([stop, limit]) : limit,
-      });
-      if (status >= 300) throw new GodwitError("refused", `It answered ${status}.`);
-      // A cloud says no with a 200 too.
-      const text = new TextDecoder().decode(body);
-      if (/\bsuccess\s*=\s*["']false/i.test(text))
-        throw new GodwitError("refused", `It refused${quoted(/\bmsg="([^"]*)"/.exec(text)?.[1])}`);
-      return undefined;
-    } catch (error) {
-      return `The ${who} was not told. ${limit.aborted ? "It did not answer in time." : messageOf(error)}`;
-    }
-  }
+  const tell = (who: "hub" | "cloud", url: string, form: Record<string, string>) =>
+    within(PING_TIME, stop, (signal) =>
+      postForm(context, { who, url, allowPrivate }, form, signal).then(
+        () => undefined,
+        (error) => `The ${who} was not told. ${signal.aborted ? "It did not answer in time." : messageOf(error)}`,
+      ),
+    );
   // Hubs differ in which of the two names they read.
   const form = (url: string) => ({ "hub.mode": "publish", "hub.url": url, "hub.topic": url });
   const failures = await Promise.all([

@@ -1,9 +1,9 @@
-import { GodwitError } from "../../errors.js";
+import { GodwitError, invalid } from "../../errors.js";
 import { deletePosts, insertPost, type PostRow, postOf, postsBefore, updatePost } from "../../store/publications.js";
 import type { Session } from "../../store/store.js";
 import type { Context } from "../context.js";
 import { sharedEntries, toPost } from "./content.js";
-import { checkedPost, invalid } from "./fields.js";
+import { checkedPost } from "./fields.js";
 import { change } from "./life.js";
 import { upToDate } from "./shared.js";
 import { expectStatus, mintPostId, own, type Stored, save } from "./stored.js";

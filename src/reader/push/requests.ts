@@ -30,22 +30,41 @@ function formOf({ kind, asked = "subscribe", topic, secret, publicUrl, token }: 
   };
 }
 
-/** Sends the request that a channel has saved. Throws a `GodwitError` unless it is accepted. */
-export async function sendRequest(context: Context, channel: Channel, signal?: AbortSignal): Promise<void> {
-  const { status, headers, body } = await send(context, channel.hub, {
-    allowPrivate: channel.private,
+/** Posts a form to a hub or cloud. Throws a `GodwitError` unless it is accepted; gives the answer's text. */
+export async function postForm(
+  context: Context,
+  to: { who: "hub" | "cloud"; url: string; allowPrivate: boolean },
+  form: Record<string, string>,
+  signal?: AbortSignal,
+): Promise<string> {
+  const { status, headers, body } = await send(context, to.url, {
+    allowPrivate: to.allowPrivate,
     headers: { "content-type": "application/x-www-form-urlencoded", accept: "text/xml, */*;q=0.5" },
-    body: new URLSearchParams(formOf(channel)).toString(),
+    body: new URLSearchParams(form).toString(),
     maxBytes: 64 * 1024,
     signal,
   });
   const text = new TextDecoder().decode(body);
-  const who = channel.kind === "cloud" ? "cloud" : "hub";
   if (status >= 300) {
     const reason = headers["content-type"]?.startsWith("text/plain") ? text : "";
-    throw new GodwitError("refused", `The ${who} answered ${status}${quoted(reason)}`);
+    throw new GodwitError("refused", `The ${to.who} answered ${status}${quoted(reason)}`);
   }
   // A cloud says no with a 200 too.
-  if (channel.kind === "cloud" && !/\bsuccess\s*=\s*["']true["']/i.test(text))
-    throw new GodwitError("refused", `The cloud refused${quoted(/\bmsg\s*=\s*(["'])(.*?)\1/s.exec(text)?.[2])}`);
+  if (/\bsuccess\s*=\s*["']false/i.test(text))
+    throw new GodwitError("refused", `The ${to.who} refused${quoted(/\bmsg\s*=\s*(["'])(.*?)\1/s.exec(text)?.[2])}`);
+  return text;
+}
+
+/** Sends the request that a channel has saved. Throws a `GodwitError` unless it is accepted. */
+export async function sendRequest(context: Context, channel: Channel, signal?: AbortSignal): Promise<void> {
+  const who = channel.kind === "cloud" ? "cloud" : "hub";
+  const text = await postForm(
+    context,
+    { who, url: channel.hub, allowPrivate: channel.private },
+    formOf(channel),
+    signal,
+  );
+  // A cloud's yes is its only confirmation, while a hub calls back.
+  if (who === "cloud" && !/\bsuccess\s*=\s*["']true["']/i.test(text))
+    throw new GodwitError("refused", "The cloud refused.");
 }

@@ -1,11 +1,10 @@
 import { randomBytes } from "node:crypto";
-import { GodwitError } from "../../errors.js";
+import { GodwitError, isDatabaseTrouble } from "../../errors.js";
 import { asking, type Channel, CLOUD_LEASE, ending, granted, offerOf } from "../../lifecycle/push.js";
 import { channelsWhere, offeringPush, saveChannel } from "../../store/pushes.js";
 import { type StoredSubscription, subscriptionsById } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { blocksHost, inRound } from "../errands.js";
-import { isDatabaseTrouble } from "../polling/batches.js";
 import { type Found, type Step, servedFeed, takeStep } from "./channels.js";
 import { sendRequest } from "./requests.js";
 import { MOST_PUSH_BYTES } from "./types.js";

@@ -1,4 +1,4 @@
-import { GodwitError } from "../../errors.js";
+import { GodwitError, invalid } from "../../errors.js";
 import { shorten } from "../../lifecycle/items.js";
 import { markSelected } from "../../store/marks.js";
 import { deleteQuery, insertQuery, queriesOf, updateQuery } from "../../store/queries.js";
@@ -12,8 +12,6 @@ import type { Applied, NewQuery, Preview, QueryChanges, SavedQuery } from "./typ
 
 /** Every rule is run whenever entries arrive. */
 const MOST_QUERIES = 1000;
-
-const invalid = (message: string) => new GodwitError("invalid-argument", message);
 
 /** A rule runs inside each poll's transaction, so only what a search accepts may be stored. */
 async function checked(session: Session, userId: number, given: NewQuery): Promise<Omit<SavedQuery, "id">> {

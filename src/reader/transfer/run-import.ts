@@ -1,4 +1,4 @@
-import { GodwitError } from "../../errors.js";
+import { GodwitError, isDatabaseTrouble } from "../../errors.js";
 import { restorePosts } from "../../store/import-writes.js";
 import { insertPublication, publicationNamed } from "../../store/publications.js";
 import type { Context } from "../context.js";
@@ -18,7 +18,7 @@ async function placeQueries(context: Context, { queries, skipped }: Intake): Pro
     try {
       await saved.add(context, { name, query, action });
     } catch (error) {
-      if (!(error instanceof GodwitError) || error.code.startsWith("database-")) throw error;
+      if (!(error instanceof GodwitError) || isDatabaseTrouble(error)) throw error;
       skipped.push({ title: name, reason: error.message });
     }
   }

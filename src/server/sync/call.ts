@@ -1,5 +1,5 @@
 import type { Context } from "hono";
-import { GodwitError } from "../../errors.js";
+import { GodwitError, invalid } from "../../errors.js";
 import type { Reader } from "../../reader/reader.js";
 
 /** A request's query and form as one. Where both have a key, the form's values stand. */
@@ -16,8 +16,6 @@ export interface Call {
   fields: Fields;
   origin: string;
 }
-
-export const invalid = (message: string) => new GodwitError("invalid-argument", message);
 
 async function formOf({ req }: Context): Promise<URLSearchParams | FormData> {
   if (req.method !== "POST") return new URLSearchParams();

@@ -18,7 +18,7 @@ export const initial = ({ types: { id, integer, keyed }, searchSchema }: Dialect
     description text, "siteUrl" text, "permanentId" text, "interval" integer, shareable smallint not null,
     "fullText" smallint not null, unread integer not null, "polledAt" bigint, "nextPollAt" bigint, "leaseUntil" bigint,
     "lastHttpStatus" integer, "lastError" text, memory text not null, revision bigint not null,
-    "createdAt" bigint not null)`,
+    "leaseHolder" text, "createdAt" bigint not null)`,
   `create index subscriptions_user on subscriptions ("userId", role)`,
   `create index subscriptions_url on subscriptions (url)`,
   `create index subscriptions_due on subscriptions ("nextPollAt")`,

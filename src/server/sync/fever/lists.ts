@@ -1,7 +1,8 @@
 import { hash } from "node:crypto";
+import { invalid } from "../../../errors.js";
 import { escapeHtml } from "../../../formats/escape.js";
 import type { EntryFilter } from "../../../reader/types.js";
-import { type Call, invalid, seconds, wholeField } from "../call.js";
+import { type Call, seconds, wholeField } from "../call.js";
 import { type AppEntry, type AppFeed, appEntries } from "../shelf.js";
 
 const PAGE = 50;

@@ -1,6 +1,7 @@
 import { MINUTE } from "../../../duration.js";
+import { invalid } from "../../../errors.js";
 import type { Mark } from "../../../reader/types.js";
-import { type Call, invalid, timeField } from "../call.js";
+import { type Call, timeField } from "../call.js";
 import { appFeeds, markAllRead } from "../shelf.js";
 import { groupsOf, idList } from "./lists.js";
 

@@ -1,5 +1,5 @@
+import { invalid } from "../../../errors.js";
 import type { EntryFilter, FeedRef } from "../../../reader/types.js";
-import { invalid } from "../call.js";
 
 const ITEM = "tag:google.com,2005:reader/item/";
 

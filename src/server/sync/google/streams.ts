@@ -1,5 +1,6 @@
+import { invalid } from "../../../errors.js";
 import type { EntryFilter, Mark } from "../../../reader/types.js";
-import { type Call, invalid, seconds, timeField, unlessGone, wholeField } from "../call.js";
+import { type Call, seconds, timeField, unlessGone, wholeField } from "../call.js";
 import { appEntries, KEPT, keptEntries, markAllRead } from "../shelf.js";
 import { entryIdOf, stateFilter, stateId, stateOf, streamFilter } from "./ids.js";
 import { toAtom, toItem } from "./items.js";

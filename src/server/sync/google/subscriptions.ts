@@ -1,6 +1,6 @@
 import { setImmediate as breathe } from "node:timers/promises";
-import { GodwitError } from "../../../errors.js";
-import { type Call, invalid, unlessGone } from "../call.js";
+import { GodwitError, invalid, isDatabaseTrouble } from "../../../errors.js";
+import { type Call, unlessGone } from "../call.js";
 import { appFeeds, foldersOf, KEPT, keptEntries } from "../shelf.js";
 import { feedOf, folderOf, labelId, stateId } from "./ids.js";
 import { microseconds } from "./items.js";
@@ -56,7 +56,7 @@ export async function quickAdd({ reader, fields }: Call) {
     const { id, title } = await reader.subscribe(String(feedOf(query)));
     return { numResults: 1, query, streamId: `feed/${id}`, streamName: title };
   } catch (error) {
-    if (!(error instanceof GodwitError) || error.code.startsWith("database-")) throw error;
+    if (!(error instanceof GodwitError) || isDatabaseTrouble(error)) throw error;
     return { numResults: 0, query, error: error.message };
   }
 }

@@ -1,12 +1,13 @@
-import { runInNewContext } from "node:vm";
+import { parentPort } from "node:worker_threads";
 import { Readability } from "@mozilla/readability";
 import { parseHTML } from "linkedom";
-import { SECOND } from "../../duration.js";
-import { GodwitError, messageOf } from "../../errors.js";
+import { messageOf } from "../../errors.js";
 import { splitAtDepthLimit } from "../../formats/html-depth.js";
 
+export type Request = { page: string; url: string };
+export type Reply = { html?: string; error?: string };
+
 const MOST_ELEMENTS = 50_000;
-const MOST_TIME = 5 * SECOND;
 
 function toDocument(html: string) {
   const { document } = parseHTML(html);
@@ -17,7 +18,8 @@ function toDocument(html: string) {
   ).document;
 }
 
-function readable(page: string, url: string): string {
+/** The main content of a web page, as untrusted HTML with absolute URLs. Empty where it has none. */
+function readable({ page, url }: Request): string {
   const [html, tooDeep] = splitAtDepthLimit(page.replaceAll("\0", ""));
   if (tooDeep) throw new Error("it nests too deeply");
   const document = toDocument(html);
@@ -29,14 +31,10 @@ function readable(page: string, url: string): string {
   return new Readability(document).parse()?.content ?? "";
 }
 
-/** The main content of a web page, as untrusted HTML with absolute URLs. Empty where it has none. */
-export function extractArticle(page: string, url: string): string {
+parentPort?.on("message", (request: Request) => {
   try {
-    // Readability's time grows faster than a page's nesting, and only `vm` can stop code that does not yield.
-    return runInNewContext("run()", { run: () => readable(page, url) }, { timeout: MOST_TIME });
-  } catch (cause) {
-    const slow = (cause as { code?: string }).code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
-    const why = slow ? "it takes too long" : messageOf(cause);
-    throw new GodwitError("no-article", `The page could not be read: ${why}.`, { cause });
+    parentPort?.postMessage({ html: readable(request) } satisfies Reply);
+  } catch (error) {
+    parentPort?.postMessage({ error: messageOf(error) } satisfies Reply);
   }
-}
+});

@@ -1,1 +1,0 @@
-export const leaseHolder = (): string[] => [`alter table subscriptions add column "leaseHolder" text`];
