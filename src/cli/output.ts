@@ -82,11 +82,11 @@ export function withoutPasswords(message: string): string {
   return text.replace(/(:\/\/[^\s/:]*:)[^\s/]+@/g, "$1***@").replace(/([?&]password=)[^\s&'"]+/gi, "$1***");
 }
 
-/** `| head` closes the pipe early. The command still finishes its work. */
+/** `| head` closes the pipe early. The command still finishes its work, as it does when its log's disk is full. */
 export function ignoreClosedPipes(): void {
   for (const stream of [process.stdout, process.stderr]) {
     stream.on("error", (error: NodeJS.ErrnoException) => {
-      if (error.code !== "EPIPE") throw error;
+      if (error.code !== "EPIPE" && stream === process.stdout) throw error;
     });
   }
 }

@@ -25,7 +25,8 @@ const isNotFound = (answer: Answer) => answer.said.status === 404 && isDirect(an
 /** Stops the feed if the answer says that it is over for good. */
 export function endByAnswer(change: Change, answer: Answer): boolean {
   if (!isDirect(answer)) return false;
-  if (answer.kind === "ended") end(change, "finished", "Its publisher has replaced it with an empty <newLocation/>.");
+  if (answer.kind === "ended")
+    end(change, "finished", "Its publisher has marked it as ended (an empty <newLocation/>).");
   else if (answer.said.status === 410) end(change, "gone", "Its server answered 410 Gone.");
   else return false;
   return true;
@@ -73,7 +74,8 @@ export function noteFailure(change: Change, answer: Answer, error: string, momen
     now - (failure.notFound?.since ?? now) >= TELL_NOT_FOUND_AFTER || now - failure.since >= TELL_FAILING_AFTER;
   if (!lasting || failure.noticed) return;
   failure.noticed = true;
-  const message = `“${nameOf(next)}” has been failing for ${describeDuration(now - failure.since)}. ${error} Godwit keeps trying.`;
+  const since = new Date(failure.since).toISOString().slice(0, 10);
+  const message = `“${nameOf(next)}” has been failing since ${since}. ${error} Godwit keeps trying.`;
   change.raise.push({ kind: "failing", message });
 }
 

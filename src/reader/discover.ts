@@ -23,7 +23,7 @@ function notAFeed(url: string, answer: Answer): GodwitError {
   if (answer.kind === "failure") return new GodwitError(answer.code, `No feed at ${url}: ${answer.message}`);
   return new GodwitError(
     "ended",
-    `The feed at ${url} has ended: its publisher has replaced it with an empty <newLocation/>.`,
+    `The feed at ${url} has been marked as ended by its publisher (an empty <newLocation/>).`,
   );
 }
 
