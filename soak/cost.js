@@ -1,28 +1,15 @@
 // What a poll costs on PostgreSQL, in the worker and in the database, for feeds of 25 entries of 3 KB.
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { cpuOf } from "../bench/support/cpu.js";
 import { printTable, startProcess } from "../bench/support/measure.js";
 import { openReader } from "../dist/index.js";
 import { rowsOf } from "./support/engines.js";
 import { godwit, range, until } from "./support/world.js";
 
 const FEEDS = 1000;
-
-/** The CPU milliseconds of a process and of its children, living and dead. Linux counts in hundredths of a second. */
-function cpuOf(pid) {
-  let ticks = 0;
-  for (const name of readdirSync("/proc").filter(Number)) {
-    try {
-      const fields = readFileSync(`/proc/${name}/stat`, "utf8").split(") ").at(-1).split(" ").map(Number);
-      if (Number(name) === pid || fields[1] === pid) ticks += fields[11] + fields[12] + fields[13] + fields[14];
-    } catch {
-      // It has ended meanwhile.
-    }
-  }
-  return ticks * 10;
-}
 
 export async function run(engines, { seed }) {
   const engine = engines.find(({ cluster }) => cluster);

@@ -45,6 +45,7 @@ test("Retry-After binds the whole host, also in another process, for a day at mo
   s.clock.advance(DAY - 1);
   expect(await reader.refresh({ feeds: [other.id] })).toMatchObject({ requests: 0, waiting: 1 });
   s.clock.advance(1);
+  s.server.set("/feed", rss(["A"]));
   expect(await reader.refresh()).toMatchObject({ requests: 2 });
 });
 
