@@ -47,7 +47,7 @@ function allRows(statement: Database.Statement, parameters: readonly unknown[]):
 /**
  * Kysely's own driver begins deferred, which fails at once after another process's write, and prepares each
  * statement anew. The store runs one transaction at a time, so this needs no lock of its own.
- * Parameters that are lists run the statement once for each.
+ * Parameters that are lists run an insert once for each, and give the new rows' ids.
  */
 export function sqliteDriver(database: Database.Database): Driver {
   const statements = new Map<string, Database.Statement>();
@@ -64,9 +64,7 @@ export function sqliteDriver(database: Database.Database): Driver {
   function execute<Row>(sql: string, parameters: readonly unknown[]): QueryResult<Row> {
     const statement = prepare(sql);
     if (Array.isArray(parameters[0])) {
-      if (statement.reader) return { rows: parameters.map((row) => statement.get(row)) as Row[] };
-      for (const row of parameters) statement.run(row);
-      return { rows: [] };
+      return { rows: parameters.map((row) => ({ id: statement.run(row).lastInsertRowid })) as Row[] };
     }
     if (statement.reader) return { rows: allRows(statement, parameters) as Row[] };
     return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };

@@ -19,8 +19,10 @@ const phrase = ({ field, words }: TextTerm) => `${field ? `${field} : ` : ""}"${
 /** One prepared statement, run for each row, is much cheaper than building and preparing a long one. */
 async function insert(db: Db, table: string, rows: object[], ending = ""): Promise<{ id: number }[]> {
   if (!rows[0]) return [];
+  // The driver gives the ids anyway, for less than SQLite takes to return them.
+  const clause = ending === "returning id" ? "" : ending;
   const columns = Object.keys(rows[0]);
-  const statement = `insert into "${table}" ("${columns.join('", "')}") values (${columns.map(() => "?")}) ${ending}`;
+  const statement = `insert into "${table}" ("${columns.join('", "')}") values (${columns.map(() => "?")}) ${clause}`;
   return (await db.executeQuery<{ id: number }>(CompiledQuery.raw(statement, rows.map(Object.values)))).rows;
 }
 
@@ -93,6 +95,7 @@ export async function openSqlite(path: string): Promise<Store> {
   const open = () => {
     const database = new Database(path, { timeout: 0 });
     opened.push(database);
+    database.pragma("cache_size = -4000");
     return database;
   };
   const closeAll = () => {
