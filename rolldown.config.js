@@ -5,5 +5,9 @@ export default defineConfig({
   input: { godwit: "src/cli/main.ts" },
   platform: "node",
   external: /^(?!kysely$|commander$)[@a-z]/,
-  output: { dir: "dist/bin", cleanDir: true },
+  output: {
+    dir: "dist/bin",
+    cleanDir: true,
+    footer: "// May hold parts of Kysely and Commander, whose MIT licences are in their packages.",
+  },
 });

@@ -97,17 +97,22 @@ async function speed(parse, documents) {
   }
 }
 
+// Node decodes ASCII thirty times faster than text with one curly quote in it, for every parser alike.
+const ascii = (bytes) => Buffer.from(bytes.toString().replaceAll("’", "'"));
+
 const workloads = [
   ["RSS, 2 KB", () => [made("RSS", 2e3)]],
   ["Atom, 2 KB", () => [made("Atom", 2e3)]],
   ["RSS, 100 KB", () => [made("RSS", 1e5)]],
   ["Atom, 100 KB", () => [made("Atom", 1e5)]],
+  ["RSS, 100 KB, ASCII", () => [ascii(made("RSS", 1e5))]],
+  ["Atom, 100 KB, ASCII", () => [ascii(made("Atom", 1e5))]],
   ["Atom, 2 MB", () => [made("Atom", 2e6)]],
   ["podcast, 20 MB", () => [made("podcast", 2e7)]],
 ];
 if (process.argv[2]) workloads.unshift(["real feeds", () => realFeeds(process.argv[2])]);
 
-const row = (first, cells) => console.log(first.padEnd(18) + cells.map((cell) => cell.padStart(12)).join(""));
+const row = (first, cells) => console.log(first.padEnd(20) + cells.map((cell) => cell.padStart(12)).join(""));
 row("Parsing, MB/s", [...Object.keys(parsers), "ratio"]);
 for (const [name, load] of workloads) {
   const documents = await load();

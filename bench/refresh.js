@@ -87,16 +87,19 @@ for (const [name, start] of Object.entries(CONTENDERS)) {
   const contender = await start(folder, urls);
   if (!contender) continue;
   const row = [name];
-  for (const [round, expected] of [
-    [0, feeds * 25],
-    [1, feeds],
-    [undefined, 0],
-  ]) {
-    if (round !== undefined) bytes = await server.call("publish", seed, feeds, round);
+  async function refresh(expected) {
     const { seconds, added = expected, failed = 0 } = await contender.refresh();
     if (added !== expected || failed > 0) throw new Error(`${name} added ${added} of ${expected}; ${failed} failed.`);
-    row.push(cell(seconds));
+    return seconds;
   }
+  bytes = await server.call("publish", seed, feeds, 0);
+  row.push(cell(await refresh(feeds * 25)));
+  await server.call("publish", seed, feeds, 1);
+  row.push(cell(await refresh(feeds)));
+  // In a process that goes on, the median of five: the first also collects the garbage of the refresh before it.
+  const unchanged = [];
+  while (unchanged.length < (contender.close ? 5 : 1)) unchanged.push(await refresh(0));
+  row.push(cell(unchanged.sort((a, b) => a - b)[unchanged.length >> 1]));
   const memory = await contender.close?.();
   rows.push([
     ...row,

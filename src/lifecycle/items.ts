@@ -18,8 +18,8 @@ export interface Traces {
 export interface Sought extends Traces {
   keys: string[];
   keyedBy: "id" | "url" | "text";
-  /** The key that its id would have with `http` and `https` swapped. */
-  twinKey?: string;
+  /** As its document has it. Stored entries that are sought in a merge have none. */
+  entry?: Entry;
 }
 
 /** An entry as a document lists it. */
@@ -119,11 +119,9 @@ export function toItem(entry: Entry): Item {
     categories: fitting(entry.categories, MAX_LIST.categories),
     enclosures: fitting(entry.enclosures, MAX_LIST.enclosures),
   } satisfies Details);
-  const swapped = entry.id?.replace(/^http(s?):/, (_, secure) => (secure ? "http:" : "https:"));
   return {
     keys: [keyOf(entry.id || url || textClue({ title, enclosure, bodyHash }))],
     keyedBy: entry.id ? "id" : url ? "url" : "text",
-    twinKey: swapped && swapped !== entry.id ? keyOf(swapped) : undefined,
     title,
     url,
     enclosure,
@@ -133,6 +131,12 @@ export function toItem(entry: Entry): Item {
     entry,
     details,
   };
+}
+
+/** The key that its id would have with `http` and `https` swapped. */
+export function twinKeyOf({ entry }: Sought): string | undefined {
+  const swapped = entry?.id?.replace(/^http(s?):/, (_, secure) => (secure ? "http:" : "https:"));
+  return swapped && swapped !== entry?.id ? keyOf(swapped) : undefined;
 }
 
 /** What tells apart entries that have neither an id nor a URL of their own. */

@@ -1,5 +1,4 @@
-import type { Entry } from "../formats/model.js";
-import { type Known, type Sought, type Traces, textClue } from "./items.js";
+import { type Known, type Sought, type Traces, textClue, twinKeyOf } from "./items.js";
 
 export interface Evidence {
   /** The items are all that the feed lists, so a stored entry that is not among them may have changed its key. */
@@ -69,7 +68,7 @@ export function matchEntries<Item extends Sought>(items: Item[], known: Known[],
   if (!evidence.whole || matches.size === items.length) return matches;
 
   for (const item of items) {
-    const [twin, another] = byKey.get(item.twinKey ?? "") ?? [];
+    const [twin, another] = matches.has(item) ? [] : (byKey.get(twinKeyOf(item) ?? "") ?? []);
     if (twin && !another && !reusesKey(item, twin, evidence)) pair(item, twin);
   }
   for (const clue of CHANGED_KEY) pairUnique(...left(items, known), clue, pair);
@@ -81,7 +80,7 @@ export function matchEntries<Item extends Sought>(items: Item[], known: Known[],
 }
 
 /** Whether an item was published at another time. A time of last change, which any edit moves, says nothing. */
-function isLater(item: Sought & { entry?: Entry }, known: Known): boolean {
+function isLater(item: Sought, known: Known): boolean {
   const onlyRevised = item.keyedBy === "id" && item.entry !== undefined && !item.entry.published;
   return !onlyRevised && item.published !== null && known.published !== null && item.published !== known.published;
 }

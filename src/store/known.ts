@@ -1,5 +1,5 @@
 import { type Expression, type SqlBool, sql } from "kysely";
-import { type Known, type Sought, tracesOf } from "../lifecycle/items.js";
+import { type Known, type Sought, tracesOf, twinKeyOf } from "../lifecycle/items.js";
 import type { Session } from "./store.js";
 
 type Row = Omit<Known, "keys" | "pruned"> & { pruned: number };
@@ -16,7 +16,10 @@ async function tracesWhere({ db }: Session, condition: Expression<SqlBool>): Pro
 
 function withKeys(rows: Row[], keys: Key[]): Known[] {
   const known = new Map(rows.map((row) => [row.id, { ...row, pruned: row.pruned === 1, keys: [] as string[] }]));
-  for (const { key, entryId } of keys) known.get(entryId)?.keys.push(key);
+  for (const { key, entryId } of keys) {
+    const own = known.get(entryId)?.keys;
+    if (own && !own.includes(key)) own.push(key);
+  }
   return [...known.values()];
 }
 
@@ -29,15 +32,32 @@ export async function allKnown(session: Session, subscriptionId: number): Promis
   return withKeys(await tracesWhere(session, sql`"subscriptionId" = ${subscriptionId}`), keys);
 }
 
+async function keysAmong(session: Session, subscriptionId: number, sought: string[]) {
+  if (sought.length === 0) return [];
+  const query = sql<Key & { hash: string | null }>`select key, "entryId", hash from "entryKeys"
+    left join entries on id = "entryId"
+    where "entryKeys"."subscriptionId" = ${subscriptionId} and ${session.dialect.oneOf("key", sought)}`;
+  return (await query.execute(session.db)).rows;
+}
+
 /** The stored entries that any rule could match with these items. The cost follows the document, not the history. */
 export async function knownFor(session: Session, subscriptionId: number, items: Sought[]): Promise<Known[]> {
-  if (items.length === 0) return [];
   const { oneOf } = session.dialect;
-  const sought = items.flatMap((item) => (item.twinKey ? [...item.keys, item.twinKey] : item.keys));
-  const { rows: keys } = await sql<Key & { hash: string | null }>`select key, "entryId", hash from "entryKeys"
-    left join entries on id = "entryId" where "entryKeys"."subscriptionId" = ${subscriptionId} and ${oneOf("key", sought)}`.execute(
-    session.db,
+  const own = await keysAmong(
+    session,
+    subscriptionId,
+    items.flatMap(({ keys }) => keys),
   );
+  const stored = new Set(own.map(({ hash }) => hash));
+  const rest = items.filter(({ hash }) => !hash || !stored.has(hash));
+  const keys = [
+    ...own,
+    ...(await keysAmong(
+      session,
+      subscriptionId,
+      rest.flatMap((item) => twinKeyOf(item) ?? []),
+    )),
+  ];
 
   // Most entries are unchanged, and then the item itself has all that is stored.
   const byHash = new Map(items.map((item) => [item.hash, item]));
@@ -45,13 +65,11 @@ export async function knownFor(session: Session, subscriptionId: number, items: 
   const others: number[] = [];
   for (const { entryId, hash } of keys) {
     const item = hash ? byHash.get(hash) : undefined;
-    if (item) unchanged.push({ id: entryId, pruned: 0, ...tracesOf(item) });
+    if (item) unchanged.push(Object.assign(tracesOf(item), { id: entryId, pruned: 0 }));
     else others.push(entryId);
   }
   const rows = others.length > 0 ? [...unchanged, ...(await tracesWhere(session, oneOf("id", others)))] : unchanged;
 
-  const found = new Set(unchanged.map(({ hash }) => hash));
-  const rest = items.filter(({ hash }) => !found.has(hash));
   const dates = rest.flatMap(({ published }) => published ?? []);
   const titles = rest.flatMap(({ published, title }) => (published === null && title ? title : []));
   const inFeed = (condition: Expression<SqlBool>) =>
