@@ -4,10 +4,10 @@ import { FeedError } from "./errors.js";
 export const MAX_FEED_BYTES = 100 * 1024 * 1024;
 
 /** The deepest nesting of elements that is read. */
-export const MAX_DEPTH = 1000;
+const MAX_DEPTH = 1000;
 
 /** The most entries in a feed, and the most elements side by side anywhere else. */
-export const MAX_ELEMENTS = 500_000;
+const MAX_ELEMENTS = 500_000;
 
 export function checkCount(count: number): void {
   if (count <= MAX_ELEMENTS) return;

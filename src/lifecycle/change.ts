@@ -1,6 +1,6 @@
 import type { Change, NewNotice, NoticeKind, Status, Tracked } from "./types.js";
 
-export const EVERY_NOTICE: NoticeKind[] = ["failing", "gone", "missing", "finished", "different-feed"];
+const EVERY_NOTICE: NoticeKind[] = ["failing", "gone", "missing", "finished", "different-feed"];
 
 /** A draft for the rules to fill in. They replace parts of its memory, and never alter one in place. */
 export function beginChange(tracked: Tracked): Change {

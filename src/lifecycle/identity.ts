@@ -6,7 +6,7 @@ import type { Change, FeedIdentity, Question, Tracked } from "./types.js";
 const UNRELIABLE = 2;
 
 /** RSS 1.0's `rdf:about` is an address, not a permanent id. */
-export function permanentIdOf(feed: Feed): string | null {
+function permanentIdOf(feed: Feed): string | null {
   const isRdf = feed.format === "rss" && (feed.version === "1.0" || feed.version === "0.90");
   const id = feed.podcast?.guid ?? (isRdf ? undefined : feed.id);
   return id ? shorten(id, 2000) : null;

@@ -3,7 +3,7 @@ import { nameOf } from "../lifecycle/change.js";
 import { MAX_QUERY_LENGTH, namesFeed, namesFolder, parseQuery } from "../query/parse.js";
 import type { Selection } from "../store/entry-filter.js";
 import type { Session } from "../store/store.js";
-import { subscriptionIdsIn, subscriptionNames } from "../store/subscriptions.js";
+import { subscriptionIdsIn, subscriptionNames, subscriptionsOf } from "../store/subscriptions.js";
 import type { Context } from "./context.js";
 import { findSubscription } from "./subscriptions.js";
 import type { EntryFilter } from "./types.js";
@@ -40,9 +40,10 @@ export async function searchOf(session: Session, userId: number, text: string): 
 
 async function subscriptionsIn(
   context: Context,
-  { feed, folder, withNotices }: EntryFilter,
+  { feed, folder, withNotices, ofRemovedFeeds }: EntryFilter,
 ): Promise<number[] | undefined> {
   const { store, userId } = context;
+  if (ofRemovedFeeds) return (await subscriptionsOf(store, userId, ["removed"])).map(({ id }) => id);
   if (feed !== undefined) {
     const found = await findSubscription(
       context,

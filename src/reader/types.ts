@@ -96,6 +96,8 @@ export interface EntryFilter {
   feed?: FeedRef;
   /** With its subfolders. `null` is the feeds in no folder. */
   folder?: string | null;
+  /** Only entries of feeds that were removed, which stay for their stars. It outranks `feed` and `folder`. */
+  ofRemovedFeeds?: boolean;
   /** `false` picks the read ones. */
   unread?: boolean;
   starred?: boolean;

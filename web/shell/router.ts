@@ -36,7 +36,7 @@ export function goUp(parent: string) {
   else go(parent, { replace: true });
 }
 
-export const isPlainClick = (event: MouseEvent) =>
+const isPlainClick = (event: MouseEvent) =>
   !(event.defaultPrevented || event.button || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey);
 
 addEventListener("popstate", () => {

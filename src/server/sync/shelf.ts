@@ -7,8 +7,6 @@ import { type Call, unlessGone } from "./call.js";
 
 /** The feed that holds the stars of removed feeds. The highest id that an app with 32-bit ids can hold. */
 export const KEPT = 2 ** 31 - 1;
-/** Entries that are made safe before other requests get a turn. */
-const TURN = 125;
 
 export type AppFeed = Pick<
   Subscription,
@@ -29,14 +27,13 @@ async function subscribed({ reader, origin }: Call): Promise<AppFeed[]> {
 }
 
 /** The starred entries whose feed was removed, newest first. */
-export async function keptEntries(call: Call, filter: EntryFilter = {}, feeds?: AppFeed[]): Promise<EntrySummary[]> {
+export async function keptEntries(call: Call, filter: EntryFilter = {}): Promise<EntrySummary[]> {
   if (filter.starred === false) return [];
-  const listed = new Set((feeds ?? (await subscribed(call))).map(({ id }) => id));
   const kept: EntrySummary[] = [];
   let cursor: string | undefined;
   do {
-    const page = await call.reader.entries({ ...filter, feed: undefined, starred: true, limit: 2000, cursor });
-    kept.push(...page.items.filter(({ feedId }) => !listed.has(feedId)));
+    const page = await call.reader.entries({ ...filter, ofRemovedFeeds: true, starred: true, limit: 2000, cursor });
+    kept.push(...page.items);
     cursor = page.cursor ?? undefined;
     await breathe();
   } while (cursor);
@@ -46,7 +43,7 @@ export async function keptEntries(call: Call, filter: EntryFilter = {}, feeds?: 
 /** The subscriptions, and each built-in feed that has entries. */
 export async function appFeeds(call: Call): Promise<AppFeed[]> {
   const feeds = await subscribed(call);
-  const kept = await keptEntries(call, {}, feeds);
+  const kept = await keptEntries(call);
   return kept.length ? [...feeds, keptFeed(call.origin, kept.filter(({ read }) => !read).length)] : feeds;
 }
 
@@ -74,12 +71,7 @@ async function feedsOf(call: Call, entries: FullEntry[]): Promise<AppFeed[]> {
 
 /** In the order given. Unknown ids are left out, as is a removed feed's entry that has lost its star. */
 export async function appEntries(call: Call, given: number[]): Promise<AppEntry[]> {
-  const ids = [...new Set(given)];
-  const entries: FullEntry[] = [];
-  for (let start = 0; start < ids.length; start += TURN) {
-    if (start) await breathe();
-    entries.push(...(await entriesAsAsked(call.reader, ids.slice(start, start + TURN))));
-  }
+  const entries = await entriesAsAsked(call.reader, [...new Set(given)]);
   const feeds = new Map((await feedsOf(call, entries)).map((feed) => [feed.id, feed]));
   return entries.flatMap((entry) => {
     const feed = feeds.get(entry.feedId);
