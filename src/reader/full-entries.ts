@@ -9,7 +9,7 @@ import { dateOrNull, webUrl } from "./subscriptions.js";
 import type { FullEntry, HtmlOptions } from "./types.js";
 
 /** Milliseconds of sanitising after which other requests get their turn. */
-const LONGEST_TURN = 50;
+const LONGEST_TURN = 35;
 
 /** The one exit for publishers' HTML and URLs. */
 function toFullEntry(row: Awaited<ReturnType<typeof fullRows>>[number], options: HtmlOptions): FullEntry {
