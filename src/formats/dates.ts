@@ -36,7 +36,7 @@ function standardTime(text: string): number | undefined {
   let day: number;
   let clock: number;
   let sign: number;
-  if (RFC_822.test(text)) {
+  if (text[3] === "," && RFC_822.test(text)) {
     const month = "JanFebMarAprMayJunJulAugSepOctNovDec".indexOf(text.slice(8, 11)) / 3 + 1;
     if (month < 1) return undefined;
     day = dayStart(pair(text, 12) * 100 + pair(text, 14), month, pair(text, 5));

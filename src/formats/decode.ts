@@ -1,4 +1,5 @@
-import { decodeBuffer } from "encoding-sniffer";
+import { getEncoding } from "encoding-sniffer/sniffer";
+import { decode } from "iconv-lite";
 import { FeedError } from "./errors.js";
 
 /**
@@ -15,8 +16,10 @@ export function decodeText(input: Uint8Array | string, contentType?: string | nu
   const bytes = Buffer.from(input.buffer, input.byteOffset, input.length);
   const transportLayerEncodingLabel = contentType?.match(/charset\s*=\s*["']?([\w.:-]+)/i)?.[1];
   const options = { defaultEncoding: "utf-8", maxBytes: sniffBytes, transportLayerEncodingLabel };
+  const rest = bytes.subarray(blank);
   try {
-    return bytes.toString("latin1", 0, blank) + decodeBuffer(bytes.subarray(blank), options);
+    // The sniffer's own decoder takes more than twice as long over UTF-8.
+    return bytes.toString("latin1", 0, blank) + decode(rest, getEncoding(rest, options));
   } catch {
     throw new FeedError("unsupported-encoding", "The document is in a retired encoding, such as ISO-2022-KR or HZ.");
   }

@@ -7,7 +7,8 @@ import { isWebUrl } from "./urls.js";
 import { compact, put } from "./values.js";
 import { Attributes } from "./xml/attributes.js";
 import { findRoot, type Root } from "./xml/root.js";
-import { Source, type StartTag } from "./xml/source.js";
+import { Source } from "./xml/source.js";
+import type { StartTag } from "./xml/tag.js";
 
 /** One subscription of an OPML file. */
 export interface Outline {

@@ -145,10 +145,11 @@ function unwrap(html: string): string {
 
 /** An Atom text construct or content, decoded by its mode. */
 function constructOf(element: Element): { value: string | undefined; isHtml: boolean } {
-  const type = element.attributes?.get("type")?.toLowerCase().trim() ?? "";
+  const written = element.attributes?.get("type");
   const mode = element.attributes?.get("mode")?.toLowerCase();
+  if (written === "html" && !mode) return { value: htmlOf(element), isHtml: true };
+  const type = written?.toLowerCase().trim() ?? "";
   const isHtml = type.includes("html");
-  if (type === "html" && !mode) return { value: htmlOf(element), isHtml };
   if (type.startsWith("multipart/")) {
     const choices = childrenOf(element).filter((child) => !child.attributes?.get("type")?.match(/multipart/i));
     const constructs = choices.map(constructOf).filter(({ value }) => value);
@@ -173,8 +174,8 @@ function constructOf(element: Element): { value: string | undefined; isHtml: boo
     return { value: isInline || (mode === "xml" && element.hasMarkup) ? xhtmlOf(element) : htmlOf(element), isHtml };
   }
   // Child elements are markup, whatever the type says.
-  const written = element.hasMarkup ? element.source.text.slice(element.start, element.end) : "";
-  if (/^\s*<[a-z]/i.test(written) || (/<\/[a-z]/i.test(written) && !written.includes("<![CDATA["))) {
+  const inside = element.hasMarkup ? element.source.text.slice(element.start, element.end) : "";
+  if (/^\s*<[a-z]/i.test(inside) || (/<\/[a-z]/i.test(inside) && !inside.includes("<![CDATA["))) {
     return { value: xhtmlOf(element), isHtml: true };
   }
   return { value: textOf(element), isHtml };

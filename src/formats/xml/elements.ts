@@ -1,7 +1,8 @@
 import { checkCount, checkDepth } from "../limits.js";
 import { type Attributes, spells } from "./attributes.js";
 import type { Name, Scope } from "./namespaces.js";
-import { isNamePart, type Source, type StartTag } from "./source.js";
+import { isNamePart, type Source } from "./source.js";
+import { type StartTag, skipSpace } from "./tag.js";
 
 /**
  * An element, as a stretch of the source. Only the root, the channel and the entries are divided into children
@@ -28,6 +29,7 @@ const FRAMES = /^(?:[^:]*:)?(?:item|entry|channel|items|feed|rss|rdf)$/i;
 // Where an element lacks its end tag, it ends before the first tag that belongs to a feed rather than to HTML.
 const FEED_TAG =
   /^(?:title|link|description|guid|id|pubdate|published|updated|author|category|enclosure|comments|content|summary|language|lastbuilddate|subtitle|tagline|copyright|rights|generator|webmaster|managingeditor|contributor|docs|ttl|url|image|item|entry|\w{2,}:.+)$/i;
+const TELLING = new RegExp(`${FEED_TAG.source}|${FRAMES.source}`, "i");
 
 export const isEntry = ({ name }: Element): boolean =>
   name.key === "item" || name.key === "entry" || name.key === "atom:entry";
@@ -81,7 +83,7 @@ class Reader {
     let position = this.top.start;
     let unfinished = false;
     while (open.length > 0) {
-      const at = text.indexOf("<", position);
+      const at = source.nextTag(position);
       if (at < 0 || at >= this.limit) break;
       const next = text.charCodeAt(at + 1);
       if (next === 47) position = this.endTag(at);
@@ -178,7 +180,7 @@ class Reader {
   private takeSimple(element: Element): number | undefined {
     const { source, text } = this;
     let { start } = element;
-    let end = text.indexOf("<", start);
+    let end = source.nextTag(start);
     let close = end;
     const isCdata = text.charCodeAt(end + 1) === 33;
     if (isCdata) {
@@ -190,9 +192,9 @@ class Reader {
       close = skipSpace(text, past);
     }
     const past = close + element.name.written.length + 3;
-    if (close < 0 || past > this.limit || text.charCodeAt(past - 1) !== 62 || !spells(text, close, "</"))
+    if (close < 0 || past > this.limit || text.charCodeAt(past - 1) !== 62 || text.charCodeAt(close + 1) !== 47)
       return undefined;
-    if (!spells(text, close + 2, element.name.written)) return undefined;
+    if (text.charCodeAt(close) !== 60 || !spells(text, close + 2, element.name.written)) return undefined;
     element.start = start;
     element.end = end;
     element.isCdata = isCdata;
@@ -211,9 +213,9 @@ class Reader {
     let entries = 0;
     let firstFeedTag = -1;
     let ownEnd = -1;
-    let at = text.indexOf("<", start);
+    let at = source.nextTag(start);
     let position = start;
-    for (; at >= 0 && at < limit; at = text.indexOf("<", position)) {
+    for (; at >= 0 && at < limit; at = source.nextTag(position)) {
       const next = text.charCodeAt(at + 1);
       if (next === 33) {
         element.hasMarkup = true;
@@ -236,6 +238,7 @@ class Reader {
       element.hasMarkup = true;
       if (position - nameStart < 2) continue;
       const name = text.slice(nameStart, position);
+      if (!TELLING.test(name)) continue;
       const isMention =
         element.name.key === "title" && ownEnd < 0 && this.hasName(nameStart, element) && at >= this.brokenUntil;
       if (!closing && firstFeedTag < 0 && !isMention && FEED_TAG.test(name)) {
@@ -293,12 +296,6 @@ class Reader {
     source.repairs.note("unclosed-section", at);
     return at + 2;
   }
-}
-
-function skipSpace(text: string, from: number): number {
-  let at = from;
-  while (text.charCodeAt(at) <= 32) at++;
-  return at;
 }
 
 /** Reads a document from its root's start tag on. Gives the offset past the root, or -1 where it never ends. */

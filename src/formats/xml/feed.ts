@@ -4,7 +4,7 @@ import { baseFrom, resolveUrl } from "../urls.js";
 import { collect, compact, compactOrNone, inheritAuthors, toBoolean, toNumber } from "../values.js";
 import { atomTextOf, proseOf, textOf, titleOf } from "./content.js";
 import { childrenOf, type Element, isEntry } from "./elements.js";
-import { readEntry, type Surroundings } from "./entry.js";
+import { readEntry } from "./entry.js";
 import { attribute, baseWithin, dateOf, Fields, rdfAttribute } from "./fields.js";
 import { readItunesShow, readPodcastShow } from "./podcasts.js";
 import { readRoot, type XmlRoot } from "./root.js";
@@ -28,14 +28,22 @@ const UPDATED = ["lastbuilddate", "updated", "modified", "atom:updated", "dcterm
 const DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 const PERIODS = ["hourly", "daily", "weekly", "monthly", "yearly"] as const;
 
-/** The feed's own fields, as far as they have been read. */
-function readHead(root: Element, url: string | undefined) {
+interface Head {
+  channel: Element | undefined;
+  head: Element[];
+  fields: Fields;
+  baseIsDeclared: boolean;
+}
+
+/** The feed's own fields, as far as they have been read. Few feeds add any to those of an `earlier` look. */
+function readHead(root: Element, url: string | undefined, earlier?: Head): Head {
   const top = isEntry(root) ? [] : childrenOf(root);
   const channel = top.find(({ name }) => name.key === "channel");
   // RSS 1.0 puts the image and text input beside the channel, and so do some RSS 2.0 feeds.
   const head: Element[] = [];
   for (const child of top)
     for (const field of child.name.key === "channel" ? childrenOf(child) : [child]) head.push(field);
+  if (earlier && earlier.channel === channel && earlier.head.length === head.length) return earlier;
   const declaredBase = (outer: string | undefined) => {
     const base = baseWithin(root, outer);
     return channel ? baseWithin(channel, base) : base;
@@ -55,18 +63,15 @@ export function readFeed(start: XmlRoot, url: string | undefined, unknownElement
   const { element: root, kind } = start;
   const isAtom = kind === "feed" || kind === "entry";
   const entries: Entry[] = [];
-  let surroundings: Surroundings | undefined;
+  let opening: Head | undefined;
   readRoot(start, (element) => {
-    if (!surroundings) {
-      const { fields, baseIsDeclared } = readHead(root, url);
-      surroundings = { isAtom, base: fields.base, baseIsDeclared };
-    }
-    const entry = readEntry(element, surroundings);
+    opening ??= readHead(root, url);
+    const entry = readEntry(element, { isAtom, base: opening.fields.base, baseIsDeclared: opening.baseIsDeclared });
     if (unknownElements) entry.unknownElements = readUnknown(childrenOf(element));
     checkCount(entries.push(entry));
   });
 
-  const { channel, head, fields } = readHead(root, url);
+  const { channel, head, fields } = readHead(root, url, opening);
   const links = readLinks(fields);
   const itunes = readItunesShow(fields);
   const podcast = readPodcastShow(fields);
@@ -109,7 +114,7 @@ export function readFeed(start: XmlRoot, url: string | undefined, unknownElement
     authors: readPeople(fields, AUTHORS),
     contributors: readPeople(fields, CONTRIBUTORS),
     categories: readCategories(fields),
-    hubs: [...new Set(collect(links, (link) => (link.rel === "hub" ? link.url : undefined)))],
+    hubs: distinct(collect(links, (link) => (link.rel === "hub" ? link.url : undefined))),
     paging: readPaging(fields, links),
     newUrl: fields.url("itunes:new-feed-url") ?? fields.url("newlocation") ?? fields.url("redirect:newfeedlocation"),
     ended: endingOf(fields),
@@ -168,11 +173,14 @@ function readImage(fields: Fields, artwork: string | undefined): Image | undefin
 }
 
 function readList<T>(fields: Fields, key: string, itemKey: string, read: (text: string) => T | undefined): T[] {
-  const values = fields
-    .all(key)
-    .flatMap((list) => fields.inside(list).each(itemKey, (item) => read(textOf(item) ?? "")));
-  return values.length > 1 ? [...new Set(values)] : values;
+  const values: T[] = [];
+  for (const list of fields.all(key)) {
+    for (const value of fields.inside(list).each(itemKey, (item) => read(textOf(item) ?? ""))) values.push(value);
+  }
+  return distinct(values);
 }
+
+const distinct = <T>(values: T[]): T[] => (values.length > 1 ? [...new Set(values)] : values);
 
 const readTextInput = (parts: Fields): TextInput | undefined =>
   compactOrNone({

@@ -56,13 +56,17 @@ export class Fields {
     return this.hasPrefixes && this.children.some(({ name }) => name.prefix === prefix);
   }
 
+  private mayHave(key: string): boolean {
+    return (this.keyBits & bitOf(key)) !== 0;
+  }
+
   all(key: string): readonly Element[] {
-    return this.keyBits & bitOf(key) ? this.children.filter(({ name }) => name.key === key) : NONE;
+    return this.mayHave(key) ? this.children.filter(({ name }) => name.key === key) : NONE;
   }
 
   /** The first value that an element of this key gives; an empty element does not hide a later one. */
   first<T>(key: string, read: Read<T>): T | undefined {
-    if (!(this.keyBits & bitOf(key))) return undefined;
+    if (!this.mayHave(key)) return undefined;
     for (const element of this.children) {
       const value = element.name.key === key ? read(element) : undefined;
       if (value !== undefined) return value;
@@ -80,7 +84,7 @@ export class Fields {
   }
 
   each<T>(key: string, read: Read<T>): T[] {
-    return this.keyBits & bitOf(key)
+    return this.mayHave(key)
       ? collect(this.children, (child) => (child.name.key === key ? read(child) : undefined))
       : [];
   }
@@ -91,6 +95,7 @@ export class Fields {
 
   /** The URL that is an element's text. */
   url(key: string): string | undefined {
+    if (!this.mayHave(key)) return undefined;
     return this.first(key, (element) => this.resolve(element, textOf(element) ?? rdfAttribute(element, "resource")));
   }
 

@@ -103,10 +103,11 @@ export class Scope {
 
   /** The name that stands in `text` from `start` to `end`. It is looked up without making a string of it. */
   resolve(text: string, start: number, end: number): Name {
-    let hash = 0;
-    for (let at = start; at < end; at++) hash = (Math.imul(hash, 31) + text.charCodeAt(at)) & 0x3fffffff;
+    // Its length and three of its letters tell apart all but a few names, and those only replace each other.
+    const letter = (at: number) => text.charCodeAt(at) & 127;
+    const hash = (end - start) | (letter(start) << 9) | (letter((start + end) >> 1) << 16) | (letter(end - 1) << 23);
     const known = this.names.get(hash);
-    if (known?.written.length === end - start && spells(text, start, known.written)) return known;
+    if (known?.written.length === end - start && text.startsWith(known.written, start)) return known;
 
     const written = intern(text.slice(start, end));
     const lower = written.toLowerCase();

@@ -1,7 +1,8 @@
 import { spells } from "./attributes.js";
 import { createElement, type Element, readDocument } from "./elements.js";
 import { Scope } from "./namespaces.js";
-import type { Source, StartTag } from "./source.js";
+import type { Source } from "./source.js";
+import type { StartTag } from "./tag.js";
 
 const ROOTS = ["rss", "feed", "rdf", "channel", "entry", "opml", "redirect"] as const;
 const HTML_TAG =
@@ -49,10 +50,8 @@ export function findRoot(source: Source): Root {
     if (spells(text, at, "</html")) inPage = false;
     if (quoting && spells(text, at, `</${quoting}`)) quoting = undefined;
     if (!tag) continue;
-    const local = text
-      .slice(at + 1, tag.nameEnd)
-      .toLowerCase()
-      .replace(/^[^:]*:/, "");
+    const written = text.slice(at + 1, tag.nameEnd);
+    const local = written.slice(written.indexOf(":") + 1).toLowerCase();
     const kind = ROOTS.find((root) => root === local);
     if (kind && !inPage && !quoting && isConvincing(source, kind, tag, firstTag === undefined)) {
       if (junk >= 0) source.repairs.note("junk-before-root", junk);

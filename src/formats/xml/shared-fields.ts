@@ -1,5 +1,5 @@
 import type { Category, DublinCore, Enclosure, Person } from "../model.js";
-import { compactOrNone, put, toNumber, toPerson } from "../values.js";
+import { compact, compactOrNone, put, toNumber, toPerson } from "../values.js";
 import { atomTextOf, proseOf, textOf, titleOf } from "./content.js";
 import type { Element } from "./elements.js";
 import { attribute, type Fields, rdfAttribute } from "./fields.js";
@@ -44,35 +44,34 @@ export const readCopyright = (fields: Fields, isAtom: boolean): string | undefin
   fields.first("atom:rights", atomTextOf) ??
   fields.first("dc:rights", proseOf);
 
+const EMAILS = ["email", "atom:email", "itunes:email"];
+
 /** An Atom person, or RSS's one line of text. */
 export function readPerson(fields: Fields, element: Element): Person | undefined {
   if (element.hasMarkup) {
     const parts = fields.inside(element);
-    const person = compactOrNone({
-      name: parts.text("name") ?? parts.text("atom:name") ?? parts.first("itunes:name", proseOf),
-      email: parts.best(["email", "atom:email", "itunes:email"], textOf),
-      url: parts.url("uri") ?? parts.url("url") ?? parts.url("atom:uri") ?? parts.url("homepage"),
-    });
-    if (person) return person;
+    const name = parts.text("name") ?? parts.text("atom:name") ?? parts.first("itunes:name", proseOf);
+    const email = parts.best(EMAILS, textOf);
+    const url = parts.url("uri") ?? parts.url("url") ?? parts.url("atom:uri") ?? parts.url("homepage");
+    if (email || url) return compact({ name, email, url });
+    if (name) return { name };
   }
   return toPerson(proseOf(element));
 }
+
+const isSamePerson = ({ name, email }: Person, other: Person): boolean =>
+  name && other.name ? other.name === name : !!email && other.email === email;
 
 /** The people under any of `keys`. One who is named twice, as many feeds do, is listed once. */
 export function readPeople(fields: Fields, keys: readonly string[]): Person[] {
   const people: Person[] = [];
   for (const key of keys) {
-    const elements = fields.all(key);
-    if (elements.length === 0) continue;
     // Within one kind of element, two of a name are two people.
-    const earlier = people.slice(0, 20);
-    for (const element of elements) {
+    const earlier = Math.min(people.length, 20);
+    for (const element of fields.all(key)) {
       const person = readPerson(fields, element);
       if (!person) continue;
-      const { name, email } = person;
-      const known = earlier.find((other) =>
-        name && other.name ? other.name === name : email && other.email === email,
-      );
+      const known = earlier > 0 && people.slice(0, earlier).find((other) => isSamePerson(person, other));
       if (known) Object.assign(known, { ...person, ...known });
       else people.push(person);
     }
