@@ -114,13 +114,13 @@ function withFeedsmith({ id, title, description, siteUrl, updated, entries }) {
   };
 }
 
-/** CPU milliseconds for one document. Taking its length in bytes makes the engine join a string built in pieces. */
-function time(write) {
+/** CPU milliseconds for one document. A search in it makes the engine join a string built in pieces. */
+function time(write, batch) {
   const start = process.cpuUsage();
   for (let runs = 1; ; runs++) {
-    Buffer.byteLength(write());
+    for (let each = 0; each < batch; each++) if (write().indexOf("example") < 0) throw new Error("Nothing was written");
     const { user, system } = process.cpuUsage(start);
-    if (user + system >= ROUND_MS * 1000) return (user + system) / 1000 / runs;
+    if (user + system >= ROUND_MS * 1000) return (user + system) / 1000 / runs / batch;
   }
 }
 
@@ -133,7 +133,9 @@ for (const size of SIZES) {
     for (const write of writers) {
       if (parseFeed(write()).entries.at(-1).content !== feed.entries.at(-1).content) throw new Error(`Wrong ${format}`);
     }
-    const rounds = Array.from({ length: ROUNDS }, () => writers.map(time));
+    const rounds = Array.from({ length: ROUNDS }, () =>
+      writers.map((write) => time(write, Math.ceil(250 / size.entries))),
+    );
     const [own, ...others] = writers.map((_, index) => Math.min(...rounds.map((round) => round[index])));
     const round = (number, digits) => Number(number.toFixed(digits));
     rows.push({

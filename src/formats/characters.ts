@@ -1,24 +1,17 @@
 import { decodeHTMLStrict } from "entities/decode";
+import { runOf } from "./scan.js";
 
 // Characters that XML forbids, and that databases and terminals choke on.
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is looked for
 const CONTROLS = /[\0-\x08\v\f\x0e-\x1f\ufffe\uffff]/g;
-// Eight characters a step take half the time of one. The bound keeps the engine's stack small.
-const ORDINARY_LINES = new RegExp(`(?:(?:${"[ -\\ufffc]".repeat(8)})*[ -\\ufffc]*[\\t\\n\\r]*){0,200}`, "y");
+const ordinaryUntil = runOf(" -\\ufffc", "\\t\\n\\r");
 
 const SURROGATE = /[\ud800-\udfff]/;
 const LONE_SURROGATES = /\p{Surrogate}/gu;
 const SURROGATE_REFERENCES = /&#(5[56]\d{3}|xd[89ab][\da-f]{2});&#(5[67]\d{3}|xd[c-f][\da-f]{2});/gi;
 
 /** Whether text has neither a forbidden character nor the one that replaces bad bytes. */
-export function isOrdinary(text: string): boolean {
-  for (let at = 0; at < text.length; at = ORDINARY_LINES.lastIndex) {
-    ORDINARY_LINES.lastIndex = at;
-    ORDINARY_LINES.test(text);
-    if (ORDINARY_LINES.lastIndex === at) return false;
-  }
-  return true;
-}
+export const isOrdinary = (text: string): boolean => ordinaryUntil(text, 0) === text.length;
 
 /** Where the first forbidden character is, or -1. */
 export const findControl = (text: string): number => text.search(CONTROLS);

@@ -313,6 +313,21 @@ describe("encodings", () => {
     ],
   ])("a feed with %s reads as a clean one", (_, bytes) => expect(parseFeed(bytes).title).toBe("Crème\nbrûlée"));
 
+  test.each([
+    ["windows-1252", "80939e", "€“ž"],
+    ["ISO-8859-1", "80939e", "€“ž"],
+    ["ISO-8859-16", "bafe", "șț"],
+    ["KOI8-U", "a4ae", "єў"],
+    ["GB2312", "d6d0a2e3", "中€"],
+    ["EUC-KR", "c7d18c63", "한똠"],
+    ["Shift_JIS", "93fa8740", "日①"],
+  ])("%s reads as in a browser", (label, hex, title) => {
+    const [before, after] = `<?xml version="1.0" encoding="${label}"?>${rss("<title>|</title>")}`.split("|");
+    expect(parseFeed(Buffer.concat([Buffer.from(before), Buffer.from(hex, "hex"), Buffer.from(after)])).title).toBe(
+      title,
+    );
+  });
+
   test("the server's charset counts", () => {
     expect(
       parseFeed(Buffer.from(rss("<title>é</title>"), "latin1"), { contentType: 'text/xml; charset="latin1"' }).title,

@@ -246,6 +246,25 @@ test("JSON holds any text exactly", () => {
   );
 });
 
+test("JSON holds text that is dense with quotes, or has half an emoji", () => {
+  for (const content of ['"\n'.repeat(500), 'a"\ud83d"b', "\\"]) {
+    const text = writeFeed({ title: "T", entries: [{ id: "1", content }] }, { format: "json-1.1" });
+    expect(JSON.parse(Buffer.from(text).toString()).items[0].content_html).toBe(content);
+  }
+});
+
+test("a time of any year is written as RFC 3339 has it", () => {
+  const seconds = fc.integer({ min: -62_167_219_200, max: 253_402_300_799 });
+  fc.assert(
+    fc.property(seconds, fc.constantFrom(0, 0, 7), (second, fraction) => {
+      const published = new Date(second * 1000 + fraction);
+      const text = writeFeed({ title: "T", entries: [{ id: "1", content: "", published }] }, { format: "json-1.1" });
+      expect(JSON.parse(text).items[0].date_published).toBe(published.toISOString().replace(".000", ""));
+    }),
+    { seed: 6, numRuns: 500 },
+  );
+});
+
 test("a made id outlives an edit of the entry, and a change of the feed's title, address and window", () => {
   const idOf = (feed) => completeFeed(feed, "atom-1.0").entries.at(-1).id;
   const later = { title: "B", siteUrl: "https://example.net/", entries: [{ id: "8" }, { id: "7", title: "Edited" }] };

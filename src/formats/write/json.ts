@@ -1,21 +1,49 @@
 import { htmlToText } from "../html-text.js";
+import { runOf } from "../scan.js";
 import type { EntryInput, FeedInput, WrittenFeed } from "./input.js";
-import { absolute, nameOf, rfc3339, whole } from "./values.js";
+import { absolute, rfc3339, whole } from "./values.js";
 
-const listOf = <T, U>(list: readonly T[] | undefined, each: (item: T, index: number) => U): U[] | undefined =>
-  list?.length ? list.map(each) : undefined;
+// Items are joined from strings, as `JSON.stringify` takes twice as long over them.
 
-const authorsOf = ({ authors }: FeedInput | EntryInput, base: string | undefined) =>
-  listOf(authors?.filter(nameOf), ({ name, email, url }) => ({
-    name: name || undefined,
-    url: absolute(url, base) ?? (email ? `mailto:${email}` : undefined),
-  }));
+const plainUntil = runOf(" !#-[\\]-\\ud7ff");
+
+/** The inside of a JSON string. */
+function escaped(value: string | undefined): string {
+  const text = typeof value === "string" ? value : String(value);
+  let at = plainUntil(text, 0);
+  if (at === text.length) return text;
+  let result = "";
+  let from = 0;
+  for (let escapes = 0; at < text.length; at = plainUntil(text, from)) {
+    const code = text.charCodeAt(at);
+    // Pieces pay only for quotes and line breaks, and only while those are few.
+    const isDense = ++escapes * 16 > at + 256;
+    if (isDense || (code !== 34 && code !== 10)) return result + JSON.stringify(text.slice(from)).slice(1, -1);
+    result += text.slice(from, at) + (code === 34 ? '\\"' : "\\n");
+    from = at + 1;
+  }
+  return result + text.slice(from);
+}
+
+/** The inside of the list of authors. */
+function authorsOf({ authors }: FeedInput | EntryInput, base: string | undefined): string {
+  let list = "";
+  for (const { name, email, url } of authors ?? []) {
+    const link = absolute(url, base);
+    const address = link ? escaped(link) : email && `mailto:${escaped(email)}`;
+    if (!name && !address) continue;
+    if (list) list += ",";
+    if (!address) list += `{"name":"${escaped(name)}"}`;
+    else list += name ? `{"name":"${escaped(name)}","url":"${address}"}` : `{"url":"${address}"}`;
+  }
+  return list;
+}
 
 // JSON.stringify leaves undefined out, but would write the null of an untyped caller.
 export function writeJson(feed: FeedInput): WrittenFeed {
   const base = absolute(feed.selfUrl) ?? absolute(feed.siteUrl);
   const items = feed.entries?.map((entry) => writeItem(entry, base)) ?? [];
-  const document = {
+  const head = JSON.stringify({
     version: "https://jsonfeed.org/version/1.1",
     title: feed.title,
     home_page_url: absolute(feed.siteUrl, base),
@@ -24,49 +52,55 @@ export function writeJson(feed: FeedInput): WrittenFeed {
     next_url: absolute(feed.paging?.next, base),
     icon: absolute(feed.image?.url, base),
     favicon: absolute(feed.icon, base),
-    authors: authorsOf(feed, base),
     language: feed.language || undefined,
     expired: feed.ended ? true : undefined,
-    hubs: listOf(feed.hubs, (url) => ({ type: "WebSub", url })),
+    hubs: feed.hubs?.length ? feed.hubs.map((url) => ({ type: "WebSub", url })) : undefined,
     _godwit: feed.id ? { id: feed.id } : undefined,
-  };
+  });
   // `join` would copy all the text once more.
   const list = items.reduce((list, item) => (list ? `${list},\n${item}` : item), "");
+  const authors = authorsOf(feed, base);
   return {
-    text: `${JSON.stringify(document).slice(0, -1)},"items":[\n${list}\n]}\n`,
+    text: `${head.slice(0, -1)}${authors && `,"authors":[${authors}]`},"items":[\n${list}\n]}\n`,
     entries: () => items,
   };
 }
 
-const PRINTABLE_LINES = /^[\n -[\]-\ud7ff\ue000-\uffff]*$/;
-
-/** As `JSON.stringify`, but faster on ordinary HTML, which is most of a feed. */
-const quoteHtml = (html: string): string =>
-  PRINTABLE_LINES.test(html) ? `"${html.replaceAll('"', '\\"').replaceAll("\n", "\\n")}"` : JSON.stringify(html);
-
 function writeItem(entry: EntryInput, base: string | undefined): string {
-  const { summary, content } = entry;
-  // A summary here is plain text. One with markup that stands in for the content is not said twice.
-  const hasSummary = summary && (content != null || !summary.includes("<"));
-  const item = {
-    id: `${entry.id}`,
-    url: absolute(entry.url, base),
-    title: entry.title || undefined,
-    summary: hasSummary ? (/[<&\n]/.test(summary) ? htmlToText(summary) : summary) || undefined : undefined,
-    image: absolute(entry.image, base),
-    date_published: rfc3339(entry.published),
-    date_modified: rfc3339(entry.updated),
-    authors: authorsOf(entry, base),
-    tags: listOf(entry.categories, ({ term }) => term),
-    attachments: listOf(entry.enclosures, ({ url, type, length }, index) => ({
-      url: absolute(url, base) ?? url,
-      mime_type: type,
-      size_in_bytes: whole(length),
-      duration_in_seconds: whole(
-        entry.media?.contents?.find((media) => media.url === url)?.duration ??
-          (index === 0 ? entry.itunes?.duration : undefined),
-      ),
-    })),
-  };
-  return `${JSON.stringify(item).slice(0, -1)},"content_html":${quoteHtml(`${content ?? summary}`)}}`;
+  const { title, published, updated } = entry;
+  const [url, image, summary] = [absolute(entry.url, base), absolute(entry.image, base), summaryOf(entry)];
+  // Each of these leaves its quote for the next to close.
+  let item = `{"id":"${escaped(entry.id)}`;
+  if (url) item += `","url":"${escaped(url)}`;
+  if (title) item += `","title":"${escaped(title)}`;
+  if (summary) item += `","summary":"${escaped(summary)}`;
+  if (image) item += `","image":"${escaped(image)}`;
+  if (published) item += `","date_published":"${rfc3339(published)}`;
+  if (updated) item += `","date_modified":"${rfc3339(updated)}`;
+  item += `","content_html":"${escaped(entry.content ?? entry.summary)}"`;
+
+  const authors = authorsOf(entry, base);
+  if (authors) item += `,"authors":[${authors}]`;
+  let tags = "";
+  for (const { term } of entry.categories ?? []) tags += (tags ? '","' : ',"tags":["') + escaped(term);
+  if (tags) item += `${tags}"]`;
+  if (entry.enclosures?.length) item += `,"attachments":${JSON.stringify(attachmentsOf(entry, base))}`;
+  return `${item}}`;
 }
+
+/** A summary here is plain text. One with markup that stands in for the content is not said twice. */
+function summaryOf({ summary, content }: EntryInput): string | undefined {
+  if (!summary) return undefined;
+  if (summary.includes("<")) return content == null ? undefined : htmlToText(summary);
+  return summary.includes("&") || summary.includes("\n") ? htmlToText(summary) : summary;
+}
+
+const attachmentsOf = ({ enclosures, media, itunes }: EntryInput, base: string | undefined) =>
+  enclosures?.map(({ url, type, length }, index) => ({
+    url: absolute(url, base) ?? url,
+    mime_type: type,
+    size_in_bytes: whole(length),
+    duration_in_seconds: whole(
+      media?.contents?.find((content) => content.url === url)?.duration ?? (index === 0 ? itunes?.duration : undefined),
+    ),
+  }));

@@ -33,8 +33,10 @@ export const REQUIRED: Record<FeedFormat, { feed: Needs<FeedInput>; entry: Needs
 /** The formats in which an enclosure must state its media type. */
 export const TYPED_ENCLOSURES: readonly FeedFormat[] = ["rss-0.92", "rss-1.0", "rss-2.0", "atom-0.3", "json-1.1"];
 
+const [EARLIEST, LATEST] = [Date.parse("0000-01-01T00:00:00Z"), Date.parse("9999-12-31T23:59:59.999Z")];
+
 export const isWritableDate = (date: unknown): date is Date =>
-  date instanceof Date && date.getUTCFullYear() >= 0 && date.getUTCFullYear() <= 9999;
+  date instanceof Date && date.getTime() >= EARLIEST && date.getTime() <= LATEST;
 
 export const hasAuthor = ({ authors }: FeedInput | EntryInput): boolean => authors?.some(nameOf) ?? false;
 

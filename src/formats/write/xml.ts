@@ -1,3 +1,5 @@
+import { runOf } from "../scan.js";
+
 export const NAMESPACES = {
   atom: "http://www.w3.org/2005/Atom",
   content: "http://purl.org/rss/1.0/modules/content/",
@@ -27,10 +29,10 @@ const REFERENCES: Record<string, string> = {
 };
 
 function escaper(special: string): (text: string) => string {
-  // Matching the whole text takes half as long as searching it.
-  const clean = new RegExp(`^[^${special}${FORBIDDEN}]*$`);
+  const cleanUntil = runOf(`^${special}${FORBIDDEN}`);
   const each = new RegExp(`[${special}${FORBIDDEN}]`, "gu");
-  return (text) => (clean.test(text) ? text : text.replace(each, (character) => REFERENCES[character] ?? ""));
+  return (text) =>
+    cleanUntil(text, 0) === text.length ? text : text.replace(each, (character) => REFERENCES[character] ?? "");
 }
 
 const escapeText = escaper("&<>\\r");
