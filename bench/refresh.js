@@ -1,7 +1,7 @@
 // Refreshing many feeds of 25 entries: CPU seconds, peak memory and disk, beside sfeed and Newsboat where installed.
 // Usage: node bench/refresh.js [--feeds 1000] [--seed 1] [--db postgres://EMPTY_DATABASE] [--no-peers]
 import { execFile } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs, promisify } from "node:util";
@@ -44,18 +44,19 @@ const CONTENDERS = {
   async "Godwit, in a running process"(folder, urls) {
     const reader = startProcess(here("support/refresh-reader.js"));
     await reader.call("open", values.db || join(folder, "godwit.db"), urls);
-    return { refresh: () => reader.call("refresh"), close: () => reader.call("close").finally(reader.stop) };
+    return { refresh: () => reader.call("refresh"), goesOn: true, close: () => reader.call("close").finally(reader.stop) };
   },
   async "Godwit, a command each time"(folder, urls) {
     if (values.db) return undefined;
-    const godwit = (...args) =>
-      timed(folder, process.execPath, here("../dist/bin/godwit.js"), "--db", "godwit.db", ...args);
+    const command = [process.execPath, "--require", here("support/peak.cjs"), here("../dist/bin/godwit.js")];
+    const godwit = (...args) => timed(folder, ...command, "--db", "godwit.db", ...args);
+    const peak = () => Math.max(...readFileSync(join(folder, "peaks"), "utf8").split("\n").map(Number));
     writeFileSync(
       join(folder, "feeds.opml"),
       `<opml><body>${urls.map((url) => `<outline xmlUrl="${url}"/>`).join("")}</body></opml>`,
     );
     await godwit("import", "feeds.opml", "--no-refresh");
-    return { refresh: () => godwit("refresh", "--all") };
+    return { refresh: () => godwit("refresh", "--all"), close: peak };
   },
   async "sfeed, with ETags"(folder, urls) {
     if (values["no-peers"] || !installed("sfeed_update")) return undefined;
@@ -98,7 +99,7 @@ for (const [name, start] of Object.entries(CONTENDERS)) {
   row.push(cell(await refresh(feeds)));
   // In a process that goes on, the median of five: the first also collects the garbage of the refresh before it.
   const unchanged = [];
-  while (unchanged.length < (contender.close ? 5 : 1)) unchanged.push(await refresh(0));
+  while (unchanged.length < (contender.goesOn ? 5 : 1)) unchanged.push(await refresh(0));
   row.push(cell(unchanged.sort((a, b) => a - b)[unchanged.length >> 1]));
   const memory = await contender.close?.();
   rows.push([

@@ -48,14 +48,14 @@ export function feedText(n, posts) {
       ({ id, title, date, html }) => `<item><title>${title}</title><link>${site}/${id}</link><guid>${site}/${id}</guid>
 <pubDate>${new Date(date).toUTCString()}</pubDate><description><![CDATA[${html}]]></description></item>\n`,
     );
-    return `${head}<rss version="2.0"><channel><title>Feed ${n}</title><link>${site}/</link>
+    return `${head}<rss version="2.0"><channel><title>The news of feed ${n}</title><link>${site}/</link>
 <description>Feed ${n}</description>\n${items.join("")}</channel></rss>`;
   }
   const entries = posts.map(
     ({ id, title, date, html }) => `<entry><id>${site}/${id}</id><title>${title}</title><link href="${site}/${id}"/>
 <updated>${new Date(date).toISOString()}</updated><content type="html">${escaped(html)}</content></entry>\n`,
   );
-  return `${head}<feed xmlns="http://www.w3.org/2005/Atom"><id>${site}/</id><title>Feed ${n}</title><link href="${site}/"/>
+  return `${head}<feed xmlns="http://www.w3.org/2005/Atom"><id>${site}/</id><title>The news of feed ${n}</title><link href="${site}/"/>
 <updated>${new Date(posts[0].date).toISOString()}</updated><author><name>Feed ${n}</name></author>\n${entries.join("")}</feed>`;
 }
 

@@ -16,11 +16,22 @@ const BLOCKS = new Set(
 const HIDDEN = new Map(["script", "style", "template"].map((name) => [hashOf(name), new RegExp(`</${name}`, "gi")]));
 const ODD_SPACE = / \s+|[^\S ]\s*/g;
 
+/** The words of an HTML fragment on one line, with a space between blocks and without scripts and styles. */
+export const htmlToText = (html: string): string => oneLine(htmlToWords(html));
+
+/** Text with single spaces. Given `least`, only its start: more than so many characters, where it has them. */
+export function oneLine(words: string, least = words.length): string {
+  for (let end = 2 * least + 1; ; end *= 4) {
+    const line = words.slice(0, end).replace(ODD_SPACE, " ").trim();
+    if (line.length > least || end >= words.length) return line;
+  }
+}
+
 /**
- * The words of an HTML fragment on one line, with a space between blocks and without scripts and styles.
- * It runs on every stored entry, so it jumps from tag to tag and builds no tokens.
+ * As `htmlToText`, with white space as it is written. It runs on every stored entry, so it jumps from tag to tag and
+ * builds no tokens.
  */
-export function htmlToText(html: string): string {
+export function htmlToWords(html: string): string {
   let text = "";
   let position = 0;
   let needsSpace = false;
@@ -55,8 +66,8 @@ export function htmlToText(html: string): string {
     at = html.indexOf("<", position);
   }
   text += needsSpace ? ` ${html.slice(position)}` : html.slice(position);
-  if (text.includes("&")) text = text.includes("&#") ? withoutControls(decodeHTML(text)) : decodeHTML(text);
-  return text.replace(ODD_SPACE, " ").trim();
+  if (!text.includes("&")) return text;
+  return text.includes("&#") ? withoutControls(decodeHTML(text)) : decodeHTML(text);
 }
 
 function past(html: string, closer: string, from: number): number {

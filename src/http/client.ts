@@ -67,7 +67,7 @@ async function toResponse(
   if (!digest) return response;
   // A proxy may have compressed the body and left the header as it was.
   const verified = isDigestOf(digest, sent) || (body !== sent && isDigestOf(digest, body));
-  return { ...response, digest: { header: digest.header, value: digest.value, verified } };
+  return { digest: { header: digest.header, value: digest.value, verified }, ...response };
 }
 
 async function follow(sender: Sender, chain: Chain, given: RequestOptions, task: Task): Promise<HttpResult> {

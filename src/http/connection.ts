@@ -10,6 +10,8 @@ import type { Task } from "./task.js";
 /** One socket. It never reconnects, so what the guard found out about it stays true. */
 export interface Connection {
   url: URL;
+  /** The URL's, which works it out each time that it is asked. */
+  host: string;
   socket: net.Socket;
   client: Client;
   /** Whether it leads to a private address or, through a proxy, was allowed to. */
@@ -103,5 +105,5 @@ export async function connect({ url, allowPrivate, proxy }: Route, guard: Guard,
     isPrivate &&= guard.isPrivate(socket.remoteAddress ?? "");
   }
   socket = await secure(socket, url, task);
-  return { url, socket, client: clientOn(socket, url), isPrivate };
+  return { url, host: url.host, socket, client: clientOn(socket, url), isPrivate };
 }

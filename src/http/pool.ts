@@ -42,7 +42,7 @@ export class Pool {
     const { host, protocol } = url;
     for (let index = this.#idle.length - 1; index >= 0; index--) {
       const connection = this.#idle[index] as Connection;
-      if (connection.url.host !== host) continue;
+      if (connection.host !== host) continue;
       this.#idle.splice(index, 1);
       const fits = connection.url.protocol === protocol && (allowPrivate || !connection.isPrivate);
       if (fits && !connection.socket.destroyed) return connection;

@@ -52,7 +52,7 @@ export class Sender {
         tally.allowPrivate &&= isProxiedPrivate ?? connection.isPrivate;
         tally.requests++;
         try {
-          const answer = await transfer(connection, { ...question, path, headers, timeout }, this.budget, task);
+          const answer = await transfer(connection, { path, timeout, ...question, headers }, this.budget, task);
           this.#pool.keep(connection);
           return answer;
         } catch (error) {

@@ -66,7 +66,7 @@ export function transfer(connection: Connection, question: Question, budget: Bud
       if (!head || (failure && !isBodyOptional(head.status))) reject(failure);
       else {
         const kept = isBodyOptional(head.status) ? Math.min(size, LIMITS.errorBody) : size;
-        resolve({ ...head, body: Buffer.concat(chunks, kept), wireSize: size });
+        resolve({ body: Buffer.concat(chunks, kept), wireSize: size, ...head });
       }
       chunks = [];
     }

@@ -36,12 +36,12 @@ export function planArrivals(items: Item[], matches: Map<Item, Known>, { now, by
     if (!known) {
       const datedAt = Math.min(item.published ?? now, now);
       const read = readBefore !== undefined && datedAt <= readBefore;
-      arrivals.add.push({ ...toContent(item), keys: item.keys, placedAt: byDate ? datedAt : now, datedAt, read });
+      arrivals.add.push({ keys: item.keys, placedAt: byDate ? datedAt : now, datedAt, read, ...toContent(item) });
       continue;
     }
     for (const key of item.keys) if (!known.keys.includes(key)) arrivals.aliases.push({ key, entryId: known.id });
     if (known.pruned || known.hash === item.hash) arrivals.unchanged += 1;
-    else arrivals.update.push({ ...toContent(item), id: known.id });
+    else arrivals.update.push({ id: known.id, ...toContent(item) });
   }
   arrivals.add.sort((a, b) => a.datedAt - b.datedAt);
   return arrivals;

@@ -4,7 +4,7 @@ const EVERY_NOTICE: NoticeKind[] = ["failing", "gone", "missing", "finished", "d
 
 /** A draft for the rules to fill in. They replace parts of its memory, and never alter one in place. */
 export function beginChange(tracked: Tracked): Change {
-  return { next: { ...tracked, memory: { ...tracked.memory } }, clear: [], raise: [], history: [] };
+  return { next: { ...tracked, memory: Object.assign({}, tracked.memory) }, clear: [], raise: [], history: [] };
 }
 
 /** What a message calls a feed. */

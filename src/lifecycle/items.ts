@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { htmlToText } from "../formats/html-text.js";
+import { htmlToText, htmlToWords, oneLine } from "../formats/html-line.js";
 import type { Entry } from "../formats/model.js";
 
 /** What an entry is recognised by. */
@@ -88,12 +88,13 @@ function withinLimits(html: string): string {
 
 /** The start of a list, as far as there is room for its text. Nothing where that is empty. */
 function fitting<Value extends object>(list: Value[], room: number): Value[] | undefined {
+  if (list.length === 0) return undefined;
   let left = room;
   const end = list.findIndex((value) => {
     for (const field of Object.values(value)) left -= 10 + (typeof field === "string" ? field.length : 0);
     return left < 0;
   });
-  return list.length === 0 || end === 0 ? undefined : end < 0 ? list : list.slice(0, end);
+  return end === 0 ? undefined : end < 0 ? list : list.slice(0, end);
 }
 
 const htmlOf = (entry: Entry) => withinLimits(entry.content || entry.summary || "");
@@ -146,6 +147,7 @@ export function textClue({ title, enclosure, bodyHash }: Pick<Traces, "title" | 
 
 /** A document's entries, each once. Of two versions the later one stands, in the place of the first. */
 export function distinct(listed: Item[]): Item[] {
+  if (new Set(listed.map(({ keys }) => keys[0])).size === listed.length) return listed;
   const items = new Map<string, Item>();
   for (const item of listed) {
     const { entry } = item;
@@ -164,8 +166,10 @@ export function toContent(item: Item): Content {
   if (item.content) return item.content;
   const { entry, details, title, url, enclosure, published, bodyHash, hash } = item;
   const html = htmlOf(entry);
-  const body = htmlToText(html);
+  const words = htmlToWords(html);
   const summary = htmlToText(summaryOf(entry) ?? "");
+  const start = oneLine(words, Math.max(EXCERPT, summary.length));
+  const text = start.startsWith(summary) ? words : `${summary} ${words}`;
   const names = entry.authors
     .slice(0, EXCERPT)
     .flatMap((author) => (author.name ?? author.email)?.slice(0, 2 * EXCERPT) ?? []);
@@ -179,7 +183,7 @@ export function toContent(item: Item): Content {
     details,
     html,
     author: shorten(names.join(", "), EXCERPT) || null,
-    excerpt: shorten(body || summary, EXCERPT),
-    text: shorten(summary && !body.startsWith(summary) ? `${summary} ${body}` : body, MAX_SEARCHED),
+    excerpt: shorten(start || summary, EXCERPT),
+    text: text.length > MAX_SEARCHED ? shorten(oneLine(text, MAX_SEARCHED), MAX_SEARCHED) : text,
   };
 }

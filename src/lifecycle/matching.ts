@@ -1,3 +1,4 @@
+import { addTo, groupBy } from "../groups.js";
 import { type Known, type Sought, type Traces, textClue, twinKeyOf } from "./items.js";
 
 export interface Evidence {
@@ -46,17 +47,19 @@ export function matchEntries<Item extends Sought>(items: Item[], known: Known[],
     entries.filter((entry) => !taken.has(entry)),
   ];
 
-  const byKey = groupBy(known, (entry) => entry.keys);
-  for (const [key, group] of groupBy(items, (item) => [item.keys.find((own) => byKey.has(own))])) {
+  const byKey = new Map<string | undefined, Known[]>();
+  for (const entry of known) for (const key of entry.keys) addTo(byKey, key, entry);
+  for (const [key, group] of groupBy(items, (item) => item.keys.find((own) => byKey.has(own)))) {
     const entries = byKey.get(key) ?? [];
-    const [item, entry] = [group[0], entries[0]];
-    if (!item || !entry) continue;
+    const item = group[0];
+    const entry = entries[0];
+    if (!entry) continue;
     if (group.length === 1 && entries.length === 1) {
       if (!reusesKey(item, entry, evidence)) pair(item, entry);
       continue;
     }
     // Several items have had this key, so it alone names none of them.
-    const byHash = groupBy(entries, (other) => [other.hash]);
+    const byHash = groupBy(entries, (other) => other.hash || null);
     for (const sharer of group) for (const other of byHash.get(sharer.hash) ?? []) pair(sharer, other);
     pairUnique(...left(group, entries), (one) => dated(one, `${one.url}\n${one.title}`), pair);
     const unlessNews = (sharer: Item, other: Known) => {
@@ -65,10 +68,10 @@ export function matchEntries<Item extends Sought>(items: Item[], known: Known[],
     if (item.keyedBy === "id") pairUnique(group, entries, (one) => `${one.url}\n${one.title}`, pair);
     pairUnique(group, entries, item.keyedBy === "id" ? (one) => one.url : textClue, unlessNews);
   }
-  if (!evidence.whole || matches.size === items.length) return matches;
+  if (!evidence.whole || matches.size === items.length || taken.size === known.length) return matches;
 
   for (const item of items) {
-    const [twin, another] = matches.has(item) ? [] : (byKey.get(twinKeyOf(item) ?? "") ?? []);
+    const [twin, another] = matches.has(item) ? [] : (byKey.get(twinKeyOf(item)) ?? []);
     if (twin && !another && !reusesKey(item, twin, evidence)) pair(item, twin);
   }
   for (const clue of CHANGED_KEY) pairUnique(...left(items, known), clue, pair);
@@ -102,19 +105,9 @@ function pairUnique<Item extends Traces>(
   pair: (item: Item, entry: Known) => unknown,
 ): void {
   if (items.length === 0 || known.length === 0) return;
-  const byClue = groupBy(known, (entry) => [clue(entry)]);
-  for (const [text, [item, secondItem]] of groupBy(items, (one) => [clue(one)])) {
+  const byClue = groupBy(known, clue);
+  for (const [text, [item, secondItem]] of groupBy(items, clue)) {
     const [entry, secondEntry] = byClue.get(text) ?? [];
-    if (item && entry && !secondItem && !secondEntry) pair(item, entry);
+    if (text && entry && !secondItem && !secondEntry) pair(item, entry);
   }
-}
-
-function groupBy<Value>(values: Value[], namesOf: (value: Value) => (string | null | false | undefined)[]) {
-  const groups = new Map<string, Value[]>();
-  for (const value of values) {
-    for (const name of namesOf(value)) {
-      if (name && !groups.get(name)?.push(value)) groups.set(name, [value]);
-    }
-  }
-  return groups;
 }

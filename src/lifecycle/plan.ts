@@ -67,7 +67,7 @@ export function plan(tracked: Tracked, poll: Poll): Plan {
   else if (answer.kind === "ended") takeFailure(change, ENDED_ELSEWHERE, poll);
   else takeUnchanged(change, answer, now);
   if (next.status === "active") schedule(next, now, poll.random);
-  return { ...change, arrivals, traffic: trafficOf(tracked, answer, arrivals.unchanged, now) };
+  return { arrivals, traffic: trafficOf(tracked, answer, arrivals.unchanged, now), ...change };
 }
 
 /** Entries that came without a poll: pushed, or read from an archive page, whose entries arrive as read. */
@@ -110,7 +110,7 @@ function takeUnchanged(change: Change, answer: Answer, now: number): void {
   // A 304 may leave out what has not changed.
   const before = answer.kind === "not-modified" ? memory : {};
   memory.sunset = answer.said.sunset ?? before.sunset;
-  memory.hints = { ...memory.hints, fresh: answer.said.freshFor ?? before.hints?.fresh };
+  memory.hints = Object.assign({}, memory.hints, { fresh: answer.said.freshFor ?? before.hints?.fresh });
 }
 
 function takeDocument(change: Change, tracked: Tracked, answer: FeedAnswer, poll: Poll): Arrivals {
@@ -169,7 +169,7 @@ function adoptDocument(change: Change, { feed, said, url }: FeedAnswer, poll: Po
   next.description = feed.description ? shorten(feed.description, 1000) : null;
   next.siteUrl = short(feed.siteUrl) ?? next.siteUrl;
   memory.iconUrl = short(feed.icon ?? feed.itunes?.image);
-  memory.hints = { ...hintsOf(feed), fresh: said.freshFor };
+  memory.hints = { fresh: said.freshFor, ...hintsOf(feed) };
   memory.sunset = said.sunset;
   memory.announcedUrl = announcedBy(feed, [url, next.url]);
   const hub = short(said.hub ?? feed.hubs[0]);

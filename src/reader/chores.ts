@@ -1,6 +1,5 @@
 import { DAY } from "../duration.js";
 import { awaitingArticles } from "../store/articles.js";
-import type { Committed } from "./commit.js";
 import type { Context } from "./context.js";
 import { publicationUpkeep } from "./publications/upkeep.js";
 
@@ -13,8 +12,7 @@ async function catchUpOnArticles(context: Context, signal?: AbortSignal, feeds?:
 }
 
 /** Follows up on new entries of feeds that want whole articles. */
-export async function afterArrivals(context: Context, commits: Committed[], signal?: AbortSignal): Promise<void> {
-  const feeds = commits.map(({ subscription }) => subscription.id);
+export async function afterArrivals(context: Context, feeds: number[], signal?: AbortSignal): Promise<void> {
   if (feeds.length > 0) await catchUpOnArticles(context, signal, feeds);
 }
 

@@ -1,3 +1,4 @@
+import { groupBy } from "../groups.js";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "../duration.js";
 import { GodwitError } from "../errors.js";
@@ -56,9 +57,7 @@ export async function inRound<Job extends { url: string }>(
   signal: AbortSignal | undefined,
   run: (job: Job, turn: number) => Promise<boolean>,
 ): Promise<void> {
-  const byHost = new Map<string, Job[]>();
-  for (const job of jobs) if (!byHost.get(hostOf(job.url))?.push(job)) byHost.set(hostOf(job.url), [job]);
-  const batches = [[...byHost]];
+  const batches = [[...groupBy(jobs, ({ url }) => hostOf(url))]];
   const end = performance.now() + ROUND_TIME;
   await inLanes<[string, Job[]]>({
     signal,

@@ -18,8 +18,7 @@ function toFullEntry(row: Awaited<ReturnType<typeof fullRows>>[number], options:
   const safe = (html: string, baseUrl?: string) =>
     toSafeHtml(html, { baseUrl: baseUrl ?? row.url ?? row.feedUrl, rewriteImage });
   const image = webUrl(details.image);
-  return {
-    ...toSummary(row),
+  return Object.assign(toSummary(row), {
     html: safe(row.html, details.baseUrl),
     articleHtml: row.article === null ? null : safe(row.article),
     updated: dateOrNull(details.updated),
@@ -29,7 +28,7 @@ function toFullEntry(row: Awaited<ReturnType<typeof fullRows>>[number], options:
     categories: details.categories ?? [],
     enclosures: (details.enclosures ?? []).filter(({ url }) => /^(https?|magnet):/i.test(url)),
     position: row.position,
-  };
+  });
 }
 
 export async function fullEntries(

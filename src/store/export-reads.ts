@@ -1,3 +1,4 @@
+import { addTo } from "../groups.js";
 import type { Session } from "./store.js";
 
 const PAGE = 100;
@@ -25,10 +26,8 @@ export async function* entryPages(session: Session, subscriptionId: number) {
   const ids = await db.selectFrom("entries").select("id").where("subscriptionId", "=", subscriptionId).execute();
   const keys = new Map<number, string[]>();
   const known = db.selectFrom("entryKeys").select(["key", "entryId"]).where("subscriptionId", "=", subscriptionId);
-  for (const { key, entryId } of await known.orderBy("key").execute()) {
-    if (!keys.get(entryId)?.push(key)) keys.set(entryId, [key]);
-  }
-  const withKeys = <Row extends { id: number }>(row: Row) => ({ ...row, keys: keys.get(row.id) ?? [] });
+  for (const { key, entryId } of await known.orderBy("key").execute()) addTo(keys, entryId, key);
+  const withKeys = <Row extends { id: number }>(row: Row) => Object.assign(row, { keys: keys.get(row.id) ?? [] });
   const ordered = ids.map(({ id }) => id).sort((a, b) => a - b);
   for (let start = 0; start < ordered.length; start += PAGE) {
     const rows = await entryRows(session, ordered.slice(start, start + PAGE));

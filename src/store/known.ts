@@ -1,5 +1,5 @@
 import { type Expression, type SqlBool, sql } from "kysely";
-import { type Known, type Sought, tracesOf, twinKeyOf } from "../lifecycle/items.js";
+import { type Known, type Sought, type Traces, twinKeyOf } from "../lifecycle/items.js";
 import type { Session } from "./store.js";
 
 type Row = Omit<Known, "keys" | "pruned"> & { pruned: number };
@@ -8,14 +8,19 @@ type Key = { key: string; entryId: number };
 
 const TRACES = sql`id, title, url, enclosure, published, "bodyHash", hash`;
 
-async function tracesWhere({ db }: Session, condition: Expression<SqlBool>): Promise<Row[]> {
+async function tracesWhere({ db }: Session, condition: Expression<SqlBool>): Promise<Known[]> {
   const query = sql<Row>`select ${TRACES}, 0 as pruned from entries where ${condition}
     union all select ${TRACES}, 1 from tombstones where ${condition}`;
-  return (await query.execute(db)).rows;
+  return (await query.execute(db)).rows.map((row) => toKnown(row.id, row, row.pruned === 1));
 }
 
-function withKeys(rows: Row[], keys: Key[]): Known[] {
-  const known = new Map(rows.map((row) => [row.id, { ...row, pruned: row.pruned === 1, keys: [] as string[] }]));
+function toKnown(id: number, { title, url, enclosure, published, bodyHash, hash }: Traces, pruned: boolean): Known {
+  return { id, title, url, enclosure, published, bodyHash, hash, pruned, keys: [] };
+}
+
+function withKeys(entries: Known[], keys: Key[]): Known[] {
+  const known = new Map<number, Known>();
+  for (const entry of entries) known.set(entry.id, entry);
   for (const { key, entryId } of keys) {
     const own = known.get(entryId)?.keys;
     if (own && !own.includes(key)) own.push(key);
@@ -43,11 +48,9 @@ async function keysAmong(session: Session, subscriptionId: number, sought: strin
 /** The stored entries that any rule could match with these items. The cost follows the document, not the history. */
 export async function knownFor(session: Session, subscriptionId: number, items: Sought[]): Promise<Known[]> {
   const { oneOf } = session.dialect;
-  const own = await keysAmong(
-    session,
-    subscriptionId,
-    items.flatMap(({ keys }) => keys),
-  );
+  const sought: string[] = [];
+  for (const { keys } of items) for (const key of keys) sought.push(key);
+  const own = await keysAmong(session, subscriptionId, sought);
   const stored = new Set(own.map(({ hash }) => hash));
   const rest = items.filter(({ hash }) => !hash || !stored.has(hash));
   const keys = [
@@ -61,11 +64,11 @@ export async function knownFor(session: Session, subscriptionId: number, items: 
 
   // Most entries are unchanged, and then the item itself has all that is stored.
   const byHash = new Map(items.map((item) => [item.hash, item]));
-  const unchanged: Row[] = [];
+  const unchanged: Known[] = [];
   const others: number[] = [];
   for (const { entryId, hash } of keys) {
     const item = hash ? byHash.get(hash) : undefined;
-    if (item) unchanged.push(Object.assign(tracesOf(item), { id: entryId, pruned: 0 }));
+    if (item) unchanged.push(toKnown(entryId, item, false));
     else others.push(entryId);
   }
   const rows = others.length > 0 ? [...unchanged, ...(await tracesWhere(session, oneOf("id", others)))] : unchanged;

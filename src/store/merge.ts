@@ -1,3 +1,4 @@
+import { addTo } from "../groups.js";
 import { sql } from "kysely";
 import type { Known } from "../lifecycle/items.js";
 import { inChunks } from "./chunks.js";
@@ -35,8 +36,7 @@ async function combineMarks({ db, dialect }: Session, doubles: Double[]): Promis
     const { read, readAt } = other.readAt > one.readAt || (other.readAt === one.readAt && other.read) ? other : one;
     const most = (column: "starred" | "starredAt" | "position") => Math.max(one[column], other[column]);
     const marks = { read, readAt, starred: most("starred"), starredAt: most("starredAt"), position: most("position") };
-    const text = JSON.stringify(marks);
-    if (!changed.get(text)?.push(keep.id)) changed.set(text, [keep.id]);
+    addTo(changed, JSON.stringify(marks), keep.id);
   }
   for (const [text, ids] of changed)
     await db.updateTable("entries").set(JSON.parse(text)).where(dialect.oneOf("id", ids)).execute();

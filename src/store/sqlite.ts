@@ -108,10 +108,10 @@ export async function openSqlite(path: string): Promise<Store> {
     const writing = connect(writer);
     const tables = await whenUnlocked(() => writer.prepare("select name from sqlite_schema").pluck().all() as string[]);
     const version = await schemaVersion(writing, tables, path);
-    // Large pages waste less around bodies of a few kilobytes. FULL keeps an acknowledged mark through a power cut.
-    await whenUnlocked(() =>
-      writer.exec("pragma page_size = 16384; pragma journal_mode = wal; pragma synchronous = full"),
-    );
+    // Large pages waste less around bodies of a few kilobytes, and those that are freed go back to the disk.
+    if (tables.length === 0) await whenUnlocked(() => writer.exec("pragma page_size = 16384; pragma auto_vacuum = full"));
+    // FULL keeps an acknowledged mark through a power cut.
+    await whenUnlocked(() => writer.exec("pragma journal_mode = wal; pragma synchronous = full"));
 
     let last: Promise<unknown> = Promise.resolve();
     const store: Store = {

@@ -6,9 +6,10 @@ import { parseHttpUrl, takeCredentials } from "../../http/url.js";
 import { MAX_HOPS } from "../../lifecycle/moves.js";
 import type { Answer, Hop, Outcome, Shortcut } from "../../lifecycle/types.js";
 import type { Context } from "../context.js";
-import { parseOnThread, Turn } from "./large.js";
+import { parseOnThread } from "./large.js";
 import { parseToStore } from "./parse.js";
 import { refusal, saidBy, whyNoFeed } from "./responses.js";
+import { Turn } from "./turns.js";
 
 export interface Question {
   url: string;
@@ -21,14 +22,12 @@ export interface Question {
   /** The hops that have led here. */
   hops?: Hop[];
   signal?: AbortSignal;
-  /** Taken for a large body, and then the caller's to release once that is stored. */
+  /** Taken for a body that is parsed, and then the caller's to release once that is stored. */
   turn?: Turn;
 }
 
 /** `page` is set where the address gave a web page. */
 export type Asked = Answer & { page?: HttpResponse };
-
-const ACCEPT = "application/atom+xml, application/rss+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8";
 
 /** A page names its feeds in its head. */
 export const pageStart = (page: HttpResponse): HttpResponse => ({
@@ -63,9 +62,16 @@ async function askInTurn(context: Context, question: Question, turn: Turn): Prom
   let { url, allowPrivate } = question;
   let retried = false;
   for (;;) {
-    const options = { allowPrivate, credentials, validators, signal, delta: true, headers: { accept: ACCEPT } };
     turn.release();
-    const result = await http.request(url, { ...options, admit: turn.take, maxHops: MAX_HOPS - hops.length });
+    const result = await http.request(url, {
+      allowPrivate,
+      credentials,
+      validators,
+      signal,
+      delta: true,
+      admit: turn.takeLarge,
+      maxHops: MAX_HOPS - hops.length,
+    });
     for (const { to, status } of result.redirects)
       hops.push({ to, permanent: status === 301 || status === 308, by: `HTTP ${status}` });
     spent.requests += result.requests;
@@ -103,9 +109,11 @@ async function askInTurn(context: Context, question: Question, turn: Turn): Prom
     try {
       const source = { url, contentType: result.headers["content-type"] };
       const large = body.size > LIMITS.largeBody;
+      if (!large) await turn.take(body.size);
       const feed = large ? await parseOnThread(result.body, source, signal) : parseToStore(result.body, source);
       return answer({ kind: "feed", feed, body, delta: result.status === 226 && offered.includes("validators") });
     } catch (error) {
+      turn.release();
       if (!(error instanceof FeedError)) return answer(failure("unreadable", `The feed could not be read: ${error}`));
       if (error.code !== "xml-redirect") {
         return answer(

@@ -1,4 +1,6 @@
-const AT_ONCE = 48;
+import { addTo } from "../../groups.js";
+
+const AT_ONCE = 64;
 const PER_HOST = 4;
 /** How far to look ahead for other hosts' work while a few hosts have all that is queued. */
 const MOST_QUEUED = 1000;
@@ -54,8 +56,7 @@ export async function inLanes<Job>(work: {
       const jobs = await work.more().catch((error) => void errors.push(error));
       exhausted = jobs === undefined;
       for (const job of jobs ?? []) {
-        const host = work.hostOf(job);
-        if (!queues.get(host)?.push(job)) queues.set(host, [job]);
+        addTo(queues, work.hostOf(job), job);
         queued += 1;
       }
     } else if (running > 0) {

@@ -4,32 +4,6 @@ import type { ParseOptions } from "../../formats/parse.js";
 import { threadFor } from "../threads.js";
 import type { Reply, Request } from "./parse-thread.js";
 
-// Large documents are taken one at a time, and parsed on a thread.
-
-let lastInLine: Promise<void> = Promise.resolve();
-
-/** The right to hold a large document in memory. Whoever has it must not wait for a server. */
-export class Turn {
-  #granted: Promise<void> | undefined;
-  #end: (() => void) | undefined;
-
-  readonly take = (): Promise<void> => {
-    if (this.#granted) return this.#granted;
-    const granted = lastInLine;
-    const ended = new Promise<void>((resolve) => {
-      this.#end = resolve;
-    });
-    lastInLine = granted.then(() => ended);
-    this.#granted = granted;
-    return granted;
-  };
-
-  release(): void {
-    this.#end?.();
-    this.#granted = undefined;
-  }
-}
-
 const onThread = threadFor<Request, Reply>({
   script: "polling/parse-thread.js",
   seconds: 60,

@@ -1,3 +1,4 @@
+import { addTo } from "../../groups.js";
 import { randomUUID } from "node:crypto";
 import { readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
@@ -51,7 +52,7 @@ export async function endAbandonedLeases(store: Store): Promise<void> {
   const abandoned = new Map<string, number[]>();
   for (const { id, holder } of await leasesOn(store, MACHINE)) {
     if (holder === own.name ? own.held.has(id) : !hasEnded(holder)) continue;
-    if (!abandoned.get(holder)?.push(id)) abandoned.set(holder, [id]);
+    addTo(abandoned, holder, id);
   }
   for (const [holder, ids] of abandoned) await store.write([], (session) => setLeases(session, holder, ids, null));
 }

@@ -83,10 +83,10 @@ type Circumstances = Pick<Poll, "announced" | "first" | "movingOn" | "found" | "
 
 async function takeAnswer(run: Run, seen: StoredSubscription, answer: Answer, circumstances: Circumstances) {
   const { context, startedAt } = run;
-  const items = answer.kind === "feed" ? await itemsOf(answer.feed) : [];
+  const items = answer.kind === "feed" ? await itemsOf(answer.feed) : undefined;
   return planAndCommit(run, seen, async (subscription) => {
     if (subscription.status !== "active") return undefined;
-    const listing = await listingOf(context, subscription, items);
+    const listing = items ? await listingOf(context, subscription, items) : { items: [], known: [] };
     const { missingAfter } = context.settings;
     return plan(subscription, {
       answer,

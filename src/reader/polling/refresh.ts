@@ -13,15 +13,17 @@ import type { RefreshOptions, RefreshResult } from "../types.js";
 import { failure } from "./ask.js";
 import { batchedCommit } from "./batches.js";
 import { inLanes } from "./lanes.js";
-import { Turn } from "./large.js";
 import { endAbandonedLeases } from "./leases.js";
 import { hostOf, watchPauses } from "./pauses.js";
 import { type Group, planAndCommit, questionFor, type Run, takeTrail } from "./poll.js";
 import { supplyFor } from "./supply.js";
 import { count, emptyTally } from "./tally.js";
 import { followTrail } from "./trail.js";
+import { Room, Turn } from "./turns.js";
 
 const OFFLINE = "This machine's network seems to be down.";
+/** Bytes of documents that may be parsed and not yet stored. The heap grows to some forty times this. */
+const UNSTORED = 1_500_000;
 const WITNESSES = 3;
 const UNSTAR_GRACE = 60 * MINUTE;
 
@@ -32,9 +34,10 @@ export interface Load {
   claimedAt: number;
   /** One queue for all, or their transactions would take every connection and wait there for each other. */
   commit: Run["commit"];
+  room: Room;
 }
 
-export const noLoad = (context: Context): Load => ({ polls: 0, claimedAt: -Infinity, commit: batchedCommit(context) });
+export const noLoad = (context: Context): Load => ({ polls: 0, claimedAt: -Infinity, commit: batchedCommit(context), room: new Room(UNSTORED) });
 
 export async function refresh(context: Context, options: RefreshOptions = {}): Promise<RefreshResult> {
   await tidy(context);
@@ -48,14 +51,14 @@ export async function pollRound(context: Context, options: RefreshOptions, load:
   const supply = await supplyFor(context, options, startedAt);
   const pauses = watchPauses(context);
   const tally = emptyTally();
-  const arrivals: Committed[] = [];
+  const wantArticles: number[] = [];
   // Who is to blame for these is known only once a server has answered, or none has.
   const silent: { group: Group; answer: Answer }[] = [];
   let answered = false;
 
   function report(before: StoredSubscription, commits: Committed[], instead: Parameters<typeof count>[3] = {}): void {
     if (commits.length > 0) supply.done(before.id);
-    arrivals.push(...commits.filter(({ added, subscription }) => added.length > 0 && subscription.fullText));
+    if (commits.some(({ added, subscription }) => added.length > 0 && subscription.fullText)) wantArticles.push(before.id);
     if (!options.everyone && before.userId !== context.userId) return;
     const outcome = count(tally, before, commits, instead);
     const done = tally.polled + tally.waiting;
@@ -83,7 +86,7 @@ export async function pollRound(context: Context, options: RefreshOptions, load:
       }
       return;
     }
-    const trail = await followTrail(context, { ...questionFor(group, context.now()), signal, turn }, group[0].memory);
+    const trail = await followTrail(context, { signal, turn, ...questionFor(group, context.now()) }, group[0].memory);
     for (const { requests, bytes, said, url } of trail) {
       tally.requests += requests;
       tally.bytes += bytes;
@@ -105,7 +108,7 @@ export async function pollRound(context: Context, options: RefreshOptions, load:
         return groups;
       },
       run(group) {
-        const turn = new Turn();
+        const turn = new Turn(load.room);
         load.polls += 1;
         return poll(group, turn).finally(() => {
           load.polls -= 1;
@@ -123,7 +126,7 @@ export async function pollRound(context: Context, options: RefreshOptions, load:
   } finally {
     await supply.close();
   }
-  await afterArrivals(context, arrivals, signal);
+  await afterArrivals(context, wantArticles, signal);
   return tally;
 }
 

@@ -1,3 +1,4 @@
+import { groupBy } from "../../groups.js";
 import { HOUR } from "../../duration.js";
 import { activeIds, activeWithSiblings, claimDue, countDue, LEASE, setLeases } from "../../store/claims.js";
 import type { StoredSubscription } from "../../store/subscriptions.js";
@@ -22,14 +23,12 @@ export interface Supply {
 const waitingSince = ({ memory, polledAt }: StoredSubscription) =>
   memory.fullAt === undefined ? 0 : memory.failure ? memory.failure.since - HOUR : (polledAt ?? 0);
 
+const requestOf = ({ url, private: isPrivate, credentials, memory: { refusedUrls } }: StoredSubscription): string =>
+  `${isPrivate} ${url} ${credentials || refusedUrls ? JSON.stringify([credentials, refusedUrls]) : ""}`;
+
 function group(subscriptions: StoredSubscription[]): Group[] {
-  const groups = new Map<string, Group>();
-  for (const subscription of subscriptions.sort((a, b) => waitingSince(a) - waitingSince(b) || a.id - b.id)) {
-    const { url, credentials, memory } = subscription;
-    const request = `${url} ${JSON.stringify([subscription.private, credentials, memory.refusedUrls])}`;
-    if (!groups.get(request)?.push(subscription)) groups.set(request, [subscription]);
-  }
-  return [...groups.values()];
+  subscriptions.sort((a, b) => waitingSince(a) - waitingSince(b) || a.id - b.id);
+  return [...groupBy(subscriptions, requestOf).values()];
 }
 
 export async function supplyFor(

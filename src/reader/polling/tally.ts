@@ -23,7 +23,8 @@ export function count(
   const moved = after.url !== before.url;
   const outcome = {
     feedId: after.id,
-    title: nameOf(after),
+    // A copy, as callers keep outcomes, and a slice of a document keeps all of it in memory.
+    title: structuredClone(nameOf(after)),
     url: after.url,
     result,
     status: after.status,

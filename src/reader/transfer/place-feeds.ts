@@ -1,3 +1,4 @@
+import { addTo } from "../../groups.js";
 import { HOUR } from "../../duration.js";
 import { GodwitError } from "../../errors.js";
 import { parseAddress } from "../../http/url.js";
@@ -72,7 +73,7 @@ function byAddress(all: Subscription[]): Map<string, Subscription[]> {
     for (const { id, mergedInto, url, memory } of all) {
       const today = ids.get(mergedInto ?? id);
       for (const address of former ? (memory.formerUrls ?? []) : [url]) {
-        if (today && !found.get(address)?.push(today)) found.set(address, [today]);
+        if (today) addTo(found, address, today);
       }
     }
   }

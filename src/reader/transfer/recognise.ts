@@ -1,3 +1,4 @@
+import { addTo } from "../../groups.js";
 import type { Known, Traces } from "../../lifecycle/items.js";
 import { matchEntries } from "../../lifecycle/matching.js";
 import type { Head } from "./intake.js";
@@ -24,7 +25,7 @@ export function recognise<Given extends Head & { starred: boolean }>(
   // Of two that fit, the one that is not pruned comes last, and is taken.
   for (const entry of known.toSorted((a, b) => Number(b.pruned) - Number(a.pruned) || b.id - a.id)) {
     for (const key of entry.keys) byKey.set(key, entry);
-    if (!copies.get(wording(entry))?.push(entry)) copies.set(wording(entry), [entry]);
+    addTo(copies, wording(entry), entry);
   }
   for (const head of heads) {
     const same = head.marker ? byKey.get(head.marker) : copies.get(wording(head))?.pop();

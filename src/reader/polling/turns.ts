@@ -1,0 +1,65 @@
+/** Lets in holders in the order in which they come, as long as their sizes fit. */
+export class Room {
+  readonly #inside = new Map<Turn, number>();
+  readonly #waiting = new Map<Turn, { size: number; admit(): void }>();
+  #free: number;
+
+  constructor(size: number) {
+    this.#free = size;
+  }
+
+  enter(turn: Turn, size: number): Promise<void> {
+    return new Promise((admit) => {
+      this.#waiting.set(turn, { size, admit });
+      this.#admit();
+    });
+  }
+
+  leave(turn: Turn): void {
+    this.#waiting.get(turn)?.admit();
+    this.#waiting.delete(turn);
+    this.#free += this.#inside.get(turn) ?? 0;
+    this.#inside.delete(turn);
+    this.#admit();
+  }
+
+  #admit(): void {
+    for (const [turn, { size, admit }] of this.#waiting) {
+      if (size > this.#free) return;
+      this.#waiting.delete(turn);
+      this.#inside.set(turn, size);
+      this.#free -= size;
+      admit();
+    }
+  }
+}
+
+const forOneLarge = new Room(1);
+
+/**
+ * The right to hold a document in memory until it is stored. Large ones are taken one at a time, and others as far
+ * as there is `room`. Whoever has it must not wait for a server.
+ */
+export class Turn {
+  #large: Promise<void> | undefined;
+  #isTaken = false;
+
+  constructor(private readonly room?: Room) {}
+
+  readonly takeLarge = (): Promise<void> => {
+    this.#large ??= forOneLarge.enter(this, 1);
+    return this.#large;
+  };
+
+  take(bytes: number): Promise<void> | undefined {
+    this.#isTaken = true;
+    return this.room?.enter(this, bytes);
+  }
+
+  release(): void {
+    if (this.#large) forOneLarge.leave(this);
+    if (this.#isTaken) this.room?.leave(this);
+    this.#large = undefined;
+    this.#isTaken = false;
+  }
+}
