@@ -10,8 +10,8 @@ WORKDIR /app
 COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
-RUN chmod +x dist/bin/godwit.js \
-    && ln -s /app/dist/bin/godwit.js /usr/local/bin/godwit \
+RUN chmod +x dist/bin/godwit.cjs \
+    && ln -s /app/dist/bin/godwit.cjs /usr/local/bin/godwit \
     && install -d -o node -g node -m 700 /data
 
 ENV NODE_ENV=production GODWIT_DB=/data/godwit.db GODWIT_HOST=0.0.0.0 GODWIT_PORT=8080

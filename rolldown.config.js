@@ -8,6 +8,13 @@ export default defineConfig({
   output: {
     dir: "dist/bin",
     cleanDir: true,
-    footer: "// May hold parts of Kysely and Commander, whose MIT licences are in their packages.",
+    // Node starts CommonJS a fifth sooner.
+    format: "cjs",
+    strict: true,
+    entryFileNames: "[name].cjs",
+    chunkFileNames: "[name]-[hash].cjs",
+    // Names stay, for stack traces.
+    minify: { mangle: false },
+    postFooter: "// May hold parts of Kysely and Commander, whose MIT licences are in their packages.",
   },
 });

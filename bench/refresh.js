@@ -44,11 +44,15 @@ const CONTENDERS = {
   async "Godwit, in a running process"(folder, urls) {
     const reader = startProcess(here("support/refresh-reader.js"));
     await reader.call("open", values.db || join(folder, "godwit.db"), urls);
-    return { refresh: () => reader.call("refresh"), goesOn: true, close: () => reader.call("close").finally(reader.stop) };
+    return {
+      refresh: () => reader.call("refresh"),
+      goesOn: true,
+      close: () => reader.call("close").finally(reader.stop),
+    };
   },
   async "Godwit, a command each time"(folder, urls) {
     if (values.db) return undefined;
-    const command = [process.execPath, "--require", here("support/peak.cjs"), here("../dist/bin/godwit.js")];
+    const command = [process.execPath, "--require", here("support/peak.cjs"), here("../dist/bin/godwit.cjs")];
     const godwit = (...args) => timed(folder, ...command, "--db", "godwit.db", ...args);
     const peak = () => Math.max(...readFileSync(join(folder, "peaks"), "utf8").split("\n").map(Number));
     writeFileSync(

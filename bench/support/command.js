@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { gunzipSync } from "node:zlib";
 
-export const COMMAND = fileURLToPath(new URL("../../dist/bin/godwit.js", import.meta.url));
+export const COMMAND = fileURLToPath(new URL("../../dist/bin/godwit.cjs", import.meta.url));
 
 /** Gives what the command prints. */
 export async function runCommand(database, ...args) {

@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
-const COMMAND = fileURLToPath(new URL("../../dist/bin/godwit.js", import.meta.url));
+const COMMAND = fileURLToPath(new URL("../../dist/bin/godwit.cjs", import.meta.url));
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GODWIT_|_proxy$/i.test(name)));
 const running = new Set();
 process.on("exit", () => {

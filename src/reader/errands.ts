@@ -1,7 +1,7 @@
-import { groupBy } from "../groups.js";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "../duration.js";
 import { GodwitError } from "../errors.js";
+import { groupBy } from "../groups.js";
 import type { HttpResponse, RequestOptions } from "../http/types.js";
 import type { Context } from "./context.js";
 import { inLanes } from "./polling/lanes.js";

@@ -1,5 +1,5 @@
-import { addTo } from "../groups.js";
 import { sql } from "kysely";
+import { addTo } from "../groups.js";
 import type { Known } from "../lifecycle/items.js";
 import { inChunks } from "./chunks.js";
 import { deleteEntries, idsWhere } from "./entry-removal.js";

@@ -10,12 +10,12 @@ const isBusy = (error: unknown) => (error as { code?: string }).code?.startsWith
 
 /** Waits for another process's lock without blocking this one, as SQLite's own busy handler would. */
 export async function whenUnlocked<Result>(attempt: () => Result): Promise<Result> {
-  const start = performance.now();
-  for (;;) {
+  for (let start: number | undefined; ; ) {
     try {
       return attempt();
     } catch (error) {
       if (!isBusy(error)) throw error;
+      start ??= performance.now();
       if (performance.now() - start > LOCK_WAIT) {
         throw new GodwitError("database-busy", "Another process has kept the database locked for two minutes.");
       }

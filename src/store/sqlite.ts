@@ -4,7 +4,6 @@ import { dirname } from "node:path";
 import type Sqlite from "better-sqlite3";
 import { CompiledQuery, Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, sql } from "kysely";
 import { GodwitError, messageOf } from "../errors.js";
-import { foldText } from "../query/fold.js";
 import { inChunks } from "./chunks.js";
 import { migrate, schemaVersion } from "./migrate.js";
 import { sqliteDriver, whenUnlocked } from "./sqlite-driver.js";
@@ -42,8 +41,11 @@ const dialect: Dialect = {
       ? sql`${sql.ref(column)} = ${values[0]}`
       : sql`${sql.ref(column)} in (select value from json_each(${JSON.stringify(values)}))`,
   insert,
-  index: (db, entries) =>
-    inChunks(entries, (chunk) => {
+  async index(db, entries) {
+    if (entries.length === 0) return;
+    // Here, as its Unicode tables take a command that only reads a twentieth of its time.
+    const { foldText } = await import("../query/fold.js");
+    await inChunks(entries, (chunk) => {
       const rows = chunk.map(({ id, title, author, text }) => ({
         rowid: id,
         title: foldText(title),
@@ -51,7 +53,8 @@ const dialect: Dialect = {
         body: foldText(text),
       }));
       return insert(db, "search", rows);
-    }),
+    });
+  },
   matches(groups, excluded) {
     const wanted = groups.map((group) => `(${group.map(phrase).join(" OR ")})`).join(" AND ");
     return sql`search match ${excluded.length > 0 ? `(${wanted}) NOT (${excluded.map(phrase).join(" OR ")})` : wanted}`;
@@ -109,7 +112,8 @@ export async function openSqlite(path: string): Promise<Store> {
     const tables = await whenUnlocked(() => writer.prepare("select name from sqlite_schema").pluck().all() as string[]);
     const version = await schemaVersion(writing, tables, path);
     // Large pages waste less around bodies of a few kilobytes, and those that are freed go back to the disk.
-    if (tables.length === 0) await whenUnlocked(() => writer.exec("pragma page_size = 16384; pragma auto_vacuum = full"));
+    if (tables.length === 0)
+      await whenUnlocked(() => writer.exec("pragma page_size = 16384; pragma auto_vacuum = full"));
     // FULL keeps an acknowledged mark through a power cut.
     await whenUnlocked(() => writer.exec("pragma journal_mode = wal; pragma synchronous = full"));
 

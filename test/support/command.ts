@@ -1,4 +1,4 @@
-// Runs the built command, dist/bin/godwit.js: `npm run build` comes first.
+// Runs the built command, dist/bin/godwit.cjs: `npm run build` comes first.
 import { spawn } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 
-export const commandPath = fileURLToPath(new URL("../../dist/bin/godwit.js", import.meta.url));
+export const commandPath = fileURLToPath(new URL("../../dist/bin/godwit.cjs", import.meta.url));
 
 const inherited = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^GODWIT_|^NO_COLOR$|_proxy$/i.test(name)),

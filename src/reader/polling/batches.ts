@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { isDatabaseTrouble } from "../../errors.js";
+import { NO_ARRIVALS } from "../../lifecycle/arrivals.js";
 import { type Committed, commitPlans, type Planned } from "../commit.js";
 import type { Context } from "../context.js";
 
@@ -11,6 +12,8 @@ interface Waiting {
   resolve(committed: Committed | undefined): void;
   reject(error: unknown): void;
 }
+
+const hasDocument = (waiting?: Waiting) => waiting?.planned.plan.arrivals !== NO_ARRIVALS;
 
 /** Plans that are ready together share a transaction, and so one flush to the disk and one of the search index. */
 export function batchedCommit(context: Context): (planned: Planned) => Promise<Committed | undefined> {
@@ -32,14 +35,16 @@ export function batchedCommit(context: Context): (planned: Planned) => Promise<C
 
   async function drain(): Promise<void> {
     draining = true;
+    // Documents are let in together, so their plans are all ready before the event loop turns.
+    await (hasDocument(queue[0]) ? new Promise((resolve) => process.nextTick(resolve)) : setImmediate());
     while (queue.length > 0) {
-      await setImmediate();
       let entries = 0;
       const full = queue.findIndex(({ planned: { plan } }) => {
         entries += plan.arrivals.add.length + plan.arrivals.update.length;
         return entries >= ENTRIES_PER_BATCH[context.process.serving ? "serving" : "alone"];
       });
       await commit(queue.splice(0, full < 0 ? queue.length : full + 1));
+      if (queue.length > 0) await setImmediate();
     }
     draining = false;
   }

@@ -1,7 +1,7 @@
-import { addTo } from "../../groups.js";
 import { randomUUID } from "node:crypto";
 import { readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
+import { addTo } from "../../groups.js";
 import { leasesOn, setLeases } from "../../store/claims.js";
 import type { Store } from "../../store/store.js";
 

@@ -37,7 +37,12 @@ export interface Load {
   room: Room;
 }
 
-export const noLoad = (context: Context): Load => ({ polls: 0, claimedAt: -Infinity, commit: batchedCommit(context), room: new Room(UNSTORED) });
+export const noLoad = (context: Context): Load => ({
+  polls: 0,
+  claimedAt: -Infinity,
+  commit: batchedCommit(context),
+  room: new Room(UNSTORED),
+});
 
 export async function refresh(context: Context, options: RefreshOptions = {}): Promise<RefreshResult> {
   await tidy(context);
@@ -58,7 +63,8 @@ export async function pollRound(context: Context, options: RefreshOptions, load:
 
   function report(before: StoredSubscription, commits: Committed[], instead: Parameters<typeof count>[3] = {}): void {
     if (commits.length > 0) supply.done(before.id);
-    if (commits.some(({ added, subscription }) => added.length > 0 && subscription.fullText)) wantArticles.push(before.id);
+    if (commits.some(({ added, subscription }) => added.length > 0 && subscription.fullText))
+      wantArticles.push(before.id);
     if (!options.everyone && before.userId !== context.userId) return;
     const outcome = count(tally, before, commits, instead);
     const done = tally.polled + tally.waiting;

@@ -1,5 +1,5 @@
-import { groupBy } from "../../groups.js";
 import { HOUR } from "../../duration.js";
+import { groupBy } from "../../groups.js";
 import { activeIds, activeWithSiblings, claimDue, countDue, LEASE, setLeases } from "../../store/claims.js";
 import type { StoredSubscription } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";

@@ -3,6 +3,7 @@ export class Room {
   readonly #inside = new Map<Turn, number>();
   readonly #waiting = new Map<Turn, { size: number; admit(): void }>();
   #free: number;
+  #soon: NodeJS.Immediate | undefined;
 
   constructor(size: number) {
     this.#free = size;
@@ -11,7 +12,7 @@ export class Room {
   enter(turn: Turn, size: number): Promise<void> {
     return new Promise((admit) => {
       this.#waiting.set(turn, { size, admit });
-      this.#admit();
+      this.#admitSoon();
     });
   }
 
@@ -20,10 +21,16 @@ export class Room {
     this.#waiting.delete(turn);
     this.#free += this.#inside.get(turn) ?? 0;
     this.#inside.delete(turn);
-    this.#admit();
+    this.#admitSoon();
+  }
+
+  /** In a turn of the event loop of its own: V8 collects between turns, and what is stored by then dies young. */
+  #admitSoon(): void {
+    if (this.#waiting.size > 0) this.#soon ??= setImmediate(() => this.#admit());
   }
 
   #admit(): void {
+    this.#soon = undefined;
     for (const [turn, { size, admit }] of this.#waiting) {
       if (size > this.#free) return;
       this.#waiting.delete(turn);

@@ -1,6 +1,6 @@
-import { addTo } from "../../groups.js";
 import { HOUR } from "../../duration.js";
 import { GodwitError } from "../../errors.js";
+import { addTo } from "../../groups.js";
 import { parseAddress } from "../../http/url.js";
 import { beginChange, stop } from "../../lifecycle/change.js";
 import { pause } from "../../lifecycle/decisions.js";
