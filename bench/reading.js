@@ -9,7 +9,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { sql } from "kysely";
-import { openStore } from "../dist/store/store.js";
+import { openStore } from "../dist/store/open.js";
 import { FEEDS, fill } from "./reading/fill.js";
 import { requestsFor } from "./reading/requests.js";
 import { COMMAND, runCommand, serve } from "./support/command.js";

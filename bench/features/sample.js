@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { openReader } from "../../dist/index.js";
 import { toContent, toItem } from "../../dist/lifecycle/items.js";
 import { writeArrivals } from "../../dist/store/entry-writes.js";
-import { openStore } from "../../dist/store/store.js";
+import { openStore } from "../../dist/store/open.js";
 import { seeded, writer } from "../support/text.js";
 
 const DAY = 86_400_000;

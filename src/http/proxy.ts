@@ -1,8 +1,8 @@
 import { isIP } from "node:net";
 import ipaddr from "ipaddr.js";
+import type { Credentials } from "../credentials.js";
 import { Failure } from "./failure.js";
 import { hostOf } from "./guard.js";
-import type { Credentials } from "./types.js";
 import { parseHttpUrl, takeCredentials } from "./url.js";
 
 export interface ProxyServer {

@@ -1,9 +1,4 @@
-export interface Credentials {
-  /** The origin that they were given for. They go only there, or up to `https` on the same host. */
-  origin: string;
-  username: string;
-  password: string;
-}
+import type { Credentials } from "../credentials.js";
 
 /** What is known of the last body. It is used only on the request to `url`, wherever that comes in a chain. */
 export interface Validators {

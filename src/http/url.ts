@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from "node:querystring";
+import type { Credentials } from "../credentials.js";
 import { GodwitError } from "../errors.js";
-import type { Credentials } from "./types.js";
 
 export interface Address {
   /** Normalised, with no credentials and no fragment. */

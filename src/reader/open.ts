@@ -1,7 +1,7 @@
 import { DAY, parseDuration } from "../duration.js";
 import { GodwitError, messageOf } from "../errors.js";
 import type { HttpClient, HttpOptions } from "../http/types.js";
-import { openStore } from "../store/store.js";
+import { openStore } from "../store/open.js";
 import type { Context } from "./context.js";
 import { createEvents } from "./events.js";
 import { readerFor } from "./facade.js";

@@ -1,9 +1,24 @@
 import { EventEmitter } from "node:events";
 import type { Logger } from "pino";
 import type { Reader } from "../reader/reader.js";
-import type { RefreshOptions, RefreshResult } from "../reader/types.js";
-import type { ServerEvents } from "./api/types.js";
-import { failureOf } from "./failures.js";
+import type { Notice, PollOutcome, RefreshOptions, RefreshResult } from "../reader/types.js";
+import { type Failure, failureOf } from "./failures.js";
+
+/** The server-sent events of `GET /api/v1/events`, by name. Each one's data is JSON. */
+export interface ServerEvents {
+  /** On connecting, and when entries have arrived. */
+  entries: { latestId: number };
+  /** On connecting, and when the open notices have changed: all of them. */
+  notices: Notice[];
+  /** Subscriptions or unread counts have changed, by any device or process. */
+  feeds: Record<string, never>;
+  /** Of a refresh or an import that this user started. Every feed has one. */
+  progress: { done: number; total: number; outcome: PollOutcome };
+  refreshed: RefreshResult;
+  "refresh-failed": Failure;
+  /** The session was revoked. The stream ends. */
+  "signed-out": Record<string, never>;
+}
 
 /** `changed` only asks the user's event streams to look at the database now. */
 type Name = Extract<keyof ServerEvents, "progress" | "refreshed" | "refresh-failed"> | "changed";

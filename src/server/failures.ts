@@ -4,8 +4,13 @@ import { HTTPException } from "hono/http-exception";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { Logger } from "pino";
 import { GodwitError, isDatabaseTrouble } from "../errors.js";
-import type { Failure } from "./api/types.js";
 import { TooManyGuesses } from "./guesses.js";
+
+/** The body of every error. */
+export interface Failure {
+  code: string;
+  message: string;
+}
 
 const STATUSES: Record<string, ContentfulStatusCode> = {
   "invalid-argument": 400,

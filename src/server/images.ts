@@ -5,31 +5,8 @@ import type { Signer } from "../reader/accounts/types.js";
 import type { Picture } from "../reader/images/pictures.js";
 import type { App, Services } from "./services.js";
 
-/**
- * Signed addresses of one user's pictures, which need no cookie. They are paths unless `origin` is given.
- * The result also serves as the `HtmlOptions` of `reader.entry` and `reader.fullEntries`.
- */
-export type ImageLinks = (
-  userId: number,
-  origin?: string,
-) => { rewriteImage(url: string, feedId: number): string; icon(feedId: number): string };
-
 /** A browser has only six connections, and icons of dead sites must not hold them. */
 export const ICON_WAIT = { patience: 2 * SECOND };
-
-export function createImageLinks({ sign }: Signer): ImageLinks {
-  return (userId, origin = "") => {
-    const link = (feedId: number, what: string) => {
-      const path = `${userId}/${feedId}/${what}`;
-      return `${origin}/images/${sign(path)}/${path}`;
-    };
-    return {
-      rewriteImage: (url, feedId) =>
-        /^https?:/i.test(url) ? link(feedId, Buffer.from(url).toString("base64url")) : url,
-      icon: (feedId) => link(feedId, "icon"),
-    };
-  };
-}
 
 /** 204 for none, which a browser does not log as an error. */
 export function sendPicture(c: Context, picture: Picture | null): Response {

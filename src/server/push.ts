@@ -1,7 +1,4 @@
-import { z } from "@hono/zod-openapi";
-import { MOST_PUSH_BYTES, type PushStatus } from "../reader/push/types.js";
-import { type Api, route } from "./api/route.js";
-import { id } from "./api/schemas.js";
+import { MOST_PUSH_BYTES } from "../reader/push/types.js";
 import { limitBody } from "./failures.js";
 import type { App, Services } from "./services.js";
 
@@ -24,27 +21,4 @@ export function pushRoutes(app: App, { reader }: Services): void {
     // A forger learns nothing from the answer, and a 410 tells a hub to end its subscription.
     return c.body(null, outcome === "unknown" ? 410 : outcome === "too-large" ? 413 : 200);
   });
-}
-
-const status = z.object({
-  enabled: z.boolean(),
-  subscriptions: z.array(
-    z.object({
-      feedId: id,
-      feedTitle: z.string(),
-      kind: z.enum(["websub", "cloud"]),
-      hub: z.string(),
-      topic: z.string(),
-      state: z.enum(["pending", "active", "failed"]),
-      until: z.date().nullable(),
-      lastPushAt: z.date().nullable(),
-      error: z.string().nullable(),
-    }),
-  ),
-}) satisfies z.ZodType<PushStatus>;
-
-export function pushStatusRoute(api: Api): void {
-  route(api, "GET /push", { summary: "The feeds that a hub or a cloud pushes", answer: status }, ({ reader }) =>
-    reader.push.status(),
-  );
 }

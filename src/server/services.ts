@@ -4,7 +4,7 @@ import type { Logger } from "pino";
 import type { Reader } from "../reader/reader.js";
 import type { Activity } from "./activity.js";
 import type { Guesses } from "./guesses.js";
-import type { ImageLinks } from "./images.js";
+import type { ImageLinks } from "./image-links.js";
 
 /** What every group of routes is given. */
 export interface Services {

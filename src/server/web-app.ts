@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { getMimeType } from "hono/utils/mime";
 import { acceptsGzip } from "./compression.js";
+import { clientHolds, etagOf } from "./etag.js";
 import type { App } from "./services.js";
 
 /** No part starts with a dot, so no path leaves the folder. */
@@ -11,9 +11,8 @@ const FILE = /^(\/[\w@-][\w.@-]*)+$/;
 
 async function load(path: string, changedAt: number) {
   const plain = await readFile(path);
-  const etag = `W/"${createHash("sha256").update(plain).digest("hex").slice(0, 20)}"`;
   const type = getMimeType(path) ?? "application/octet-stream";
-  return { changedAt, etag, type, plain, gzipped: gzipSync(plain, { level: 9 }) };
+  return { changedAt, etag: etagOf(plain), type, plain, gzipped: gzipSync(plain, { level: 9 }) };
 }
 
 /** The built app's files, and its shell at every path that could be one of its views. */
@@ -41,7 +40,7 @@ export function webAppRoutes(app: App, folder: string): void {
       // Only the names under /assets/ change with their content.
       "Cache-Control": path.startsWith("/assets/") ? "public, max-age=31536000, immutable" : "no-cache",
     };
-    if (c.req.header("if-none-match")?.includes(file.etag)) return c.body(null, 304, headers);
+    if (clientHolds(c, file.etag)) return c.body(null, 304, headers);
     c.header("Content-Type", file.type);
     if (!acceptsGzip(c) || file.gzipped.length >= file.plain.length) return c.body(file.plain, 200, headers);
     return c.body(file.gzipped, 200, { ...headers, "Content-Encoding": "gzip" });

@@ -37,7 +37,7 @@ export async function insertEntries(
       ...tracesOf(entry),
     }));
     // Ids are given in the order of the rows, but need not come back in it.
-    const ids = (await dialect.insert(db, "entries", rows, "returning id")).map(({ id }) => id).sort((a, b) => a - b);
+    const ids = (await dialect.insert(db, "entries", rows, { ids: true })).map(({ id }) => id).sort((a, b) => a - b);
     const bodies = chunk.map(({ entry: { details, html } }, index) => ({ entryId: ids[index] ?? 0, details, html }));
     await dialect.insert(db, "bodies", bodies);
     all.push(...ids);
@@ -46,7 +46,7 @@ export async function insertEntries(
 }
 
 export function insertKeys({ db, dialect }: Session, keys: Schema["entryKeys"][]): Promise<void> {
-  return inChunks(keys, (chunk) => dialect.insert(db, "entryKeys", chunk, "on conflict do nothing"));
+  return inChunks(keys, (chunk) => dialect.insert(db, "entryKeys", chunk, { onConflict: "do nothing" }));
 }
 
 export async function unindex({ db, dialect }: Session, ids: number[]): Promise<void> {

@@ -40,8 +40,9 @@ const dialect: Dialect = {
   skipLocked: sql`for no key update skip locked`,
   oneOf: (column, values) =>
     values.length === 1 ? sql`${sql.ref(column)} = ${values[0]}` : sql`${sql.ref(column)} = any(${values})`,
-  async insert(db, table, rows, ending = "") {
+  async insert(db, table, rows, { onConflict, ids } = {}) {
     if (rows.length === 0) return [];
+    const ending = `${onConflict ? `on conflict ${onConflict}` : ""} ${ids ? "returning id" : ""}`;
     const query = db.insertInto(table).values(rows).modifyEnd(sql.raw(ending));
     return (await db.executeQuery<{ id: number }>(query.compile())).rows;
   },

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type Database from "better-sqlite3";
 import type { CompiledQuery, DatabaseConnection, Driver, QueryResult } from "kysely";
-import { GodwitError } from "../errors.js";
+import { GodwitError, messageOf } from "../errors.js";
 
 const LOCK_WAIT = 120_000;
 const CACHE = { statements: 256, longest: 8192 };
@@ -22,6 +22,17 @@ export async function whenUnlocked<Result>(attempt: () => Result): Promise<Resul
       await sleep(1 + Math.random() * 4);
     }
   }
+}
+
+/** The database's own troubles, as opposed to a fault of one statement. */
+function explain(error: unknown, path: string): unknown {
+  const code = String((error as { code?: unknown }).code);
+  if (code === "SQLITE_FULL")
+    return new GodwitError("database-full", `The disk that holds ${path} is full.`, { cause: error });
+  if (!/^SQLITE_(IOERR|CORRUPT|READONLY|CANTOPEN|NOTADB)/.test(code)) return error;
+  return new GodwitError("database-unavailable", `Cannot use the database ${path}: ${messageOf(error)}.`, {
+    cause: error,
+  });
 }
 
 const shapes = new WeakMap<Database.Statement, { names: string[]; blank: Record<string, unknown> }>();
@@ -70,9 +81,18 @@ export function sqliteDriver(database: Database.Database): Driver {
     return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
   }
 
-  const run = async (sql: string) => void (await whenUnlocked(() => execute(sql, [])));
+  const explained = <Row>(sql: string, parameters: readonly unknown[] = []) =>
+    whenUnlocked(() => {
+      try {
+        return execute<Row>(sql, parameters);
+      } catch (error) {
+        throw explain(error, database.name);
+      }
+    });
+
+  const run = async (sql: string) => void (await explained(sql));
   const connection: DatabaseConnection = {
-    executeQuery: <Row>({ sql, parameters }: CompiledQuery) => whenUnlocked(() => execute<Row>(sql, parameters)),
+    executeQuery: <Row>({ sql, parameters }: CompiledQuery) => explained<Row>(sql, parameters),
     streamQuery() {
       throw new Error("The store pages by cursor, and never streams.");
     },

@@ -7,7 +7,7 @@ import { GodwitError, messageOf } from "../errors.js";
 import { inChunks } from "./chunks.js";
 import { migrate, schemaVersion } from "./migrate.js";
 import { sqliteDriver, whenUnlocked } from "./sqlite-driver.js";
-import type { Db, Dialect, Session, Store, TextTerm } from "./store.js";
+import type { Db, Dialect, InsertOptions, Session, Store, TextTerm } from "./store.js";
 
 // Importing it instead would have Node scan its source for exports, at every start.
 const Database: typeof Sqlite = createRequire(import.meta.url)("better-sqlite3");
@@ -16,10 +16,14 @@ const Database: typeof Sqlite = createRequire(import.meta.url)("better-sqlite3")
 const phrase = ({ field, words }: TextTerm) => `${field ? `${field} : ` : ""}"${words.join(" ")}"`;
 
 /** One prepared statement, run for each row, is much cheaper than building and preparing a long one. */
-async function insert(db: Db, table: string, rows: object[], ending = ""): Promise<{ id: number }[]> {
+async function insert(
+  db: Db,
+  table: string,
+  rows: object[],
+  { onConflict }: InsertOptions = {},
+): Promise<{ id: number }[]> {
   if (!rows[0]) return [];
-  // The driver gives the ids anyway, for less than SQLite takes to return them.
-  const clause = ending === "returning id" ? "" : ending;
+  const clause = onConflict ? `on conflict ${onConflict}` : "";
   const columns = Object.keys(rows[0]);
   const statement = `insert into "${table}" ("${columns.join('", "')}") values (${columns.map(() => "?")}) ${clause}`;
   return (await db.executeQuery<{ id: number }>(CompiledQuery.raw(statement, rows.map(Object.values)))).rows;
@@ -82,17 +86,6 @@ function createPrivately(path: string): void {
   }
 }
 
-/** The database's own troubles, as opposed to a fault of one statement. */
-function explain(error: unknown, path: string): unknown {
-  const code = String((error as { code?: unknown }).code);
-  if (code === "SQLITE_FULL")
-    return new GodwitError("database-full", `The disk that holds ${path} is full.`, { cause: error });
-  if (!/^SQLITE_(IOERR|CORRUPT|READONLY|CANTOPEN|NOTADB)/.test(code)) return error;
-  return new GodwitError("database-unavailable", `Cannot use the database ${path}: ${messageOf(error)}.`, {
-    cause: error,
-  });
-}
-
 export async function openSqlite(path: string): Promise<Store> {
   const opened: Sqlite.Database[] = [];
   const open = () => {
@@ -125,7 +118,7 @@ export async function openSqlite(path: string): Promise<Store> {
       write<Result>(_userIds: number[], work: (session: Session) => Promise<Result>) {
         const result = last.then(() => writing.transaction().execute((db) => work({ db, dialect })));
         last = result.catch(() => {});
-        return result.catch((error) => Promise.reject(explain(error, path)));
+        return result;
       },
       close: () => last.then(closeAll),
     };

@@ -1,5 +1,4 @@
 import type { Expression, Insertable, Kysely, SqlBool } from "kysely";
-import { GodwitError } from "../errors.js";
 import type { Query } from "../query/parse.js";
 import type { Schema } from "./schema.js";
 
@@ -31,6 +30,11 @@ export interface Indexed {
   text: string;
 }
 
+export interface InsertOptions {
+  onConflict?: string;
+  ids?: boolean;
+}
+
 /** All that differs between SQLite and PostgreSQL. */
 export interface Dialect {
   name: "sqlite" | "postgres";
@@ -40,12 +44,12 @@ export interface Dialect {
   searchSchema: string[];
   /** `column` is one of `values`, as one statement whatever their number. */
   oneOf(column: string, values: readonly (string | number)[]): Expression<SqlBool>;
-  /** Inserts rows that all have the same columns, by the engine's quickest way. `ending` is SQL to follow the values. */
+  /** Inserts rows that all have the same columns, by the engine's quickest way. `onConflict` is SQL; `ids` asks for theirs. */
   insert<Table extends keyof Schema>(
     db: Db,
     table: Table,
     rows: Insertable<Schema[Table]>[],
-    ending?: string,
+    options?: InsertOptions,
   ): Promise<{ id: number }[]>;
   /** Folds entries' text and adds it to the table `search`. */
   index(db: Db, entries: Indexed[]): Promise<void>;
@@ -55,18 +59,4 @@ export interface Dialect {
   matches(groups: TextTerm[][], excluded: TextTerm[]): Expression<SqlBool>;
   /** Ends a select of work that no other process may take as well. */
   skipLocked: Expression<unknown>;
-}
-
-/** Opens a SQLite file or a `postgres://` URL, and brings its schema up to date. */
-export async function openStore(database: string): Promise<Store> {
-  if (/^postgres(ql)?:\/\//i.test(database)) return (await import("./postgres.js")).openPostgres(database);
-  const scheme = /^([a-z][a-z0-9+]+):\/\//i.exec(database)?.[1];
-  if (scheme || !database.trim()) {
-    const given = scheme ? `a ${scheme}:// URL` : "empty";
-    throw new GodwitError(
-      "database-unavailable",
-      `The database must be a file's path or a postgres:// URL, not ${given}.`,
-    );
-  }
-  return (await import("./sqlite.js")).openSqlite(database);
 }

@@ -1,20 +1,15 @@
 import { type Selectable, sql, type Updateable } from "kysely";
+import type { Credentials } from "../credentials.js";
 import type { Tracked } from "../lifecycle/types.js";
 import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
 
 type Row = Selectable<Schema["subscriptions"]>;
 
-export interface StoredCredentials {
-  origin: string;
-  username: string;
-  password: string;
-}
-
 export interface StoredSubscription
   extends Tracked,
     Pick<Row, "id" | "userId" | "role" | "mergedInto" | "customTitle" | "folder" | "unread" | "revision"> {
-  credentials: StoredCredentials | undefined;
+  credentials: Credentials | undefined;
   shareable: boolean;
   fullText: boolean;
 }
@@ -137,7 +132,7 @@ const SELDOM_CHANGED = ["url", "title", "description", "siteUrl", "permanentId",
 
 export type SubscriptionSettings = Partial<
   Pick<StoredSubscription, "customTitle" | "folder" | "shareable" | "fullText" | "role" | "mergedInto">
-> & { credentials?: StoredCredentials | null };
+> & { credentials?: Credentials | null };
 
 /** What no plan writes. */
 export async function updateSettings(

@@ -17,11 +17,11 @@ export const TRAFFIC_FIELDS = [
 ] as const satisfies (keyof Traffic)[];
 
 const additions = TRAFFIC_FIELDS.map((name) => `"${name}" = traffic."${name}" + excluded."${name}"`);
-const ADD = `on conflict ("subscriptionId", day) do update set ${additions}`;
+const ADD = `("subscriptionId", day) do update set ${additions}`;
 
 /** At most one row for each subscription and day. */
 export function addTraffic({ db, dialect }: Session, rows: Schema["traffic"][]): Promise<void> {
-  return inChunks(rows, (chunk) => dialect.insert(db, "traffic", chunk, ADD));
+  return inChunks(rows, (chunk) => dialect.insert(db, "traffic", chunk, { onConflict: ADD }));
 }
 
 export async function moveTraffic(session: Session, from: number, to: number): Promise<void> {

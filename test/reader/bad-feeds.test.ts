@@ -142,3 +142,12 @@ test("a server that drips does not hold up a feed that falls due meanwhile", asy
   expect(await reader.feed(slow.url("/feed"))).toMatchObject({ lastError: null });
   expect(slow.requests).toHaveLength(1);
 });
+
+test("an excerpt and a search see past any amount of white space", async () => {
+  const gap = " \n\u00a0".repeat(2000);
+  const { reader, entry } = await storedEntry(
+    rss([item("A", { body: `<p>${gap}one${gap}two</p>${"three ".repeat(50)}` })]),
+  );
+  expect(entry.excerpt).toBe(`one two ${"three ".repeat(32).trim()}…`);
+  expect((await reader.search('"one two three"')).items).toHaveLength(1);
+});

@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { DAY, HOUR, MINUTE } from "../../src/duration.js";
 import { claimDue } from "../../src/store/claims.js";
-import { openStore } from "../../src/store/store.js";
+import { openStore } from "../../src/store/open.js";
 import { sandbox } from "../support/command.js";
 import { feedServer, rss } from "../support/feed-server.js";
 import { testClock, testReader, titles } from "../support/reader.js";

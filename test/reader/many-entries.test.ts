@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import { expect, test } from "vitest";
 import { toContent, toItem } from "../../src/lifecycle/items.js";
 import { writeArrivals } from "../../src/store/entry-writes.js";
-import { openStore } from "../../src/store/store.js";
+import { openStore } from "../../src/store/open.js";
 import { engine, testReader } from "../support/reader.js";
 
 /** Feeds with these titles as unread entries, oldest first. Before each feed, the entries' ids leap by `gap`. */

@@ -3,7 +3,7 @@ import { HOUR, MINUTE } from "../../src/duration.js";
 import { parseFeed } from "../../src/formats/parse.js";
 import { createHttpClient } from "../../src/http/client.js";
 import { publicationUpkeep } from "../../src/reader/publications/upkeep.js";
-import { openStore } from "../../src/store/store.js";
+import { openStore } from "../../src/store/open.js";
 import { feedServer, rss } from "../support/feed-server.js";
 import { testReader } from "../support/reader.js";
 

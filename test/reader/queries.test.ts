@@ -4,7 +4,7 @@ import { matchesQuery } from "../../src/query/match.js";
 import { parseQuery } from "../../src/query/parse.js";
 import { searchOf } from "../../src/reader/selection.js";
 import { selectEntries } from "../../src/store/entry-filter.js";
-import { openStore } from "../../src/store/store.js";
+import { openStore } from "../../src/store/open.js";
 import { feedServer, item, rss } from "../support/feed-server.js";
 import { testReader, titles } from "../support/reader.js";
 

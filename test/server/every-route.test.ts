@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { openStore } from "../../src/store/store.js";
+import { openStore } from "../../src/store/open.js";
 import { feedServer, rss } from "../support/feed-server.js";
 import { clientOf, testServer } from "../support/server.js";
 

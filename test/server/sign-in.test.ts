@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { expect, onTestFinished, test } from "vitest";
 import { DAY, MINUTE } from "../../src/duration.js";
-import { openStore } from "../../src/store/store.js";
+import { openStore } from "../../src/store/open.js";
 import { feedServer, rss } from "../support/feed-server.js";
 import { clientOf, cookiesOf, PASSWORD, testServer } from "../support/server.js";
 

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import Database from "better-sqlite3";
 import { sql } from "kysely";
 import { describe, expect, test } from "vitest";
-import { openStore } from "../../src/store/store.js";
-import { feedServer, rss } from "../support/feed-server.js";
+import { openStore } from "../../src/store/open.js";
+import { feedServer, item, rss } from "../support/feed-server.js";
 import { engine, scratchDatabase, scratchFolder, testReader, titles } from "../support/reader.js";
 
 test("a database from a newer release is refused untouched", async () => {
@@ -74,6 +74,32 @@ describe.runIf(engine === "sqlite")("a SQLite file", () => {
     const database = join(scratchFolder(), "new", "godwit.db");
     await testReader({ database });
     for (const suffix of ["", "-wal", "-shm"]) expect(statSync(database + suffix).mode & 0o077).toBe(0);
+  });
+
+  test("gives the room of a removed feed back to the disk", async () => {
+    const server = await feedServer();
+    const long = Array.from({ length: 200 }, (_, n) => item(`e${n}`, { body: "word ".repeat(900) }));
+    const { reader, database } = await testReader();
+    const { id } = await reader.subscribe(server.set("/", rss(long)));
+    await reader.close();
+    const full = statSync(database).size;
+    const again = (await testReader({ database })).reader;
+    await again.remove(id);
+    await again.close();
+    expect(full - statSync(database).size).toBeGreaterThan(800_000);
+  });
+
+  test("that is damaged fails a read with the database's code", async () => {
+    const [{ reader, database }, server] = await Promise.all([testReader(), feedServer()]);
+    await reader.subscribe(server.set("/", rss(["A"])));
+    await reader.close();
+    const file = new Database(database);
+    const size = file.pragma("page_size", { simple: true });
+    const page = file.prepare("select rootpage from sqlite_schema where name = 'entries'").pluck().get();
+    file.close();
+    writeFileSync(database, readFileSync(database).fill(0xff, (page - 1) * size, page * size));
+    const again = (await testReader({ database })).reader;
+    await expect(again.entries()).rejects.toMatchObject({ code: "database-unavailable" });
   });
 
   test.each([

@@ -1,4 +1,4 @@
-import { openStore } from "../../src/store/store.js";
+import { openStore } from "../../src/store/open.js";
 
 export async function withStore(database, work) {
   const store = await openStore(database);

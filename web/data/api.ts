@@ -1,10 +1,5 @@
 import { signal } from "@preact/signals";
-import type { ExtraRoutes } from "../../src/server/api/extra-types.js";
-import type { PublicationRoutes } from "../../src/server/api/publication-types.js";
-import type { TransferRoutes } from "../../src/server/api/transfer.js";
-import type { Routes as CoreRoutes, Failure } from "../../src/server/api/types.js";
-
-type Routes = Omit<CoreRoutes, keyof TransferRoutes> & ExtraRoutes & PublicationRoutes & TransferRoutes;
+import type { Failure, Routes } from "../../src/server/api/types.js";
 
 export const API = "/api/v1";
 const PATIENCE = 20_000;
@@ -31,13 +26,11 @@ export class ApiError extends Error {
 export const isOffline = (error: unknown) => error instanceof ApiError && error.code === "unreachable";
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
-type Part<Route, Name extends string> = Name extends keyof Route ? Route[Name] : undefined;
-
-interface Request<Route> {
+interface Request<Route extends Routes[keyof Routes]> {
   /** The values of the route's `{…}` parts, in order. */
   path?: (string | number)[];
-  query?: Part<Route, "query">;
-  body?: Part<Route, "body">;
+  query?: Route["query"];
+  body?: Route["body"];
   file?: Blob;
   /** Milliseconds to wait. Without it, reading waits a while and anything else for as long as it takes. */
   timeout?: number;
@@ -47,7 +40,7 @@ interface Request<Route> {
 export async function api<Name extends keyof Routes>(
   route: Name,
   { path = [], query, body, file, timeout }: Request<Routes[Name]> = {},
-): Promise<Part<Routes[Name], "answer">> {
+): Promise<Routes[Name]["answer"]> {
   const [method, pattern = ""] = route.split(" ");
   const parts = [...path];
   const given = Object.entries(query ?? {}).filter(([, value]) => value !== undefined);
@@ -78,7 +71,7 @@ export async function api<Name extends keyof Routes>(
     throw new ApiError("unreachable", "Godwit’s server can’t be reached. Try again when you are back online.");
   }
   reachable.value = true;
-  if (status < 400) return answer as Part<Routes[Name], "answer">;
+  if (status < 400) return answer as Routes[Name]["answer"];
   const { code, message } = answer as Failure;
   if (status === 401 && route !== "POST /session" && route !== "POST /setup") refused.value = true;
   throw new ApiError(code, message, status);

@@ -1,6 +1,5 @@
 import { type DBSchema, deleteDB, openDB } from "idb";
-import type { SavedQuery } from "../../src/server/api/extra-types.js";
-import type { EntrySummary, FullEntry, Notice, Session, Subscription } from "../../src/server/api/types.js";
+import type { EntrySummary, FullEntry, Notice, SavedQuery, Session, Subscription } from "../../src/server/api/types.js";
 import { ICON_CACHE, IMAGE_CACHE } from "./cache-names.js";
 
 export type Flag = "read" | "starred";

@@ -1,6 +1,5 @@
 import { batch, computed, signal } from "@preact/signals";
-import type { SavedQuery } from "../../src/server/api/extra-types.js";
-import type { Notice, Subscription } from "../../src/server/api/types.js";
+import type { Notice, SavedQuery, Subscription } from "../../src/server/api/types.js";
 import { api } from "./api.js";
 import { recall, remember } from "./device.js";
 import { settledBefore } from "./outbox.js";

@@ -102,7 +102,7 @@ async function keepEntries(room: number) {
         return !entry || (awaitsArticle(entry) && articleTries.set(id, (articleTries.get(id) ?? 0) + 1));
       });
       const asked = Date.now();
-      const fetched = missing.length ? await api("GET /entries/full", { query: { ids: missing.join() } }) : [];
+      const fetched = missing.length ? await api("GET /entries/full", { query: { ids: missing } }) : [];
       learnEntries(fetched, asked);
       const fresh = new Map(fetched.map((entry) => [entry.id, summarise(entry)]));
       const fitting = ids

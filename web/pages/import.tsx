@@ -1,7 +1,6 @@
 import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
-import type { TransferRoutes } from "../../src/server/api/transfer.js";
-import type { Subscription } from "../../src/server/api/types.js";
+import type { Routes, Subscription } from "../../src/server/api/types.js";
 import { api, messageOf } from "../data/api.js";
 import { feedsById, loadQueries, reloadFeeds } from "../data/feeds.js";
 import { listen } from "../data/live.js";
@@ -15,7 +14,7 @@ import { toast } from "../ui/toast.js";
 import { Health, healthOf } from "./health.js";
 import { Facts, Item, Section } from "./page.js";
 
-type Imported = TransferRoutes["POST /import"]["answer"];
+type Imported = Routes["POST /import"]["answer"];
 
 interface Run {
   result: Imported;

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Post, Publication } from "../../src/server/api/publication-types.js";
+import type { Post, Publication } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
 import { Button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";

@@ -1,4 +1,4 @@
-import type { Publication, PublicationChanges } from "../../src/server/api/publication-types.js";
+import type { Publication, PublicationChanges } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
 import { Button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Publication, PublicationSource } from "../../src/server/api/publication-types.js";
+import type { Publication, PublicationSource } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
 import { feeds, folders, lineage } from "../data/feeds.js";
 import { go } from "../shell/router.js";

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { MAX_QUERY_LENGTH } from "../../src/query/parse.js";
-import type { SavedQuery } from "../../src/server/api/extra-types.js";
+import type { SavedQuery } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
 import { loadFeeds, loadQueries, queries } from "../data/feeds.js";
 import { keepNow } from "../data/live.js";

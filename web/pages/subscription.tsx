@@ -1,6 +1,5 @@
 import { useState } from "preact/hooks";
-import type { PushStatus } from "../../src/server/api/extra-types.js";
-import type { Subscription, SubscriptionChanges } from "../../src/server/api/types.js";
+import type { PushStatus, Subscription, SubscriptionChanges } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
 import { feedsById, notices, reloadFeeds } from "../data/feeds.js";
 import { confirmRemoval, refresh, resume } from "../shell/feed-actions.js";

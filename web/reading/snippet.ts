@@ -31,8 +31,8 @@ async function load() {
   queue = [];
   const db = await database;
   const kept = await Promise.all(ids.map((id) => db.get("bodies", id)));
-  const missing = ids.filter((_, index) => !kept[index]).join();
-  const fetched = missing && reachable.value ? await api("GET /entries/full", { query: { ids: missing } }) : [];
+  const missing = ids.filter((_, index) => !kept[index]);
+  const fetched = missing.length && reachable.value ? await api("GET /entries/full", { query: { ids: missing } }) : [];
   for (const entry of [...kept, ...fetched] as (FullEntry | undefined)[]) {
     const snippet = entry && target.get(entry.id);
     if (snippet) snippet.value = around(textOf(entry).replace(/\s+/g, " ").trim());

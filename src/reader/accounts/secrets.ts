@@ -22,7 +22,8 @@ function derive(password: string, salt: string, [N, r, p]: number[]): Promise<st
   return hash;
 }
 
-function same(one: string, other: string): boolean {
+/** In constant time. */
+export function isSameSecret(one: string, other: string): boolean {
   const [a, b] = [Buffer.from(one), Buffer.from(other)];
   return a.length === b.length && timingSafeEqual(a, b);
 }
@@ -47,11 +48,11 @@ export async function hashPassword(password: string): Promise<string> {
 /** Takes as long without a hash, so that the time does not tell which names exist. */
 export async function matchesPassword(password: string, hash: string | null | undefined): Promise<boolean> {
   const [, cost = COST.join(), salt = "", key = ""] = hash?.split("$") ?? [];
-  return same(await derive(password, salt, cost.split(",").map(Number)), key);
+  return isSameSecret(await derive(password, salt, cost.split(",").map(Number)), key);
 }
 
 export async function signer({ store }: Context, purpose: string): Promise<Signer> {
   const key = await sharedSetting(store, `key:${purpose}`, newSecret());
   const sign = (text: string) => createHmac("sha256", key).update(text).digest("hex").slice(0, 32);
-  return { sign, verify: (text, signature) => same(sign(text), signature) };
+  return { sign, verify: (text, signature) => isSameSecret(sign(text), signature) };
 }

@@ -1,7 +1,8 @@
 import { hash } from "node:crypto";
+import type { Credentials } from "../../credentials.js";
 import { FeedError } from "../../formats/errors.js";
 import { LIMITS } from "../../http/limits.js";
-import type { Credentials, HttpResponse, Validators } from "../../http/types.js";
+import type { HttpResponse, Validators } from "../../http/types.js";
 import { parseHttpUrl, takeCredentials } from "../../http/url.js";
 import { MAX_HOPS } from "../../lifecycle/moves.js";
 import type { Answer, Hop, Outcome, Shortcut } from "../../lifecycle/types.js";
@@ -113,7 +114,6 @@ async function askInTurn(context: Context, question: Question, turn: Turn): Prom
       const feed = large ? await parseOnThread(result.body, source, signal) : parseToStore(result.body, source);
       return answer({ kind: "feed", feed, body, delta: result.status === 226 && offered.includes("validators") });
     } catch (error) {
-      turn.release();
       if (!(error instanceof FeedError)) return answer(failure("unreadable", `The feed could not be read: ${error}`));
       if (error.code !== "xml-redirect") {
         return answer(

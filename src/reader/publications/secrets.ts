@@ -1,9 +1,9 @@
 // A paid feed's address is its password. Nothing tells which part is the secret, so each part counts as one unless
 // it is a common word of feed addresses, or an ordinary word that the address of the feed's site shows to everybody.
 import { unescape as decode } from "node:querystring";
+import type { Credentials } from "../../credentials.js";
 import { withoutLoneSurrogates } from "../../formats/characters.js";
 import { escapeHtml } from "../../formats/escape.js";
-import type { Credentials } from "../../http/types.js";
 
 const COMMON = new Set(
   `feed feeds rss2 atom json index html aspx default latest recent full main home public private api2 true false blog blogs

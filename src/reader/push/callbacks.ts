@@ -1,4 +1,4 @@
-import { createHmac, timingSafeEqual } from "node:crypto";
+import { createHmac } from "node:crypto";
 import { DAY, SECOND } from "../../duration.js";
 import { FeedError } from "../../formats/errors.js";
 import { parseFeed } from "../../formats/parse.js";
@@ -6,6 +6,7 @@ import { toItems } from "../../lifecycle/items.js";
 import { planDelivery } from "../../lifecycle/plan.js";
 import { type Channel, denied, granted, isBelievable, notified } from "../../lifecycle/push.js";
 import type { StoredSubscription } from "../../store/subscriptions.js";
+import { isSameSecret } from "../accounts/secrets.js";
 import { commitPlan, type Planned } from "../commit.js";
 import type { Context } from "../context.js";
 import { listingOf, planAndCommit } from "../polling/poll.js";
@@ -41,9 +42,7 @@ export async function verify(
 
 function isSigned({ body, signature = "" }: PushRequest, secret: string): boolean {
   const [, method, hex = ""] = /^(sha(?:1|256|384|512))=((?:[\da-f]{2})+)$/.exec(signature.toLowerCase()) ?? [];
-  if (!method) return false;
-  const [given, right] = [Buffer.from(hex, "hex"), createHmac(method, secret).update(body).digest()];
-  return given.length === right.length && timingSafeEqual(given, right);
+  return method !== undefined && isSameSecret(hex, createHmac(method, secret).update(body).digest("hex"));
 }
 
 /** Gives false, with nothing stored, where the push is not to be taken as it is. */

@@ -1,5 +1,5 @@
 import { GodwitError } from "../../errors.js";
-import { openStore } from "../../store/store.js";
+import { openStore } from "../../store/open.js";
 import { copyDatabase, fileOf, isOwner, snapshot } from "../../store/whole-database.js";
 import type { Context } from "../context.js";
 import { writePrivately } from "./private-file.js";

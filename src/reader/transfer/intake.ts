@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
+import type { Credentials } from "../../credentials.js";
 import type { Entry } from "../../formats/model.js";
-import type { Credentials } from "../../http/types.js";
 import { parseHttpUrl, takeCredentials } from "../../http/url.js";
 import { keyOf, type Sought, textClue, toItem } from "../../lifecycle/items.js";
 import { Spool } from "../../store/spool.js";

@@ -1,3 +1,4 @@
+import type { Credentials } from "../../credentials.js";
 import { HOUR } from "../../duration.js";
 import { GodwitError } from "../../errors.js";
 import { addTo } from "../../groups.js";
@@ -30,7 +31,7 @@ export interface Target {
 interface Located {
   feed: SourceFeed;
   url: string;
-  credentials?: stored.StoredCredentials;
+  credentials?: Credentials;
   private: boolean;
   refusal?: string;
 }

@@ -1,7 +1,7 @@
 import { z } from "@hono/zod-openapi";
 import { GodwitError } from "../../errors.js";
 import { ownerOnly, sessionOnly } from "./authentication.js";
-import { type Api, route } from "./route.js";
+import { route } from "./route.js";
 import { text, token, user } from "./schemas.js";
 
 const own = { middleware: [sessionOnly] };
@@ -9,57 +9,58 @@ const owners = { middleware: [ownerOnly, sessionOnly] };
 const userChanges = z.strictObject({ password: z.string().optional(), allowPrivate: z.boolean().optional() });
 
 /** Sessions, app passwords and users. */
-export function accountRoutes(api: Api): void {
-  route(
-    api,
-    "GET /sessions",
-    { ...own, summary: "Your sessions", answer: z.array(token.extend({ current: z.boolean() })) },
-    async ({ c, reader }) =>
-      (await reader.accounts.tokens("session")).map((one) => ({ ...one, current: one.id === c.var.identity.tokenId })),
-  );
-  route(api, "DELETE /sessions/{id}", { ...own, summary: "End a session" }, ({ reader, id }) =>
-    reader.accounts.revoke("session", id),
-  );
+export function accountRoutes() {
+  return [
+    route(
+      "GET /sessions",
+      { ...own, summary: "Your sessions", answer: z.array(token.extend({ current: z.boolean() })) },
+      async ({ c, reader }) =>
+        (await reader.accounts.tokens("session")).map((one) => ({
+          ...one,
+          current: one.id === c.var.identity.tokenId,
+        })),
+    ),
+    route("DELETE /sessions/{id}", { ...own, summary: "End a session" }, ({ reader, id }) =>
+      reader.accounts.revoke("session", id),
+    ),
 
-  route(api, "GET /app-passwords", { ...own, summary: "Your app passwords", answer: z.array(token) }, ({ reader }) =>
-    reader.accounts.tokens("app"),
-  );
-  route(
-    api,
-    "POST /app-passwords",
-    {
-      ...own,
-      summary: "Make an app password, which is shown only this once",
-      body: z.strictObject({ name: text(200).trim().min(1) }),
-      answer: token.extend({ password: z.string() }),
-    },
-    ({ reader, body }) => reader.accounts.addAppPassword(body.name),
-  );
-  route(api, "DELETE /app-passwords/{id}", { ...own, summary: "Revoke an app password" }, ({ reader, id }) =>
-    reader.accounts.revoke("app", id),
-  );
+    route("GET /app-passwords", { ...own, summary: "Your app passwords", answer: z.array(token) }, ({ reader }) =>
+      reader.accounts.tokens("app"),
+    ),
+    route(
+      "POST /app-passwords",
+      {
+        ...own,
+        summary: "Make an app password, which is shown only this once",
+        body: z.strictObject({ name: text(200).trim().min(1) }),
+        answer: token.extend({ password: z.string() }),
+      },
+      ({ reader, body }) => reader.accounts.addAppPassword(body.name),
+    ),
+    route("DELETE /app-passwords/{id}", { ...own, summary: "Revoke an app password" }, ({ reader, id }) =>
+      reader.accounts.revoke("app", id),
+    ),
 
-  route(api, "GET /users", { ...owners, summary: "All users", answer: z.array(user) }, ({ reader }) =>
-    reader.accounts.users(),
-  );
-  route(
-    api,
-    "POST /users",
-    { ...owners, summary: "Add a user", body: userChanges.extend({ name: z.string() }), answer: user },
-    ({ reader, body: { name, ...options } }) => reader.accounts.addUser(name, options),
-  );
-  route(
-    api,
-    "PATCH /users/{id}",
-    { ...owners, summary: "Set another user's password or rights", body: userChanges, answer: user },
-    ({ reader, id, body }) => {
-      if (id === reader.userId && body.password !== undefined) {
-        throw new GodwitError("forbidden", "Changing your own password needs the current one.");
-      }
-      return reader.accounts.editUser(id, body);
-    },
-  );
-  route(api, "DELETE /users/{id}", { ...owners, summary: "Remove a user and all their data" }, ({ reader, id }) =>
-    reader.accounts.removeUser(id),
-  );
+    route("GET /users", { ...owners, summary: "All users", answer: z.array(user) }, ({ reader }) =>
+      reader.accounts.users(),
+    ),
+    route(
+      "POST /users",
+      { ...owners, summary: "Add a user", body: userChanges.extend({ name: z.string() }), answer: user },
+      ({ reader, body: { name, ...options } }) => reader.accounts.addUser(name, options),
+    ),
+    route(
+      "PATCH /users/{id}",
+      { ...owners, summary: "Set another user's password or rights", body: userChanges, answer: user },
+      ({ reader, id, body }) => {
+        if (id === reader.userId && body.password !== undefined) {
+          throw new GodwitError("forbidden", "Changing your own password needs the current one.");
+        }
+        return reader.accounts.editUser(id, body);
+      },
+    ),
+    route("DELETE /users/{id}", { ...owners, summary: "Remove a user and all their data" }, ({ reader, id }) =>
+      reader.accounts.removeUser(id),
+    ),
+  ];
 }

@@ -1,8 +1,8 @@
 import { z } from "@hono/zod-openapi";
-import { pushStatusRoute } from "../push.js";
+import type { PushStatus } from "../../reader/push/types.js";
 import type { Services } from "../services.js";
-import { type Api, route } from "./route.js";
-import { fullEntry } from "./schemas.js";
+import { route } from "./route.js";
+import { fullEntry, id } from "./schemas.js";
 
 const backfill = z.object({
   pages: z.int(),
@@ -11,24 +11,43 @@ const backfill = z.object({
   message: z.string(),
 });
 
+const pushStatus = z.object({
+  enabled: z.boolean(),
+  subscriptions: z.array(
+    z.object({
+      feedId: id,
+      feedTitle: z.string(),
+      kind: z.enum(["websub", "cloud"]),
+      hub: z.string(),
+      topic: z.string(),
+      state: z.enum(["pending", "active", "failed"]),
+      until: z.date().nullable(),
+      lastPushAt: z.date().nullable(),
+      error: z.string().nullable(),
+    }),
+  ),
+}) satisfies z.ZodType<PushStatus>;
+
 /** Whole articles, backfill, and the state of push. */
-export function articleRoutes(api: Api, { imageLinks, stopping }: Services): void {
-  route(
-    api,
-    "POST /entries/{id}/article",
-    { summary: "Fetch an entry's whole article from its page", answer: fullEntry },
-    ({ reader, id }) => reader.articles.fetch(id, imageLinks(reader.userId)),
-  );
-  route(
-    api,
-    "POST /feeds/{id}/backfill",
-    {
-      summary: "Fetch a feed's older entries, as read",
-      body: z.strictObject({ pages: z.int().min(1).max(1000).optional() }),
-      answer: backfill,
-    },
-    ({ c, reader, id, body }) =>
-      reader.articles.backfill(id, { ...body, signal: AbortSignal.any([stopping, c.req.raw.signal]) }),
-  );
-  pushStatusRoute(api);
+export function articleRoutes({ imageLinks, stopping }: Services) {
+  return [
+    route(
+      "POST /entries/{id}/article",
+      { summary: "Fetch an entry's whole article from its page", answer: fullEntry },
+      ({ reader, id }) => reader.articles.fetch(id, imageLinks(reader.userId)),
+    ),
+    route(
+      "POST /feeds/{id}/backfill",
+      {
+        summary: "Fetch a feed's older entries, as read",
+        body: z.strictObject({ pages: z.int().min(1).max(1000).optional() }),
+        answer: backfill,
+      },
+      ({ c, reader, id, body }) =>
+        reader.articles.backfill(id, { ...body, signal: AbortSignal.any([stopping, c.req.raw.signal]) }),
+    ),
+    route("GET /push", { summary: "The feeds that a hub or a cloud pushes", answer: pushStatus }, ({ reader }) =>
+      reader.push.status(),
+    ),
+  ];
 }

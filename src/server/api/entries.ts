@@ -2,7 +2,7 @@ import { z } from "@hono/zod-openapi";
 import type * as T from "../../reader/types.js";
 import type { Services } from "../services.js";
 import { createMarkClock } from "./mark-clock.js";
-import { type Api, route } from "./route.js";
+import { route } from "./route.js";
 import { entrySummary, fullEntry, id, idInText, page, text } from "./schemas.js";
 
 const MOST_MARKS = 5000;
@@ -60,84 +60,78 @@ function forReader<Filter extends { folder?: string }>(filter: Filter): Omit<Fil
   return { ...filter, folder: filter.folder === "" ? null : filter.folder };
 }
 
-export function entryRoutes(api: Api, { imageLinks }: Services): void {
+export function entryRoutes({ imageLinks }: Services) {
   const markClock = createMarkClock();
 
-  route(
-    api,
-    "GET /entries",
-    {
-      summary: "A page of entries or, with `query`, of search results",
-      query: paged(1000),
-      answer: page(entrySummary),
-    },
-    ({ reader, query: { query, ...rest } }) =>
-      query?.trim() ? reader.search(query, forReader(rest)) : reader.entries(forReader(rest)),
-  );
-  route(
-    api,
-    "GET /entries/ids",
-    { summary: "A page of ids", query: paged(100_000), answer: page(id) },
-    ({ reader, query }) => reader.entryIds(forReader(query)),
-  );
-  route(
-    api,
-    "GET /entries/count",
-    { summary: "Count entries", query: queryFilter, answer: counted },
-    async ({ reader, query }) => ({
-      count: await reader.countEntries(forReader(query)),
-    }),
-  );
-  route(
-    api,
-    "GET /entries/full",
-    {
-      summary: "Whole entries. Unknown ids are left out",
-      query: z.object({ ids: idList }),
-      answer: z.array(fullEntry),
-    },
-    ({ reader, query }) => reader.fullEntries(query.ids, imageLinks(reader.userId)),
-  );
-  route(api, "GET /entries/{id}", { summary: "One whole entry", answer: fullEntry }, ({ reader, id }) =>
-    reader.entry(id, imageLinks(reader.userId)),
-  );
-  route(
-    api,
-    "PUT /entries/{id}/position",
-    { summary: "Remember how far it has been played", body: z.strictObject({ seconds: z.number().min(0).max(1e8) }) },
-    ({ reader, id, body }) => reader.setPosition(id, body.seconds),
-  );
+  return [
+    route(
+      "GET /entries",
+      {
+        summary: "A page of entries or, with `query`, of search results",
+        query: paged(1000),
+        answer: page(entrySummary),
+      },
+      ({ reader, query: { query, ...rest } }) =>
+        query?.trim() ? reader.search(query, forReader(rest)) : reader.entries(forReader(rest)),
+    ),
+    route(
+      "GET /entries/ids",
+      { summary: "A page of ids", query: paged(100_000), answer: page(id) },
+      ({ reader, query }) => reader.entryIds(forReader(query)),
+    ),
+    route(
+      "GET /entries/count",
+      { summary: "Count entries", query: queryFilter, answer: counted },
+      async ({ reader, query }) => ({
+        count: await reader.countEntries(forReader(query)),
+      }),
+    ),
+    route(
+      "GET /entries/full",
+      {
+        summary: "Whole entries. Unknown ids are left out",
+        query: z.object({ ids: idList }),
+        answer: z.array(fullEntry),
+      },
+      ({ reader, query }) => reader.fullEntries(query.ids, imageLinks(reader.userId)),
+    ),
+    route("GET /entries/{id}", { summary: "One whole entry", answer: fullEntry }, ({ reader, id }) =>
+      reader.entry(id, imageLinks(reader.userId)),
+    ),
+    route(
+      "PUT /entries/{id}/position",
+      { summary: "Remember how far it has been played", body: z.strictObject({ seconds: z.number().min(0).max(1e8) }) },
+      ({ reader, id, body }) => reader.setPosition(id, body.seconds),
+    ),
 
-  route(
-    api,
-    "POST /entries/marks",
-    {
-      summary: "Mark entries. A mark with a time does not undo a newer one",
-      body: marks,
-      answer: z.object({ marked: z.int(), unknown: z.array(id) }),
-    },
-    async ({ c, reader, body }) => {
-      let marked = 0;
-      const unknown = new Set<number>();
-      for (const { mark, ids, at } of markClock(c.var.identity.tokenId, body, reader.now().getTime())) {
-        const result = await reader.mark(mark, ids, { at });
-        marked += result.marked;
-        for (const id of result.unknown) unknown.add(id);
-        if (body.marks.length > 1) await new Promise(setImmediate);
-      }
-      return { marked, unknown: [...unknown] };
-    },
-  );
-  route(
-    api,
-    "POST /entries/mark-all-read",
-    { summary: "Mark all that a filter picks as read", body: bodyFilter, answer: counted.extend({ undo: z.int() }) },
-    ({ reader, body }) => reader.markAllRead(forReader(body)),
-  );
-  route(
-    api,
-    "POST /entries/undo-mark-all-read",
-    { summary: "Undo that", body: z.strictObject({ undo: z.int() }), answer: counted },
-    async ({ reader, body }) => ({ count: await reader.undoMarkAllRead(body.undo) }),
-  );
+    route(
+      "POST /entries/marks",
+      {
+        summary: "Mark entries. A mark with a time does not undo a newer one",
+        body: marks,
+        answer: z.object({ marked: z.int(), unknown: z.array(id) }),
+      },
+      async ({ c, reader, body }) => {
+        let marked = 0;
+        const unknown = new Set<number>();
+        for (const { mark, ids, at } of markClock(c.var.identity.tokenId, body, reader.now().getTime())) {
+          const result = await reader.mark(mark, ids, { at });
+          marked += result.marked;
+          for (const id of result.unknown) unknown.add(id);
+          if (body.marks.length > 1) await new Promise(setImmediate);
+        }
+        return { marked, unknown: [...unknown] };
+      },
+    ),
+    route(
+      "POST /entries/mark-all-read",
+      { summary: "Mark all that a filter picks as read", body: bodyFilter, answer: counted.extend({ undo: z.int() }) },
+      ({ reader, body }) => reader.markAllRead(forReader(body)),
+    ),
+    route(
+      "POST /entries/undo-mark-all-read",
+      { summary: "Undo that", body: z.strictObject({ undo: z.int() }), answer: counted },
+      async ({ reader, body }) => ({ count: await reader.undoMarkAllRead(body.undo) }),
+    ),
+  ];
 }

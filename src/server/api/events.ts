@@ -3,10 +3,10 @@ import type { Context } from "hono";
 import { type SSEStreamingApi, streamSSE } from "hono/streaming";
 import { SECOND } from "../../duration.js";
 import { GodwitError } from "../../errors.js";
+import type { ServerEvents } from "../activity.js";
 import type { Services } from "../services.js";
 import { identify } from "./authentication.js";
-import { type Api, type ApiEnv, route } from "./route.js";
-import type { ServerEvents } from "./types.js";
+import { type ApiEnv, route } from "./route.js";
 
 /** Other processes announce nothing, so the database is looked at every so many ticks. */
 const TICK = SECOND / 4;
@@ -77,25 +77,29 @@ async function report(c: Context<ApiEnv>, stream: SSEStreamingApi, { activity, s
   }
 }
 
-export function eventRoutes(api: Api, services: Services): void {
+export function eventRoutes(services: Services) {
   const open = new Map<number, number>();
   const count = (userId: number, change: number) => open.set(userId, (open.get(userId) ?? 0) + change);
 
-  route(
-    api,
-    "GET /events",
-    { summary: "New entries, notices and the progress of refreshes, as they happen", answerType: "text/event-stream" },
-    async ({ c, reader: { userId } }) => {
-      if ((open.get(userId) ?? 0) >= MOST_STREAMS) {
-        throw new GodwitError(
-          "too-many-streams",
-          `A user can have ${MOST_STREAMS} event streams open. Close some tabs.`,
-        );
-      }
-      count(userId, 1);
-      // Or nginx holds the events back.
-      c.header("X-Accel-Buffering", "no");
-      return streamSSE(c, (stream) => report(c, stream, services).finally(() => count(userId, -1)));
-    },
-  );
+  return [
+    route(
+      "GET /events",
+      {
+        summary: "New entries, notices and the progress of refreshes, as they happen",
+        answerType: "text/event-stream",
+      },
+      async ({ c, reader: { userId } }) => {
+        if ((open.get(userId) ?? 0) >= MOST_STREAMS) {
+          throw new GodwitError(
+            "too-many-streams",
+            `A user can have ${MOST_STREAMS} event streams open. Close some tabs.`,
+          );
+        }
+        count(userId, 1);
+        // Or nginx holds the events back.
+        c.header("X-Accel-Buffering", "no");
+        return streamSSE(c, (stream) => report(c, stream, services).finally(() => count(userId, -1)));
+      },
+    ),
+  ];
 }

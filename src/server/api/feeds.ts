@@ -1,11 +1,10 @@
 import { z } from "@hono/zod-openapi";
 import { DAY } from "../../duration.js";
-import { failureOf } from "../failures.js";
+import { type Failure, failureOf } from "../failures.js";
 import { ICON_WAIT, sendPicture } from "../images.js";
 import type { Services } from "../services.js";
-import { type Api, route } from "./route.js";
+import { route } from "./route.js";
 import * as schemas from "./schemas.js";
-import type { Failure } from "./types.js";
 
 const { id, idInText, text, subscription: answer } = schemas;
 const url = text(8000);
@@ -23,143 +22,133 @@ const sharedChanges = z
 const changes = sharedChanges.extend({ title: name.nullable().optional(), url: url.optional() });
 
 /** Subscriptions, folders, refreshes and notices. */
-export function feedRoutes(api: Api, { activity, log }: Services): void {
-  route(api, "GET /feeds", { summary: "Subscriptions, with unread counts", answer: z.array(answer) }, ({ reader }) =>
-    reader.feeds(),
-  );
-  route(
-    api,
-    "POST /feeds",
-    {
-      summary: "Subscribe to a feed, or to the first that a page names",
-      body: z.strictObject({ url, title: name.optional(), folder: name.optional() }),
-      answer,
-    },
-    ({ reader, body: { url, ...options } }) => reader.subscribe(url, options),
-  );
-  route(
-    api,
-    "POST /feeds/discover",
-    { summary: "The feeds at an address", body: z.strictObject({ url }), answer: z.array(schemas.foundFeed) },
-    ({ reader, body }) => reader.discover(body.url),
-  );
-  route(
-    api,
-    "POST /feeds/bulk",
-    {
-      summary: "Do one thing to many feeds. A failure does not stop the rest",
-      body: z.strictObject({
-        ids,
-        action: z.enum(["pause", "resume", "remove", "edit"]),
-        changes: sharedChanges.optional(),
-      }),
-      answer: z.object({ done: ids, failed: z.array(schemas.failure.extend({ id })) }),
-    },
-    async ({ reader, body: { ids, action, changes = {} } }) => {
-      const done: number[] = [];
-      const failed: (Failure & { id: number })[] = [];
-      for (const id of new Set(ids)) {
-        try {
-          await (action === "edit" ? reader.edit(id, changes) : reader[action](id));
-          done.push(id);
-        } catch (error) {
-          const { code, message } = failureOf(error, log);
-          failed.push({ id, code, message });
+export function feedRoutes({ activity, log }: Services) {
+  return [
+    route("GET /feeds", { summary: "Subscriptions, with unread counts", answer: z.array(answer) }, ({ reader }) =>
+      reader.feeds(),
+    ),
+    route(
+      "POST /feeds",
+      {
+        summary: "Subscribe to a feed, or to the first that a page names",
+        body: z.strictObject({ url, title: name.optional(), folder: name.optional() }),
+        answer,
+      },
+      ({ reader, body: { url, ...options } }) => reader.subscribe(url, options),
+    ),
+    route(
+      "POST /feeds/discover",
+      { summary: "The feeds at an address", body: z.strictObject({ url }), answer: z.array(schemas.foundFeed) },
+      ({ reader, body }) => reader.discover(body.url),
+    ),
+    route(
+      "POST /feeds/bulk",
+      {
+        summary: "Do one thing to many feeds. A failure does not stop the rest",
+        body: z.strictObject({
+          ids,
+          action: z.enum(["pause", "resume", "remove", "edit"]),
+          changes: sharedChanges.optional(),
+        }),
+        answer: z.object({ done: ids, failed: z.array(schemas.failure.extend({ id })) }),
+      },
+      async ({ reader, body: { ids, action, changes = {} } }) => {
+        const done: number[] = [];
+        const failed: (Failure & { id: number })[] = [];
+        for (const id of new Set(ids)) {
+          try {
+            await (action === "edit" ? reader.edit(id, changes) : reader[action](id));
+            done.push(id);
+          } catch (error) {
+            const { code, message } = failureOf(error, log);
+            failed.push({ id, code, message });
+          }
+          // SQLite answers without leaving the event loop, so other requests would wait for the whole batch.
+          await new Promise(setImmediate);
         }
-        // SQLite answers without leaving the event loop, so other requests would wait for the whole batch.
-        await new Promise(setImmediate);
-      }
-      return { done, failed };
-    },
-  );
+        return { done, failed };
+      },
+    ),
 
-  route(api, "GET /feeds/{id}", { summary: "One subscription", answer }, ({ reader, id }) => reader.feed(id));
-  route(api, "PATCH /feeds/{id}", { summary: "Edit a subscription", body: changes, answer }, ({ reader, id, body }) =>
-    reader.edit(id, body),
-  );
-  route(api, "DELETE /feeds/{id}", { summary: "Unsubscribe. Starred entries stay" }, ({ reader, id }) =>
-    reader.remove(id),
-  );
-  route(api, "POST /feeds/{id}/pause", { summary: "Stop polling", answer }, ({ reader, id }) => reader.pause(id));
-  route(api, "POST /feeds/{id}/resume", { summary: "Poll a stopped feed again", answer }, ({ reader, id }) =>
-    reader.resume(id),
-  );
-  route(api, "POST /feeds/{id}/undo-move", { summary: "Go back to the last address", answer }, ({ reader, id }) =>
-    reader.undoMove(id),
-  );
-  route(
-    api,
-    "GET /feeds/{id}/history",
-    { summary: "Moves and endings, oldest first", answer: z.array(schemas.historyLine) },
-    ({ reader, id }) => reader.history(id),
-  );
-  route(
-    api,
-    "GET /feeds/{id}/icon",
-    { summary: "The icon, or 204", answerType: "image/*" },
-    async ({ c, reader, id }) => sendPicture(c, await reader.images.icon(id, ICON_WAIT)),
-  );
+    route("GET /feeds/{id}", { summary: "One subscription", answer }, ({ reader, id }) => reader.feed(id)),
+    route("PATCH /feeds/{id}", { summary: "Edit a subscription", body: changes, answer }, ({ reader, id, body }) =>
+      reader.edit(id, body),
+    ),
+    route("DELETE /feeds/{id}", { summary: "Unsubscribe. Starred entries stay" }, ({ reader, id }) =>
+      reader.remove(id),
+    ),
+    route("POST /feeds/{id}/pause", { summary: "Stop polling", answer }, ({ reader, id }) => reader.pause(id)),
+    route("POST /feeds/{id}/resume", { summary: "Poll a stopped feed again", answer }, ({ reader, id }) =>
+      reader.resume(id),
+    ),
+    route("POST /feeds/{id}/undo-move", { summary: "Go back to the last address", answer }, ({ reader, id }) =>
+      reader.undoMove(id),
+    ),
+    route(
+      "GET /feeds/{id}/history",
+      { summary: "Moves and endings, oldest first", answer: z.array(schemas.historyLine) },
+      ({ reader, id }) => reader.history(id),
+    ),
+    route("GET /feeds/{id}/icon", { summary: "The icon, or 204", answerType: "image/*" }, async ({ c, reader, id }) =>
+      sendPicture(c, await reader.images.icon(id, ICON_WAIT)),
+    ),
 
-  route(
-    api,
-    "POST /folders/rename",
-    {
-      summary: "Rename a folder or, with null, dissolve it",
-      body: z.strictObject({ folder: name, name: name.nullable() }),
-    },
-    ({ reader, body }) => reader.renameFolder(body.folder, body.name),
-  );
-  route(
-    api,
-    "POST /refresh",
-    {
-      summary: "Poll what is due, some feeds or all. Without `wait`, answers 202 and reports by events",
-      body: z.strictObject({ feeds: ids.min(1), all: z.boolean(), wait: z.boolean() }).partial(),
-      answer: schemas.refreshResult,
-    },
-    async ({ c, reader, body }) => {
-      // An unknown feed is this request's failure, and not an event.
-      const known = new Set(body.feeds && (await reader.feeds()).map((feed) => feed.id));
-      for (const id of new Set(body.feeds)) if (!known.has(id)) await reader.feed(id);
-      const refresh = activity.refresh(reader, body);
-      return body.wait ? refresh : c.body(null, 202);
-    },
-  );
-  route(
-    api,
-    "GET /stats",
-    {
-      summary: "Requests and bytes, spent and saved",
-      query: z.strictObject({ feed: idInText, days: idInText.max(3660) }).partial(),
-      answer: schemas.stats,
-    },
-    ({ reader, query }) => reader.stats(query),
-  );
-  route(
-    api,
-    "POST /prune",
-    {
-      summary: "Delete old entries that are read and not starred",
-      body: z.strictObject({ olderThanDays: z.number().min(0).max(36_600), feed: id.optional() }),
-      answer: z.object({ pruned: z.int() }),
-    },
-    async ({ reader, body }) => ({
-      pruned: await reader.prune({ olderThan: Math.round(body.olderThanDays * DAY), feed: body.feed }),
-    }),
-  );
+    route(
+      "POST /folders/rename",
+      {
+        summary: "Rename a folder or, with null, dissolve it",
+        body: z.strictObject({ folder: name, name: name.nullable() }),
+      },
+      ({ reader, body }) => reader.renameFolder(body.folder, body.name),
+    ),
+    route(
+      "POST /refresh",
+      {
+        summary: "Poll what is due, some feeds or all. Without `wait`, answers 202 and reports by events",
+        body: z.strictObject({ feeds: ids.min(1), all: z.boolean(), wait: z.boolean() }).partial(),
+        answer: schemas.refreshResult,
+      },
+      async ({ c, reader, body }) => {
+        // An unknown feed is this request's failure, and not an event.
+        const known = new Set(body.feeds && (await reader.feeds()).map((feed) => feed.id));
+        for (const id of new Set(body.feeds)) if (!known.has(id)) await reader.feed(id);
+        const refresh = activity.refresh(reader, body);
+        return body.wait ? refresh : c.body(null, 202);
+      },
+    ),
+    route(
+      "GET /stats",
+      {
+        summary: "Requests and bytes, spent and saved",
+        query: z.strictObject({ feed: idInText, days: idInText.max(3660) }).partial(),
+        answer: schemas.stats,
+      },
+      ({ reader, query }) => reader.stats(query),
+    ),
+    route(
+      "POST /prune",
+      {
+        summary: "Delete old entries that are read and not starred",
+        body: z.strictObject({ olderThanDays: z.number().min(0).max(36_600), feed: id.optional() }),
+        answer: z.object({ pruned: z.int() }),
+      },
+      async ({ reader, body }) => ({
+        pruned: await reader.prune({ olderThan: Math.round(body.olderThanDays * DAY), feed: body.feed }),
+      }),
+    ),
 
-  route(api, "GET /notices", { summary: "What needs your attention", answer: z.array(schemas.notice) }, ({ reader }) =>
-    reader.notices(),
-  );
-  route(
-    api,
-    "POST /notices/{id}/answer",
-    {
-      summary: "Answer a different-feed notice",
-      body: z.strictObject({ answer: z.enum(["same", "new", "stay"]) }),
-      answer,
-    },
-    ({ reader, id, body }) => reader.answer(id, body.answer),
-  );
-  route(api, "DELETE /notices/{id}", { summary: "Dismiss a notice" }, ({ reader, id }) => reader.dismiss(id));
+    route("GET /notices", { summary: "What needs your attention", answer: z.array(schemas.notice) }, ({ reader }) =>
+      reader.notices(),
+    ),
+    route(
+      "POST /notices/{id}/answer",
+      {
+        summary: "Answer a different-feed notice",
+        body: z.strictObject({ answer: z.enum(["same", "new", "stay"]) }),
+        answer,
+      },
+      ({ reader, id, body }) => reader.answer(id, body.answer),
+    ),
+    route("DELETE /notices/{id}", { summary: "Dismiss a notice" }, ({ reader, id }) => reader.dismiss(id)),
+  ];
 }

@@ -15,6 +15,20 @@ import type { Api } from "./route.js";
 import { sessionRoutes, signInRoutes } from "./session.js";
 import { transferRoutes } from "./transfer.js";
 
+const signedInRoutes = (services: Services) => [
+  ...sessionRoutes(services),
+  ...accountRoutes(),
+  ...feedRoutes(services),
+  ...entryRoutes(services),
+  ...eventRoutes(services),
+  ...transferRoutes(services),
+  ...publicationRoutes(),
+  ...queryRoutes(),
+  ...articleRoutes(services),
+];
+
+export type AnyRoute = Awaited<ReturnType<typeof signInRoutes | typeof signedInRoutes>>[number];
+
 /** The REST API, to be mounted at `/api/v1`. */
 export async function createApi(services: Services): Promise<Api> {
   const api: Api = new OpenAPIHono({
@@ -26,7 +40,7 @@ export async function createApi(services: Services): Promise<Api> {
   });
   const limit = limitBody(1);
 
-  await signInRoutes(api, services);
+  for (const route of await signInRoutes(services)) route.addTo(api);
   // Whatever is added below this line is for signed-in users only.
   api.use(authenticate(services));
   api.use((c, next) => (/^\/api\/v1\/import(\/|$)/.test(c.req.path) ? next() : limit(c, next)));
@@ -35,8 +49,7 @@ export async function createApi(services: Services): Promise<Api> {
     if (c.req.method !== "GET") services.activity.tell(c.var.reader.userId, "changed");
   });
 
-  const groups = [sessionRoutes, accountRoutes, feedRoutes, entryRoutes, eventRoutes, transferRoutes];
-  for (const add of [...groups, publicationRoutes, queryRoutes, articleRoutes]) add(api, services);
+  for (const route of signedInRoutes(services)) route.addTo(api);
 
   api.openAPIRegistry.registerComponent("securitySchemes", "appPassword", { type: "http", scheme: "bearer" });
   api.doc31("/openapi.json", (c) => ({

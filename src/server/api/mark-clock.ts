@@ -1,6 +1,11 @@
-import type { Mark, MarkBatch } from "./types.js";
+import type { Mark } from "../../reader/types.js";
 
 const MOST_DEVICES = 10_000;
+
+interface Batch {
+  marks: { mark: Mark; ids: number[]; at?: number }[];
+  sentAt?: number;
+}
 
 /**
  * Gives a device's marks their times on the server's clock. Only a mark's age is taken from the device, so its clock
@@ -10,7 +15,7 @@ export function createMarkClock() {
   /** Each device's latest mark, by its own clock and by the server's. */
   const latest = new Map<number, { device: number; server: number }>();
 
-  return (deviceId: number, batch: MarkBatch, now: number): { mark: Mark; ids: number[]; at?: Date }[] =>
+  return (deviceId: number, batch: Batch, now: number): { mark: Mark; ids: number[]; at?: Date }[] =>
     batch.marks.map(({ mark, ids, at }) => {
       if (at === undefined) return { mark, ids };
       const last = latest.get(deviceId);

@@ -1,8 +1,7 @@
 import { z } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import type * as P from "../../reader/publications/types.js";
-import type { Services } from "../services.js";
-import { type Api, route } from "./route.js";
+import { route } from "./route.js";
 import { id, idInText } from "./schemas.js";
 
 // The reader checks lengths and forms, and says what is wrong in words for the user.
@@ -50,76 +49,69 @@ const post = z
 const nameIn = (c: Context) => c.req.param("name") ?? "";
 
 /** The signed-in user's published feeds. */
-export function publicationRoutes(api: Api, _services: Services): void {
+export function publicationRoutes() {
   const answer = publication;
-  route(api, "GET /publications", { summary: "Published feeds", answer: z.array(publication) }, ({ reader }) =>
-    reader.publications.list(),
-  );
-  route(
-    api,
-    "POST /publications",
-    {
-      summary: "Start a published feed",
-      body: changes.extend({ name: z.string(), title: z.string(), authority: z.string(), source: source.optional() }),
-      answer,
-    },
-    ({ reader, body }) => reader.publications.create(body),
-  );
-  route(api, "GET /publications/{name}", { summary: "One published feed", answer }, ({ reader, c }) =>
-    reader.publications.get(nameIn(c)),
-  );
-  route(
-    api,
-    "PATCH /publications/{name}",
-    { summary: "Change a published feed", body: changes.extend({ folder: z.string().optional() }), answer },
-    ({ reader, c, body }) => reader.publications.edit(nameIn(c), body),
-  );
-  route(api, "POST /publications/{name}/finish", { summary: "Finish a published feed", answer }, ({ reader, c }) =>
-    reader.publications.finish(nameIn(c)),
-  );
-  route(
-    api,
-    "POST /publications/{name}/move",
-    {
-      summary: "Send a published feed's readers to a new address",
-      body: z.strictObject({ url: z.string(), eachFormat: z.boolean().optional() }),
-      answer,
-    },
-    ({ reader, c, body }) => reader.publications.move(nameIn(c), body.url, body),
-  );
-  route(
-    api,
-    "POST /publications/{name}/ping",
-    { summary: "Tell a feed's hub and cloud now", answer },
-    ({ reader, c }) => reader.publications.ping(nameIn(c)),
-  );
-  route(api, "DELETE /publications/{name}", { summary: "Delete a published feed for good" }, async ({ reader, c }) => {
-    await reader.publications.delete(nameIn(c));
-  });
+  return [
+    route("GET /publications", { summary: "Published feeds", answer: z.array(publication) }, ({ reader }) =>
+      reader.publications.list(),
+    ),
+    route(
+      "POST /publications",
+      {
+        summary: "Start a published feed",
+        body: changes.extend({ name: z.string(), title: z.string(), authority: z.string(), source: source.optional() }),
+        answer,
+      },
+      ({ reader, body }) => reader.publications.create(body),
+    ),
+    route("GET /publications/{name}", { summary: "One published feed", answer }, ({ reader, c }) =>
+      reader.publications.get(nameIn(c)),
+    ),
+    route(
+      "PATCH /publications/{name}",
+      { summary: "Change a published feed", body: changes.extend({ folder: z.string().optional() }), answer },
+      ({ reader, c, body }) => reader.publications.edit(nameIn(c), body),
+    ),
+    route("POST /publications/{name}/finish", { summary: "Finish a published feed", answer }, ({ reader, c }) =>
+      reader.publications.finish(nameIn(c)),
+    ),
+    route(
+      "POST /publications/{name}/move",
+      {
+        summary: "Send a published feed's readers to a new address",
+        body: z.strictObject({ url: z.string(), eachFormat: z.boolean().optional() }),
+        answer,
+      },
+      ({ reader, c, body }) => reader.publications.move(nameIn(c), body.url, body),
+    ),
+    route("POST /publications/{name}/ping", { summary: "Tell a feed's hub and cloud now", answer }, ({ reader, c }) =>
+      reader.publications.ping(nameIn(c)),
+    ),
+    route("DELETE /publications/{name}", { summary: "Delete a published feed for good" }, async ({ reader, c }) => {
+      await reader.publications.delete(nameIn(c));
+    }),
 
-  route(
-    api,
-    "GET /publications/{name}/posts",
-    {
-      summary: "A published feed's entries, newest first",
-      query: z.strictObject({ limit: idInText.max(1000), cursor: z.string() }).partial(),
-      answer: z.object({ items: z.array(post), cursor: maybeText }),
-    },
-    ({ reader, c, query }) => reader.publications.posts(nameIn(c), query),
-  );
-  route(
-    api,
-    "POST /publications/{name}/posts",
-    { summary: "Post an entry", body: written.partial().required({ title: true }), answer: post },
-    ({ reader, c, body }) => reader.publications.post(nameIn(c), body),
-  );
-  route(
-    api,
-    "PATCH /publications/{name}/posts/{id}",
-    { summary: "Edit a posted entry", body: written.partial(), answer: post },
-    ({ reader, c, id, body }) => reader.publications.editPost(nameIn(c), id, body),
-  );
-  route(api, "DELETE /publications/{name}/posts/{id}", { summary: "Remove a posted entry" }, ({ reader, c, id }) =>
-    reader.publications.removePost(nameIn(c), id),
-  );
+    route(
+      "GET /publications/{name}/posts",
+      {
+        summary: "A published feed's entries, newest first",
+        query: z.strictObject({ limit: idInText.max(1000), cursor: z.string() }).partial(),
+        answer: z.object({ items: z.array(post), cursor: maybeText }),
+      },
+      ({ reader, c, query }) => reader.publications.posts(nameIn(c), query),
+    ),
+    route(
+      "POST /publications/{name}/posts",
+      { summary: "Post an entry", body: written.partial().required({ title: true }), answer: post },
+      ({ reader, c, body }) => reader.publications.post(nameIn(c), body),
+    ),
+    route(
+      "PATCH /publications/{name}/posts/{id}",
+      { summary: "Edit a posted entry", body: written.partial(), answer: post },
+      ({ reader, c, id, body }) => reader.publications.editPost(nameIn(c), id, body),
+    ),
+    route("DELETE /publications/{name}/posts/{id}", { summary: "Remove a posted entry" }, ({ reader, c, id }) =>
+      reader.publications.removePost(nameIn(c), id),
+    ),
+  ];
 }

@@ -1,6 +1,5 @@
 import { z } from "@hono/zod-openapi";
-import type { Services } from "../services.js";
-import { type Api, route } from "./route.js";
+import { route } from "./route.js";
 import { entrySummary, id, idInText, text } from "./schemas.js";
 
 const action = z.enum(["read", "starred"]).nullable().openapi({ description: "With one, it is a rule" });
@@ -9,42 +8,40 @@ const saved = z.object({ id, name: z.string(), query: z.string(), action }).open
 const changes = z.strictObject({ name: text(1000), query, action }).partial();
 
 /** Saved searches and rules. */
-export function queryRoutes(api: Api, _services: Services): void {
-  route(api, "GET /queries", { summary: "Saved searches and rules", answer: z.array(saved) }, ({ reader }) =>
-    reader.queries.list(),
-  );
-  route(
-    api,
-    "POST /queries",
-    { summary: "Save a search or a rule", body: changes.extend({ query }), answer: saved },
-    ({ reader, body }) => reader.queries.add(body),
-  );
-  route(
-    api,
-    "GET /queries/preview",
-    {
-      summary: "What a query matches today",
-      query: z.strictObject({ query, limit: idInText.max(100).optional() }),
-      answer: z.object({ count: z.int(), unread: z.int(), items: z.array(entrySummary) }),
-    },
-    ({ reader, query: { query, limit } }) => reader.queries.preview(query, { limit }),
-  );
-  route(
-    api,
-    "PATCH /queries/{id}",
-    { summary: "Change a saved search or a rule", body: changes, answer: saved },
-    ({ reader, id, body }) => reader.queries.edit(id, body),
-  );
-  route(api, "DELETE /queries/{id}", { summary: "Delete a saved search or a rule" }, ({ reader, id }) =>
-    reader.queries.remove(id),
-  );
-  route(
-    api,
-    "POST /queries/{id}/apply",
-    {
-      summary: "Run a rule on the entries that are there already",
-      answer: z.object({ count: z.int(), undo: z.int().nullable() }),
-    },
-    ({ reader, id }) => reader.queries.apply(id),
-  );
+export function queryRoutes() {
+  return [
+    route("GET /queries", { summary: "Saved searches and rules", answer: z.array(saved) }, ({ reader }) =>
+      reader.queries.list(),
+    ),
+    route(
+      "POST /queries",
+      { summary: "Save a search or a rule", body: changes.extend({ query }), answer: saved },
+      ({ reader, body }) => reader.queries.add(body),
+    ),
+    route(
+      "GET /queries/preview",
+      {
+        summary: "What a query matches today",
+        query: z.strictObject({ query, limit: idInText.max(100).optional() }),
+        answer: z.object({ count: z.int(), unread: z.int(), items: z.array(entrySummary) }),
+      },
+      ({ reader, query: { query, limit } }) => reader.queries.preview(query, { limit }),
+    ),
+    route(
+      "PATCH /queries/{id}",
+      { summary: "Change a saved search or a rule", body: changes, answer: saved },
+      ({ reader, id, body }) => reader.queries.edit(id, body),
+    ),
+    route("DELETE /queries/{id}", { summary: "Delete a saved search or a rule" }, ({ reader, id }) =>
+      reader.queries.remove(id),
+    ),
+    route(
+      "POST /queries/{id}/apply",
+      {
+        summary: "Run a rule on the entries that are there already",
+        answer: z.object({ count: z.int(), undo: z.int().nullable() }),
+      },
+      ({ reader, id }) => reader.queries.apply(id),
+    ),
+  ];
 }

@@ -46,19 +46,31 @@ const NO_QUERY = z.strictObject({});
 const json = (schema: z.ZodType) => ({ "application/json": { schema } });
 const file = (type: string) => ({ [type]: { schema: { type: "string", format: "binary" } as const } });
 
+/** A route, with the types that a client sends and gets. */
+export interface Route<Name = string, Query = unknown, Body = unknown, Answer = unknown> {
+  name: Name;
+  addTo(api: Api): void;
+  /** Never set. */
+  types?: { query: Query; body: Body; answer: Answer };
+}
+
 /**
- * Adds a validated route, and describes it in the OpenAPI document. The handler's result is sent as JSON,
+ * A validated route, with its description for the OpenAPI document. The handler's result is sent as JSON,
  * nothing as 204, and a `Response` as it is.
  *
  * @example
- * route(api, "GET /feeds/{id}", { summary: "One feed", answer: subscription }, ({ reader, id }) => reader.feed(id));
+ * route("GET /feeds/{id}", { summary: "One feed", answer: subscription }, ({ reader, id }) => reader.feed(id));
  */
-export function route<Query, Body, Answer = void>(
-  api: Api,
-  name: `${"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} /${string}`,
+export function route<
+  Name extends `${"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} /${string}`,
+  Query = undefined,
+  Body = undefined,
+  Answer = void,
+>(
+  name: Name,
   { summary, query, body, upload, answer, answerType, middleware, ...rest }: Description<Query, Body, Answer>,
   handle: (call: Call<Query, Body>) => Promise<NoInfer<Answer> | Response>,
-): void {
+): Route<Name, Query, Body, Answer> {
   const [method = "", path = ""] = name.split(" ");
   const names = [...path.matchAll(/\{(\w+)\}/g)].map(([, key]) => key);
   const params = z.object(Object.fromEntries(names.map((key) => [key, key === "id" ? idInText : z.string()])));
@@ -88,5 +100,5 @@ export function route<Query, Body, Answer = void>(
     return result === undefined ? c.body(null, 204) : sendText(c, JSON.stringify(result));
   };
   // The library infers a handler's type from a literal description, which this is not.
-  api.openapi(config, handler as never);
+  return { name, addTo: (api) => void api.openapi(config, handler as never) };
 }

@@ -8,12 +8,12 @@ import { limitBody } from "../failures.js";
 import { refuseCrossSite } from "../outside.js";
 import type { Services } from "../services.js";
 import { forgetSession, readCookie, sessionOnly, writeCookie } from "./authentication.js";
-import { type Api, type ApiEnv, route } from "./route.js";
+import { type ApiEnv, route } from "./route.js";
 import * as schemas from "./schemas.js";
-import type { Session } from "./types.js";
 
 const password = z.string().max(1000);
 const answer = z.object({ user: schemas.user, version: z.string(), origin: z.string() }).openapi("Session");
+type Session = z.infer<typeof answer>;
 
 const sessionOf = (c: Context<ApiEnv>, user: User): Session => ({ user, version, origin: c.var.origin });
 
@@ -23,7 +23,7 @@ const sameSite: MiddlewareHandler<ApiEnv> = (c, next) => {
 };
 
 /** The two routes that a stranger may call. */
-export async function signInRoutes(api: Api, { reader: { accounts }, guesses, log }: Services): Promise<void> {
+export async function signInRoutes({ reader: { accounts }, guesses, log }: Services) {
   const open = { public: true, middleware: [sameSite, limitBody(0.01)], answer };
   const { sign, verify } = await accounts.signer("devices");
   const deviceText = (device: string, name: string) => `${device} ${name.trim().toLowerCase()}`;
@@ -36,69 +36,68 @@ export async function signInRoutes(api: Api, { reader: { accounts }, guesses, lo
     return sessionOf(c, user);
   }
 
-  route(
-    api,
-    "POST /session",
-    { ...open, summary: "Sign in, for a cookie", body: z.object({ name: z.string().max(200), password }) },
-    async ({ c, body: { name, password } }) => {
-      const [given = "", signature = ""] = readCookie(c, "device")?.split(".") ?? [];
-      const device = verify(deviceText(given, name), signature) ? given : undefined;
-      const signedIn = await guesses.attempt({ client: c.var.client, name, device }, () =>
-        accounts.signIn(name, password, c.req.header("user-agent")),
-      );
-      if (signedIn) return welcome(c, signedIn);
-      log.warn({ client: c.var.client }, "wrong password");
-      throw new GodwitError("wrong-password", "The name or the password is wrong.");
-    },
-  );
+  return [
+    route(
+      "POST /session",
+      { ...open, summary: "Sign in, for a cookie", body: z.object({ name: z.string().max(200), password }) },
+      async ({ c, body: { name, password } }) => {
+        const [given = "", signature = ""] = readCookie(c, "device")?.split(".") ?? [];
+        const device = verify(deviceText(given, name), signature) ? given : undefined;
+        const signedIn = await guesses.attempt({ client: c.var.client, name, device }, () =>
+          accounts.signIn(name, password, c.req.header("user-agent")),
+        );
+        if (signedIn) return welcome(c, signedIn);
+        log.warn({ client: c.var.client }, "wrong password");
+        throw new GodwitError("wrong-password", "The name or the password is wrong.");
+      },
+    ),
 
-  route(
-    api,
-    "POST /setup",
-    {
-      ...open,
-      summary: "Set the owner's first password, and sign in",
-      body: z.object({ token: z.string(), password }),
-    },
-    async ({ c, body }) => {
-      const signedIn = await accounts.finishSetup(body.token, body.password, c.req.header("user-agent"));
-      if (signedIn) return welcome(c, signedIn);
-      guesses.missed(c.var.client);
-      const next = (await accounts.needsSetup()) ? "Restart `godwit serve` for a new one." : "Sign in instead.";
-      throw new GodwitError("wrong-token", `This link is wrong, used or more than a day old. ${next}`);
-    },
-  );
+    route(
+      "POST /setup",
+      {
+        ...open,
+        summary: "Set the owner's first password, and sign in",
+        body: z.object({ token: z.string(), password }),
+      },
+      async ({ c, body }) => {
+        const signedIn = await accounts.finishSetup(body.token, body.password, c.req.header("user-agent"));
+        if (signedIn) return welcome(c, signedIn);
+        guesses.missed(c.var.client);
+        const next = (await accounts.needsSetup()) ? "Restart `godwit serve` for a new one." : "Sign in instead.";
+        throw new GodwitError("wrong-token", `This link is wrong, used or more than a day old. ${next}`);
+      },
+    ),
+  ];
 }
 
-export function sessionRoutes(api: Api, { guesses }: Services): void {
+export function sessionRoutes({ guesses }: Services) {
   const middleware = [sessionOnly];
 
-  route(api, "GET /session", { summary: "Who is signed in", answer }, async ({ c }) =>
-    sessionOf(c, c.var.identity.user),
-  );
+  return [
+    route("GET /session", { summary: "Who is signed in", answer }, async ({ c }) => sessionOf(c, c.var.identity.user)),
 
-  route(api, "DELETE /session", { summary: "Sign out", middleware }, async ({ c, reader }) => {
-    await reader.accounts.revoke("session", c.var.identity.tokenId);
-    forgetSession(c);
-    // Icons and pictures in the browser's cache would show what was read.
-    c.header("Clear-Site-Data", '"cache"');
-  });
+    route("DELETE /session", { summary: "Sign out", middleware }, async ({ c, reader }) => {
+      await reader.accounts.revoke("session", c.var.identity.tokenId);
+      forgetSession(c);
+      // Icons and pictures in the browser's cache would show what was read.
+      c.header("Clear-Site-Data", '"cache"');
+    }),
 
-  route(
-    api,
-    "PUT /password",
-    {
-      summary: "Change your password, and end your other sessions",
-      middleware,
-      body: z.object({ current: password, password }),
-    },
-    async ({ c, reader: { accounts }, body }) => {
-      const { user, tokenId } = c.var.identity;
-      const guesser = { client: c.var.client, name: user.name, device: `session ${tokenId}` };
-      if (!(await guesses.attempt(guesser, () => accounts.byPassword(user.name, body.current)))) {
-        throw new GodwitError("forbidden", "The current password is wrong.");
-      }
-      await accounts.editUser(user.id, { password: body.password }, { keepSession: tokenId });
-    },
-  );
+    route(
+      "PUT /password",
+      {
+        summary: "Change your password, and end your other sessions",
+        middleware,
+        body: z.object({ current: password, password }),
+      },
+      async ({ c, reader: { accounts }, body }) => {
+        const { user, tokenId } = c.var.identity;
+        const guesser = { client: c.var.client, name: user.name, device: `session ${tokenId}` };
+        if (!(await guesses.attempt(guesser, () => accounts.byPassword(user.name, body.current)))) {
+          throw new GodwitError("forbidden", "The current password is wrong.");
+        }
+        await accounts.editUser(user.id, { password: body.password }, { keepSession: tokenId });
+      },
+    ),
+  ];
 }

@@ -8,16 +8,8 @@ import { sendText } from "../compression.js";
 import { limitBody } from "../failures.js";
 import type { Services } from "../services.js";
 import { sessionOnly } from "./authentication.js";
-import { type Api, route } from "./route.js";
+import { route } from "./route.js";
 import { id } from "./schemas.js";
-
-/** The routes of importing and exporting, in the manner of `Routes`. `GET /export/full` is a download, for sessions. */
-export interface TransferRoutes {
-  /** The body is the file, of any kind. Answers when it is stored. Events report the refresh of `added`. */
-  "POST /import": { answer: Imported };
-  /** The same, from a running Miniflux. A wrong key is a 422 with the code `miniflux-refused`. */
-  "POST /import/miniflux": { body: { url: string; key: string }; answer: Imported };
-}
 
 const count = z.int();
 const imported = z.object({
@@ -29,7 +21,7 @@ const imported = z.object({
 });
 
 /** Subscriptions and their entries, in and out. */
-export function transferRoutes(api: Api, { activity }: Services): void {
+export function transferRoutes({ activity }: Services) {
   const importing = new Set<number>();
 
   /** One at a time for each user, which bounds the disk and memory that a user can take. */
@@ -41,56 +33,55 @@ export function transferRoutes(api: Api, { activity }: Services): void {
     return result;
   }
 
-  route(
-    api,
-    "POST /import",
-    {
-      summary: "Import OPML, or a reader's export with its marks. Events report the first refresh",
-      upload: true,
-      answer: imported,
-    },
-    async ({ c, reader }) => {
-      // The reader counts what really comes. `limitBody` would hold a body of unstated length in memory.
-      if (Number(c.req.header("content-length")) > LIMITS.stream) {
-        throw new GodwitError("body-too-large", `The file is larger than the limit of ${LIMITS.stream / 1e6} MB.`);
-      }
-      return runImport(reader, () => reader.transfer.importFile(c.req.raw.body ?? new Uint8Array()));
-    },
-  );
+  return [
+    route(
+      "POST /import",
+      {
+        summary: "Import OPML, or a reader's export with its marks. Events report the first refresh",
+        upload: true,
+        answer: imported,
+      },
+      async ({ c, reader }) => {
+        // The reader counts what really comes. `limitBody` would hold a body of unstated length in memory.
+        if (Number(c.req.header("content-length")) > LIMITS.stream) {
+          throw new GodwitError("body-too-large", `The file is larger than the limit of ${LIMITS.stream / 1e6} MB.`);
+        }
+        return runImport(reader, () => reader.transfer.importFile(c.req.raw.body ?? new Uint8Array()));
+      },
+    ),
 
-  route(
-    api,
-    "POST /import/miniflux",
-    {
-      summary: "Import from a running Miniflux. The API key is not stored",
-      middleware: [limitBody(0.01)],
-      body: z.object({ url: z.string(), key: z.string() }),
-      answer: imported,
-    },
-    ({ reader, body }) => runImport(reader, () => reader.transfer.importMiniflux(body)),
-  );
+    route(
+      "POST /import/miniflux",
+      {
+        summary: "Import from a running Miniflux. The API key is not stored",
+        middleware: [limitBody(0.01)],
+        body: z.object({ url: z.string(), key: z.string() }),
+        answer: imported,
+      },
+      ({ reader, body }) => runImport(reader, () => reader.transfer.importMiniflux(body)),
+    ),
 
-  route(api, "GET /export", { summary: "Subscriptions as OPML", answerType: "text/x-opml" }, async ({ c, reader }) => {
-    const opml = await reader.exportOpml();
-    c.header("Content-Disposition", 'attachment; filename="godwit.opml"');
-    return sendText(c, opml, "text/x-opml; charset=utf-8");
-  });
+    route("GET /export", { summary: "Subscriptions as OPML", answerType: "text/x-opml" }, async ({ c, reader }) => {
+      const opml = await reader.exportOpml();
+      c.header("Content-Disposition", 'attachment; filename="godwit.opml"');
+      return sendText(c, opml, "text/x-opml; charset=utf-8");
+    }),
 
-  route(
-    api,
-    "GET /export/full",
-    // A phone's app password should not open the passwords of paid feeds.
-    {
-      summary: "All of your data, feeds' passwords included",
-      answerType: "application/gzip",
-      middleware: [sessionOnly],
-    },
-    async ({ c, reader }) => {
-      const file = Readable.from(await reader.transfer.exportAll(), { objectMode: false });
-      return c.body(Readable.toWeb(file) as ReadableStream, 200, {
-        "Content-Type": "application/gzip",
-        "Content-Disposition": `attachment; filename="godwit-${reader.now().toISOString().slice(0, 10)}.jsonl.gz"`,
-      });
-    },
-  );
+    route(
+      "GET /export/full",
+      // A phone's app password should not open the passwords of paid feeds.
+      {
+        summary: "All of your data, feeds' passwords included",
+        answerType: "application/gzip",
+        middleware: [sessionOnly],
+      },
+      async ({ c, reader }) => {
+        const file = Readable.from(await reader.transfer.exportAll(), { objectMode: false });
+        return c.body(Readable.toWeb(file) as ReadableStream, 200, {
+          "Content-Type": "application/gzip",
+          "Content-Disposition": `attachment; filename="godwit-${reader.now().toISOString().slice(0, 10)}.jsonl.gz"`,
+        });
+      },
+    ),
+  ];
 }

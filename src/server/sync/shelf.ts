@@ -75,10 +75,10 @@ export async function appEntries(call: Call, given: number[]): Promise<AppEntry[
   const feeds = new Map((await feedsOf(call, entries)).map((feed) => [feed.id, feed]));
   return entries.flatMap((entry) => {
     const feed = feeds.get(entry.feedId);
-    if (!feed) return entry.starred ? { ...entry, feed: keptFeed(call.origin) } : [];
-    if (!feed.builtIn) return { ...entry, html: entry.articleHtml || entry.html, feed };
+    if (!feed) return entry.starred ? { feed: keptFeed(call.origin), ...entry } : [];
+    if (!feed.builtIn) return { feed, ...entry, html: entry.articleHtml || entry.html };
     const link = `<p><a href="${escapeHtml(feed.url)}">Open your notices in Godwit</a></p>`;
-    return { ...entry, url: feed.url, html: entry.html + link, feed };
+    return { feed, ...entry, url: feed.url, html: entry.html + link };
   });
 }
 

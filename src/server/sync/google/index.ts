@@ -4,6 +4,7 @@ import { parseOpml } from "../../../formats/opml.js";
 import type { Identity } from "../../../reader/accounts/types.js";
 import type { Reader } from "../../../reader/reader.js";
 import { sendText } from "../../compression.js";
+import { clientHolds, etagOf } from "../../etag.js";
 import { limitBody } from "../../failures.js";
 import type { App, PublicEnv, Services } from "../../services.js";
 import { type Call, fieldsOf } from "../call.js";
@@ -24,9 +25,9 @@ const callOf = async (c: Context<Env>): Promise<Call> => ({
 /** NetNewsWire asks for its lists conditionally. */
 function sendUnlessKnown(c: Context, answer: object) {
   const text = JSON.stringify(answer);
-  const etag = `W/"${hash("sha256", text).slice(0, 20)}"`;
+  const etag = etagOf(text);
   c.header("ETag", etag);
-  return c.req.header("if-none-match")?.includes(etag) ? c.body(null, 304) : sendText(c, text);
+  return clientHolds(c, etag) ? c.body(null, 304) : sendText(c, text);
 }
 
 /** Adds the Google Reader API under each of `bases`. */

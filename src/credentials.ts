@@ -1,0 +1,7 @@
+/** A feed's user name and password. */
+export interface Credentials {
+  /** The origin that they were given for. They go only there, or up to `https` on the same host. */
+  origin: string;
+  username: string;
+  password: string;
+}
