@@ -1,5 +1,5 @@
 import { DAY } from "../duration.js";
-import { rfc822, rfc3339 } from "../formats/write/values.js";
+import { rfc822, rfc3339 } from "../formats/write/times.js";
 import { type Place, quote, type Report } from "./finding.js";
 
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];

@@ -2,7 +2,13 @@ import { GodwitError } from "../errors.js";
 import { parseAddress } from "../http/url.js";
 import { nameOf } from "../lifecycle/change.js";
 import type { Session } from "../store/store.js";
-import { type StoredSubscription, subscriptionsById, subscriptionsOf } from "../store/subscriptions.js";
+import {
+  type ShownSubscription,
+  type StoredSubscription,
+  shownSubscriptions,
+  subscriptionsById,
+  subscriptionsOf,
+} from "../store/subscriptions.js";
 import type { Context } from "./context.js";
 import type { FeedRef, Subscription } from "./types.js";
 
@@ -11,7 +17,7 @@ export const dateOrNull = (time: number | null | undefined) => (time == null ? n
 /** A publisher's URL, if it is one that a page may link to. */
 export const webUrl = (url: string | null | undefined) => (url && /^https?:\/\//i.test(url) ? url : null);
 
-function toSubscription(stored: StoredSubscription): Subscription {
+function toSubscription(stored: ShownSubscription): Subscription {
   const {
     id,
     url,
@@ -56,7 +62,7 @@ export async function feeds(
   { store, userId }: Context,
   options: { withNotices?: boolean } = {},
 ): Promise<Subscription[]> {
-  const stored = await subscriptionsOf(store, userId, options.withNotices ? ["feed", "notices"] : ["feed"]);
+  const stored = await shownSubscriptions(store, userId, options.withNotices ? ["feed", "notices"] : ["feed"]);
   const keyed = stored.map(toSubscription).map((subscription) => ({ subscription, key: sortKey(subscription) }));
   return keyed.sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key))).map(({ subscription }) => subscription);
 }

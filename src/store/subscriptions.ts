@@ -84,6 +84,48 @@ export async function subscriptionsOf(session: Session, userId: number, roles: R
   return (await all(session).where("userId", "=", userId).where("role", "in", roles).execute()).map(fromRow);
 }
 
+const SHOWN = [
+  "id",
+  "role",
+  "url",
+  "title",
+  "customTitle",
+  "folder",
+  "description",
+  "siteUrl",
+  "status",
+  "unread",
+  "lastHttpStatus",
+  "lastError",
+  "polledAt",
+  "nextPollAt",
+  "interval",
+  "shareable",
+  "fullText",
+  "memory",
+] as const;
+
+export type ShownSubscription = Pick<StoredSubscription, (typeof SHOWN)[number]>;
+
+/** As `subscriptionsOf`, with only what users see: each column of a long list costs time. */
+export async function shownSubscriptions({ db }: Session, userId: number, roles: Row["role"][]) {
+  const rows = await db
+    .selectFrom("subscriptions")
+    .select(SHOWN)
+    .where("userId", "=", userId)
+    .where("role", "in", roles)
+    .orderBy("id")
+    .execute();
+  return rows.map(
+    (row): ShownSubscription => ({
+      ...row,
+      shareable: row.shareable === 1,
+      fullText: row.fullText === 1,
+      memory: JSON.parse(row.memory),
+    }),
+  );
+}
+
 /** The user's subscriptions at this address, removed ones too. */
 export async function subscriptionsAt(session: Session, userId: number, url: string): Promise<StoredSubscription[]> {
   const rows = await all(session).where("url", "=", url).execute();

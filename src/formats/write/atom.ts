@@ -1,7 +1,8 @@
 import type { Person } from "../model.js";
 import type { EntryInput, FeedInput, WrittenFeed } from "./input.js";
 import { baseOf, writeEntryModules, writeFeedLinks, writeFeedModules } from "./modules.js";
-import { isMailbox, nameOf, rfc3339, rssProse, rssText, whole } from "./values.js";
+import { rfc3339 } from "./times.js";
+import { isMailbox, nameOf, rssProse, rssText, whole } from "./values.js";
 import { attr, XmlWriter } from "./xml.js";
 
 const ATOM_1 = {

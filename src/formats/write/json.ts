@@ -1,7 +1,8 @@
 import { htmlToText } from "../html-text.js";
 import { runOf } from "../scan.js";
 import type { EntryInput, FeedInput, WrittenFeed } from "./input.js";
-import { absolute, rfc3339, whole } from "./values.js";
+import { rfc3339 } from "./times.js";
+import { absolute, whole } from "./values.js";
 
 // Items are joined from strings, as `JSON.stringify` takes twice as long over them.
 

@@ -1,7 +1,8 @@
 // The namespaces that RSS and Atom share.
 import type { DublinCore, ItunesEpisode, ItunesShow, Media, PodcastPerson } from "../model.js";
 import type { Draft, EntryInput, FeedInput } from "./input.js";
-import { rfc3339, rssProse, rssText, whole } from "./values.js";
+import { rfc3339 } from "./times.js";
+import { rssProse, rssText, whole } from "./values.js";
 import { attr, type XmlWriter } from "./xml.js";
 
 const PAGING_RELATIONS = {

@@ -2,7 +2,8 @@
 import type { EntryInput, FeedInput, WrittenFeed } from "./input.js";
 import { baseOf, writeDublinCore, writePlainFeedModules } from "./modules.js";
 import { textInputLink, writeTextInput } from "./rss.js";
-import { absolute, isIri, nameOf, rfc3339, rssProse, rssText, whole } from "./values.js";
+import { rfc3339 } from "./times.js";
+import { absolute, isIri, nameOf, rssProse, rssText, whole } from "./values.js";
 import { attr, XmlWriter } from "./xml.js";
 
 export function writeRdf(feed: FeedInput): WrittenFeed {

@@ -1,7 +1,8 @@
 // RSS 0.92 and 2.0. The first has no namespaces, and fewer elements.
 import type { EntryInput, FeedInput, WrittenFeed } from "./input.js";
 import { baseOf, writeEntryModules, writeFeedLinks, writeFeedModules } from "./modules.js";
-import { absolute, isBlank, isMailbox, nameOf, rfc822, rfc3339, rssProse, rssText, whole } from "./values.js";
+import { rfc822, rfc3339 } from "./times.js";
+import { absolute, isBlank, isMailbox, nameOf, rssProse, rssText, whole } from "./values.js";
 import { attr, XmlWriter } from "./xml.js";
 
 export const WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];

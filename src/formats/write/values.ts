@@ -30,29 +30,6 @@ export function absolute(url: string | undefined, base?: string): string | undef
 export const whole = (value: number | undefined, most = Number.MAX_SAFE_INTEGER): number | undefined =>
   value != null && value >= 0 && value <= most ? Math.round(value) : undefined;
 
-export const rfc822 = (date: Date | undefined): string | undefined => date?.toUTCString();
-
-const digit = (number: number, unit: number): number => 48 + (((number / unit) | 0) % 10);
-
-/** Without a fraction of a second where there is none. `toISOString` is slow enough to show in a feed of headlines. */
-export function rfc3339(date: Date | undefined): string | undefined {
-  if (!date) return undefined;
-  const time = date.getTime();
-  const sinceMidnight = (time - Math.floor(time / 86_400_000) * 86_400_000) | 0;
-  if (sinceMidnight % 1000 !== 0) return date.toISOString();
-  const [year, month, day] = [date.getUTCFullYear(), date.getUTCMonth() + 1, date.getUTCDate()];
-  const hour = (sinceMidnight / 3_600_000) | 0;
-  // biome-ignore format: one line to a field
-  return String.fromCharCode(
-    digit(year, 1000), digit(year, 100), digit(year, 10), digit(year, 1), 45,
-    digit(month, 10), digit(month, 1), 45,
-    digit(day, 10), digit(day, 1), 84,
-    digit(hour, 10), digit(hour, 1), 58,
-    digit(sinceMidnight % 3_600_000, 600_000), digit(sinceMidnight, 60_000), 58,
-    digit(sinceMidnight % 60_000, 10_000), digit(sinceMidnight, 1000), 90,
-  );
-}
-
 /** Readers decode entities in RSS's plain text a second time, so text that looks like one is escaped a second time. */
 export const rssText = (text: string | undefined): string | undefined =>
   text?.includes("&")

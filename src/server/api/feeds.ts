@@ -1,5 +1,8 @@
 import { z } from "@hono/zod-openapi";
 import { DAY } from "../../duration.js";
+import { isoTime } from "../../formats/write/times.js";
+import type { Subscription } from "../../reader/types.js";
+import { sendText } from "../compression.js";
 import { type Failure, failureOf } from "../failures.js";
 import { ICON_WAIT, sendPicture } from "../images.js";
 import type { Services } from "../services.js";
@@ -21,11 +24,20 @@ const sharedChanges = z
   .partial();
 const changes = sharedChanges.extend({ title: name.nullable().optional(), url: url.optional() });
 
+/** `JSON.stringify` would spend most of its time on the dates. */
+const withTimesAsText = (feed: Subscription) => ({
+  ...feed,
+  lastPollAt: feed.lastPollAt && isoTime(feed.lastPollAt),
+  nextPollAt: feed.nextPollAt && isoTime(feed.nextPollAt),
+});
+
 /** Subscriptions, folders, refreshes and notices. */
 export function feedRoutes({ activity, log }: Services) {
   return [
-    route("GET /feeds", { summary: "Subscriptions, with unread counts", answer: z.array(answer) }, ({ reader }) =>
-      reader.feeds(),
+    route(
+      "GET /feeds",
+      { summary: "Subscriptions, with unread counts", answer: z.array(answer) },
+      async ({ c, reader }) => sendText(c, JSON.stringify((await reader.feeds()).map(withTimesAsText))),
     ),
     route(
       "POST /feeds",
