@@ -5,9 +5,9 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSy
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs, promisify } from "node:util";
-import { parseFeed as feedsmith } from "feedsmith";
-import { cpuSeconds, printTable, scratchFolder, startProcess } from "./support/measure.js";
-import { refreshFeed } from "./support/text.js";
+import { COMMAND, runCommand, serve } from "./support/command.js";
+import { cpuOf } from "./support/cpu.js";
+import { printTable, scratchFolder, startProcess } from "./support/measure.js";
 
 const text = (value) => ({ type: "string", default: value });
 const options = { feeds: text("1000"), seed: text("1"), db: text(""), "no-peers": { type: "boolean" } };
@@ -15,13 +15,18 @@ const { values } = parseArgs({ options });
 const [feeds, seed] = [Number(values.feeds), Number(values.seed)];
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const installed = (name) => process.env.PATH.split(delimiter).some((folder) => existsSync(join(folder, name)));
+// As `du` and `ps` count them.
 const megabytes = (folder) =>
-  readdirSync(folder, { recursive: true }).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0) / 1e6;
+  readdirSync(folder, { recursive: true }).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0) / 2 ** 20;
 
+/** The best of three processes: in some, V8 makes a third slower code of feedsmith. */
 async function yardstick() {
-  const documents = Array.from({ length: Math.min(feeds, 1000) }, (_, n) => Buffer.from(refreshFeed(seed, n, 0)));
-  const parseAll = () => cpuSeconds(() => documents.map((bytes) => feedsmith(bytes.toString()).format));
-  return (Math.min(await parseAll(), await parseAll(), await parseAll()) * feeds) / documents.length;
+  const times = [];
+  while (times.length < 3) {
+    const timer = startProcess(here("support/yardstick.js"));
+    times.push(await timer.call("seconds", seed, feeds).finally(timer.stop));
+  }
+  return Math.min(...times);
 }
 
 /** The CPU seconds of a program and all that it starts. */
@@ -40,8 +45,38 @@ async function timed(folder, ...command) {
   return { seconds: times.reduce((sum, [, minutes, seconds]) => sum + minutes * 60 + Number(seconds), 0) };
 }
 
+function writeOpml(folder, urls) {
+  const path = join(folder, "feeds.opml");
+  writeFileSync(path, `<opml><body>${urls.map((url) => `<outline xmlUrl="${url}"/>`).join("")}</body></opml>`);
+  return path;
+}
+
 const CONTENDERS = {
-  async "Godwit, in a running process"(folder, urls) {
+  async "godwit serve"(folder, urls) {
+    if (values.db || process.platform !== "linux") return undefined;
+    const database = join(folder, "godwit.db");
+    await runCommand(database, "import", writeOpml(scratch, urls), "--no-refresh");
+    const headers = { authorization: `Bearer ${(await runCommand(database, "user", "token", "owner")).trim()}` };
+    const server = await serve(database, "--no-poll");
+    return {
+      goesOn: true,
+      async refresh() {
+        const before = cpuOf(server.pid);
+        const { added, failed } = (
+          await server.send({ path: "/api/v1/refresh", headers, body: { all: true, wait: true } })
+        )();
+        return { seconds: (cpuOf(server.pid) - before) / 1000, added, failed };
+      },
+      async close() {
+        const peak = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, "utf8"))[1] / 1024;
+        await server.stop();
+        // The last to close the database empties its log.
+        await runCommand(database, "feeds");
+        return peak;
+      },
+    };
+  },
+  async "The library, in a running process"(folder, urls) {
     const reader = startProcess(here("support/refresh-reader.js"));
     await reader.call("open", values.db || join(folder, "godwit.db"), urls);
     return {
@@ -50,16 +85,12 @@ const CONTENDERS = {
       close: () => reader.call("close").finally(reader.stop),
     };
   },
-  async "Godwit, a command each time"(folder, urls) {
+  async "godwit refresh, each time"(folder, urls) {
     if (values.db) return undefined;
-    const command = [process.execPath, "--require", here("support/peak.cjs"), here("../dist/bin/godwit.cjs")];
+    const command = [process.execPath, "--require", here("support/peak.cjs"), COMMAND];
     const godwit = (...args) => timed(folder, ...command, "--db", "godwit.db", ...args);
     const peak = () => Math.max(...readFileSync(join(folder, "peaks"), "utf8").split("\n").map(Number));
-    writeFileSync(
-      join(folder, "feeds.opml"),
-      `<opml><body>${urls.map((url) => `<outline xmlUrl="${url}"/>`).join("")}</body></opml>`,
-    );
-    await godwit("import", "feeds.opml", "--no-refresh");
+    await godwit("import", writeOpml(scratch, urls), "--no-refresh");
     return { refresh: () => godwit("refresh", "--all"), close: peak };
   },
   async "sfeed, with ETags"(folder, urls) {
@@ -101,9 +132,9 @@ for (const [name, start] of Object.entries(CONTENDERS)) {
   row.push(cell(await refresh(feeds * 25)));
   await server.call("publish", seed, feeds, 1);
   row.push(cell(await refresh(feeds)));
-  // In a process that goes on, the median of five: the first also collects the garbage of the refresh before it.
+  // In a process that goes on, the median of nine: during the first three, V8 is still compiling this path.
   const unchanged = [];
-  while (unchanged.length < (contender.goesOn ? 5 : 1)) unchanged.push(await refresh(0));
+  while (unchanged.length < (contender.goesOn ? 9 : 1)) unchanged.push(await refresh(0));
   row.push(cell(unchanged.sort((a, b) => a - b)[unchanged.length >> 1]));
   const memory = await contender.close?.();
   rows.push([

@@ -13,8 +13,8 @@ export interface Context {
   /** Loaded on first use, as most commands make no request. */
   http(): Promise<HttpClient>;
   events: Events;
-  /** `serving` is set once `work` runs: the process then has users to answer while it polls. */
-  process: { serving: boolean };
+  /** When a method of the facade was last called, in seconds of `process.uptime()`. */
+  use: { at: number };
   settings: {
     /** Milliseconds of nothing but 404 after which a feed is missing. */
     missingAfter: number;
@@ -37,6 +37,7 @@ export function lazy<Module, Name extends keyof Module>(
 ): Method<Module[Name]> {
   let loaded: Promise<Module> | undefined;
   return (async (...args: unknown[]) => {
+    context.use.at = process.uptime();
     loaded ??= load();
     return ((await loaded)[name] as (context: Context, ...args: unknown[]) => unknown)(context, ...args);
   }) as Method<Module[Name]>;

@@ -82,7 +82,7 @@ export async function openReader(options: ReaderOptions): Promise<Reader> {
     random,
     http,
     events: createEvents(),
-    process: { serving: false },
+    use: { at: 0 },
     settings,
   };
   return readerFor(shared, close, options.user).catch((error) => close().then(() => Promise.reject(error)));

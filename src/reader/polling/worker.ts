@@ -22,7 +22,6 @@ export async function work(
   { signal, onRefresh, onError }: Parameters<Reader["work"]>[0],
 ): Promise<void> {
   const { store, settings } = context;
-  context.process.serving = true;
   setMaxListeners(0, signal);
   const load = noLoad(context);
   const running = new Set<Promise<void>>();
