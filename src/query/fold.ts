@@ -1,6 +1,7 @@
 import { foldCharacter } from "./characters.js";
 
-const NOT_ASCII = /[\u0080-\uffff]/g;
+// Eight characters a step take half the time of one.
+const ASCII = new RegExp(`(?:${"[^\\x80-\\uffff]".repeat(8)})*[^\\x80-\\uffff]*`, "y");
 const WORD = /[0-9a-z\u0080-\uffff]+/g;
 
 /** After this many ASCII characters in a row, searching for the next other one beats copying. */
@@ -21,8 +22,9 @@ export function foldText(text: string): string {
   let at = 0;
   let inSingle = false;
   for (;;) {
-    NOT_ASCII.lastIndex = at;
-    const start = NOT_ASCII.test(text) ? NOT_ASCII.lastIndex - 1 : text.length;
+    ASCII.lastIndex = at;
+    ASCII.test(text);
+    const start = ASCII.lastIndex;
     if (inSingle && (start > at || start === text.length)) {
       folded += " ";
       inSingle = false;

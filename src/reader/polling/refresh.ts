@@ -22,7 +22,7 @@ import { followTrail } from "./trail.js";
 import { Room, Turn } from "./turns.js";
 
 const OFFLINE = "This machine's network seems to be down.";
-/** Bytes of documents that may be parsed and not yet stored. The heap grows to some forty times this. */
+/** Bytes of documents that may be parsed and not yet stored. More make larger, cheaper transactions, and a larger heap. */
 const UNSTORED = 1_500_000;
 const WITNESSES = 3;
 const UNSTAR_GRACE = 60 * MINUTE;

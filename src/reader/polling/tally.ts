@@ -24,7 +24,7 @@ export function count(
   const outcome = {
     feedId: after.id,
     // A copy, as callers keep outcomes, and a slice of a document keeps all of it in memory.
-    title: structuredClone(nameOf(after)),
+    title: Buffer.from(nameOf(after)).toString(),
     url: after.url,
     result,
     status: after.status,
