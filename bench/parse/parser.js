@@ -1,16 +1,19 @@
 // One parser, in a process of its own, so that it pays for collecting its own garbage and no other's.
 import { readFileSync } from "node:fs";
-import { parseFeed as feedsmith } from "feedsmith";
-import RssParser from "rss-parser";
-import { parseFeed } from "../../dist/formats/parse.js";
 import { answerCalls } from "../support/measure.js";
 import { made } from "./made.js";
 
-const parse = {
-  godwit: (bytes) => parseFeed(bytes),
-  feedsmith: (bytes) => feedsmith(bytes.toString()),
-  "rss-parser": (bytes) => new RssParser().parseString(bytes.toString()),
-}[process.argv[2]];
+const parse = await {
+  godwit: async () => (await import("../../dist/formats/index.js")).parseFeed,
+  async feedsmith() {
+    const { parseFeed } = await import("feedsmith");
+    return (bytes) => parseFeed(bytes.toString());
+  },
+  async "rss-parser"() {
+    const { default: Parser } = await import("rss-parser");
+    return (bytes) => new Parser().parseString(bytes.toString());
+  },
+}[process.argv[2]]();
 
 let documents = [];
 
@@ -29,7 +32,7 @@ answerCalls({
 
   load({ files, shape, size, ascii }) {
     documents = files?.map((file) => readFileSync(file)) ?? [made(shape, size)];
-    // Node decodes ASCII thirty times faster than text with one curly quote in it.
+    // One curly quote changes how Node decodes and holds a whole document.
     if (ascii) documents = documents.map((bytes) => Buffer.from(bytes.toString().replaceAll("’", "'")));
   },
 

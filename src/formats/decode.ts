@@ -25,5 +25,8 @@ export function decodeText(input: Uint8Array | string, contentType?: string | nu
   }
 }
 
-/** Room for an XML declaration. Any further, and a `<meta charset>` in an entry's HTML would overrule it. */
-export const XML_DECLARATION_BYTES = 100;
+/** As `decodeText`, looking no further than an XML declaration: a `<meta charset>` in an entry would overrule it. */
+export function decodeXml(input: Uint8Array | string, contentType?: string | null): string {
+  const tagEnd = typeof input === "string" ? -1 : input.indexOf(62) + 1;
+  return decodeText(input, contentType, Math.min(Math.max(tagEnd, 8), 100));
+}

@@ -1,6 +1,6 @@
 import { GodwitError } from "../errors.js";
 import { withoutControls, withoutLoneSurrogates } from "./characters.js";
-import { decodeText, XML_DECLARATION_BYTES } from "./decode.js";
+import { decodeXml } from "./decode.js";
 import { escapeHtml } from "./escape.js";
 import { checkCount, checkDepth, checkSize } from "./limits.js";
 import { isWebUrl } from "./urls.js";
@@ -39,7 +39,7 @@ const LONGEST_FOLDER = 1000;
  */
 export function parseOpml(input: Uint8Array | string): Opml {
   checkSize(input);
-  const source = new Source(decodeText(input, undefined, XML_DECLARATION_BYTES));
+  const source = new Source(decodeXml(input));
   const { text } = source;
   const root = findRoot(source);
   if (root.kind !== "opml") throw new GodwitError("not-opml", `The file is ${describe(root, text)}, not OPML.`);

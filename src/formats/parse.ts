@@ -1,6 +1,6 @@
 import { types } from "node:util";
 import { withoutLoneSurrogates } from "./characters.js";
-import { decodeText, XML_DECLARATION_BYTES } from "./decode.js";
+import { decodeXml } from "./decode.js";
 import { FeedError } from "./errors.js";
 import { readJsonFeed } from "./json-feed.js";
 import { checkSize } from "./limits.js";
@@ -41,11 +41,7 @@ export function parseFeed(document: Uint8Array | ArrayBuffer | string, options: 
     throw new FeedError("not-a-feed", "parseFeed takes a document as text or bytes. Is an await missing?");
   }
   checkSize(input, options.maxBytes);
-  const text = decodeText(
-    typeof input === "string" ? withoutLoneSurrogates(input) : input,
-    options.contentType,
-    XML_DECLARATION_BYTES,
-  );
+  const text = decodeXml(typeof input === "string" ? withoutLoneSurrogates(input) : input, options.contentType);
   const url = baseFrom(options.url?.toString());
   if (/^\s*\{\s*["}]/.test(text)) return readJsonFeed(text, text.indexOf("{"), url);
 

@@ -29,6 +29,7 @@ const FRAMES = /^(?:[^:]*:)?(?:item|entry|channel|items|feed|rss|rdf)$/i;
 // Where an element lacks its end tag, it ends before the first tag that belongs to a feed rather than to HTML.
 const FEED_TAG =
   /^(?:title|link|description|guid|id|pubdate|published|updated|author|category|enclosure|comments|content|summary|language|lastbuilddate|subtitle|tagline|copyright|rights|generator|webmaster|managingeditor|contributor|docs|ttl|url|image|item|entry|\w{2,}:.+)$/i;
+/** Either of those two. Most tags are neither, and need only this test. */
 const TELLING = new RegExp(`${FEED_TAG.source}|${FRAMES.source}`, "i");
 
 export const isEntry = ({ name }: Element): boolean =>

@@ -54,11 +54,13 @@ export function readEntry(element: Element, feed: Surroundings): Entry {
   // The body's own xml:base wins, and the content is read after the summary.
   let body: Element | undefined;
   const html = (key: string, read: Read<string>) =>
-    fields.first(key, (candidate) => {
-      const value = read(candidate);
-      if (value) body = candidate;
-      return value;
-    });
+    !fields.mayHave(key)
+      ? undefined
+      : fields.first(key, (candidate) => {
+          const value = read(candidate);
+          if (value) body = candidate;
+          return value;
+        });
   const summary =
     html("description", htmlOf) ??
     html("summary", isAtom ? atomHtmlOf : looseHtmlOf) ??

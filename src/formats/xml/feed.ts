@@ -199,8 +199,9 @@ const readCloud = (cloud: Element): Cloud | undefined =>
     protocol: attribute(cloud, "protocol"),
   });
 
-const readPaging = (fields: Fields, links: Link[]): Paging | undefined =>
-  compactOrNone({
+function readPaging(fields: Fields, links: Link[]): Paging | undefined {
+  if (!fields.uses("fh") && links.every(({ rel }) => rel === "alternate" || rel === "self")) return undefined;
+  return compactOrNone({
     first: linkTo(links, "first"),
     last: linkTo(links, "last"),
     next: linkTo(links, "next"),
@@ -211,6 +212,7 @@ const readPaging = (fields: Fields, links: Link[]): Paging | undefined =>
     complete: fields.first("fh:complete", () => true),
     archive: fields.first("fh:archive", () => true),
   });
+}
 
 function endingOf(fields: Fields): Feed["ended"] {
   if (fields.text("itunes:complete")?.toLowerCase() === "yes") return "itunes:complete";

@@ -34,7 +34,7 @@ const bitOf = (key: string): number => 1 << (key.length * 5 + key.charCodeAt(key
 /** The children of an element, by key. */
 export class Fields {
   private keyBits = 0;
-  private hasPrefixes = false;
+  hasPrefixes = false;
 
   constructor(
     private readonly children: readonly Element[],
@@ -56,7 +56,8 @@ export class Fields {
     return this.hasPrefixes && this.children.some(({ name }) => name.prefix === prefix);
   }
 
-  private mayHave(key: string): boolean {
+  /** False only where there is no such element. */
+  mayHave(key: string): boolean {
     return (this.keyBits & bitOf(key)) !== 0;
   }
 
@@ -77,7 +78,7 @@ export class Fields {
   /** As `first`, for several keys in order of preference. */
   best<T>(keys: readonly string[], read: Read<T>): T | undefined {
     for (const key of keys) {
-      const value = this.first(key, read);
+      const value = this.mayHave(key) ? this.first(key, read) : undefined;
       if (value !== undefined) return value;
     }
     return undefined;

@@ -8,6 +8,7 @@ const SEMICOLON = 59;
 const bytes = Buffer.alloc(2 * (PIECE + 3));
 const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 const unit = (index: number): number => view.getUint16(2 * index, true);
+const pair = (index: number): number => view.getInt32(2 * index, true);
 const setUnit = (index: number, code: number): void => view.setUint16(2 * index, code, true);
 
 /**
@@ -35,7 +36,14 @@ function decodePiece(written: string): string | undefined {
   // This ends the loops below, which so need no test for the end.
   setUnit(length, AMPERSAND);
   for (let from = 0, to = 0; ; ) {
-    for (let code = unit(from++); code !== AMPERSAND; code = unit(from++)) setUnit(to++, code);
+    // Two characters a step.
+    for (let two = pair(from); (two & 0xffff) !== AMPERSAND && two >>> 16 !== AMPERSAND; two = pair(from)) {
+      view.setInt32(2 * to, two, true);
+      from += 2;
+      to += 2;
+    }
+    if (unit(from) !== AMPERSAND) setUnit(to++, unit(from++));
+    from++;
     if (from > length) return bytes.toString("utf16le", 0, 2 * to);
     const first = unit(from);
     // Nine in ten are "lt;" or "gt;".

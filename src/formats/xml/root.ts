@@ -2,7 +2,7 @@ import { spells } from "./attributes.js";
 import { createElement, type Element, readDocument } from "./elements.js";
 import { Scope } from "./namespaces.js";
 import type { Source } from "./source.js";
-import type { StartTag } from "./tag.js";
+import { type StartTag, skipSpace } from "./tag.js";
 
 const ROOTS = ["rss", "feed", "rdf", "channel", "entry", "opml", "redirect"] as const;
 const HTML_TAG =
@@ -22,7 +22,11 @@ export type Root = XmlRoot | { kind: "html" | "empty" | "other"; element?: undef
 export function readRoot({ element, selfClosing }: XmlRoot, onEntry: (entry: Element) => void): void {
   const { text, repairs } = element.source;
   const end = selfClosing ? element.start : readDocument(element, onEntry);
-  if (end >= 0 && /[^\s>]/.test(text.slice(end).replace(/<!--.*?(?:-->|$)|<\?.*?(?:\?>|$)/gs, "")))
+  if (
+    end >= 0 &&
+    skipSpace(text, end) < text.length &&
+    /[^\s>]/.test(text.slice(end).replace(/<!--.*?(?:-->|$)|<\?.*?(?:\?>|$)/gs, ""))
+  )
     repairs.note("junk-after-root", end);
 }
 

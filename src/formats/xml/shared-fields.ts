@@ -66,6 +66,7 @@ const isSamePerson = ({ name, email }: Person, other: Person): boolean =>
 export function readPeople(fields: Fields, keys: readonly string[]): Person[] {
   const people: Person[] = [];
   for (const key of keys) {
+    if (!fields.mayHave(key)) continue;
     // Within one kind of element, two of a name are two people.
     const earlier = Math.min(people.length, 20);
     for (const element of fields.all(key)) {
@@ -94,6 +95,7 @@ const BORROWED_CATEGORIES = ["atom:category", "dc:subject", "media:category"];
 
 export function readCategories(fields: Fields): Category[] {
   const categories = fields.each("category", categoryOf);
+  if (!fields.hasPrefixes) return categories;
   for (const key of BORROWED_CATEGORIES) addCategories(categories, fields.each(key, categoryOf));
   if (fields.all("itunes:category").length > 0) {
     const terms = readItunesCategories(fields).flatMap(({ text, subcategories }) => [text, ...subcategories]);

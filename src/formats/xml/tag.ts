@@ -88,6 +88,6 @@ function readRequoted(text: string, at: number, nameEnd: number, end: number): R
 
 export function skipSpace(text: string, from: number): number {
   let at = from;
-  while (text.charCodeAt(at) <= 32) at++;
+  while (at < text.length && text.charCodeAt(at) <= 32) at++;
   return at;
 }
