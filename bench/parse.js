@@ -16,6 +16,7 @@ const workloads = [
   ["Atom, 100 KB, ASCII", { shape: "Atom", size: 1e5, ascii: true }],
   ["Atom, 2 MB", { shape: "Atom", size: 2e6 }],
   ["podcast, 20 MB", { shape: "podcast", size: 2e7 }],
+  ["JSON Feed, 100 KB", { shape: "JSON", size: 1e5 }],
 ];
 const folder = process.argv[2];
 if (folder) {
@@ -31,8 +32,11 @@ for (const [name, workload] of workloads) {
   // Each parser's best round counts. The first rounds warm the code, and taking turns spreads other load evenly.
   const speeds = [0, 0, 0];
   for (let round = 0; round < 5; round++) {
-    for (const [index, parser] of parsers.entries())
+    for (const [index, parser] of parsers.entries()) {
+      // rss-parser reads no JSON.
+      if (workload.shape === "JSON" && NAMES[index] === "rss-parser") continue;
       speeds[index] = Math.max(speeds[index], await parser.call("speed"));
+    }
   }
   const [own, ...peers] = speeds;
   rows.push([name, ...speeds.map((value) => value.toFixed(0)), (own / Math.max(...peers)).toFixed(1)]);

@@ -40,6 +40,11 @@ const SHAPES = {
   <content type="html">${escaped(body(length))}</content>
 </entry>\n`,
   ],
+  JSON: [
+    (items) => `{"version":"https://jsonfeed.org/version/1.1","title":"${words(3)}","items":[${items.slice(1)}]}`,
+    (n, length) =>
+      `,${JSON.stringify({ id: `${n}`, url: `https://example.org/${n}`, title: words(6), date_published: date(n), content_html: body(length) })}`,
+  ],
   podcast: [
     rss,
     (n) =>

@@ -40,8 +40,8 @@ export interface Reader {
   /** The subscriptions and their folders, without credentials. */
   exportOpml(): Promise<string>;
 
-  /** By folder, then title. */
-  feeds(options?: { withNotices?: boolean }): Promise<T.Subscription[]>;
+  /** By folder, then title. `ids` picks some, and leaves out those that are unknown. */
+  feeds(options?: { withNotices?: boolean; ids?: number[] }): Promise<T.Subscription[]>;
   /** The id of a feed that was merged into another, and a former URL, lead to today's subscription. */
   feed(feed: T.FeedRef): Promise<T.Subscription>;
   edit(feed: T.FeedRef, changes: T.SubscriptionChanges): Promise<T.Subscription>;

@@ -60,9 +60,14 @@ const sortKey = ({ folder, title }: Subscription) => `${folder ?? ""}\0${title}`
 
 export async function feeds(
   { store, userId }: Context,
-  options: { withNotices?: boolean } = {},
+  { withNotices, ids }: { withNotices?: boolean; ids?: number[] } = {},
 ): Promise<Subscription[]> {
-  const stored = await shownSubscriptions(store, userId, options.withNotices ? ["feed", "notices"] : ["feed"]);
+  const stored = await shownSubscriptions(
+    store,
+    userId,
+    withNotices ? ["feed", "notices"] : ["feed"],
+    ids?.filter(Number.isSafeInteger),
+  );
   const keyed = stored.map(toSubscription).map((subscription) => ({ subscription, key: sortKey(subscription) }));
   return keyed.sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key))).map(({ subscription }) => subscription);
 }

@@ -12,6 +12,8 @@ export const acceptsGzip = (c: Context): boolean =>
 export async function sendText(c: Context, text: string, type = "application/json"): Promise<Response> {
   const headers = { "Content-Type": type, Vary: "Accept-Encoding" };
   if (text.length < 1500 || !acceptsGzip(c)) return c.body(text, 200, headers);
-  const bytes = text.length < 100_000 ? gzipSync(text, { level: 1 }) : await gzipLater(text, { level: 1 });
+  // Each chunk of the result waits for a turn of the event loop, which a refresh makes long.
+  const options = { level: 1, chunkSize: Math.min(text.length, 1 << 20) };
+  const bytes = text.length < 100_000 ? gzipSync(text, options) : await gzipLater(text, options);
   return c.body(bytes, 200, { ...headers, "Content-Encoding": "gzip" });
 }

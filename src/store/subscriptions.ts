@@ -108,12 +108,18 @@ const SHOWN = [
 export type ShownSubscription = Pick<StoredSubscription, (typeof SHOWN)[number]>;
 
 /** As `subscriptionsOf`, with only what users see: each column of a long list costs time. */
-export async function shownSubscriptions({ db }: Session, userId: number, roles: Row["role"][]) {
+export async function shownSubscriptions(
+  { db, dialect }: Session,
+  userId: number,
+  roles: Row["role"][],
+  ids?: number[],
+) {
   const rows = await db
     .selectFrom("subscriptions")
     .select(SHOWN)
     .where("userId", "=", userId)
     .where("role", "in", roles)
+    .$if(ids !== undefined, (query) => query.where(dialect.oneOf("id", ids ?? [])))
     .orderBy("id")
     .execute();
   return rows.map(

@@ -21,7 +21,7 @@ test("the outcomes of a refresh do not keep its documents in memory", async () =
 });
 
 test("documents get their turn in order, as far as there is room", async () => {
-  const room = new Room(10);
+  const room = new Room(() => 10);
   const admitted = [];
   const [first, second, third] = [6, 6, 2].map((size, index) => {
     const turn = new Turn(room);
@@ -35,5 +35,5 @@ test("documents get their turn in order, as far as there is room", async () => {
   expect(admitted).toEqual([0, 1, 2]);
   second.release();
   third.release();
-  await new Turn(room).take(10);
+  await new Turn(room).take(11);
 });

@@ -4,10 +4,7 @@ import { NO_ARRIVALS } from "../../lifecycle/arrivals.js";
 import { type Committed, commitPlans, type Planned } from "../commit.js";
 import type { Context } from "../context.js";
 
-/** Large transactions index more cheaply, but a user's mark waits for the one under way. */
-const ENTRIES_PER_BATCH = { alone: 750, inUse: 75 };
-/** Seconds after a call for which the reader counts as in use. */
-const IN_USE = 10;
+const ENTRIES_PER_BATCH = 750;
 
 interface Waiting {
   planned: Planned;
@@ -20,7 +17,6 @@ const hasDocument = (waiting?: Waiting) => waiting?.planned.plan.arrivals !== NO
 /** Plans that are ready together share a transaction, and so one flush to the disk and one of the search index. */
 export function batchedCommit(context: Context): (planned: Planned) => Promise<Committed | undefined> {
   const queue: Waiting[] = [];
-  const start = process.uptime();
   let draining = false;
 
   async function commit(batch: Waiting[]): Promise<void> {
@@ -41,11 +37,10 @@ export function batchedCommit(context: Context): (planned: Planned) => Promise<C
     // Documents are let in together, so their plans are all ready before the event loop turns.
     await (hasDocument(queue[0]) ? new Promise((resolve) => process.nextTick(resolve)) : setImmediate());
     while (queue.length > 0) {
-      const isInUse = context.use.at > Math.max(start, process.uptime() - IN_USE);
       let entries = 0;
       const full = queue.findIndex(({ planned: { plan } }) => {
         entries += plan.arrivals.add.length + plan.arrivals.update.length;
-        return entries >= ENTRIES_PER_BATCH[isInUse ? "inUse" : "alone"];
+        return entries >= ENTRIES_PER_BATCH;
       });
       await commit(queue.splice(0, full < 0 ? queue.length : full + 1));
       if (queue.length > 0) await setImmediate();

@@ -19,11 +19,9 @@ import { type Group, planAndCommit, questionFor, type Run, takeTrail } from "./p
 import { supplyFor } from "./supply.js";
 import { count, emptyTally } from "./tally.js";
 import { followTrail } from "./trail.js";
-import { Room, Turn } from "./turns.js";
+import { type Room, roomFor, Turn } from "./turns.js";
 
 const OFFLINE = "This machine's network seems to be down.";
-/** Bytes of documents that may be parsed and not yet stored. More make larger, cheaper transactions, and a larger heap. */
-const UNSTORED = 1_500_000;
 const WITNESSES = 3;
 const UNSTAR_GRACE = 60 * MINUTE;
 
@@ -41,7 +39,7 @@ export const noLoad = (context: Context): Load => ({
   polls: 0,
   claimedAt: -Infinity,
   commit: batchedCommit(context),
-  room: new Room(UNSTORED),
+  room: roomFor(context),
 });
 
 export async function refresh(context: Context, options: RefreshOptions = {}): Promise<RefreshResult> {

@@ -1,13 +1,13 @@
-/** Lets in holders in the order in which they come, as long as their sizes fit. */
+import type { Context } from "../context.js";
+
+/** Lets in holders in the order in which they come, as long as their sizes fit. One always fits. */
 export class Room {
   readonly #inside = new Map<Turn, number>();
   readonly #waiting = new Map<Turn, { size: number; admit(): void }>();
-  #free: number;
+  #taken = 0;
   #soon: NodeJS.Immediate | undefined;
 
-  constructor(size: number) {
-    this.#free = size;
-  }
+  constructor(private readonly size: () => number) {}
 
   enter(turn: Turn, size: number): Promise<void> {
     return new Promise((admit) => {
@@ -19,7 +19,7 @@ export class Room {
   leave(turn: Turn): void {
     this.#waiting.get(turn)?.admit();
     this.#waiting.delete(turn);
-    this.#free += this.#inside.get(turn) ?? 0;
+    this.#taken -= this.#inside.get(turn) ?? 0;
     this.#inside.delete(turn);
     this.#admitSoon();
   }
@@ -32,16 +32,30 @@ export class Room {
   #admit(): void {
     this.#soon = undefined;
     for (const [turn, { size, admit }] of this.#waiting) {
-      if (size > this.#free) return;
+      if (this.#inside.size > 0 && this.#taken + size > this.size()) return;
       this.#waiting.delete(turn);
       this.#inside.set(turn, size);
-      this.#free -= size;
+      this.#taken += size;
       admit();
     }
   }
 }
 
-const forOneLarge = new Room(1);
+/**
+ * Bytes of documents that may be parsed and not yet stored. More make larger and cheaper transactions, but also a
+ * larger heap, and longer waits for users.
+ */
+const UNSTORED = { alone: 1_500_000, inUse: 150_000 };
+/** Seconds after a call for which the reader counts as in use. */
+const IN_USE = 10;
+
+/** The room for a refresh or a worker that starts now. */
+export function roomFor({ use }: Context): Room {
+  const start = process.uptime();
+  return new Room(() => (use.at > Math.max(start, process.uptime() - IN_USE) ? UNSTORED.inUse : UNSTORED.alone));
+}
+
+const forOneLarge = new Room(() => 1);
 
 /**
  * The right to hold a document in memory until it is stored. Large ones are taken one at a time, and others as far

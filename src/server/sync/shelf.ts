@@ -19,9 +19,9 @@ function keptFeed(origin: string, unread = 0): AppFeed {
   return { id: KEPT, title, url, siteUrl: url, folder: null, unread, lastPollAt: null, builtIn: true };
 }
 
-async function subscribed({ reader, origin }: Call): Promise<AppFeed[]> {
+async function subscribed({ reader, origin }: Call, ids?: number[]): Promise<AppFeed[]> {
   const url = `${origin}/notices`;
-  return (await reader.feeds({ withNotices: true })).map((feed) =>
+  return (await reader.feeds({ withNotices: true, ids })).map((feed) =>
     feed.builtIn ? { ...feed, url, siteUrl: url } : feed,
   );
 }
@@ -61,18 +61,11 @@ async function entriesAsAsked(reader: Reader, ids: number[]): Promise<FullEntry[
   return ids.flatMap((id) => byId.get(id) ?? []);
 }
 
-/** A few feeds are quicker to look up than all are to list. */
-async function feedsOf(call: Call, entries: FullEntry[]): Promise<AppFeed[]> {
-  const ids = [...new Set(entries.map(({ feedId }) => feedId))];
-  if (ids.length > 50) return subscribed(call);
-  const found = await Promise.all(ids.map((id) => unlessGone(call.reader.feed(id))));
-  return found.every((feed) => feed !== undefined) ? found : subscribed(call);
-}
-
 /** In the order given. Unknown ids are left out, as is a removed feed's entry that has lost its star. */
 export async function appEntries(call: Call, given: number[]): Promise<AppEntry[]> {
   const entries = await entriesAsAsked(call.reader, [...new Set(given)]);
-  const feeds = new Map((await feedsOf(call, entries)).map((feed) => [feed.id, feed]));
+  const ids = entries.map(({ feedId }) => feedId);
+  const feeds = new Map((await subscribed(call, ids)).map((feed) => [feed.id, feed]));
   return entries.flatMap((entry) => {
     const feed = feeds.get(entry.feedId);
     if (!feed) return entry.starred ? { feed: keptFeed(call.origin), ...entry } : [];
