@@ -94,7 +94,7 @@ export function publicationRoutes() {
     route(
       "GET /publications/{name}/posts",
       {
-        summary: "A published feed's entries, newest first",
+        summary: "A published feed's entries, newest first. `limit` is 50 unless given",
         query: z.strictObject({ limit: idInText.max(1000), cursor: z.string() }).partial(),
         answer: z.object({ items: z.array(post), cursor: maybeText }),
       },

@@ -21,7 +21,7 @@ export function queryRoutes() {
     route(
       "GET /queries/preview",
       {
-        summary: "What a query matches today",
+        summary: "What a query matches today. `limit` is 10 unless given",
         query: z.strictObject({ query, limit: idInText.max(100).optional() }),
         answer: z.object({ count: z.int(), unread: z.int(), items: z.array(entrySummary) }),
       },
