@@ -34,7 +34,7 @@ const SYNTAX_FAULTS: Partial<Record<WarningCode, string>> = {
   "bare-less-than": "This < starts no tag. Write &lt;.",
   "unescaped-html": "This HTML is not escaped. Escape it, or put it in CDATA.",
   "undeclared-prefix": "This namespace prefix is not declared. Add its xmlns attribute to the root element.",
-  "bad-attribute": "This attribute is not properly quoted. Put its value in quotes.",
+  "bad-attribute": "This attribute is not properly written. Put a plain space before it, and its value in quotes.",
   "unclosed-element": "This element has no end tag. Add one.",
   "unclosed-section": "This CDATA section or comment is not closed. Close it.",
   "stray-end-tag": "This end tag closes nothing. Remove it.",

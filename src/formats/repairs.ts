@@ -10,7 +10,7 @@ const MESSAGES = {
   "bare-less-than": 'A "<" that starts no tag was read as text.',
   "unescaped-html": "HTML that is not escaped was read as the element's content.",
   "undeclared-prefix": "A namespace prefix is not declared, and was given its usual meaning.",
-  "bad-attribute": "An attribute is not properly quoted.",
+  "bad-attribute": "An attribute is not properly quoted or spaced.",
   "unclosed-element": "An element has no end tag.",
   "unclosed-section": "A CDATA section or comment is not closed.",
   "stray-end-tag": "An end tag that closes nothing was ignored.",

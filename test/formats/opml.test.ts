@@ -82,3 +82,8 @@ test("what is written reads back, whatever the names", () => {
     { seed: 1 },
   );
 });
+
+test("no-break spaces between attributes lose no feed", () => {
+  const text = '<opml version="2.0"><body><outline text="A" xmlUrl="https://example.org/a" /></body></opml>';
+  expect(parseOpml(text.replaceAll(" ", "\u00a0")).outlines).toEqual([{ title: "A", url: "https://example.org/a" }]);
+});

@@ -298,6 +298,11 @@ describe("repairs", () => {
   });
 });
 
+test("no-break spaces between attributes are read as spaces, with a warning", () => {
+  const feed = parseFeed(atom('<entry><link\u00a0rel="alternate"\u00a0href="https://example.org/a"/></entry>'));
+  expect([feed.entries[0].url, codes(feed)]).toEqual(["https://example.org/a", ["bad-attribute"]]);
+});
+
 describe("encodings", () => {
   const text = (label) => `<?xml version="1.0" encoding="${label}"?>\n${rss("<title>Crème\nbrûlée</title>")}`;
   test.each([

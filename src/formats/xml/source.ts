@@ -2,7 +2,7 @@ import { decodeReferences, findControl, isOrdinary, withoutControls } from "../c
 import { Repairs } from "../repairs.js";
 import { spells } from "./attributes.js";
 import { decodeSound } from "./references.js";
-import { readRestOfTag, type StartTag, skipSpace } from "./tag.js";
+import { NO_BREAK_SPACE, readRestOfTag, type StartTag, skipSpace } from "./tag.js";
 
 const NOT_XML = /&(?![lg]t;|amp;|quot;|apos;|#\d+;|#x[\da-fA-F]+;)(\w{1,32};)?/;
 
@@ -87,7 +87,7 @@ export class Source {
     if (nameEnd - at > LONGEST_NAME) return undefined;
     const next = text.charCodeAt(nameEnd);
     if (next === 62) return { nameEnd, attributes: undefined, selfClosing: false, end: nameEnd + 1 };
-    if (next > 32 && next !== 47) return undefined;
+    if (next > 32 && next !== 47 && next !== NO_BREAK_SPACE) return undefined;
 
     // XML allows no "<" in a tag, and stopping there keeps a lost quote from swallowing the document.
     const limit = this.nextTag(nameEnd);

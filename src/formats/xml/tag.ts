@@ -17,6 +17,9 @@ interface Rest {
   end: number;
 }
 
+/** It stands between attributes in what was copied from a web page. */
+export const NO_BREAK_SPACE = 0xa0;
+
 const WELL_QUOTED = /^<[^\s>]+(?:\s+[^\s<>="']+\s*=\s*(?:"[^"]*"|'[^']*'))*\s*\/?>$/;
 
 /** Reads the tag at `at` from the end of its name on, and repairs its quotes. Undefined where it does not end. */
@@ -35,7 +38,8 @@ function readAttributes(text: string, from: number, limit: number): Rest | undef
   for (let at = from; at < limit; ) {
     let code = text.charCodeAt(at++);
     if (code === 62) return { attributes, isSound, end: at };
-    if (code <= 32 || code === 47) continue;
+    if (code === NO_BREAK_SPACE) isSound = false;
+    if (code <= 32 || code === 47 || code === NO_BREAK_SPACE) continue;
     const start = at - 1;
     for (code = text.charCodeAt(at); code > 32 && code !== 61 && code !== 47 && code !== 62 && at < limit; )
       code = text.charCodeAt(++at);
