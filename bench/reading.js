@@ -55,6 +55,8 @@ async function prepare(site) {
 
 const site = startProcess(fileURLToPath(new URL("reading/site.js", import.meta.url)));
 const filledAt = await prepare(await site.call("listen"));
+// Or the first requests would compete with writing the fill to the disk.
+if (process.platform !== "win32") execFileSync("sync");
 const password = (await runCommand(database, "user", "token", "owner")).trim();
 const server = await serve(database);
 const send = ({ scheme = "Bearer ", ...rest }) =>
