@@ -1,5 +1,5 @@
 import { decodeHTMLStrict } from "entities/decode";
-import { runOf } from "./scan.js";
+import { runOf } from "../scan.js";
 
 // Characters that XML forbids, and that databases and terminals choke on.
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is looked for

@@ -1,7 +1,7 @@
+import { runOf } from "../scan.js";
 import { foldCharacter } from "./characters.js";
 
-// Eight characters a step take half the time of one.
-const ASCII = new RegExp(`(?:${"[^\\x80-\\uffff]".repeat(8)})*[^\\x80-\\uffff]*`, "y");
+const asciiUntil = runOf("^\\x80-\\uffff");
 const WORD = /[0-9a-z\u0080-\uffff]+/g;
 
 /** After this many ASCII characters in a row, searching for the next other one beats copying. */
@@ -22,9 +22,7 @@ export function foldText(text: string): string {
   let at = 0;
   let inSingle = false;
   for (;;) {
-    ASCII.lastIndex = at;
-    ASCII.test(text);
-    const start = ASCII.lastIndex;
+    const start = asciiUntil(text, at);
     if (inSingle && (start > at || start === text.length)) {
       folded += " ";
       inSingle = false;

@@ -1,5 +1,5 @@
+import { runOf } from "../../scan.js";
 import { htmlToText } from "../html-text.js";
-import { runOf } from "../scan.js";
 import type { EntryInput, FeedInput, WrittenFeed } from "./input.js";
 import { rfc3339 } from "./times.js";
 import { absolute, whole } from "./values.js";

@@ -1,4 +1,4 @@
-import { runOf } from "../scan.js";
+import { runOf } from "../../scan.js";
 
 export const NAMESPACES = {
   atom: "http://www.w3.org/2005/Atom",

@@ -63,7 +63,6 @@ const forOneLarge = new Room(() => 1);
  */
 export class Turn {
   #large: Promise<void> | undefined;
-  #isTaken = false;
 
   constructor(private readonly room?: Room) {}
 
@@ -73,14 +72,12 @@ export class Turn {
   };
 
   take(bytes: number): Promise<void> | undefined {
-    this.#isTaken = true;
     return this.room?.enter(this, bytes);
   }
 
   release(): void {
     if (this.#large) forOneLarge.leave(this);
-    if (this.#isTaken) this.room?.leave(this);
+    this.room?.leave(this);
     this.#large = undefined;
-    this.#isTaken = false;
   }
 }
