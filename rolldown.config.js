@@ -4,7 +4,7 @@ import { defineConfig } from "rolldown";
 export default defineConfig({
   input: { godwit: "src/cli/main.ts" },
   platform: "node",
-  external: /^(?!kysely$|commander$)[@a-z]/,
+  external: /^(?!kysely$|commander$|get-east-asian-width$)[@a-z]/,
   output: {
     dir: "dist/bin",
     cleanDir: true,
@@ -15,6 +15,7 @@ export default defineConfig({
     chunkFileNames: "[name]-[hash].cjs",
     // Names stay, for stack traces.
     minify: { mangle: false },
-    postFooter: "// May hold parts of Kysely and Commander, whose MIT licences are in their packages.",
+    postFooter:
+      "// May hold parts of Kysely, Commander and get-east-asian-width, whose MIT licences are in their packages.",
   },
 });

@@ -5,3 +5,6 @@ export interface Credentials {
   username: string;
   password: string;
 }
+
+/** Phones capitalise a name and add a space after it. */
+export const foldUserName = (name: string): string => name.trim().normalize("NFKC").toLowerCase();

@@ -1,3 +1,5 @@
+import { getSystemErrorMap } from "node:util";
+
 /** Every failure that Godwit foresees. `code` is stable; `message` is one line for the user. */
 export class GodwitError extends Error {
   override readonly name: string = "GodwitError";
@@ -18,3 +20,12 @@ export const isDatabaseTrouble = (error: unknown): boolean =>
   error instanceof GodwitError && error.code.startsWith("database-");
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** The operating system's words for its error, without the call and the path that Node adds. */
+export const systemReason = (error: unknown): string | undefined =>
+  getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
+
+export function fileError(action: "read" | "write", file: string, cause: unknown): GodwitError {
+  const message = `Cannot ${action} ${file}: ${systemReason(cause) ?? messageOf(cause)}.`;
+  return new GodwitError(action === "read" ? "unreadable-file" : "unwritable-file", message, { cause });
+}

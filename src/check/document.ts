@@ -118,6 +118,7 @@ function checkFormat(feed: Feed, text: string, isMalformed: boolean, context: Co
     if (!isMalformed) context.report("malformed", place, fault);
     isMalformed = true;
   });
+  if (!top) return undefined;
   const root = top.find(({ name }) => (feed.format === "atom" ? ["feed"] : ["rss", "RDF"]).includes(name));
   if (root) return (feed.format === "atom" ? checkAtom : checkRss)(root, feed.version, context);
   context.report(

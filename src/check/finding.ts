@@ -62,7 +62,8 @@ export type Report = (code: FindingCode, place: Place, message: string) => void;
 const MOST_OF_A_KIND = 10;
 
 /** Text from a feed or server, fit to stand in a message. */
-export const quote = (text: unknown): string => `"${shorten(String(text), 120)}"`;
+export const quote = (text: unknown): string =>
+  `"${shorten(typeof text === "string" ? text : `${JSON.stringify(text)}`, 120)}"`;
 
 /** A URL without credentials, and without the query, where paid feeds carry their secret. */
 export const shown = (url: string): string => url.replace(/\?.*/s, "?…").replace(/(?<=^\w+:\/\/)[^/]*@/, "");

@@ -14,6 +14,9 @@ export interface Element {
   place: Place;
 }
 
+/** The tokenizer's time for a tag grows with the number of open ones. */
+const DEEPEST = 1000;
+
 const PREFIXES = new Map(Object.entries(NAMESPACES).map(([prefix, uri]) => [uri, prefix]));
 
 export const child = (parent: Element | undefined, name: string): Element | undefined =>
@@ -24,8 +27,11 @@ export const childrenNamed = (parent: Element | undefined, ...names: string[]): 
 
 const FORBIDDEN_REFERENCE = /^&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01])|x0*(?:[0-8bcef]|1[\da-f]));/i;
 
-/** The document's top-level elements. `onFault` hears of bad XML that `parseFeed` reads without a repair. */
-export function readTree(text: string, onFault: (place: Place, message: string) => void): Element[] {
+/**
+ * The document's top-level elements, or nothing where they nest too deeply to be read. `onFault` hears of bad XML
+ * that `parseFeed` reads without a repair.
+ */
+export function readTree(text: string, onFault: (place: Place, message: string) => void): Element[] | undefined {
   const top: Element[] = [];
   const open: { element: Element; declared: string[] }[] = [];
   const scopes = new Map<string, string[]>();
@@ -68,7 +74,9 @@ export function readTree(text: string, onFault: (place: Place, message: string) 
         attributeCount = 0;
         const element = { name, namespace, attributes, text: "", children: [], place };
         (open.at(-1)?.element.children ?? top).push(element);
-        open.push({ element, declared });
+        if (open.push({ element, declared }) <= DEEPEST) return;
+        onFault(place, `More than ${DEEPEST} elements are open here. Close them, or escape the HTML.`);
+        parser.pause();
       },
       ontext(data) {
         const element = open.at(-1)?.element;
@@ -93,5 +101,5 @@ export function readTree(text: string, onFault: (place: Place, message: string) 
     { xmlMode: true },
   );
   parser.end(text);
-  return top;
+  return open.length > DEEPEST ? undefined : top;
 }

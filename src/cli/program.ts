@@ -49,12 +49,18 @@ const GROUPS: Record<string, Record<string, Loader>> = {
   },
 };
 
+const plainly = (message: string) =>
+  message
+    .replace(/^error: /, "")
+    .replace(/^command-argument value ('.*') is invalid for argument '(.*)'/, "$1 is not a $2")
+    .replace(/^unknown command '.*'(?=\s*$)/, "$&. To list them: godwit --help");
+
 const withGlobalOptions = (command: Command) =>
   command
     .option("--db <path|url>", "a SQLite file or postgres:// URL (default: GODWIT_DB, or a file in your data folder)")
     .option("--user <name>", "act as this user (default: owner)")
     .option("--json", "print one JSON value")
-    .configureOutput({ outputError: (text) => complain(text.replace(/^error: /, "")) })
+    .configureOutput({ outputError: (text) => complain(plainly(text)) })
     .exitOverride();
 
 async function buildProgram(args: string[]): Promise<{ program: Command; session: Session }> {

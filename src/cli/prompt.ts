@@ -1,4 +1,6 @@
 import { createInterface } from "node:readline";
+import { GodwitError } from "../errors.js";
+import { write } from "./output.js";
 
 /** Asks until one of the choices, or its start, is typed. Enter alone, Ctrl-C and Ctrl-D give no choice. */
 export async function choose<Choice extends string>(question: string, choices: Choice[]): Promise<Choice | undefined> {
@@ -17,4 +19,13 @@ export async function choose<Choice extends string>(question: string, choices: C
   } finally {
     terminal.close();
   }
+}
+
+export const YES = ["-y, --yes", "do not ask first on a terminal"] as const;
+
+/** Asks before what cannot be undone, and throws unless the answer is yes. */
+export async function confirm(warning: string): Promise<void> {
+  write([warning]);
+  if ((await choose("Go ahead? [y/N]", ["yes", "no"])) !== "yes")
+    throw new GodwitError("cancelled", "Nothing was changed.");
 }

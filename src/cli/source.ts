@@ -1,5 +1,6 @@
 import type { Feed } from "../formats/model.js";
-import { isUrl, readInput } from "./arguments.js";
+import { isUrl } from "./arguments.js";
+import { readInput } from "./files.js";
 import type { Session } from "./session.js";
 
 export const SOURCE = "a file, a URL with its scheme, or - for standard input";

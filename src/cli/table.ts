@@ -1,3 +1,4 @@
+import { eastAsianWidth } from "get-east-asian-width";
 import { type Line, plain, type Span, type Style, styled } from "./output.js";
 
 export interface Column<Row> {
@@ -15,16 +16,16 @@ const GAP = "  ";
 // Latin, Greek, Cyrillic and common punctuation: one cell each.
 const NARROW = /^[ -~\u00a0-\u00ac\u00ae-\u02ff\u0370-\u0482\u2010-\u2027]*$/;
 const INVISIBLE = /^[\p{Mn}\p{Me}\p{Cf}]+$/u;
-// Unicode's East Asian Wide and Fullwidth blocks, and emoji.
-const WIDE =
-  /^[\u1100-\u115f\u2e80-\u303e\u3041-\ua4cf\ua960-\ua97f\uac00-\ud7a3\uf900-\ufaff\ufe10-\ufe19\ufe30-\ufe6f\uff01-\uff60\uffe0-\uffe6\u{20000}-\u{3fffd}\p{Emoji_Presentation}]|^\p{Emoji}\ufe0f/u;
+const EMOJI = /^(?:\p{Emoji_Presentation}|\p{Emoji}\ufe0f)/u;
 
 // A flag, or a character with what attaches to it. Intl.Segmenter would add a tenth to the command's time.
 const GLYPH = /\p{RI}{2}|.(?:[\p{Mn}\p{Me}\u1160-\u11ff]|\p{EMod}|\u200d\p{Emoji})*/gsu;
 
+const cellsOf = (glyph: string) =>
+  INVISIBLE.test(glyph) ? 0 : EMOJI.test(glyph) ? 2 : eastAsianWidth(glyph.codePointAt(0) ?? 0);
+
 /** Each character as the eye sees it, with the cells that it takes. */
-const glyphs = (text: string) =>
-  (text.match(GLYPH) ?? []).map((glyph) => [glyph, INVISIBLE.test(glyph) ? 0 : WIDE.test(glyph) ? 2 : 1] as const);
+const glyphs = (text: string) => (text.match(GLYPH) ?? []).map((glyph) => [glyph, cellsOf(glyph)] as const);
 
 /** The cells that text takes in a terminal. */
 export function widthOf(text: string): number {
@@ -94,9 +95,9 @@ export function table<Row>(rows: Row[], columns: Column<Row>[], room = terminalW
   });
 }
 
-/** Breaks a line at spaces, keeping its indentation. A longer word, such as a URL, stays whole. */
+/** Breaks a line at spaces, keeping its indentation up to half the width. A longer word, such as a URL, stays whole. */
 export function wrap(line: string, width: number): string[] {
-  const indent = /^ */.exec(line)?.[0] ?? "";
+  const indent = /^ */.exec(line)?.[0].slice(0, width / 2) ?? "";
   const lines: string[] = [];
   let current = "";
   let used = 0;

@@ -2,6 +2,9 @@ import { getEncoding } from "encoding-sniffer/sniffer";
 import { decode } from "iconv-lite";
 import { FeedError } from "./errors.js";
 
+/** What stands for bytes that are not valid in the encoding. */
+export const GARBLED = "\ufffd";
+
 /**
  * Turns a feed, OPML file or web page into text. A byte order mark counts first, then the charset of
  * `contentType`, then the document's own declaration, if that is in the first `sniffBytes`. The default is UTF-8.

@@ -1,6 +1,6 @@
 import { GodwitError } from "../errors.js";
 import { withoutControls, withoutLoneSurrogates } from "./characters.js";
-import { decodeXml } from "./decode.js";
+import { decodeXml, GARBLED } from "./decode.js";
 import { escapeHtml } from "./escape.js";
 import { checkCount, checkDepth, checkSize } from "./limits.js";
 import { isWebUrl } from "./urls.js";
@@ -26,6 +26,8 @@ export interface Opml {
   outlines: Outline[];
   /** Lines that name no feed that can be fetched, each with the reason. */
   skipped: { title?: string; reason: string }[];
+  /** What is wrong with the file as a whole. */
+  warnings: string[];
 }
 
 const MINIFLUX = "https://miniflux.app/opml";
@@ -44,7 +46,7 @@ export function parseOpml(input: Uint8Array | string): Opml {
   const root = findRoot(source);
   if (root.kind !== "opml") throw new GodwitError("not-opml", `The file is ${describe(root, text)}, not OPML.`);
 
-  const opml: Opml = { outlines: [], skipped: [] };
+  const opml: Opml = { outlines: [], skipped: [], warnings: [] };
   const marks = readMarks(source, root.element.start, opml);
   let unclosed = marks.reduce((sum, mark) => sum + (mark === "end" ? -1 : Number(!mark.selfClosing)), 0);
   /** For each open outline, the folder of what is inside it. */
@@ -64,7 +66,10 @@ export function parseOpml(input: Uint8Array | string): Opml {
     checkDepth(folders.push(outer && label ? `${outer}/${label}`.slice(0, LONGEST_FOLDER) : (label ?? outer)));
   }
   if (!root.selfClosing && !/<\/(?:body|opml)/i.test(text)) {
-    opml.skipped.push({ reason: "The file is cut off: feeds may be missing." });
+    opml.warnings.push("The file is cut off: feeds may be missing.");
+  }
+  if (text.includes(GARBLED)) {
+    opml.warnings.push("Some of the file is not valid in its encoding, so names may be garbled. Save it as UTF-8.");
   }
   const title = /<title>(?:<!\[CDATA\[([^\]<]*)|([^<]*))/i.exec(text);
   put(opml, "title", (title?.[1] ?? source.decode(title?.[2] ?? "", 0)).trim() || undefined);
@@ -105,6 +110,7 @@ function addOutline(opml: Opml, attributes: Attributes, folder: string | undefin
       isEmpty && (isFeedType || ["xmlurl", "htmlurl", "url"].some((name) => attributes.get(name) !== undefined));
     return isLeaf && skip("It has no feed address.");
   }
+  if (written.includes(GARBLED)) return skip("Its address is not valid in the file's encoding.");
   const url = written.replace(/^feed:(?=https?:)/i, "").replace(/^(?:feed|itpc|pcast):\/\//i, "http://");
   const address = /^[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:\/|$)/.test(url) ? `https://${url}` : url;
   if (!isWebUrl(address) || !URL.canParse(address)) return skip("Its address is not an http or https URL.");
@@ -126,6 +132,7 @@ function describe({ kind, element }: Root, text: string): string {
   if (kind === "empty") return "empty";
   if (text.startsWith("PK")) return "a ZIP archive";
   if (/^\s*[{[]/.test(text)) return "JSON";
+  if (/^\s*<!DOCTYPE NETSCAPE-Bookmark/i.test(text)) return "a browser's bookmarks";
   if (kind === "html") return "a web page";
   return /^\s*</.test(text) ? "another kind of XML" : "plain text or binary data";
 }

@@ -22,7 +22,7 @@ export function resume(tracked: Tracked, now: number): Change {
 export function readdress(tracked: Tracked, url: string, isPrivate: boolean, now: number): Change {
   const change = beginChange(tracked);
   const { next } = change;
-  if (url !== tracked.url) next.permanentId = null;
+  if (url !== tracked.url) Object.assign(next, { permanentId: null, lastHttpStatus: null });
   moveTo(change, url, "your edit");
   if (tracked.status !== "paused") restart(change, now);
   next.private = isPrivate;
@@ -31,12 +31,13 @@ export function readdress(tracked: Tracked, url: string, isPrivate: boolean, now
   return change;
 }
 
-export function undoMove(tracked: Tracked, formerUrl: string, now: number): Change {
+export function undoMove(tracked: Tracked, formerUrl: string, isPrivate: boolean, now: number): Change {
   const change = beginChange(tracked);
   const { next } = change;
   refuseUrl(change, tracked.url);
   if (tracked.status !== "paused") restart(change, now);
   next.url = formerUrl;
+  next.private = isPrivate;
   next.permanentId = null;
   next.memory.formerUrls = next.memory.formerUrls?.filter((url) => url !== formerUrl);
   change.history.push({

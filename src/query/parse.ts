@@ -79,6 +79,21 @@ export function parseQuery(text: string): Query {
   return query;
 }
 
+/** The search as it was typed, but for each value of `feed:` or `folder:` for which `replace` gives another. */
+export function withNames(
+  text: string,
+  kind: "feed" | "folder",
+  replace: (value: string) => string | undefined,
+): string {
+  return text.replace(TOKEN, (token, minus: string, prefix = "", quoted?: string, bare?: string) => {
+    const name = prefix.toLowerCase() === kind ? replace((quoted ?? bare ?? "").trim()) : undefined;
+    if (name === undefined) return token;
+    // Names are compared without their quotes.
+    const value = name.replace(new RegExp(`[${QUOTES}]`, "g"), " ");
+    return `${minus}${prefix}:${quoted !== undefined || /\s/.test(value) ? `"${value}"` : value}`;
+  });
+}
+
 // Typographic quotes and dashes fold to spaces, so the ones on the keyboard must too.
 const foldName = (name: string): string =>
   foldText(name)
@@ -105,3 +120,10 @@ const foldPath = (path: string): string =>
 /** Whether `folder:value` means this folder, or one that holds it: `A` names `A/B`. */
 export const namesFolder = (value: string, folder: string | null | undefined): boolean =>
   Boolean(folder) && `${foldPath(folder ?? "")}/`.startsWith(`${foldPath(value)}/`);
+
+/** What `folder:value` has to say once `folder` is called `name`, if it means that folder or one inside it. */
+export function renamedFolder(value: string, folder: string, name: string | null): string | undefined {
+  if (!namesFolder(folder, value)) return undefined;
+  const parts = (path: string) => path.split("/").filter((part) => part.trim());
+  return [...parts(name ?? ""), ...parts(value).slice(parts(folder).length)].join("/") || undefined;
+}

@@ -16,9 +16,9 @@ export async function afterArrivals(context: Context, feeds: number[], signal?: 
   if (feeds.length > 0) await catchUpOnArticles(context, signal, feeds);
 }
 
-/** What the worker does after each refresh, and at least once a minute. */
-export async function upkeep(context: Context, signal: AbortSignal): Promise<void> {
+async function renewPushes(context: Context, signal: AbortSignal): Promise<void> {
   if (context.settings.publicUrl) await (await import("./push/sync.js")).sync(context, { signal });
-  await publicationUpkeep(context, signal);
-  await catchUpOnArticles(context, signal);
 }
+
+/** What the worker does after each refresh, and at least once a minute. */
+export const UPKEEP = [renewPushes, publicationUpkeep, catchUpOnArticles];

@@ -1,11 +1,11 @@
 import { GodwitError } from "../errors.js";
-import { discoverFeeds } from "../formats/discover.js";
 import type { Feed } from "../formats/model.js";
 import { parseAddress } from "../http/url.js";
 import type { Answer, FeedAnswer } from "../lifecycle/types.js";
 import type { Context } from "./context.js";
 import { type Asked, onwardUrl, type Question } from "./polling/ask.js";
 import { watchPauses } from "./polling/pauses.js";
+import { feedsNamedBy } from "./polling/responses.js";
 import { followTrail } from "./polling/trail.js";
 import { checkLength, settlePrivate } from "./start-subscription.js";
 import type { FoundFeed } from "./types.js";
@@ -45,8 +45,7 @@ async function visit(context: Context, address: string): Promise<{ question: Que
 }
 
 function namedBy(url: string, answer: Asked): FoundFeed[] {
-  const { page } = answer;
-  const named = page ? discoverFeeds(page.body, { url: page.url, contentType: page.headers["content-type"] }) : [];
+  const named = answer.page ? feedsNamedBy(answer.page) : [];
   const feeds = named.flatMap(({ url: address, title }) => {
     const feedUrl = onwardUrl(address);
     return feedUrl ? { url: feedUrl, title } : [];

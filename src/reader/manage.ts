@@ -12,7 +12,8 @@ import { type StoredSubscription, subscriptionNames, updateSettings } from "../s
 import { writeChange } from "./commit.js";
 import type { Context } from "./context.js";
 import { renamePublishedFolder } from "./publications/folders.js";
-import { isInFolder } from "./selection.js";
+import { followRename } from "./queries/follow.js";
+import { afterRename, isInFolder } from "./selection.js";
 import { checkLength, cleanName, settlePrivate } from "./start-subscription.js";
 import { feed, findSubscription } from "./subscriptions.js";
 import type { FeedRef, HistoryLine, Subscription, SubscriptionChanges } from "./types.js";
@@ -81,9 +82,10 @@ export async function renameFolder({ store, userId }: Context, folder: string, n
     );
     if (filed.length === 0) throw new GodwitError("not-found", `There is no folder “${folder}”.`);
     await renamePublishedFolder(session, userId, folder, renamed);
+    await followRename(session, userId, folder, renamed);
     for (const subscription of filed) {
-      const below = subscription.folder?.slice(folder.length) ?? "";
-      await updateSettings(session, [subscription.id], { folder: renamed ? renamed + below : below.slice(1) || null });
+      const moved = cleanName(afterRename(subscription.folder ?? "", folder, renamed));
+      await updateSettings(session, [subscription.id], { folder: moved });
     }
   });
 }
@@ -103,5 +105,6 @@ export async function history(context: Context, ref: FeedRef): Promise<HistoryLi
 export async function undoMove(context: Context, ref: FeedRef): Promise<Subscription> {
   const from = (await history(context, ref)).find(({ undoable }) => undoable)?.from;
   if (!from) throw new GodwitError("conflict", "That feed has no move to undo.");
-  return decide(context, ref, (subscription, now) => decisions.undoMove(subscription, from, now));
+  const isPrivate = await settlePrivate(context, from);
+  return decide(context, ref, (subscription, now) => decisions.undoMove(subscription, from, isPrivate, now));
 }

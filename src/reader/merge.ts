@@ -1,10 +1,14 @@
 import { setImmediate } from "node:timers/promises";
 import { matchEntries } from "../lifecycle/matching.js";
+import { articlesOf } from "../store/articles.js";
+import { inChunks } from "../store/chunks.js";
 import { addHistory } from "../store/history.js";
 import { allKnown } from "../store/known.js";
 import { type Double, mergeSubscriptions } from "../store/merge.js";
 import type { Session } from "../store/store.js";
 import { subscriptionsAt, subscriptionsById } from "../store/subscriptions.js";
+import { keepArticle } from "./articles/keep.js";
+import { followMerge } from "./queries/follow.js";
 
 async function findDoubles(session: Session, one: number, other: number): Promise<Double[]> {
   const sought = (await allKnown(session, other)).map((known) => ({ ...known, keyedBy: "id" as const }));
@@ -21,6 +25,20 @@ async function findDoubles(session: Session, one: number, other: number): Promis
   );
 }
 
+/** An article's page may be gone by now, so it is not dropped with its entry. */
+async function handOverArticles(session: Session, userId: number, doubles: Double[]): Promise<void> {
+  await inChunks(doubles, async (chunk) => {
+    const articles = await articlesOf(
+      session,
+      chunk.flatMap(({ keep, drop }) => [keep.id, drop.id]),
+    );
+    for (const { keep, drop } of chunk) {
+      const article = articles.get(drop.id);
+      if (article && !articles.has(keep.id)) await keepArticle(session, userId, keep.id, article);
+    }
+  });
+}
+
 /** Merges the user's other subscriptions at its new address into one that has moved. Gives the ids of doubled entries. */
 export async function mergeAtNewAddress(session: Session, id: number, now: number): Promise<Set<number>> {
   const dropped = new Set<number>();
@@ -32,7 +50,9 @@ export async function mergeAtNewAddress(session: Session, id: number, now: numbe
       other.status !== "active" && other.permanentId && moved.permanentId && other.permanentId !== moved.permanentId;
     if (other.id === id || earlier) continue;
     const doubles = await findDoubles(session, id, other.id);
+    await handOverArticles(session, moved.userId, doubles);
     await mergeSubscriptions(session, moved, other, doubles);
+    await followMerge(session, moved.userId, other.id, id);
     await addHistory(
       session,
       id,

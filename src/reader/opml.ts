@@ -1,4 +1,5 @@
 import { GodwitError } from "../errors.js";
+import { GARBLED } from "../formats/decode.js";
 import { type Outline, writeOpml } from "../formats/opml.js";
 import { parseAddress } from "../http/url.js";
 import { pause } from "../lifecycle/decisions.js";
@@ -9,9 +10,11 @@ import { writeChange } from "./commit.js";
 import type { Context } from "./context.js";
 import { checkLength, cleanName, settlePrivate, startSubscription } from "./start-subscription.js";
 import { feeds } from "./subscriptions.js";
+import { checkCount, LIMITS } from "./transfer/limits.js";
 import type { Added } from "./types.js";
 
 export async function addSubscriptions(context: Context, outlines: Outline[]): Promise<Added> {
+  checkCount("feeds", outlines.length, LIMITS.feeds);
   const { store, userId } = context;
   const result: Added = { added: [], existing: [], skipped: [] };
   // An old list still names the addresses that feeds have moved from.
@@ -34,7 +37,7 @@ export async function addSubscriptions(context: Context, outlines: Outline[]): P
       const isPrivate = hosts.get(hostname) ?? settlePrivate(context, url);
       hosts.set(hostname, isPrivate);
       // Often it is the user's own name for the feed; the publisher's would replace it at the first poll.
-      const customTitle = names.title === outline.url ? null : names.title;
+      const customTitle = names.title === outline.url || names.title?.includes(GARBLED) ? null : names.title;
       return [
         {
           userId,

@@ -1,8 +1,7 @@
 import { GodwitError } from "../errors.js";
 import { nameOf } from "../lifecycle/change.js";
-import { MAX_QUERY_LENGTH, namesFeed, namesFolder, parseQuery } from "../query/parse.js";
+import { MAX_QUERY_LENGTH, namesFeed, namesFolder, parseQuery, type Query } from "../query/parse.js";
 import type { Selection } from "../store/entry-filter.js";
-import type { Session } from "../store/store.js";
 import { subscriptionIdsIn, subscriptionNames, subscriptionsOf } from "../store/subscriptions.js";
 import type { Context } from "./context.js";
 import { findSubscription } from "./subscriptions.js";
@@ -10,6 +9,10 @@ import type { EntryFilter } from "./types.js";
 
 export const isInFolder = (own: string | null, folder: string | null) =>
   own === folder || (folder !== null && own?.startsWith(`${folder}/`) === true);
+
+/** The path of a folder in `folder`, once that is called `name`. Without a name, what it held moves up. */
+export const afterRename = (own: string, folder: string, name: string | null): string =>
+  name ? name + own.slice(folder.length) : own.slice(folder.length + 1);
 
 export function wholeNumber(name: string, value: number | undefined, least = 0): number | undefined {
   if (value === undefined || (Number.isSafeInteger(value) && value >= least)) return value;
@@ -21,12 +24,17 @@ export function timeOf(name: string, date: Date | undefined): number | undefined
   return date?.getTime();
 }
 
-export async function searchOf(session: Session, userId: number, text: string): Promise<Selection["search"]> {
-  if (text.length > MAX_QUERY_LENGTH)
-    throw new GodwitError("invalid-argument", `A search may have ${MAX_QUERY_LENGTH} characters at most.`);
-  const query = parseQuery(text);
-  const namesFeeds = query.flat().some(({ kind }) => kind === "feed" || kind === "folder");
-  const feeds = namesFeeds ? await subscriptionNames(session, userId) : [];
+export function checkedQuery(text: string): Query {
+  if (text.length <= MAX_QUERY_LENGTH) return parseQuery(text);
+  throw new GodwitError("invalid-argument", `A search may have ${MAX_QUERY_LENGTH} characters at most.`);
+}
+
+/** `candidates` gives the feeds that the query may name, and is called only if it names any. */
+export async function searchOf(
+  query: Query,
+  candidates: () => ReturnType<typeof subscriptionNames>,
+): Promise<Selection["search"]> {
+  const feeds = query.flat().some(({ kind }) => kind === "feed" || kind === "folder") ? await candidates() : [];
   return {
     query,
     named: ({ kind, value }) =>
@@ -65,7 +73,8 @@ export async function selectionOf(context: Context, filter: EntryFilter): Promis
     starred,
     withNotices,
     subscriptionIds: await subscriptionsIn(context, filter),
-    search: query === undefined ? undefined : await searchOf(store, userId, query),
+    search:
+      query === undefined ? undefined : await searchOf(checkedQuery(query), () => subscriptionNames(store, userId)),
     afterId: wholeNumber("afterId", filter.afterId),
     upToId: wholeNumber("upToId", filter.upToId),
     arrivedSince: timeOf("arrivedSince", filter.arrivedSince),

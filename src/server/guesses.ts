@@ -1,4 +1,5 @@
 import ipaddr from "ipaddr.js";
+import { foldUserName } from "../credentials.js";
 import { SECOND } from "../duration.js";
 import { GodwitError } from "../errors.js";
 
@@ -35,7 +36,7 @@ function networkOf(client: string): string {
 
 function allowancesOf({ client, name, device }: Guesser): Allowance[] {
   if (device) return [[`device ${device}`, 10, 30]];
-  const [network, user] = [networkOf(client), name.trim().normalize("NFKC").toLowerCase()];
+  const [network, user] = [networkOf(client), foldUserName(name)];
   return [
     [`pair ${network} ${user}`, 10, 30],
     [`network ${network}`, 30, 5],

@@ -30,7 +30,7 @@ export function webAppRoutes(app: App, folder: string): void {
   app.get("*", async (c) => {
     const { path } = c.req;
     const isView =
-      !/^\/(api|assets|images|\.well-known)\//.test(path) &&
+      !/^\/(api|assets|feeds|images|\.well-known)\//.test(path) &&
       (!/\.\w+$/.test(path) || c.req.header("accept")?.includes("text/html"));
     const file = (await find(path)) ?? (isView ? await find("/index.html") : undefined);
     if (!file) return c.notFound();

@@ -46,9 +46,19 @@ export function articleSource({ db }: Session, userId: number, id: number) {
     .executeTakeFirst();
 }
 
-/** `own` is what the feed gave, which stays in the index beside the article. */
-export async function saveArticle(session: Session, own: Indexed, { html, text }: { html: string; text: string }) {
+export async function saveArticle(session: Session, entry: Indexed, { html, text }: { html: string; text: string }) {
   const update = session.db.updateTable("bodies").set({ article: html, articleText: text });
-  await update.where("entryId", "=", own.id).execute();
-  await reindex(session, [{ ...own, text: `${own.text} ${text}` }]);
+  await update.where("entryId", "=", entry.id).execute();
+  await reindex(session, [entry]);
+}
+
+/** The articles that these entries have, by id. */
+export async function articlesOf({ db, dialect }: Session, ids: number[]) {
+  const rows = await db
+    .selectFrom("bodies")
+    .select(["entryId", "article as html", "articleText as text"])
+    .where(dialect.oneOf("entryId", ids))
+    .where("article", "is not", null)
+    .execute();
+  return new Map(rows.map(({ entryId, html, text }) => [entryId, { html: html ?? "", text: text ?? "" }]));
 }

@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 
 const ROWS = 100;
+const BATCH = { rows: 2000, characters: 8_000_000 };
 
 /** Keeps a statement under the engines' limits on parameters, and lets requests be served between statements. */
 export async function inChunks<Row>(rows: Row[], write: (chunk: Row[]) => Promise<unknown>): Promise<void> {
@@ -8,4 +9,19 @@ export async function inChunks<Row>(rows: Row[], write: (chunk: Row[]) => Promis
     if (start > 0) await setImmediate();
     await write(rows.slice(start, start + ROWS));
   }
+}
+
+/** Portions that suit one transaction. */
+export function* inBatches<Row extends object>(rows: Iterable<Row>): Generator<Row[]> {
+  let batch: Row[] = [];
+  let characters = 0;
+  for (const row of rows) {
+    batch.push(row);
+    for (const value of Object.values(row)) if (typeof value === "string") characters += value.length;
+    if (batch.length < BATCH.rows && characters < BATCH.characters) continue;
+    yield batch;
+    batch = [];
+    characters = 0;
+  }
+  if (batch.length > 0) yield batch;
 }

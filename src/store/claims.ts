@@ -6,10 +6,8 @@ import { fromRow, type StoredSubscription } from "./subscriptions.js";
 // Which process polls what. `userId` is undefined for the feeds of all users.
 
 export const LEASE = 5 * MINUTE;
-const CLAIM_LOCK = 0x60d_718;
 /** Beyond a fixed interval: a day's wait, and then the days that a feed asks to skip. */
 const LONGEST_WAIT = 9 * DAY;
-const HOLDER = sql<string>`"leaseHolder"`;
 
 const polled = ({ db }: Session, userId: number | undefined) =>
   db
@@ -50,15 +48,12 @@ export async function claimDue(
 ) {
   const { db, dialect } = session;
   // One claim at a time, or two workers could each take some of an address's subscriptions, and both ask for it.
-  if (dialect.name === "postgres") await sql`select pg_advisory_xact_lock(${CLAIM_LOCK})`.execute(db);
+  await dialect.lockClaims?.(db);
   const free = (owner: number | undefined) => polled(session, owner).select("id").where(unleased(now));
   const lease = async (ids: ReturnType<typeof free>) => {
     const locked = (await ids.modifyEnd(dialect.skipLocked).execute()).map(({ id }) => id);
     if (locked.length === 0) return [];
-    const update = db
-      .updateTable("subscriptions")
-      .set({ leaseUntil: now + LEASE })
-      .set(HOLDER, holder);
+    const update = db.updateTable("subscriptions").set({ leaseUntil: now + LEASE, leaseHolder: holder });
     return (await update.where(dialect.oneOf("id", locked)).returningAll().execute()).map(fromRow);
   };
   const due = await lease(
@@ -85,7 +80,7 @@ function unlocked({ db, dialect }: Session, ids: number[]) {
 
 /** Renews or, with `null`, gives back the leases that `holder` still has. */
 export async function setLeases(session: Session, holder: string, ids: number[], until: number | null): Promise<void> {
-  const held = unlocked(session, ids).where("leaseUntil", "is not", null).where(HOLDER, "=", holder);
+  const held = unlocked(session, ids).where("leaseUntil", "is not", null).where("leaseHolder", "=", holder);
   await session.db.updateTable("subscriptions").set({ leaseUntil: until }).where("id", "in", held).execute();
 }
 
@@ -93,9 +88,10 @@ export async function setLeases(session: Session, holder: string, ids: number[],
 export function leasesOn({ db }: Session, prefix: string): Promise<{ id: number; holder: string }[]> {
   return db
     .selectFrom("subscriptions")
-    .select(["id", HOLDER.as("holder")])
+    .select(["id", "leaseHolder as holder"])
+    .$narrowType<{ holder: string }>()
     .where("leaseUntil", "is not", null)
-    .where(sql`substr(${HOLDER}, 1, ${sql.lit(prefix.length)})`, "=", prefix)
+    .where(sql`substr("leaseHolder", 1, ${sql.lit(prefix.length)})`, "=", prefix)
     .execute();
 }
 

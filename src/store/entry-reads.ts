@@ -1,7 +1,6 @@
-import { type InferResult, type SelectQueryBuilder, sql } from "kysely";
+import { sql } from "kysely";
 import { GodwitError } from "../errors.js";
 import { type Selection, selectEntries } from "./entry-filter.js";
-import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
 
 export interface Paging {
@@ -10,34 +9,9 @@ export interface Paging {
   order: "newest" | "oldest" | "latest-arrival" | "earliest-arrival";
 }
 
-/** How many ids each step of a search on PostgreSQL covers. */
-const STRETCHES = [1000, 50_000, Infinity];
-
-type Places = SelectQueryBuilder<Schema, "entries", { id: number; placedAt: number; datedAt: number }>;
-
-/**
- * PostgreSQL's word index has no order, and its planner takes any word for common enough to be met soon on a walk
- * along the ids. A rare word would then cost the whole table. So it may walk only the first stretch.
- */
-async function searchInStretches({ db }: Session, query: Places, descending: boolean, limit: number, from?: number) {
-  const [direction, sign] = descending ? (["desc", -1] as const) : (["asc", 1] as const);
-  const first = sql<{ id: number }>`select id from search order by id ${sql.raw(direction)} limit 1`;
-  let edge = from ?? (await first.execute(db)).rows[0]?.id ?? 0;
-  const beyond = (id: number) => sql<boolean>`search.id ${sql.raw(descending ? "<" : ">")} ${id}`;
-  const rows: InferResult<Places> = [];
-  for (const [step, length] of STRETCHES.entries()) {
-    let stretch = step === 0 ? query : query.where(beyond(edge));
-    edge += sign * length;
-    if (length < Infinity) stretch = stretch.where(sql<boolean>`not ${beyond(edge)}`);
-    const ordered = stretch.orderBy(step === 0 ? sql`search.id` : sql`+search.id`, direction);
-    for (const row of await ordered.limit(limit - rows.length).execute()) rows.push(row);
-    if (rows.length === limit || edge <= 0) break;
-  }
-  return rows;
-}
-
 /** Ids alone come straight from an index; the rows of one page are then read by id. */
 export async function pageOfIds(session: Session, selection: Selection, { limit, cursor, order }: Paging) {
+  const { db, dialect } = session;
   const selected = selectEntries(session, selection);
   const byPlace = order === "newest" || order === "oldest";
   const descending = order === "newest" || order === "latest-arrival";
@@ -54,8 +28,8 @@ export async function pageOfIds(session: Session, selection: Selection, { limit,
   }
   const ordered = columns.reduce((all, column) => all.orderBy(sql.ref(column), descending ? "desc" : "asc"), query);
   const rows =
-    session.dialect.name === "postgres" && columns[0] === session.dialect.searchId
-      ? await searchInStretches(session, query, descending, limit + 1, after?.[0])
+    dialect.searchInOrder && columns[0] === dialect.searchId
+      ? await dialect.searchInOrder(db, query, descending, limit + 1, after?.[0])
       : await ordered.limit(limit + 1).execute();
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   return {

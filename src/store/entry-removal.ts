@@ -9,6 +9,16 @@ export async function deleteEntries(session: Session, ids: number[]): Promise<vo
   await inChunks(ids, (chunk) => session.db.deleteFrom("entries").where(session.dialect.oneOf("id", chunk)).execute());
 }
 
+/** Leaves a tombstone, under the same id, in each entry's place. */
+export async function buryEntries(session: Session, ids: number[]): Promise<void> {
+  const columns = sql`id, "subscriptionId", title, url, enclosure, published, "bodyHash", hash`;
+  await inChunks(ids, (chunk) =>
+    sql`insert into tombstones (${columns}) select ${columns} from entries
+      where ${session.dialect.oneOf("id", chunk)}`.execute(session.db),
+  );
+  await deleteEntries(session, ids);
+}
+
 /** Lowest first, which the search index deletes quickest. */
 export async function idsWhere({ db }: Session, condition: Expression<SqlBool>): Promise<number[]> {
   const rows = await db.selectFrom("entries").select("id").where(condition).execute();
@@ -64,12 +74,7 @@ export async function pruneEntries(session: Session, subscriptionId: number, tim
     sql`"subscriptionId" = ${subscriptionId} and "placedAt" < ${time} and read = 1 and starred = 0`,
   );
   if (ids.length === 0) return 0;
-  const columns = sql`id, "subscriptionId", title, url, enclosure, published, "bodyHash", hash`;
-  await inChunks(ids, (chunk) =>
-    sql`insert into tombstones (${columns}) select ${columns} from entries
-      where ${session.dialect.oneOf("id", chunk)}`.execute(session.db),
-  );
-  await deleteEntries(session, ids);
+  await buryEntries(session, ids);
   await outdatePlans(session, [subscriptionId]);
   return ids.length;
 }

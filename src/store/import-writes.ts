@@ -1,6 +1,5 @@
 import { type Insertable, type RawBuilder, sql } from "kysely";
 import { inChunks } from "./chunks.js";
-import { deleteEntries } from "./entry-removal.js";
 import { historyOf } from "./history.js";
 import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
@@ -60,15 +59,6 @@ export async function restoreArrivals(session: Session, rows: { id: number; at: 
 export async function restoreArticle({ db }: Session, id: number, article: string, articleText: string | null) {
   const update = db.updateTable("bodies").set({ article, articleText }).where("entryId", "=", id);
   return (await update.where("article", "is", null).executeTakeFirstOrThrow()).numUpdatedRows > 0;
-}
-
-/** A tombstone's id comes from the entries' sequence, so a restored one is an entry first. */
-export async function buryEntries(session: Session, ids: number[]): Promise<void> {
-  if (ids.length === 0) return;
-  const columns = sql`id, "subscriptionId", title, url, enclosure, published, "bodyHash", hash`;
-  const chosen = session.dialect.oneOf("id", ids);
-  await sql`insert into tombstones (${columns}) select ${columns} from entries where ${chosen}`.execute(session.db);
-  await deleteEntries(session, ids);
 }
 
 /** Makes a subscription, or writes over the `removed` one. Gives its id. */

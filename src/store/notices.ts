@@ -2,6 +2,7 @@ import type { Selectable } from "kysely";
 import type { NewNotice, NoticeKind } from "../lifecycle/types.js";
 import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
+import { recountUnread } from "./subscriptions.js";
 
 export type NoticeRow = Selectable<Schema["notices"]>;
 
@@ -22,17 +23,35 @@ export function insertNotice(
   return db.insertInto("notices").values(row).returningAll().executeTakeFirstOrThrow();
 }
 
-export async function closeNotices(
-  { db, dialect }: Session,
-  subscriptionId: number,
-  kinds: NoticeKind[],
-): Promise<void> {
+/** Their entries, which phone apps show, become read, unless the user has marked them. */
+export async function closeNotices(session: Session, subscriptionId: number, kinds: NoticeKind[]): Promise<void> {
   if (kinds.length === 0) return;
-  await db
+  const { db, dialect } = session;
+  const closed = await db
     .deleteFrom("notices")
     .where("subscriptionId", "=", subscriptionId)
     .where(dialect.oneOf("kind", kinds))
+    .returning(["id", "userId"])
     .execute();
+  for (const { id, userId } of closed) {
+    const builtIn = db
+      .selectFrom("subscriptions")
+      .select("id")
+      .where("userId", "=", userId)
+      .where("role", "=", "notices");
+    const read = await db
+      .updateTable("entries")
+      .set({ read: 1 })
+      .where("subscriptionId", "in", builtIn)
+      .where("noticeId", "=", id)
+      .where("readAt", "=", 0)
+      .returning("subscriptionId")
+      .execute();
+    await recountUnread(
+      session,
+      read.map((row) => row.subscriptionId),
+    );
+  }
 }
 
 export function noticesOf({ db }: Session, userId: number): Promise<NoticeRow[]> {

@@ -4,12 +4,14 @@ import { words } from "../query/fold.js";
 import { inChunks } from "./chunks.js";
 import { migrate, schemaVersion } from "./migrate.js";
 import { connectPool } from "./postgres-pool.js";
+import { searchInStretches } from "./postgres-search.js";
 import type { Schema } from "./schema.js";
 import type { Dialect, Indexed, Store, TextTerm } from "./store.js";
 
 /** An index row holds about 2,700 bytes. Longer words are found in the text instead. */
 const LONGEST_WORD = 200;
 const MIGRATION_LOCK = 0x60d_717;
+const CLAIM_LOCK = 0x60d_718;
 
 // A tsvector forgets positions in long texts. So the index finds the words, and the folded text settles phrases.
 function searchRow({ id, title, author, text }: Indexed) {
@@ -37,6 +39,8 @@ const dialect: Dialect = {
     "create index search_words on search using gin (words)",
   ],
   searchId: "search.id",
+  searchInOrder: searchInStretches,
+  lockClaims: (db) => sql`select pg_advisory_xact_lock(${CLAIM_LOCK})`.execute(db),
   skipLocked: sql`for no key update skip locked`,
   oneOf: (column, values) =>
     values.length === 1 ? sql`${sql.ref(column)} = ${values[0]}` : sql`${sql.ref(column)} = any(${values})`,

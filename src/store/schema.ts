@@ -54,6 +54,7 @@ export interface Schema {
     /** Null unless it is polled. */
     nextPollAt: number | null;
     leaseUntil: number | null;
+    leaseHolder: string | null;
     lastHttpStatus: number | null;
     lastError: string | null;
     memory: Json;

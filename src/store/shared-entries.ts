@@ -1,4 +1,5 @@
 // Entries in published stars and folders. Their rows in `posts` hold only the id that the public sees.
+import { sql } from "kysely";
 import { selectEntries } from "./entry-filter.js";
 import type { Session } from "./store.js";
 
@@ -10,6 +11,9 @@ export const shareableOf = ({ db }: Session, userId: number) =>
     .where("role", "=", "feed")
     .where("shareable", "=", 1)
     .execute();
+
+/** A rule stars an entry as it arrives, but notes no time. */
+const STARRED_AT = sql<number>`coalesce(nullif("starredAt", 0), "arrivedAt")`;
 
 interface Wanted {
   userId: number;
@@ -23,8 +27,8 @@ interface Wanted {
 /** The entries that a publication shows, latest first, each with its post if it has one yet. */
 export async function sharedWindow(session: Session, publicationId: number, { stars, until, limit, ...whose }: Wanted) {
   let { query } = selectEntries(session, { ...whose, starred: stars || undefined });
-  if (until !== undefined) query = query.where(stars ? "starredAt" : "arrivedAt", "<=", until);
-  for (const column of stars ? (["starredAt", "id"] as const) : (["placedAt", "datedAt", "id"] as const)) {
+  if (until !== undefined) query = query.where(stars ? STARRED_AT : "arrivedAt", "<=", until);
+  for (const column of stars ? ([STARRED_AT, "id"] as const) : (["placedAt", "datedAt", "id"] as const)) {
     query = query.orderBy(column, "desc");
   }
   const ids = (await query.select("id").limit(limit).execute()).map(({ id }) => id);

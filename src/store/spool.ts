@@ -1,5 +1,6 @@
 import Database from "better-sqlite3";
 import { GodwitError } from "../errors.js";
+import { inBatches } from "./chunks.js";
 
 export interface Spooled<Head, Body> {
   row: number;
@@ -12,7 +13,6 @@ export interface Spooled<Head, Body> {
 
 type Row = { row: number; feed: number; read: number; starred: number; head: string; body: string };
 
-const BATCH = { rows: 2000, characters: 8_000_000 };
 const KEEP_MARKS =
   "on conflict do update set read = max(read, excluded.read), starred = max(starred, excluded.starred)";
 
@@ -73,30 +73,20 @@ export class Spool<Head, Body> {
     return rows.map(({ row, starred, head }) => ({ ...JSON.parse(head), row, starred: starred === 1 }));
   }
 
-  /** All entries by their place, in portions that suit one transaction. */
-  *batches(): Generator<Spooled<Head, Body>[]> {
+  *#byPlace(): Generator<Row> {
     const order = this.#sql("select rowid from heads order by place, rowid").pluck().all() as number[];
     const one = this.#sql(`select heads.rowid as row, feed, read, starred, head, bodies.body
       from heads join bodies on bodies.rowid = heads.body where heads.rowid = ?`);
-    let batch: Spooled<Head, Body>[] = [];
-    let characters = 0;
-    for (const row of order) {
-      const { feed, read, starred, head, body } = one.get(row) as Row;
-      batch.push({
-        row,
-        feed,
-        read: read === 1,
-        starred: starred === 1,
-        head: JSON.parse(head),
-        body: JSON.parse(body),
+    for (const row of order) yield one.get(row) as Row;
+  }
+
+  /** All entries by their place, in portions that suit one transaction. */
+  *batches(): Generator<Spooled<Head, Body>[]> {
+    for (const batch of inBatches(this.#byPlace())) {
+      yield batch.map(({ row, feed, read, starred, head, body }) => {
+        return { row, feed, read: read === 1, starred: starred === 1, head: JSON.parse(head), body: JSON.parse(body) };
       });
-      characters += body.length;
-      if (batch.length < BATCH.rows && characters < BATCH.characters) continue;
-      yield batch;
-      batch = [];
-      characters = 0;
     }
-    if (batch.length > 0) yield batch;
   }
 
   /** Notes which stored entry a row is. */

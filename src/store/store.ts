@@ -1,4 +1,4 @@
-import type { Expression, Insertable, Kysely, SqlBool } from "kysely";
+import type { Expression, InferResult, Insertable, Kysely, SelectQueryBuilder, SqlBool } from "kysely";
 import type { Query } from "../query/parse.js";
 import type { Schema } from "./schema.js";
 
@@ -30,6 +30,8 @@ export interface Indexed {
   text: string;
 }
 
+export type Places = SelectQueryBuilder<Schema, "entries", { id: number; placedAt: number; datedAt: number }>;
+
 export interface InsertOptions {
   onConflict?: string;
   ids?: boolean;
@@ -57,6 +59,16 @@ export interface Dialect {
   searchId: string;
   /** A row of `search` holds a term of each of the groups, and none of `excluded`. */
   matches(groups: TextTerm[][], excluded: TextTerm[]): Expression<SqlBool>;
+  /** The first rows of a search by id, beyond `from`, where the engine does not find them quickly by itself. */
+  searchInOrder?(
+    db: Db,
+    query: Places,
+    descending: boolean,
+    limit: number,
+    from?: number,
+  ): Promise<InferResult<Places>>;
+  /** Keeps other processes from claiming feeds until the transaction ends, where writing does not do so already. */
+  lockClaims?(db: Db): Promise<unknown>;
   /** Ends a select of work that no other process may take as well. */
   skipLocked: Expression<unknown>;
 }

@@ -139,12 +139,13 @@ export async function subscriptionsAt(session: Session, userId: number, url: str
 }
 
 /** Enough to tell which feeds a folder or a search names. */
-export function subscriptionNames({ db }: Session, userId: number) {
+export function subscriptionNames({ db, dialect }: Session, userId: number, ids?: number[]) {
   return db
     .selectFrom("subscriptions")
     .select(["id", "url", "title", "customTitle", "folder", "role"])
     .where("userId", "=", userId)
     .where("role", "in", ["feed", "removed"])
+    .$if(ids !== undefined, (query) => query.where(dialect.oneOf("id", ids ?? [])))
     .execute();
 }
 

@@ -1,10 +1,9 @@
 import Database from "better-sqlite3";
 import { sql } from "kysely";
 import { GodwitError } from "../errors.js";
+import { inBatches } from "./chunks.js";
 import type { Schema } from "./schema.js";
 import type { Indexed, Session, Store } from "./store.js";
-
-const BATCH = { rows: 2000, characters: 8_000_000 };
 
 export type Searchable = Pick<Schema["entries"], "title" | "author"> &
   Pick<Schema["bodies"], "details" | "html" | "articleText"> & { id: number };
@@ -28,20 +27,6 @@ export function snapshot(file: string, into: string): void {
   } finally {
     database.close();
   }
-}
-
-function* inBatches<Row extends object>(rows: Iterable<Row>): Generator<Row[]> {
-  let batch: Row[] = [];
-  let characters = 0;
-  for (const row of rows) {
-    batch.push(row);
-    for (const value of Object.values(row)) if (typeof value === "string") characters += value.length;
-    if (batch.length < BATCH.rows && characters < BATCH.characters) continue;
-    yield batch;
-    batch = [];
-    characters = 0;
-  }
-  if (batch.length > 0) yield batch;
 }
 
 /** A new database has one row: its owner, who has no password yet. */

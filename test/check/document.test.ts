@@ -130,3 +130,13 @@ test("a fault in every entry is listed ten times and counted, and hides no other
   expect(findings.map(({ code }) => code).sort()).toEqual(["invalid-value", ...Array(10).fill("missing-id")]);
   expect(findings.findLast(({ code }) => code === "missing-id").message).toContain("500 in all");
 });
+
+test("elements that are never closed end the check at a limit, with that one finding", () => {
+  const findings = check(RSS.replace("</item>", `<description>${"<br>".repeat(100_000)}</description></item>`));
+  expect(findings.map(({ code }) => code)).toEqual(["malformed"]);
+});
+
+test("a JSON value of any kind can be quoted in a finding", () => {
+  const findings = check(JSON_FEED.replace('"2024-05-01T10:00:00Z"', '{"toString":1}'));
+  expect(findings.some(({ message }) => message.includes('{"toString":1}'))).toBe(true);
+});

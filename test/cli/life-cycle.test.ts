@@ -142,3 +142,14 @@ test("an interrupted refresh leaves its feed due, and blames nobody", async () =
   server.set("/old", atom(["b", "a"]));
   expect(await godwit.json(["refresh"])).toMatchObject({ added: 1 });
 });
+
+test("a new address is tried at once, and a page there is told with the feed that it names", async () => {
+  const [godwit, site] = [sandbox(), await feedServer()];
+  const url = site.set("/feed", rss(["A"]));
+  await godwit.json(["add", url]);
+  expect((await godwit.run(["add", url])).stdout).toContain("Already subscribed");
+  const page = site.set("/", '<html><link rel="alternate" type="application/rss+xml" href="/new"></html>');
+  expect((await godwit.run(["edit", 1, "--url", page])).stdout).toContain(`names the feed ${site.url("/new")}`);
+  const moved = site.set("/new", rss(["B", "A"]));
+  expect(await godwit.json(["edit", 1, "--url", moved])).toMatchObject({ unread: 2, lastError: null });
+});

@@ -53,3 +53,8 @@ test("a labelled text breaks at spaces and goes on indented, but not in a pipe",
   expect(labelled("red", label.text, "one two three", 18)).toEqual([[label, "one two"], "  three"]);
   expect(labelled("red", label.text, "one two three", Infinity)).toEqual([[label, "one two three"]]);
 });
+
+test("a deep indentation is not repeated in full on every line", () => {
+  const [, ...rest] = wrap(" ".repeat(8000) + "word ".repeat(8000), 80);
+  expect(Math.max(...rest.map(widthOf))).toBeLessThanOrEqual(80);
+});

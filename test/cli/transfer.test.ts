@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { sandbox } from "../support/command.js";
@@ -66,4 +66,34 @@ test("an import that is killed midway is finished by running it again", async ()
   const stored = await reader.countEntries();
   expect(await godwit.json(args)).toMatchObject({ imported: { existing: stored, added: 9000 - stored } });
   expect([await reader.countEntries(), (await reader.feeds())[0].unread]).toEqual([9000, 6000]);
+});
+
+test("no list or feed is written over a database or a full export, nor over another list unasked", async () => {
+  const godwit = sandbox();
+  const url = (await feedServer()).set("/feed", rss(["A"]));
+  await godwit.json(["add", url]);
+  await godwit.json(["export", "--full", "all.gz"]);
+  await godwit.json(["export", "list.opml"]);
+  const files = () => ["all.gz", "list.opml"].map((name) => readFileSync(`${godwit.folder}/${name}`));
+  const before = files();
+  await godwit.json(["edit", 1, "--title", "Renamed"]);
+  for (const args of [
+    ["export", godwit.database, "--overwrite"],
+    ["convert", url, "--to", "atom", "-o", godwit.database],
+    ["export", "all.gz", "--overwrite"],
+    ["export", "list.opml"],
+    ["--db", "mistyped.db", "export", "list.opml", "--overwrite"],
+  ])
+    expect((await godwit.run(args)).status, args.join(" ")).toBe(1);
+  expect(files()).toEqual(before);
+  await godwit.json(["export", "list.opml", "--overwrite"]);
+  expect(`${files()[1]}`).toContain("Renamed");
+});
+
+test("a list saved in another encoding is imported with a warning, under its publishers' titles", async () => {
+  const godwit = sandbox();
+  const url = (await feedServer()).set("/feed", rss(["A"], { title: "Müller" }));
+  const input = Buffer.from(`<opml><body><outline text="Müller" xmlUrl="${url}"/></body></opml>`, "latin1");
+  expect((await godwit.run(["import", "-"], { input })).stdout).toMatch(/warning .*UTF-8.*\nAdded 1 feed\./);
+  expect(await godwit.json(["feeds"])).toMatchObject([{ title: "Müller" }]);
 });

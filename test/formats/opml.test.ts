@@ -17,6 +17,7 @@ test("nested folders are joined, and Miniflux's disabled feeds are paused", () =
       { url: "http://a.example/2", folder: "A", paused: true },
     ],
     skipped: [],
+    warnings: [],
   });
 });
 
@@ -40,11 +41,20 @@ test("one bad line never stops the others", () => {
 });
 
 test("a cut-off file says so", () => {
-  const { outlines, skipped } = parseOpml(
+  const { outlines, warnings } = parseOpml(
     '<opml><body><outline xmlUrl="https://a.example/1"/><outline xmlUrl="https://a.ex',
   );
   expect(outlines).toEqual([{ url: "https://a.example/1" }]);
-  expect(skipped).toEqual([{ reason: expect.stringContaining("cut off") }]);
+  expect(warnings).toEqual([expect.stringContaining("cut off")]);
+});
+
+test("a file that is not in its encoding says so, and gives no garbled address", () => {
+  const lines = '<outline text="Müller" xmlUrl="https://a.example/1"/><outline xmlUrl="https://a.example/café"/>';
+  expect(parseOpml(Buffer.from(`<opml><body>${lines}</body></opml>`, "latin1"))).toMatchObject({
+    outlines: [{ url: "https://a.example/1" }],
+    skipped: [{ reason: expect.stringContaining("encoding") }],
+    warnings: [expect.stringContaining("UTF-8")],
+  });
 });
 
 test("UTF-16 and a declared encoding read as UTF-8 does", () => {

@@ -34,6 +34,16 @@ describe("the whole article", () => {
     expect((await reader.entry(1)).articleHtml).toBe(articleHtml);
   });
 
+  test("passes to the entry that stays when two feeds are merged", async () => {
+    const { site, reader, post } = await teaser();
+    await reader.subscribe(site.set("/twin", rss([post("flight", { date: "2025-01-01" })])));
+    const { articleHtml } = await reader.articles.fetch(2);
+    site.set("/twin", redirect(301, "/feed"));
+    await reader.refresh({ all: true });
+    expect((await reader.search("alaska")).items).toMatchObject([{ id: 1 }]);
+    expect((await reader.entry(1)).articleHtml).toBe(articleHtml);
+  });
+
   test("is safe, with URLs resolved against where the page was found", async () => {
     const { site, reader } = await teaser(redirect(302, "/2026/flight/"));
     const more =

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { DAY } from "../../src/duration.js";
 import { feedServer, rss } from "../support/feed-server.js";
@@ -198,4 +199,28 @@ test("the file is private, and replaces another only when asked", async () => {
   expect(linesOf(readFileSync(path))).toHaveLength(2);
   await reader.transfer.exportTo(path, { overwrite: true });
   expect([linesOf(readFileSync(path)).length, readdirSync(folder)]).toEqual([4, ["export.jsonl.gz"]]);
+});
+
+test("whatever a post or another reader's entry is stored with, the export imports again", async () => {
+  const { reader } = await testReader();
+  await reader.publications.create({ name: "log", title: "Log", authority: "example.org" });
+  const text = fc
+    .tuple(fc.string({ unit: "binary", maxLength: 4 }), fc.nat(600))
+    .map(([part, times]) => part.repeat(times));
+  const post = fc.record({ title: text, url: text.map((path) => `https://example.org/${path}`), html: text });
+  for (const given of fc.sample(post, { seed: 4, numRuns: 60 }))
+    await reader.publications.post("log", given).catch((error) => expect(error.code).toMatch(/^invalid-/));
+  const items = ["Infinity", "1e400", -1, "x"].map((length, id) => ({
+    id: `${id}`,
+    title: `${length}`,
+    categories: ["user/-/state/com.google/starred"],
+    origin: { streamId: "feed/https://feeds.test/", title: "Feed" },
+    enclosure: [{ href: "https://feeds.test/1.mp3", length }],
+  }));
+  await reader.transfer.importFile(Buffer.from(JSON.stringify({ items })));
+  const file = await exportOf(reader);
+  const { reader: other } = await testReader();
+  expect((await other.transfer.importFile(file)).entries.added).toBe(items.length);
+  expect(linesOf(await exportOf(other))).toHaveLength(linesOf(file).length);
+  expect(linesOf(file).join()).not.toContain("lease");
 });

@@ -237,6 +237,21 @@ describe("the address guard", () => {
     expect(inside.requests).toEqual([]);
   });
 
+  test("goes by the former address again once a change of address is undone", async () => {
+    const [outside, inside] = [await feedServer({ host: "127.0.0.2" }), await feedServer()];
+    const { reader } = await testReader({ http });
+    const urls = [outside.set("/feed", rss(["A"])), inside.set("/feed", rss(["B"]))];
+    for (const url of urls) {
+      const { id } = await reader.subscribe(url);
+      await reader.edit(id, { url: urls.find((other) => other !== url).replace("feed", "other") });
+      await reader.undoMove(id);
+    }
+    outside.set("/feed", redirect(302, urls[1]));
+    await reader.refresh({ all: true });
+    const errors = new Map((await reader.feeds()).map(({ url, lastError }) => [url, lastError]));
+    expect(urls.map((url) => errors.get(url))).toEqual([expect.stringContaining("private"), null]);
+  });
+
   test("holds a name to the kind of address that it had on subscribing", async () => {
     const outside = await feedServer({ host: "127.0.0.2" });
     let address = "127.0.0.2";
@@ -292,5 +307,17 @@ describe("a feed that names a new address", () => {
       status: "active",
     });
     expect((await reader.entries()).items.map(({ title }) => title)).toEqual(["E3", "E2", "E1"]);
+  });
+});
+
+test("a redirect to a page is told, with the feed that the page names", async () => {
+  const s = await story(rss(["A"]));
+  const page = s.server.set("/blog", '<html><link rel="alternate" type="application/rss+xml" href="/new"></html>');
+  await s.poll(redirect(301, page));
+  expect(await s.feed()).toMatchObject({
+    url: s.url,
+    lastError: expect.stringContaining(
+      `redirects to a web page, ${page}, which names the feed ${s.server.url("/new")}`,
+    ),
   });
 });

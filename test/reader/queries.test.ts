@@ -5,6 +5,7 @@ import { parseQuery } from "../../src/query/parse.js";
 import { searchOf } from "../../src/reader/selection.js";
 import { selectEntries } from "../../src/store/entry-filter.js";
 import { openStore } from "../../src/store/open.js";
+import { subscriptionNames } from "../../src/store/subscriptions.js";
 import { feedServer, item, rss } from "../support/feed-server.js";
 import { testReader, titles } from "../support/reader.js";
 
@@ -101,7 +102,7 @@ describe("for any query", () => {
     const property = fc.asyncProperty(texts, async (parts) => {
       const text = parts.join("").slice(0, 1000);
       expect((await reader.queries.preview(text)).count).toBeGreaterThanOrEqual(0);
-      const search = await searchOf(store, 1, text);
+      const search = await searchOf(parseQuery(text), () => subscriptionNames(store, 1));
       expect(sqlOf(search)).toBe(sqlOf({ ...search, query: search.query.map((group) => group.map(blank)) }));
       expect(sqlOf(search)).not.toContain("'");
     });

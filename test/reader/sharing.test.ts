@@ -191,3 +191,40 @@ test("a feed that is removed and added again is not shareable until it is marked
   await reader.subscribe(url);
   expect(await shown()).toEqual([]);
 });
+
+test("a published folder keeps its ETag while its feeds are polled without news", async () => {
+  const { site, reader, clock, follow, ask } = await sharing(BIRDS);
+  await follow(site.set("/a", rss(["A"])));
+  const held = { "if-none-match": (await ask()).headers.get("etag") };
+  clock.advance(HOUR);
+  await reader.refresh({ all: true });
+  expect((await ask("atom", held)).status).toBe(304);
+});
+
+test("a rule's stars count from their entries' arrival, for the window and for the finish", async () => {
+  const { site, reader, clock, follow, mark, shown } = await sharing(STARS);
+  const old = Array.from({ length: 50 }, (_, n) => `Old ${n}`);
+  for (const path of ["/a", "/b"]) {
+    await follow(site.set(path, rss(old)));
+    await mark("starred", ...old);
+  }
+  await reader.queries.add({ query: "rare", action: "starred" });
+  async function arrive(...names) {
+    clock.advance(HOUR);
+    site.set("/a", rss([...names, ...old]));
+    await reader.refresh({ all: true });
+    return (await shown()).filter((title) => title.startsWith("Rare"));
+  }
+  expect(await arrive("Rare tern")).toEqual(["Rare tern"]);
+  await reader.publications.finish("picks");
+  expect(await arrive("Rare skua", "Rare tern")).toEqual(["Rare tern"]);
+});
+
+test("renaming a published folder publishes no other folder", async () => {
+  const { site, reader, follow, shown } = await sharing(BIRDS);
+  await follow(site.set("/a", rss(["A"])));
+  await follow(site.set("/b", rss(["B"])), { folder: "Health" });
+  await expect(reader.renameFolder("Birds", "Health")).rejects.toMatchObject({ code: "conflict" });
+  await reader.renameFolder("Birds", "Health/Walks");
+  expect(await shown()).toEqual(["A"]);
+});

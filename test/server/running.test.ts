@@ -20,7 +20,7 @@ function builtApp() {
 
 test("every view's path gives the shell, under a policy without inline script", async () => {
   const { stranger } = await builtApp();
-  for (const path of ["/", "/setup", "/feeds/12", "/folder/Node.js", "/search/a%2Fb?q=1"]) {
+  for (const path of ["/", "/setup", "/feed/12", "/folder/Node.js", "/search/a%2Fb?q=1"]) {
     const { body, headers } = await stranger.get(path, { accept: "text/html" });
     expect([body, headers.get("cache-control")], path).toEqual(["<title>Shell</title>", "no-cache"]);
     expect(headers.get("content-security-policy")).toMatch(

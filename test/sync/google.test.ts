@@ -291,6 +291,22 @@ describe("a feed's life", () => {
     expect(await google.titles(state("read"))).toEqual(["“Bare” is gone"]);
   });
 
+  test("a notice's entry is read once the notice is closed", async () => {
+    const { google, poll, reader } = await household();
+    await poll("/bare", 410);
+    await reader.dismiss((await reader.notices())[0].id);
+    expect(await google.titles(state("read"))).toEqual(["“Bare” is gone"]);
+    expect((await reader.feeds({ withNotices: true })).find(({ builtIn }) => builtIn).unread).toBe(0);
+  });
+
+  test.each(["2099-01-01", "1970-01-01"])("an entry dated %s has the time of its arrival", async (date) => {
+    const { google, poll } = await household();
+    await poll("/bare", rss([item("Misdated", { date })], { title: "Bare" }));
+    const { items } = await google.get("stream/contents", { n: 100 });
+    const { published, crawlTimeMsec } = items.find(({ title }) => title === "Misdated");
+    expect(published).toBe(Math.floor(crawlTimeMsec / 1000));
+  });
+
   test("stars of a removed feed belong to a listed feed, for as long as there are any", async () => {
     const { google, reader, garden, idOf } = await household();
     const i = [await idOf("Roses"), await idOf("Tulips")];

@@ -219,6 +219,9 @@ inBrowser("reading", () => {
     await pressFor(page, "j", "Episode");
     const address = page.url();
     await button(page, "Play").click();
+    await button(page, "Pause").click();
+    await page.getByRole("button", { name: /^(Play|Resume at .*)$/ }).click();
+    await button(page, "Pause").waitFor();
     await pressFor(page, "j", "Peas");
     await eventually(() => page.locator("audio").evaluate((audio) => audio.currentTime)).toBeGreaterThan(0);
     await page.locator("audio").evaluate((audio) => {

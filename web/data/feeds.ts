@@ -15,7 +15,10 @@ export const feedsById = computed(() => new Map(feeds.value.map((feed) => [feed.
 
 /** A folder and those around it, outermost first. */
 export const lineage = (folder: string | null) =>
-  folder?.split("/").map((_, index, names) => names.slice(0, index + 1).join("/")) ?? [];
+  folder
+    ?.split("/")
+    .map((_, index, names) => names.slice(0, index + 1).join("/"))
+    .filter(Boolean) ?? [];
 
 export const folders = computed(() => [...new Set(feeds.value.flatMap((feed) => lineage(feed.folder)))]);
 

@@ -2,9 +2,9 @@ import type { Subscription } from "../../src/server/api/types.js";
 
 const stopped = { paused: "Paused", gone: "Gone", missing: "Missing", finished: "Finished", held: "Held" } as const;
 
-export function healthOf({ status, lastError, lastPollAt }: Subscription) {
+export function healthOf({ status, lastError, lastHttpStatus }: Subscription) {
   if (status !== "active") return stopped[status];
-  return lastError ? "Failing" : lastPollAt ? "Healthy" : "Waiting";
+  return lastError ? "Failing" : lastHttpStatus ? "Healthy" : "Waiting";
 }
 
 const tones = {

@@ -151,6 +151,7 @@ export function ImportReport({ run: { result, moved, ended } }: { run: Run }) {
   useEffect(() => () => void (done && !/^\/(add|subscriptions\/)/.test(location.pathname) && close()), [done]);
   const { entries } = result;
   const remarks = [
+    ...result.warnings,
     entries.added &&
       `${countEntries(entries.added)} came along: ${number(entries.unread)} unread, ${number(entries.starred)} starred.`,
     entries.marked && `${countEntries(entries.marked)} that you had got a mark.`,

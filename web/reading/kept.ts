@@ -28,6 +28,8 @@ export async function listKept(filter: EntryFilter, order: "newest" | "oldest") 
       found.push(entry);
     }
   }
-  found.sort((a, b) => Date.parse(dateOf(b)) - Date.parse(dateOf(a)) || b.id - a.id);
+  // A date in the future must not pin an entry to the top.
+  const placeOf = (entry: EntrySummary) => Math.min(Date.parse(dateOf(entry)), Date.parse(entry.arrived));
+  found.sort((a, b) => placeOf(b) - placeOf(a) || b.id - a.id);
   return order === "oldest" ? found.reverse() : found;
 }

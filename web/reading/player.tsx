@@ -32,19 +32,29 @@ const remembering = (entry: FullEntry) => ({
     currentTarget.currentTime = placeIn(entry);
   },
   onTimeUpdate: ({ currentTarget }: MediaEvent) => save(entry, currentTarget, currentTarget.paused ? 1 : SAVE_EVERY),
-  onPause: ({ currentTarget }: MediaEvent) => save(entry, currentTarget),
+  onPlay: noteSound,
+  onPause({ currentTarget }: MediaEvent) {
+    noteSound();
+    save(entry, currentTarget);
+  },
   onError: () => toast("This recording can’t be played. Its site may be out of reach."),
 });
 
 let audio: HTMLAudioElement | null = null;
+const sounding = signal(false);
 
 function play(next: typeof playing.value) {
   if (playing.value) save(playing.value.entry, audio);
   if (next?.url === playing.value?.url) return audio?.error ? audio.load() : audio?.play();
+  sounding.value = false;
   playing.value = next;
   if (next && navigator.mediaSession) {
     navigator.mediaSession.metadata = new MediaMetadata({ title: nameOf(next.entry), artist: next.entry.feedTitle });
   }
+}
+
+function noteSound() {
+  sounding.value = audio?.paused === false;
 }
 
 document.addEventListener("visibilitychange", () => playing.value && save(playing.value.entry, audio));
@@ -93,12 +103,13 @@ export function Attachments({ entry }: { entry: FullEntry }) {
         if (!url || !kind) return null;
         if (kind === "video")
           return <video key={url} class="film" src={url} controls preload="none" {...remembering(entry)} />;
+        const isOn = sounding.value && playing.value?.url === url;
         return (
           <div key={url} class="attachment">
             {kind === "audio" && (
-              <Button class="primary" onClick={() => play({ entry, url })}>
-                <Icon name="play" />
-                {place ? `Resume at ${clock(place)}` : "Play"}
+              <Button class="primary" onClick={() => (isOn ? audio?.pause() : play({ entry, url }))}>
+                <Icon name={isOn ? "pause" : "play"} />
+                {isOn ? "Pause" : place ? `Resume at ${clock(place)}` : "Play"}
               </Button>
             )}
             <a class="grow cut soft" href={url} target="_blank" rel="noreferrer">

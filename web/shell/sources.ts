@@ -32,7 +32,7 @@ const tree = computed(() => {
   const contents = new Map([["", { folders: new Set<string>(), feeds: [] as Subscription[] }]]);
   for (const feed of feeds.value) {
     let parent = "";
-    for (const folder of lineage(feed.folder).filter(Boolean)) {
+    for (const folder of lineage(feed.folder)) {
       contents.get(parent)?.folders.add(folder);
       if (!contents.has(folder)) contents.set(folder, { folders: new Set(), feeds: [] });
       parent = folder;

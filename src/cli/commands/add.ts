@@ -13,9 +13,12 @@ export function register(program: Command, session: Session): void {
     .option("--folder <name>", "put it in this folder")
     .addHelpText("after", examples("add example.org", "add https://example.org/feed.xml --folder News"))
     .action(async (url: string, options: { title?: string; folder?: string }) => {
-      const feed = await (await session.reader()).subscribe(url, options);
+      const reader = await session.reader();
+      const before = await reader.feeds();
+      const feed = await reader.subscribe(url, options);
+      const known = before.some(({ id }) => id === feed.id);
       session.print(feed, [
-        `Subscribed to ${feedName(feed)}, with ${count(feed.unread, "unread entry", "unread entries")}.`,
+        `${known ? "Already subscribed" : "Subscribed"} to ${feedName(feed)}, with ${count(feed.unread, "unread entry", "unread entries")}.`,
         styled("dim", feed.url),
         ...(feed.stoppedBecause ? [styled("yellow", feed.stoppedBecause)] : []),
       ]);

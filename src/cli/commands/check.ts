@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { examples, isUrl, readInput } from "../arguments.js";
+import { examples, isUrl } from "../arguments.js";
+import { readInput } from "../files.js";
 import { type Line, styled } from "../output.js";
 import type { Session } from "../session.js";
 import { SOURCE } from "../source.js";

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
+import { invalid } from "../../errors.js";
 import { FEED_FORMATS, type FeedFormat } from "../../formats/write/input.js";
-import { examples, isUrl, usageError, writeOutput } from "../arguments.js";
+import { examples, isUrl } from "../arguments.js";
+import { writeOutput } from "../files.js";
 import { remark } from "../output.js";
 import type { Session } from "../session.js";
 import { readFeed, SOURCE } from "../source.js";
@@ -15,7 +17,7 @@ const NEWEST = new Map<string, FeedFormat>([
 function feedFormat(text: string): FeedFormat {
   const name = text.toLowerCase();
   const format = NEWEST.get(name) ?? FEED_FORMATS.find((known) => known === name);
-  if (!format) throw usageError(`"${text}" is not a format. Choose from ${FEED_FORMATS.join(", ")}.`);
+  if (!format) throw invalid(`"${text}" is not a format. Choose from ${FEED_FORMATS.join(", ")}.`);
   return format;
 }
 
@@ -52,7 +54,7 @@ export function register(program: Command, session: Session): void {
           format === "json-1.1" ? "json" : "xml",
         );
       }
-      await writeOutput(output, written.text);
+      await writeOutput(output, written.text, { overwrite: true });
       session.print(result, [`Wrote ${countEntries(result.entries)} to ${output}, as ${format}.`]);
     });
 }

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { examples } from "../arguments.js";
 import { type ListOptions, printEntries, withListOptions } from "../entry-list.js";
+import { remark } from "../output.js";
 import type { Session } from "../session.js";
 
 export function register(program: Command, session: Session): void {
@@ -15,7 +16,9 @@ export function register(program: Command, session: Session): void {
     // So that -word is part of the query.
     .allowUnknownOption()
     .addHelpText("after", examples("search bird migration", `search '"arctic tern"' -puffin --unread`))
-    .action((words: string[], options: ListOptions) =>
-      printEntries(session, options, (reader, which) => reader.search(words.join(" "), which)),
-    );
+    .action(async (words: string[], options: ListOptions) => {
+      await printEntries(session, options, (reader, which) => reader.search(words.join(" "), which));
+      const dashed = words.find((word) => /^--\w/.test(word));
+      if (dashed) remark(`${dashed} is not an option, so it was searched for. See: godwit help search`);
+    });
 }

@@ -1,7 +1,9 @@
 import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
-import { examples, usageError, writeOutput } from "../arguments.js";
+import { invalid } from "../../errors.js";
+import { examples } from "../arguments.js";
 import { existingReader } from "../existing-reader.js";
+import { writeOutput } from "../files.js";
 import type { Session } from "../session.js";
 import { count, size } from "../wording.js";
 
@@ -11,27 +13,27 @@ export function register(program: Command, session: Session): void {
     .description("write your subscriptions and folders as OPML, without passwords; or all of your data")
     .argument("[file]", "where to write; - is standard output", "-")
     .option("--full", "also entries, marks, history, saved searches, published feeds and feeds' passwords")
-    .option("--overwrite", "with --full, replace the file if it exists")
+    .option("--overwrite", "replace the file if it exists")
     .addHelpText(
       "after",
       examples("export > subscriptions.opml", "export subscriptions.opml", "export --full godwit.jsonl.gz"),
     )
     .action(async (file: string, { full, overwrite }: { full?: boolean; overwrite?: boolean }) => {
       if (full) return exportAll(session, file, overwrite);
-      const reader = await session.reader();
+      const reader = await (overwrite ? existingReader(session) : session.reader());
       const feeds = await reader.feeds();
       const opml = await reader.exportOpml();
       const counts = { feeds: feeds.length, folders: new Set(feeds.flatMap(({ folder }) => folder ?? [])).size };
       if (file === "-") return session.printDocument({ ...counts, opml }, opml, "xml");
       // A paid feed carries its secret in its URL.
-      await writeOutput(file, opml, 0o600);
+      await writeOutput(file, opml, { overwrite, mode: 0o600 });
       session.print(counts, [`Wrote ${count(counts.feeds, "feed")} to ${file}.`]);
     });
 }
 
 async function exportAll(session: Session, file: string, overwrite?: boolean): Promise<void> {
   if (file === "-" && (session.json || process.stdout.isTTY)) {
-    throw usageError("A full export is compressed. Name a file: godwit export --full godwit.jsonl.gz");
+    throw invalid("A full export is compressed. Name a file: godwit export --full godwit.jsonl.gz");
   }
   const { transfer } = await existingReader(session);
   if (file === "-") return pipeline(await transfer.exportAll(), process.stdout, { end: false });

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { Subscription } from "../../reader/types.js";
 import { examples } from "../arguments.js";
-import { type Line, remark } from "../output.js";
+import { type Line, remark, withoutPasswords } from "../output.js";
 import type { Session } from "../session.js";
 import { labelled, table } from "../table.js";
 import { feedName } from "../wording.js";
@@ -14,7 +14,8 @@ export function register(program: Command, session: Session): void {
     .action(async () => {
       const feeds = await (await session.reader()).feeds();
       session.print(feeds, () => lines(feeds));
-      if (!feeds.length && !session.json) remark("No subscriptions yet. Try: godwit add example.org");
+      if (!feeds.length && !session.json)
+        remark(`No subscriptions yet in ${withoutPasswords(session.database())}. Try: godwit add example.org`);
     });
 }
 

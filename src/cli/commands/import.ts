@@ -1,8 +1,9 @@
 import type { Command } from "commander";
+import { invalid } from "../../errors.js";
 import type { Reader } from "../../reader/reader.js";
 import type { Imported } from "../../reader/transfer/types.js";
 import type { PollOutcome } from "../../reader/types.js";
-import { examples, isUrl, usageError } from "../arguments.js";
+import { examples, isUrl } from "../arguments.js";
 import { type Line, withoutPasswords } from "../output.js";
 import { readPassword } from "../password.js";
 import { refreshWithProgress } from "../polling.js";
@@ -33,8 +34,7 @@ export function register(program: Command, session: Session): void {
       ),
     )
     .action(async (source: string, { refresh, miniflux }: { refresh: boolean; miniflux?: boolean }) => {
-      if (!miniflux && isUrl(source))
-        throw usageError("Give a file, or add --miniflux if that is a Miniflux's address.");
+      if (!miniflux && isUrl(source)) throw invalid("Give a file, or add --miniflux if that is a Miniflux's address.");
       const key = miniflux ? process.env.MINIFLUX_API_KEY || (await readPassword("Miniflux API key: ")) || "" : "";
       const reader = await session.reader();
       const bar = progressBar();
@@ -59,7 +59,7 @@ function health({ status, result, moved }: PollOutcome): (typeof HEALTH)[number]
   return result === "waiting" ? "waiting" : moved ? "moved" : "healthy";
 }
 
-function reportOn({ kind, added, existing, skipped, entries }: Imported, outcomes: PollOutcome[]) {
+function reportOn({ kind, added, existing, skipped, warnings, entries }: Imported, outcomes: PollOutcome[]) {
   const feeds = outcomes.map((outcome) => ({ ...outcome, health: health(outcome) }));
   const counts = HEALTH.map((name) => [name, feeds.filter((feed) => feed.health === name).length]);
   return {
@@ -67,6 +67,7 @@ function reportOn({ kind, added, existing, skipped, entries }: Imported, outcome
     added: added.length,
     existing: existing.length,
     skipped: skipped.length,
+    warnings,
     imported: entries,
     entries: outcomes.reduce((sum, outcome) => sum + outcome.added, 0),
     ...(Object.fromEntries(counts) as Record<(typeof HEALTH)[number], number>),
@@ -107,6 +108,7 @@ function lines(report: ReturnType<typeof reportOn>, refreshed: boolean): Line[] 
     ...report.skippedLines.flatMap(({ title, reason }) =>
       labelled("yellow", "skipped  ", title ? `${title}: ${reason}` : reason),
     ),
+    ...report.warnings.flatMap((warning) => labelled("yellow", "warning  ", warning)),
     `${totals.filter(Boolean).join(", ")}.`,
     ...(report.kind === "opml" ? [] : [importedLine(report.imported)]),
     ...(polled.length

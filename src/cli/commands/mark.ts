@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { Argument } from "commander";
-import { GodwitError } from "../../errors.js";
+import { GodwitError, invalid } from "../../errors.js";
 import type { Reader } from "../../reader/reader.js";
 import type { EntryFilter, Mark } from "../../reader/types.js";
-import { examples, FEED, feedRef, usageError, wholeNumber } from "../arguments.js";
+import { examples, FEED, feedRef, wholeNumber } from "../arguments.js";
 import { pagesOf, requireFolder } from "../entry-list.js";
 import type { Session } from "../session.js";
 import { countEntries } from "../wording.js";
@@ -33,9 +33,9 @@ export function register(program: Command, session: Session): void {
       const ids = entries.map(wholeNumber);
       const many = all || filter.feed !== undefined || filter.folder !== undefined;
       if ([ids.length, many, undo !== undefined].filter(Boolean).length !== 1) {
-        throw usageError("Say which entries to mark: either their ids, or --feed, --folder or --all.");
+        throw invalid("Say which entries to mark: either their ids, or --feed, --folder or --all.");
       }
-      if (undo !== undefined && mark !== "unread") throw usageError('--undo goes with "mark unread".');
+      if (undo !== undefined && mark !== "unread") throw invalid('--undo goes with "mark unread".');
 
       const reader = await session.reader();
       const result: { marked: number; unknown?: number[]; undo?: number } =

@@ -1,6 +1,7 @@
 import { Argument, type Command } from "commander";
+import { invalid } from "../../errors.js";
 import type { NoticeAnswer } from "../../reader/types.js";
-import { examples, usageError, wholeNumber } from "../arguments.js";
+import { examples, wholeNumber } from "../arguments.js";
 import { ANSWERS, answerLines, describeAnswer, noticeHint, noticeLines } from "../notice-text.js";
 import type { Session } from "../session.js";
 import { count } from "../wording.js";
@@ -37,7 +38,7 @@ export function register(program: Command, session: Session): void {
     .option("--all", "all but the questions")
     .addHelpText("after", examples("dismiss 5", "dismiss --all"))
     .action(async (named: string[], { all = false }: { all?: boolean }) => {
-      if (all === named.length > 0) throw usageError("Say which notices to dismiss: either their ids, or --all.");
+      if (all === named.length > 0) throw invalid("Say which notices to dismiss: either their ids, or --all.");
       const reader = await session.reader();
       const dismissed = all
         ? (await reader.notices()).filter(({ question }) => !question).map(({ id }) => id)

@@ -1,10 +1,10 @@
 import { type Command, Option } from "commander";
 import { describeDuration, parseDuration } from "../../duration.js";
-import { GodwitError } from "../../errors.js";
+import { GodwitError, invalid } from "../../errors.js";
 import type * as P from "../../reader/publications/types.js";
-import { examples, usageError, wholeNumber } from "../arguments.js";
-import { type Line, remark, styled, write } from "../output.js";
-import { choose } from "../prompt.js";
+import { examples, wholeNumber } from "../arguments.js";
+import { type Line, remark, styled } from "../output.js";
+import { confirm, YES } from "../prompt.js";
 import type { Session } from "../session.js";
 import { table } from "../table.js";
 import { count, moment } from "../wording.js";
@@ -86,7 +86,7 @@ export function register(program: Command, session: Session): void {
     warn(await (await feeds()).get(name));
   };
   const expectChanges = (options: object) => {
-    if (Object.keys(options).length === 0) throw usageError("Say what to change, such as --title.");
+    if (Object.keys(options).length === 0) throw invalid("Say what to change, such as --title.");
   };
 
   const start = withName("new", "start a feed, served at /feeds/NAME.atom, .rss and .json")
@@ -173,14 +173,11 @@ export function register(program: Command, session: Session): void {
     );
 
   withName("delete", "erase a feed's entries, and answer 410 under its name for good")
-    .option("-y, --yes", "do not ask first on a terminal")
+    .option(...YES)
     .action(async (name: string, { yes }: { yes?: boolean }) => {
       const { title } = await (await feeds()).get(name);
-      if (session.interactive && !yes) {
-        write([`This erases “${title}” and its entries. The name ${name} can never be used again.`]);
-        if ((await choose("Delete it? [y/N]", ["yes", "no"])) !== "yes")
-          throw new GodwitError("cancelled", "Nothing was deleted.");
-      }
+      if (session.interactive && !yes)
+        await confirm(`This erases “${title}” and its entries. The name ${name} can never be used again.`);
       print(await (await feeds()).delete(name));
     });
 

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
+import { invalid } from "../../errors.js";
 import type { QueryChanges, SavedQuery } from "../../reader/queries/types.js";
-import { examples, usageError, wholeNumber } from "../arguments.js";
+import { examples, wholeNumber } from "../arguments.js";
 import { type ListOptions, printEntries, withListOptions } from "../entry-list.js";
 import { remark } from "../output.js";
 import type { Session } from "../session.js";
@@ -34,7 +35,7 @@ export function register(program: Command, session: Session): void {
     queries.command(name).description(description).argument("<query...>", "as for search").allowUnknownOption();
   const joined = (words: string[]) => {
     const option = words.find((word) => word.startsWith("--"));
-    if (option) throw usageError(`There is no option ${option}. To match that word, leave out its dashes.`);
+    if (option) throw invalid(`There is no option ${option}. To match that word, leave out its dashes.`);
     return words.join(" ");
   };
 
@@ -84,7 +85,7 @@ export function register(program: Command, session: Session): void {
     .option("--query <query>", "its query")
     .addOption(mark())
     .action(async (id: number, options: Options) => {
-      if (!Object.keys(options).length) throw usageError("Say what to change: --name, --query or --mark.");
+      if (!Object.keys(options).length) throw invalid("Say what to change: --name, --query or --mark.");
       const changed = await (await saved()).edit(id, changesOf(options));
       session.print(changed, [`Changed ${describe(changed)}.`]);
     });

@@ -1,9 +1,7 @@
 import type { Command } from "commander";
-import { GodwitError } from "../../errors.js";
 import type { FeedRef } from "../../reader/types.js";
 import { examples, FEED, feedRef } from "../arguments.js";
-import { write } from "../output.js";
-import { choose } from "../prompt.js";
+import { confirm, YES } from "../prompt.js";
 import type { Session } from "../session.js";
 
 export function register(program: Command, session: Session): void {
@@ -11,16 +9,13 @@ export function register(program: Command, session: Session): void {
     .command("remove")
     .description("unsubscribe, and delete the feed's entries but for the starred ones")
     .argument("<feed>", FEED, feedRef)
-    .option("-y, --yes", "do not ask first on a terminal")
+    .option(...YES)
     .addHelpText("after", examples("remove 3", "remove https://example.org/feed.xml --yes"))
     .action(async (ref: FeedRef, { yes }: { yes?: boolean }) => {
       const reader = await session.reader();
       const feed = await reader.feed(ref);
-      if (session.interactive && !yes) {
-        write([`This removes ${feed.title} (${feed.url}) and its entries, but for the starred ones.`]);
-        const answer = await choose("Remove it? [y/N]", ["yes", "no"]);
-        if (answer !== "yes") throw new GodwitError("cancelled", "Nothing was removed.");
-      }
+      if (session.interactive && !yes)
+        await confirm(`This removes ${feed.title} (${feed.url}) and its entries, but for the starred ones.`);
       await reader.remove(feed.id);
       session.print(feed, [`Removed ${feed.title} (${feed.url}). Its starred entries stay.`]);
     });

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { type Command, Option } from "commander";
-import { examples, usageError, wholeNumber } from "../arguments.js";
+import { invalid } from "../../errors.js";
+import { examples, wholeNumber } from "../arguments.js";
 import { keepHeapSmall } from "../heap.js";
 import { styled } from "../output.js";
 import type { Session } from "../session.js";
@@ -10,14 +11,14 @@ const LEVELS = ["debug", "info", "warn", "error", "silent"];
 
 function portNumber(text: string): number {
   const port = wholeNumber(text);
-  if (port > 65535) throw usageError(`${port} is not a port. The highest is 65535.`);
+  if (port > 65535) throw invalid(`${port} is not a port. The highest is 65535.`);
   return port;
 }
 
 /** Commander would take any value of the variable, "false" too, as yes. */
 function trustsProxy(): boolean {
   const value = process.env.GODWIT_TRUST_PROXY?.trim() ?? "";
-  if (!/^(1|true|yes|0|false|no|)$/i.test(value)) throw usageError("GODWIT_TRUST_PROXY must be true or false.");
+  if (!/^(1|true|yes|0|false|no|)$/i.test(value)) throw invalid("GODWIT_TRUST_PROXY must be true or false.");
   return /^[1ty]/i.test(value);
 }
 
@@ -42,7 +43,7 @@ export function register(program: Command, session: Session): void {
     .addHelpText("after", examples("serve", "serve --port 3000 --trust-proxy"))
     .action(async (options: Options) => {
       // Node would take an empty host as every address.
-      if (!options.host.trim()) throw usageError("The host is empty. Give an address, such as 127.0.0.1.");
+      if (!options.host.trim()) throw invalid("The host is empty. Give an address, such as 127.0.0.1.");
       const trustProxy = options.trustProxy ?? trustsProxy();
       const stop = stopSignal();
       const [{ startServer }, reader] = await Promise.all([import("../../server/index.js"), session.reader()]);

@@ -1,7 +1,9 @@
 import type { Command } from "commander";
 import { SECOND } from "../../duration.js";
-import { examples, usageError } from "../arguments.js";
+import { invalid } from "../../errors.js";
+import { examples } from "../arguments.js";
 import { readPassword } from "../password.js";
+import { confirm, YES } from "../prompt.js";
 import type { Session } from "../session.js";
 import { table } from "../table.js";
 
@@ -46,7 +48,7 @@ export function register(program: Command, session: Session): void {
     .action(async (name: string) => {
       const { id } = await (await accounts()).user(name);
       const password = await readPassword(`New password for ${name}: `);
-      if (!password) throw usageError("No password was given. Type one at the prompt, or send it to standard input.");
+      if (!password) throw invalid("No password was given. Type one at the prompt, or send it to standard input.");
       const changed = await (await accounts()).editUser(id, { password });
       session.print(changed, [`Set the password of ${changed.name}.`]);
     });
@@ -68,7 +70,7 @@ export function register(program: Command, session: Session): void {
     .option("--allow-private", ALLOW_PRIVATE)
     .option("--no-allow-private", "refuse new subscriptions to such addresses")
     .action(async (name: string, { allowPrivate }: { allowPrivate?: boolean }) => {
-      if (allowPrivate === undefined) throw usageError("Give --allow-private or --no-allow-private.");
+      if (allowPrivate === undefined) throw invalid("Give --allow-private or --no-allow-private.");
       const changed = await (await accounts()).editUser(name, { allowPrivate });
       session.print(changed, [`${changed.name} may ${allowPrivate ? "" : "not "}subscribe to private addresses.`]);
     });
@@ -76,8 +78,11 @@ export function register(program: Command, session: Session): void {
   user
     .command("remove <name>")
     .description("remove a user and all their data")
-    .action(async (name: string) => {
+    .option(...YES)
+    .action(async (name: string, { yes }: { yes?: boolean }) => {
       const removed = await (await accounts()).user(name);
+      if (session.interactive && !yes)
+        await confirm(`This removes ${removed.name}, with all their feeds, entries and stars.`);
       await (await accounts()).removeUser(removed.id);
       session.print(removed, [`Removed ${removed.name}.`]);
     });

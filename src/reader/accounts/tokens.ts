@@ -1,8 +1,8 @@
+import { foldUserName } from "../../credentials.js";
 import { DAY, MINUTE } from "../../duration.js";
 import { GodwitError } from "../../errors.js";
 import * as stored from "../../store/accounts.js";
 import type { Session } from "../../store/store.js";
-import { foldName } from "../../store/users.js";
 import type { Context } from "../context.js";
 import { digest, feverKey, hashPassword, newSecret } from "./secrets.js";
 import type { Identity, Token } from "./types.js";
@@ -62,7 +62,7 @@ export async function bySession(context: Context, secret: string): Promise<Ident
 
 export async function byAppPassword(context: Context, password: string, name?: string): Promise<Identity | null> {
   const row = await lookUp(context, "app", password);
-  return row && (name === undefined || foldName(name) === foldName(row.name)) ? used(context, row) : null;
+  return row && (name === undefined || foldUserName(name) === foldUserName(row.name)) ? used(context, row) : null;
 }
 
 export async function byFeverKey(context: Context, key: string): Promise<Identity | null> {

@@ -1,21 +1,19 @@
 import { GodwitError, isDatabaseTrouble } from "../../errors.js";
 import { decodeText } from "../../formats/decode.js";
 import { htmlToText } from "../../formats/html-text.js";
-import type { Details } from "../../lifecycle/items.js";
-import { articleSource, saveArticle, setTried } from "../../store/articles.js";
-import { markSelected } from "../../store/marks.js";
+import { articleSource, setTried } from "../../store/articles.js";
 import { rulesOf } from "../../store/rules.js";
-import type { Session } from "../../store/store.js";
 import { subscriptionsById } from "../../store/subscriptions.js";
+import { runRules } from "../apply-rules.js";
 import type { Context } from "../context.js";
 import { blocksHost, breathe, inRound, send } from "../errands.js";
 import { entry } from "../full-entries.js";
 import { refusal } from "../polling/responses.js";
-import { searchOf } from "../selection.js";
 import { webUrl } from "../subscriptions.js";
 import { threadFor } from "../threads.js";
 import type { FullEntry, HtmlOptions } from "../types.js";
 import type { Reply, Request } from "./extract-thread.js";
+import { keepArticle } from "./keep.js";
 
 const MOST_BYTES = 5 * 1024 * 1024;
 const PER_HOST = 20;
@@ -52,22 +50,11 @@ async function download(context: Context, id: number, signal?: AbortSignal) {
   return { html, text };
 }
 
-/** Reads the entry again, as it may have been edited or deleted during the download. */
-async function keep(session: Session, userId: number, id: number, article: { html: string; text: string }) {
-  const source = await articleSource(session, userId, id);
-  if (!source) return undefined;
-  const details: Details = JSON.parse(source.details);
-  const [summary, body] = [htmlToText(details.summary ?? ""), htmlToText(source.html)];
-  const text = body.startsWith(summary) ? body : `${summary} ${body}`;
-  await saveArticle(session, { id, title: source.title, author: source.author ?? "", text }, article);
-  return source;
-}
-
 export async function fetchArticle(context: Context, ref: number, options?: HtmlOptions): Promise<FullEntry> {
   const { store, userId } = context;
   const { id } = await entry(context, ref);
   const article = await download(context, id);
-  await store.write([userId], (session) => keep(session, userId, id, article));
+  await store.write([userId], (session) => keepArticle(session, userId, id, article));
   return entry(context, id, options);
 }
 
@@ -75,13 +62,11 @@ async function fetchUnasked(context: Context, id: number, signal?: AbortSignal):
   const { store, userId } = context;
   const article = await download(context, id, signal);
   await store.write([userId], async (session) => {
-    const source = await keep(session, userId, id, article);
+    const source = await keepArticle(session, userId, id, article);
+    if (!source) return;
     // A search now sees the article, and so must the rules, but they never undo the user's own mark.
-    for (const { query, action } of await rulesOf(session, [userId])) {
-      if (source?.[`${action}At`] !== 0) continue;
-      const only = { userId, subscriptionIds: [source.subscriptionId], afterId: id - 1, upToId: id };
-      await markSelected(session, { ...only, search: await searchOf(session, userId, query) }, action, 0);
-    }
+    const rules = (await rulesOf(session, [userId])).filter(({ action }) => source[`${action}At`] === 0);
+    await runRules(session, rules, { userId, subscriptionIds: [source.subscriptionId], afterId: id - 1, upToId: id });
   });
 }
 

@@ -9,7 +9,7 @@ import type { Answer, Hop, Outcome, Shortcut } from "../../lifecycle/types.js";
 import type { Context } from "../context.js";
 import { parseOnThread } from "./large.js";
 import { parseToStore } from "./parse.js";
-import { refusal, saidBy, whyNoFeed } from "./responses.js";
+import { pageStart, refusal, saidBy, whyNoFeed } from "./responses.js";
 import { Turn } from "./turns.js";
 
 export interface Question {
@@ -29,12 +29,6 @@ export interface Question {
 
 /** `page` is set where the address gave a web page. */
 export type Asked = Answer & { page?: HttpResponse };
-
-/** A page names its feeds in its head. */
-export const pageStart = (page: HttpResponse): HttpResponse => ({
-  ...page,
-  body: page.body.subarray(0, 2 * LIMITS.largeBody),
-});
 
 export const failure = (code: string, message: string): Outcome => ({ kind: "failure", code, message });
 

@@ -1,12 +1,12 @@
-import { discoverFeeds } from "../../formats/discover.js";
 import { isLostFeed } from "../../lifecycle/identity.js";
 import { matchEntries } from "../../lifecycle/matching.js";
 import type { FeedAnswer } from "../../lifecycle/types.js";
 import type { StoredSubscription } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import type { FoundFeed } from "../types.js";
-import { ask, onwardUrl, pageStart } from "./ask.js";
+import { ask, onwardUrl } from "./ask.js";
 import { itemsOf, listingOf } from "./listing.js";
+import { feedsNamedBy } from "./responses.js";
 
 const NAMED_FEEDS = 5;
 
@@ -49,9 +49,10 @@ export async function findLostFeed(
     signal,
   });
   if (page.kind !== "response" || page.status !== 200) return { offers };
-  const named = discoverFeeds(pageStart(page).body, { url: page.url, contentType: page.headers["content-type"] });
   const found = await search(
-    named.slice(0, NAMED_FEEDS).map(({ url }) => url),
+    feedsNamedBy(page)
+      .slice(0, NAMED_FEEDS)
+      .map(({ url }) => url),
     page.allowPrivate,
     "found on its site",
   );

@@ -1,11 +1,15 @@
 import { STATUS_CODES } from "node:http";
 import { DAY, MINUTE } from "../../duration.js";
+import { discoverFeeds } from "../../formats/discover.js";
 import type { FeedError } from "../../formats/errors.js";
 import { freshness, httpDate, parseLinks, retryAfter } from "../../http/headers.js";
+import { LIMITS } from "../../http/limits.js";
 import type { HttpResponse, HttpSameDigest } from "../../http/types.js";
+import { shorten } from "../../lifecycle/items.js";
 import type { Said } from "../../lifecycle/types.js";
 
 const WAIT_WHEN_NOT_TOLD = 10 * MINUTE;
+const SHOWN_URL = 300;
 const CHALLENGE =
   /captcha|cf-chl|challenge-platform|just a moment|checking your browser|are (a )?human|not a (ro)?bot|enable javascript and cookies/i;
 
@@ -36,6 +40,15 @@ function isChallenge({ headers, body }: HttpResponse): boolean {
   return headers["cf-mitigated"] === "challenge" || CHALLENGE.test(new TextDecoder().decode(body.subarray(0, 16_384)));
 }
 
+/** A page names its feeds in its head. */
+export const pageStart = (page: HttpResponse): HttpResponse => ({
+  ...page,
+  body: page.body.subarray(0, 2 * LIMITS.largeBody),
+});
+
+export const feedsNamedBy = (page: HttpResponse) =>
+  discoverFeeds(pageStart(page).body, { url: page.url, contentType: page.headers["content-type"] });
+
 export function refusal(response: HttpResponse): string {
   const { status, headers } = response;
   const answered = `The server answered ${`${status} ${STATUS_CODES[status] ?? ""}`.trim()}`;
@@ -48,9 +61,16 @@ export function refusal(response: HttpResponse): string {
     : `${answered}.`;
 }
 
-export function whyNoFeed(error: FeedError, response: HttpResponse): string {
+export function whyNoFeed(error: FeedError, page: HttpResponse): string {
   if (error.code !== "html-page") return error.message.replace(/\.?$/, ".");
-  if (isChallenge(response))
+  if (isChallenge(page))
     return "The site is blocking automated readers: it sent a challenge page in place of the feed.";
-  return "It gives a web page, not a feed: the site may want a sign-in, or be blocking automated readers.";
+  const [named] = feedsNamedBy(page).filter(({ url }) => url !== (page.redirects[0]?.from ?? page.url));
+  const found =
+    page.redirects.length > 0
+      ? `It redirects to a web page, ${shorten(page.url, SHOWN_URL)}`
+      : "It gives a web page, not a feed";
+  return named
+    ? `${found}, which names the feed ${shorten(named.url, SHOWN_URL)}. If that is the one, change the address to it.`
+    : `${found}: the site may have closed, want a sign-in, or be blocking automated readers.`;
 }

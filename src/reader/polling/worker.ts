@@ -4,7 +4,7 @@ import { DAY, MINUTE, SECOND } from "../../duration.js";
 import { messageOf } from "../../errors.js";
 import { anyDue } from "../../store/claims.js";
 import { userIds } from "../../store/users.js";
-import { upkeep } from "../chores.js";
+import { UPKEEP } from "../chores.js";
 import type { Context } from "../context.js";
 import { prune } from "../prune.js";
 import type { Reader } from "../reader.js";
@@ -46,7 +46,7 @@ export async function work(
   }
 
   async function chores(): Promise<void> {
-    await upkeep(context, signal);
+    for (const chore of UPKEEP) await chore(context, signal).catch(tell);
     if (settings.pruneAfter === undefined || !elapsed("prune", DAY)) return;
     for (const userId of await userIds(store)) await prune({ ...context, userId }, { olderThan: settings.pruneAfter });
   }

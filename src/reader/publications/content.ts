@@ -2,7 +2,6 @@
 import type { Cloud, Enclosure } from "../../formats/model.js";
 import type { FeedInput } from "../../formats/write/input.js";
 import type { Details as EntryDetails } from "../../lifecycle/items.js";
-import type { Memory } from "../../lifecycle/types.js";
 import type { FeedState } from "../../publish/state.js";
 import { fullRows } from "../../store/entry-reads.js";
 import { historyOf } from "../../store/history.js";
@@ -21,9 +20,8 @@ export function toPost({ id, permanentId, details, createdAt, changedAt }: PostR
   return { id, permanentId, title, url, html, author, published: new Date(createdAt), updated: new Date(changedAt) };
 }
 
-async function secretsOf({ store }: Context, { id, url, credentials, permanentId, siteUrl, memory }: Source) {
+async function secretsOf({ store }: Context, { id, url, credentials, permanentId, siteUrl, otherUrls }: Source) {
   const former = (await historyOf(store, id)).flatMap(({ fromUrl, toUrl }) => [fromUrl ?? url, toUrl ?? url]);
-  const { otherUrls = [] }: Memory = JSON.parse(memory);
   // Some feeds give their site's address as their own.
   const urls = [...new Set([url, ...former, ...otherUrls.filter((other) => other !== siteUrl)])];
   return new Secrets({ urls, credentials: JSON.parse(credentials ?? "null"), id: permanentId, siteUrl });

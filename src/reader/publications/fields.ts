@@ -8,6 +8,7 @@ import { eachFormat } from "./stored.js";
 import type { FeedAddresses, PostChanges, PublicationSettings } from "./types.js";
 
 const LONGEST_WAIT = 100 * 365 * DAY;
+const LONGEST_URL = 4000;
 
 function text(given: string | null, role: string, most: number): string | null {
   if (given !== null && typeof given !== "string") throw invalid(`${role} must be text.`);
@@ -25,12 +26,13 @@ function title(given: string): string {
 
 /** A URL that may be shown to everybody. */
 export function publicAddress(given: string | null, role: string): string | null {
-  const typed = text(given, role, 4000);
+  const typed = text(given, role, LONGEST_URL);
   if (!typed) return null;
   const { href, username, password } = new URL(webAddress(typed, role));
   if (username || password)
     throw new GodwitError("invalid-url", `${role} becomes public, so it must not hold a name or a password.`);
-  return href;
+  // Escaped, it may be nine times as long as it was typed.
+  return text(href, `${role}, once escaped,`, LONGEST_URL);
 }
 
 /** Feeds' addresses in a static host's folder. */

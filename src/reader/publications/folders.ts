@@ -1,6 +1,8 @@
+import { GodwitError } from "../../errors.js";
 import { publicationsOf } from "../../store/publications.js";
+import { shareableOf } from "../../store/shared-entries.js";
 import type { Session } from "../../store/store.js";
-import { isInFolder } from "../selection.js";
+import { afterRename, isInFolder } from "../selection.js";
 import { fromRow, save } from "./stored.js";
 
 /** Keeps published folders, and those inside them, with their subscriptions when a folder gets a new name. */
@@ -8,8 +10,15 @@ export async function renamePublishedFolder(session: Session, userId: number, fo
   for (const stored of (await publicationsOf(session, userId)).map(fromRow)) {
     const { source } = stored.details;
     if (source.kind !== "folder" || !isInFolder(source.folder, folder)) continue;
-    const below = source.folder.slice(folder.length);
-    const renamed = name ? name + below : below.slice(1);
-    if (renamed) await save(session, stored, { source: { kind: "folder", folder: renamed } });
+    const renamed = afterRename(source.folder, folder, name);
+    if (!renamed) continue;
+    const joins = (await shareableOf(session, userId)).some(
+      (feed) => isInFolder(feed.folder, renamed) && !isInFolder(feed.folder, folder),
+    );
+    if (joins) {
+      const why = `“${source.folder}” is published as ${stored.name}, so the feeds in “${renamed}” would become public too.`;
+      throw new GodwitError("conflict", `${why} Choose another name, or move those feeds into “${source.folder}”.`);
+    }
+    await save(session, stored, { source: { kind: "folder", folder: renamed } });
   }
 }

@@ -1,5 +1,5 @@
 // A published feed from its start to its move, finish or deletion.
-import { GodwitError, invalid, messageOf } from "../../errors.js";
+import { GodwitError, invalid } from "../../errors.js";
 import { mintTag } from "../../formats/write/tag.js";
 import { nextModified } from "../../publish/state.js";
 import { deletePosts, insertPublication, publicationsOf } from "../../store/publications.js";
@@ -72,8 +72,10 @@ function mintFeedId(authority: string, now: number): string {
   if (authority.length > 254) throw invalid("An authority has 254 characters at most.");
   try {
     return mintTag({ authority, now: new Date(now) });
-  } catch (error) {
-    throw invalid(messageOf(error));
+  } catch {
+    throw invalid(
+      `“${authority}” is not a domain or an e-mail address. Write it like example.org, with no https:// and no path.`,
+    );
   }
 }
 

@@ -1,5 +1,6 @@
 // Which entries published stars and folders hold. It is settled at each use, so a change needs no worker to show.
 import { keyOf } from "../../lifecycle/items.js";
+import type { Memory } from "../../lifecycle/types.js";
 import { insertPost } from "../../store/publications.js";
 import { dropStrayPosts, inheritPost, shareableOf, sharedWindow } from "../../store/shared-entries.js";
 import type { Session } from "../../store/store.js";
@@ -9,7 +10,15 @@ import { mintPostId, own, type Stored, save, statusOf } from "./stored.js";
 
 const MOST_SHARED = 100;
 
-export type Source = Awaited<ReturnType<typeof shareableOf>>[number];
+type Shareable = Awaited<ReturnType<typeof shareableOf>>[number];
+
+/** All of a subscription that bears on how its entries are shown. The rest of its memory changes with every poll. */
+function toSource({ folder, memory, ...source }: Shareable) {
+  const { otherUrls = [] }: Memory = JSON.parse(memory);
+  return { otherUrls, ...source };
+}
+
+export type Source = ReturnType<typeof toSource>;
 
 /** A publication, and the entries that it shares at this moment. */
 export interface Current {
@@ -25,16 +34,17 @@ async function look(session: Session, stored: Stored, now: number): Promise<Curr
   const sources = (await shareableOf(session, userId)).filter(
     ({ folder }) => source.kind === "stars" || isInFolder(folder, source.folder),
   );
-  const byId = new Map(sources.map((one) => [one.id, one]));
   const rows = await sharedWindow(session, stored.id, {
     userId,
-    subscriptionIds: [...byId.keys()],
+    subscriptionIds: sources.map(({ id }) => id),
     stars: source.kind === "stars",
     until: endsAt,
     limit: MOST_SHARED,
   });
+  const used = new Set(rows.map(({ subscriptionId }) => subscriptionId));
+  const byId = new Map(sources.filter(({ id }) => used.has(id)).map((one) => [one.id, toSource(one)]));
   const shared = rows.map((row) => ({ ...row, source: byId.get(row.subscriptionId) as Source }));
-  const traces = shared.map(({ permanentId, hash, bodyHash, title, source: { id, folder, ...source } }) => [
+  const traces = shared.map(({ permanentId, hash, bodyHash, title, source: { id, ...source } }) => [
     [permanentId, hash, bodyHash, title],
     source,
   ]);

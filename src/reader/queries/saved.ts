@@ -6,7 +6,7 @@ import type { Session } from "../../store/store.js";
 import type { Context } from "../context.js";
 import { countEntries, search } from "../entries.js";
 import { markAllRead } from "../marks.js";
-import { searchOf, selectionOf } from "../selection.js";
+import { checkedQuery, selectionOf } from "../selection.js";
 import { cleanName } from "../start-subscription.js";
 import type { Applied, NewQuery, Preview, QueryChanges, SavedQuery } from "./types.js";
 
@@ -14,13 +14,13 @@ import type { Applied, NewQuery, Preview, QueryChanges, SavedQuery } from "./typ
 const MOST_QUERIES = 1000;
 
 /** A rule runs inside each poll's transaction, so only what a search accepts may be stored. */
-async function checked(session: Session, userId: number, given: NewQuery): Promise<Omit<SavedQuery, "id">> {
+function checked(given: NewQuery): Omit<SavedQuery, "id"> {
   const { action = null } = given;
   if (action !== null && action !== "read" && action !== "starred")
     throw invalid("A rule marks entries read or starred.");
   // PostgreSQL cannot store NUL.
   const query = given.query.replaceAll("\0", " ").trim();
-  if (!(await searchOf(session, userId, query))?.query.length)
+  if (checkedQuery(query).length === 0)
     throw invalid("That query has no word or condition, so it would match nothing.");
   return { name: cleanName(given.name) ?? cleanName(shorten(query, 100)) ?? query, query, action };
 }
@@ -39,7 +39,7 @@ export function add({ store, userId }: Context, given: NewQuery): Promise<SavedQ
   return store.write([userId], async (session) => {
     if ((await queriesOf(session, userId)).length >= MOST_QUERIES)
       throw invalid(`A user may have ${MOST_QUERIES} saved searches and rules at most.`);
-    return insertQuery(session, userId, await checked(session, userId, given));
+    return insertQuery(session, userId, checked(given));
   });
 }
 
@@ -48,7 +48,7 @@ export function edit({ store, userId }: Context, id: number, changes: QueryChang
     const before = await find(session, userId, id);
     const ownName = before.name === before.query ? undefined : before.name;
     const { name = ownName, query = before.query, action = before.action } = changes;
-    return updateQuery(session, id, await checked(session, userId, { name, query, action }));
+    return updateQuery(session, id, checked({ name, query, action }));
   });
 }
 

@@ -2,8 +2,8 @@ import { GodwitError } from "../../errors.js";
 import { openStore } from "../../store/open.js";
 import { copyDatabase, fileOf, isOwner, snapshot } from "../../store/whole-database.js";
 import type { Context } from "../context.js";
+import { toIndexed } from "../stored-text.js";
 import { writePrivately } from "./private-file.js";
-import { toIndexed } from "./stored-text.js";
 import type { FileOptions, TransferOptions } from "./types.js";
 
 async function wholeFile({ store, userId }: Context): Promise<string> {

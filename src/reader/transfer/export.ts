@@ -15,7 +15,7 @@ import { type ExportRecord, FORMAT, VERSION } from "./records.js";
 import type { FileOptions } from "./types.js";
 
 /** Columns that mean nothing in another database. */
-const LOCAL = new Set(["userId", "mergedInto", "private", "unread", "leaseUntil", "revision", "sweep"]);
+const LOCAL = new Set(["userId", "mergedInto", "private", "unread", "leaseUntil", "leaseHolder", "revision", "sweep"]);
 const portable = (name: string, value: unknown) => (LOCAL.has(name) ? undefined : value);
 
 async function* records({ store, userId }: Context): AsyncGenerator<ExportRecord[]> {

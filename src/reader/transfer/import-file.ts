@@ -3,9 +3,8 @@ import { mkdtemp, open, readFile, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { getSystemErrorMap } from "node:util";
 import { createGunzip } from "node:zlib";
-import { GodwitError, messageOf } from "../../errors.js";
+import { fileError, GodwitError, messageOf, systemReason } from "../../errors.js";
 import { decodeText } from "../../formats/decode.js";
 import { parseOpml } from "../../formats/opml.js";
 import { readForeign } from "../../store/other-readers.js";
@@ -19,7 +18,8 @@ import { readGoogleReader } from "./sources/google-reader.js";
 import { readNewsboat } from "./sources/newsboat.js";
 import type { Imported, ImportKind, TransferOptions } from "./types.js";
 
-const KINDS = "OPML, FreshRSS's ZIP or SQLite export, Google Reader JSON, Newsboat's cache.db and its own full export";
+const KINDS =
+  "OPML, FreshRSS's ZIP or SQLite export, Google Reader JSON, Newsboat's cache.db and its own full export, and from a running Miniflux";
 
 function refuse(what: string): never {
   throw new GodwitError("unknown-file", `The file is ${what}. Godwit imports ${KINDS}.`);
@@ -109,7 +109,13 @@ async function importPath(
   }
   const opml = parseOpml(bytes);
   const { skipped, ...result } = await addSubscriptions(context, opml.outlines);
-  return { kind: "opml", ...result, skipped: [...opml.skipped, ...skipped], entries: { ...NO_ENTRIES } };
+  return {
+    kind: "opml",
+    ...result,
+    skipped: [...opml.skipped, ...skipped],
+    warnings: opml.warnings,
+    entries: { ...NO_ENTRIES },
+  };
 }
 
 export async function importFile(
@@ -130,10 +136,7 @@ export async function importFile(
     else path = (await stat(file)).isFile() ? file : await receive(createReadStream(file));
     return await importPath(context, path, scratch, options);
   } catch (cause) {
-    const reason = getSystemErrorMap().get((cause as NodeJS.ErrnoException).errno ?? 0)?.[1];
-    if (!reason) throw cause;
-    const name = typeof file === "string" ? file : "the file";
-    throw new GodwitError("unreadable-file", `Cannot read ${name}: ${reason}.`, { cause });
+    throw systemReason(cause) ? fileError("read", typeof file === "string" ? file : "the file", cause) : cause;
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }

@@ -2,18 +2,19 @@ import { setImmediate } from "node:timers/promises";
 import { type NewEntry, NO_ARRIVALS } from "../../lifecycle/arrivals.js";
 import { beginChange } from "../../lifecycle/change.js";
 import { inChunks } from "../../store/chunks.js";
+import { buryEntries } from "../../store/entry-removal.js";
 import { type Delivery, insertKeys, reindex, unindex, writeArrivals } from "../../store/entry-writes.js";
 import { entryRows } from "../../store/export-reads.js";
-import { buryEntries, type Marks, mergeMarks, restoreArrivals, restoreArticle } from "../../store/import-writes.js";
+import { type Marks, mergeMarks, restoreArrivals, restoreArticle } from "../../store/import-writes.js";
 import { allKnown } from "../../store/known.js";
 import type { Spooled } from "../../store/spool.js";
 import type { Session } from "../../store/store.js";
 import * as stored from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
+import { textOf, toIndexed } from "../stored-text.js";
 import type { Body, Head, Intake } from "./intake.js";
 import type { Target } from "./place-feeds.js";
 import { recognise } from "./recognise.js";
-import { textOf, toIndexed } from "./stored-text.js";
 import type { Imported, TransferOptions } from "./types.js";
 
 interface Run {
@@ -82,6 +83,7 @@ async function restoreRest(session: Session, added: Stored[], all: Stored[], not
   }
   await inChunks(longer, async (chunk) => reindex(session, (await entryRows(session, chunk)).map(toIndexed)));
   await unindex(session, idsOf(added.filter(({ subscription }) => subscription.role === "notices")));
+  // A tombstone's id comes from the entries' sequence, so a restored one is an entry first.
   await buryEntries(session, idsOf(added.filter(({ body }) => body.pruned)));
 }
 

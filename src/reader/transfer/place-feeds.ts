@@ -154,7 +154,9 @@ export async function placeFeeds(context: Context, { feeds, spool, skipped }: In
   const { store, userId } = context;
   const targets = new Map<number, Target>();
   const taken = new Map<number, SourceFeed>();
-  const result = { targets, notices: new Map<number, number>(), added: [] as number[], existing: [] as number[] };
+  // From subscriptions' ids in an export to ids here.
+  const ids = new Map<number, number>();
+  const result = { targets, ids, notices: new Map<number, number>(), added: [] as number[], existing: [] as number[] };
   const before = byAddress(await stored.subscriptionsOf(store, userId, ["feed", "removed", "merged", "notices"]));
   const hosts = new Map<string, Promise<boolean>>();
 
@@ -184,6 +186,7 @@ export async function placeFeeds(context: Context, { feeds, spool, skipped }: In
         const { feed } = located;
         const id = await place({ session, userId, now: context.now(), notices: result.notices }, located);
         if (id === undefined) continue;
+        if (feed.record) ids.set(feed.record.id, id);
         for (const page of spool.kept<PastRecord>(`past ${feed.record?.id}`)) {
           for (const past of page) await restorePast(session, id, past);
         }

@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { lstat, open, rename, rm, stat } from "node:fs/promises";
-import { getSystemErrorMap } from "node:util";
-import { GodwitError, messageOf } from "../../errors.js";
+import { fileError, GodwitError } from "../../errors.js";
 import { fileOf } from "../../store/whole-database.js";
 import type { Context } from "../context.js";
 import type { FileOptions } from "./types.js";
@@ -44,8 +43,6 @@ export async function writePrivately(
     return { bytes: (await stat(path)).size };
   } catch (cause) {
     await rm(partial, { force: true }).catch(() => {});
-    if (cause instanceof GodwitError) throw cause;
-    const reason = getSystemErrorMap().get((cause as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(cause);
-    throw new GodwitError("unwritable-file", `Cannot write ${path}: ${reason}.`, { cause });
+    throw cause instanceof GodwitError ? cause : fileError("write", path, cause);
   }
 }

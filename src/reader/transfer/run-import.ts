@@ -1,9 +1,11 @@
 import { GodwitError, isDatabaseTrouble } from "../../errors.js";
+import { nameOf } from "../../lifecycle/change.js";
+import { namesFeed, withNames } from "../../query/parse.js";
 import { restorePosts } from "../../store/import-writes.js";
 import { insertPublication, publicationNamed } from "../../store/publications.js";
 import type { Context } from "../context.js";
 import * as saved from "../queries/saved.js";
-import { Intake } from "./intake.js";
+import { Intake, type SourceFeed } from "./intake.js";
 import { placeEntries } from "./place-entries.js";
 import { placeFeeds, releaseFeeds } from "./place-feeds.js";
 import type { PostRecord } from "./records.js";
@@ -11,10 +13,33 @@ import type { Imported, ImportKind, TransferOptions } from "./types.js";
 
 export const NO_ENTRIES = { added: 0, unread: 0, starred: 0, existing: 0, marked: 0, skipped: 0 } as const;
 
-async function placeQueries(context: Context, { queries, skipped }: Intake): Promise<void> {
+/** A query of an export, with the ids that its feeds have here. `lost` is a number that named none of them. */
+function forThisDatabase(query: string, { feeds }: Intake, ids: Map<number, number>) {
+  let lost: string | undefined;
+  const here = withNames(query, "feed", (value) => {
+    if (!/^\d+$/.test(value)) return undefined;
+    const id = ids.get(Number(value));
+    const named = ({ record }: SourceFeed) => record && namesFeed(value, { ...record, title: nameOf(record) });
+    if (id === undefined && ![...feeds.values()].some(named)) lost = value;
+    return id?.toString();
+  });
+  return { query: here, lost };
+}
+
+async function placeQueries(context: Context, intake: Intake, ids: Map<number, number>): Promise<void> {
+  const { queries, skipped } = intake;
   const had = await saved.list(context);
-  for (const { name, query, action } of queries) {
+  for (const given of queries) {
+    const { query, lost } = forThisDatabase(given.query, intake, ids);
+    const name = given.name === given.query ? query : given.name;
+    // Here that id may be another feed's.
+    const action = lost ? null : given.action;
     if (had.some((own) => own.query === query && (own.name === name || own.action === action))) continue;
+    if (action !== given.action)
+      skipped.push({
+        title: name,
+        reason: `This rule names feed ${lost}, which is not in the export, so it is now a saved search.`,
+      });
     try {
       await saved.add(context, { name, query, action });
     } catch (error) {
@@ -57,13 +82,13 @@ export async function runImport(
   const intake = new Intake(context.now());
   try {
     const kind = await read(intake);
-    const { targets, notices, added, existing } = await placeFeeds(context, intake);
+    const { targets, ids, notices, added, existing } = await placeFeeds(context, intake);
     const entries = { ...NO_ENTRIES };
     await placeEntries({ context, intake, targets, notices, counts: entries }, options);
-    await placeQueries(context, intake);
+    await placeQueries(context, intake, ids);
     await placePublications(context, intake);
     await releaseFeeds(context, [...targets.values()]);
-    return { kind, added, existing, skipped: intake.report(), entries };
+    return { kind, added, existing, skipped: intake.report(), warnings: [], entries };
   } finally {
     intake.spool.close();
   }

@@ -5,6 +5,8 @@ export type ImportKind = "opml" | "freshrss" | "google-reader" | "newsboat" | "m
 /** What an import did. `added` and `existing` are subscriptions. */
 export interface Imported extends Added {
   kind: ImportKind;
+  /** What is wrong with the source as a whole, such as a cut-off end. */
+  warnings: string[];
   entries: {
     added: number;
     /** Of those added. */

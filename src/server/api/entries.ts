@@ -60,6 +60,12 @@ function forReader<Filter extends { folder?: string }>(filter: Filter): Omit<Fil
   return { ...filter, folder: filter.folder === "" ? null : filter.folder };
 }
 
+/** An empty search box lists everything. It marks nothing, though. */
+const listed = <Filter extends { folder?: string; query?: string }>(filter: Filter) => ({
+  ...forReader(filter),
+  query: filter.query?.trim() ? filter.query : undefined,
+});
+
 export function entryRoutes({ imageLinks }: Services) {
   const markClock = createMarkClock();
 
@@ -71,19 +77,18 @@ export function entryRoutes({ imageLinks }: Services) {
         query: paged(1000),
         answer: page(entrySummary),
       },
-      ({ reader, query: { query, ...rest } }) =>
-        query?.trim() ? reader.search(query, forReader(rest)) : reader.entries(forReader(rest)),
+      ({ reader, query }) => reader.entries(listed(query)),
     ),
     route(
       "GET /entries/ids",
       { summary: "A page of ids", query: paged(100_000), answer: page(id) },
-      ({ reader, query }) => reader.entryIds(forReader(query)),
+      ({ reader, query }) => reader.entryIds(listed(query)),
     ),
     route(
       "GET /entries/count",
       { summary: "Count entries", query: queryFilter, answer: counted },
       async ({ reader, query }) => ({
-        count: await reader.countEntries(forReader(query)),
+        count: await reader.countEntries(listed(query)),
       }),
     ),
     route(

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { z } from "@hono/zod-openapi";
 import type { Context, MiddlewareHandler } from "hono";
+import { foldUserName } from "../../credentials.js";
 import { GodwitError } from "../../errors.js";
 import { version } from "../../installation.js";
 import type { User } from "../../reader/accounts/types.js";
@@ -26,7 +27,7 @@ const sameSite: MiddlewareHandler<ApiEnv> = (c, next) => {
 export async function signInRoutes({ reader: { accounts }, guesses, log }: Services) {
   const open = { public: true, middleware: [sameSite, limitBody(0.01)], answer };
   const { sign, verify } = await accounts.signer("devices");
-  const deviceText = (device: string, name: string) => `${device} ${name.trim().toLowerCase()}`;
+  const deviceText = (device: string, name: string) => `${device} ${foldUserName(name)}`;
 
   function welcome(c: Context<ApiEnv>, { user, secret }: { user: User; secret: string }): Session {
     const device = randomUUID();

@@ -17,6 +17,7 @@ const imported = z.object({
   added: z.array(id),
   existing: z.array(id),
   skipped: z.array(z.object({ title: z.string().optional(), reason: z.string() })),
+  warnings: z.array(z.string()),
   entries: z.object({ added: count, unread: count, starred: count, existing: count, marked: count, skipped: count }),
 });
 

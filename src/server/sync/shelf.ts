@@ -1,12 +1,14 @@
 // Feeds and entries as both APIs show them. Apps insist that each entry has a feed that is listed.
-import { setImmediate as breathe } from "node:timers/promises";
+import { DAY } from "../../duration.js";
 import { escapeHtml } from "../../formats/escape.js";
 import type { Reader } from "../../reader/reader.js";
-import type { EntryFilter, EntrySummary, FullEntry, Subscription } from "../../reader/types.js";
+import type { EntryFilter, FullEntry, Subscription } from "../../reader/types.js";
 import { type Call, unlessGone } from "./call.js";
 
 /** The feed that holds the stars of removed feeds. The highest id that an app with 32-bit ids can hold. */
 export const KEPT = 2 ** 31 - 1;
+
+const KEPT_ENTRIES = { ofRemovedFeeds: true, starred: true };
 
 export type AppFeed = Pick<
   Subscription,
@@ -26,26 +28,23 @@ async function subscribed({ reader, origin }: Call, ids?: number[]): Promise<App
   );
 }
 
-/** The starred entries whose feed was removed, newest first. */
-export async function keptEntries(call: Call, filter: EntryFilter = {}): Promise<EntrySummary[]> {
-  if (filter.starred === false) return [];
-  const kept: EntrySummary[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await call.reader.entries({ ...filter, ofRemovedFeeds: true, starred: true, limit: 2000, cursor });
-    kept.push(...page.items);
-    cursor = page.cursor ?? undefined;
-    await breathe();
-  } while (cursor);
-  return kept;
+/** A filter as the reader takes it, which knows no feed `KEPT`. Null where it picks nothing. */
+export function forReader(filter: EntryFilter): EntryFilter | null {
+  if (filter.feed !== KEPT) return { ...filter, withNotices: true };
+  return filter.starred === false ? null : { ...filter, feed: undefined, ...KEPT_ENTRIES };
 }
 
 /** The subscriptions, and each built-in feed that has entries. */
 export async function appFeeds(call: Call): Promise<AppFeed[]> {
+  const { reader, origin } = call;
   const feeds = await subscribed(call);
-  const kept = await keptEntries(call);
-  return kept.length ? [...feeds, keptFeed(call.origin, kept.filter(({ read }) => !read).length)] : feeds;
+  if ((await reader.countEntries(KEPT_ENTRIES)) === 0) return feeds;
+  return [...feeds, keptFeed(origin, await reader.countEntries({ ...KEPT_ENTRIES, unread: true }))];
 }
+
+/** Apps sort by this, so a date of 1970 or of next year would bury an entry or pin it. */
+export const believable = (date: Date | null | undefined, arrived: Date): Date | undefined =>
+  date && date.getTime() !== 0 && date.getTime() <= arrived.getTime() + DAY ? date : undefined;
 
 export const foldersOf = (feeds: AppFeed[]): string[] => [...new Set(feeds.flatMap(({ folder }) => folder ?? []))];
 
@@ -78,13 +77,10 @@ export async function appEntries(call: Call, given: number[]): Promise<AppEntry[
 /** Apps show `A/B` as a folder beside `A`, so marking `A` must spare it. */
 export async function markAllRead(call: Call, { folder, ...filter }: EntryFilter): Promise<void> {
   const { reader } = call;
-  if (filter.feed === KEPT) {
-    const ids = (await keptEntries(call, filter)).map(({ id }) => id);
-    await reader.mark("read", ids);
-    return;
-  }
+  const picked = forReader(filter);
+  if (!picked) return;
   const inFolder = async () =>
     (await appFeeds(call)).filter((feed) => feed.folder === folder && feed.unread).map(({ id }) => id);
-  if (folder === undefined) await unlessGone(reader.markAllRead({ ...filter, withNotices: true }));
+  if (folder === undefined) await unlessGone(reader.markAllRead(picked));
   else for (const feed of await inFolder()) await markAllRead(call, { ...filter, feed });
 }

@@ -28,7 +28,8 @@ export function date(value: unknown): Date | undefined {
 }
 
 export function enclosure(url: string | undefined, type: unknown, length?: unknown): Enclosure[] {
-  return url ? [{ url, type: text(type), length: Number(length) > 0 ? Number(length) : undefined }] : [];
+  const bytes = Number(length);
+  return url ? [{ url, type: text(type), length: bytes > 0 && bytes < Infinity ? bytes : undefined }] : [];
 }
 
 const named = (names: (string | undefined)[]) => names.flatMap((name) => name?.trim() || []);

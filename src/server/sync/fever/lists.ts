@@ -3,7 +3,7 @@ import { invalid } from "../../../errors.js";
 import { escapeHtml } from "../../../formats/escape.js";
 import type { EntryFilter } from "../../../reader/types.js";
 import { type Call, seconds, wholeField } from "../call.js";
-import { type AppEntry, type AppFeed, appEntries } from "../shelf.js";
+import { type AppEntry, type AppFeed, appEntries, believable } from "../shelf.js";
 
 const PAGE = 50;
 
@@ -50,7 +50,7 @@ function toItem({ id, feed, title, author, html, url, starred, read, published, 
     url: url ?? "",
     is_saved: Number(starred),
     is_read: Number(read),
-    created_on_time: seconds(published ?? arrived),
+    created_on_time: seconds(believable(published, arrived) ?? arrived),
   };
 }
 

@@ -1,7 +1,7 @@
 import { writeFeed } from "../../../formats/write/feed.js";
 import { isWritableDate } from "../../../formats/write/requirements.js";
 import { type Call, seconds } from "../call.js";
-import type { AppEntry } from "../shelf.js";
+import { type AppEntry, believable } from "../shelf.js";
 import { folderOf, labelId, longId, stateId, stateOf } from "./ids.js";
 
 /** Newsboat reads a state only under this scheme. */
@@ -18,7 +18,8 @@ function categoriesOf({ read, starred, feed }: AppEntry): string[] {
 }
 
 function datesOf({ published, updated, arrived }: AppEntry) {
-  const first = isWritableDate(published) ? published : arrived;
+  const stated = believable(published, arrived);
+  const first = isWritableDate(stated) ? stated : arrived;
   return { published: first, updated: isWritableDate(updated) ? updated : first };
 }
 

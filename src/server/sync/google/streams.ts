@@ -1,7 +1,7 @@
 import { invalid } from "../../../errors.js";
 import type { EntryFilter, Mark } from "../../../reader/types.js";
 import { type Call, seconds, timeField, unlessGone, wholeField } from "../call.js";
-import { appEntries, KEPT, keptEntries, markAllRead } from "../shelf.js";
+import { appEntries, forReader, markAllRead } from "../shelf.js";
 import { entryIdOf, stateFilter, stateId, stateOf, streamFilter } from "./ids.js";
 import { toAtom, toItem } from "./items.js";
 
@@ -32,17 +32,11 @@ async function pageOf(call: Call, stream: string, most: number): Promise<{ ids: 
   const limit = Math.min(wholeField(fields, "n") || 20, most);
   const oldestFirst = fields.one("r") === "o";
 
-  if (filter.feed === KEPT) {
-    const ids = (await keptEntries(call, filter)).map(({ id }) => id);
-    if (oldestFirst) ids.reverse();
-    const start = wholeField(fields, "c") ?? 0;
-    const end = start + limit;
-    return { ids: ids.slice(start, end), continuation: end < ids.length ? String(end) : undefined };
-  }
   const byArrival = arrivedSince && filter.feed === undefined && !filter.unread && !filter.starred;
   const orders = byArrival ? (["latest-arrival", "earliest-arrival"] as const) : (["newest", "oldest"] as const);
   const paging = { limit, cursor: fields.one("c"), order: orders[oldestFirst ? 1 : 0] };
-  const page = await unlessGone(reader.entryIds({ ...filter, ...paging, withNotices: true }));
+  const wanted = forReader(filter);
+  const page = wanted && (await unlessGone(reader.entryIds({ ...wanted, ...paging })));
   return { ids: page?.items ?? [], continuation: page?.cursor ?? undefined };
 }
 

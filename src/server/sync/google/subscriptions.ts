@@ -1,7 +1,7 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import { GodwitError, invalid, isDatabaseTrouble } from "../../../errors.js";
 import { type Call, unlessGone } from "../call.js";
-import { appFeeds, foldersOf, KEPT, keptEntries } from "../shelf.js";
+import { appFeeds, foldersOf, forReader } from "../shelf.js";
 import { feedOf, folderOf, labelId, stateId } from "./ids.js";
 import { microseconds } from "./items.js";
 
@@ -29,10 +29,7 @@ export async function unreadCount(call: Call) {
   const all = stateId("reading-list");
   const counts = new Map([[all, { count: 0, newest: 0 }]]);
   for (const { id: feed, folder, unread } of await appFeeds(call)) {
-    const [entry] =
-      feed === KEPT
-        ? await keptEntries(call)
-        : ((await unlessGone(call.reader.entries({ feed, limit: 1, withNotices: true })))?.items ?? []);
+    const [entry] = (await unlessGone(call.reader.entries({ ...forReader({ feed }), limit: 1 })))?.items ?? [];
     for (const id of [all, ...(folder ? [labelId(folder)] : []), `feed/${feed}`]) {
       const { count = 0, newest = 0 } = counts.get(id) ?? {};
       counts.set(id, { count: count + unread, newest: Math.max(newest, entry?.arrived.getTime() ?? 0) });

@@ -1,6 +1,6 @@
-import { type Content, type Details, toContent, toItem } from "../../lifecycle/items.js";
-import type { Indexed } from "../../store/store.js";
-import type { Searchable } from "../../store/whole-database.js";
+import { type Content, type Details, toContent, toItem } from "../lifecycle/items.js";
+import type { Indexed } from "../store/store.js";
+import type { Searchable } from "../store/whole-database.js";
 
 const BLANK = toItem({ authors: [], contributors: [], categories: [], enclosures: [] });
 

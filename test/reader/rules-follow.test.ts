@@ -1,0 +1,57 @@
+import { expect, test } from "vitest";
+import { feedServer, redirect, rss } from "../support/feed-server.js";
+import { testReader, titles } from "../support/reader.js";
+
+async function twoFeeds(query) {
+  const site = await feedServer();
+  const { reader } = await testReader();
+  await reader.subscribe(site.set("/a", rss(["A"])), { folder: "Work/Old news" });
+  await reader.subscribe(site.set("/b", rss(["B"])));
+  await reader.markAllRead();
+  const { id } = await reader.queries.add({ query, action: "read" });
+  /** What is unread once each feed has posted. */
+  async function unreadNews(of = reader) {
+    site.set("/a", rss(["A2", "A"]));
+    site.set("/b", rss(["B2", "B"]));
+    await of.refresh({ all: true });
+    return titles(of, { unread: true });
+  }
+  return { site, reader, unreadNews, rule: () => reader.queries.get(id) };
+}
+
+test.each([
+  ["-folder:work", "Work", "Job", "-folder:Job"],
+  ["-folder:Work  -tern", "Work", 'My "job"', '-folder:"My  job "  -tern'],
+  ['-folder:"work/old news"', "Work", "Job/Day", '-folder:"Job/Day/old news"'],
+  ['-folder:"Work/Old news"', "Work", null, '-folder:"Old news"'],
+  ["-folder:Work", "Work/Old news", "Work/News", "-folder:Work"],
+  ['-folder:Work -"folder:Work" -folder:Workshop', "Work", "Job", '-folder:Job -"folder:Work" -folder:Workshop'],
+])("the rule %s follows when %s is renamed to %s", async (query, folder, name, after) => {
+  const { reader, unreadNews, rule } = await twoFeeds(query);
+  await reader.renameFolder(folder, name);
+  expect((await rule()).query).toBe(after);
+  expect(await unreadNews()).toEqual(["A2"]);
+});
+
+test("a rule follows its feed into a merge", async () => {
+  const { site, reader, rule } = await twoFeeds("-feed:1 OR feed:12");
+  site.set("/b", redirect(301, "/a"));
+  await reader.refresh({ all: true });
+  expect(await reader.feeds()).toMatchObject([{ id: 2 }]);
+  expect(await rule()).toMatchObject({ name: "-feed:2 OR feed:12", query: "-feed:2 OR feed:12" });
+});
+
+test("after an import a rule means the same feed, or marks nothing", async () => {
+  const { site, reader, unreadNews } = await twoFeeds("feed:1");
+  await reader.queries.add({ query: "feed:3", action: "read" });
+  const { reader: other } = await testReader();
+  await other.subscribe(site.set("/c", rss([])));
+  const { skipped } = await other.transfer.importFile(await reader.transfer.exportAll());
+  expect(skipped).toMatchObject([{ title: "feed:3" }]);
+  await other.transfer.importFile(await reader.transfer.exportAll());
+  expect(await other.queries.list()).toMatchObject([
+    { query: "feed:2", action: "read" },
+    { query: "feed:3", action: null },
+  ]);
+  expect(await unreadNews(other)).toEqual(["B2"]);
+});
