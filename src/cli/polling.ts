@@ -1,5 +1,6 @@
 import type { Reader } from "../reader/reader.js";
 import type { PollOutcome, RefreshOptions, RefreshResult } from "../reader/types.js";
+import { tuneForPolling } from "./engine.js";
 import { complain, type Line } from "./output.js";
 import { progressBar } from "./progress.js";
 import { stopSignal } from "./signals.js";
@@ -15,7 +16,7 @@ export async function refreshWithProgress(
   const signal = stopSignal();
   const outcomes: PollOutcome[] = [];
   const onProgress: RefreshOptions["onProgress"] = ({ done, total, outcome }) => {
-    outcomes.push(outcome);
+    if (outcomes.push(outcome) === 1) tuneForPolling();
     bar.update(done, total, outcome.title);
   };
   const result = await reader.refresh({ ...options, signal, onProgress }).finally(bar.end);

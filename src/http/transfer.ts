@@ -51,7 +51,7 @@ export function transfer(connection: Connection, question: Question, budget: Bud
     const started = performance.now();
     let head: Omit<Answer, "body" | "wireSize"> | undefined;
     let download: Dispatcher.DispatchController | undefined;
-    let chunks: Uint8Array[] = [];
+    const chunks: Uint8Array[] = [];
     let count = 0;
     let size = 0;
     let over = false;
@@ -68,7 +68,7 @@ export function transfer(connection: Connection, question: Question, budget: Bud
         const kept = isBodyOptional(head.status) ? Math.min(size, LIMITS.errorBody) : size;
         resolve({ body: Buffer.concat(chunks, kept), wireSize: size, ...head });
       }
-      chunks = [];
+      chunks.length = 0;
     }
 
     function checkTime(): void {

@@ -1,6 +1,7 @@
 import { type Selectable, sql, type Updateable } from "kysely";
 import type { Credentials } from "../credentials.js";
 import type { Tracked } from "../lifecycle/types.js";
+import { fixedSql } from "./fixed-sql.js";
 import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
 
@@ -160,19 +161,18 @@ export async function subscriptionIdsIn({ db }: Session, userId: number, folder:
 }
 
 /** Stores what the rules decided and ends the lease. False, with nothing written, if `seen` is out of date. */
-export async function saveTracked({ db }: Session, seen: StoredSubscription, next: Tracked): Promise<boolean> {
-  // Spelled out, since every poll runs it and the query builder would cost more than the write.
-  const { numAffectedRows } = await sql`update subscriptions set status = ${next.status},
+export async function saveTracked(session: Session, seen: StoredSubscription, next: Tracked): Promise<boolean> {
+  const { numAffectedRows } = await fixedSql(session)`update subscriptions set status = ${next.status},
     "polledAt" = ${next.polledAt}, "nextPollAt" = ${next.nextPollAt}, "lastHttpStatus" = ${next.lastHttpStatus},
     "lastError" = ${next.lastError}, memory = ${JSON.stringify(next.memory)}, "leaseUntil" = null,
-    revision = revision + 1 where id = ${seen.id} and revision = ${seen.revision}`.execute(db);
+    revision = revision + 1 where id = ${seen.id} and revision = ${seen.revision}`;
   if (!numAffectedRows) return false;
   const changed = SELDOM_CHANGED.filter((column) => next[column] !== seen[column]);
   if (changed.length > 0) {
     const values = Object.fromEntries(
       changed.map((column) => [column, column === "private" ? Number(next.private) : next[column]]),
     );
-    await db.updateTable("subscriptions").set(values).where("id", "=", seen.id).execute();
+    await session.db.updateTable("subscriptions").set(values).where("id", "=", seen.id).execute();
   }
   return true;
 }

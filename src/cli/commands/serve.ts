@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { type Command, Option } from "commander";
 import { invalid } from "../../errors.js";
 import { examples, wholeNumber } from "../arguments.js";
-import { keepHeapSmall } from "../heap.js";
+import { tuneForPolling } from "../engine.js";
 import { styled } from "../output.js";
 import type { Session } from "../session.js";
 import { stopSignal } from "../signals.js";
@@ -48,7 +48,7 @@ export function register(program: Command, session: Session): void {
       const stop = stopSignal();
       const [{ startServer }, reader] = await Promise.all([import("../../server/index.js"), session.reader()]);
       const { url, setupUrl, close } = await startServer({ ...options, trustProxy, reader });
-      keepHeapSmall();
+      tuneForPolling();
       session.print({ url, setupUrl }, [
         ["Godwit is listening at ", styled("cyan", url)],
         ...(setupUrl ? [["Set your password at ", styled("cyan", setupUrl)]] : []),

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { messageOf } from "../../errors.js";
 import { examples } from "../arguments.js";
-import { keepHeapSmall } from "../heap.js";
+import { tuneForPolling } from "../engine.js";
 import { noticeLines } from "../notice-text.js";
 import { complain, remark } from "../output.js";
 import { describeRefresh, failureLines } from "../polling.js";
@@ -17,7 +17,7 @@ export function register(program: Command, session: Session): void {
     .action(async () => {
       const signal = stopSignal();
       const reader = await session.reader();
-      keepHeapSmall();
+      tuneForPolling();
       const total = { polled: 0, added: 0, failed: 0, requests: 0, bytes: 0 };
       remark("Polling feeds as they fall due. Ctrl-C stops.");
       await reader.work({

@@ -98,8 +98,10 @@ export async function pollRound(context: Context, options: RefreshOptions, load:
     }
     if (signal?.aborted) return;
     answered ||= !reachedNobody(trail[0]);
-    if (answered) await take(group, trail);
-    else silent.push({ group, answer: trail[0] });
+    if (!answered) return void silent.push({ group, answer: trail[0] });
+    await take(group, trail);
+    // The promises that brought the answers are old by now, and V8 keeps what old garbage points to.
+    for (const answer of trail) Object.assign(answer, { feed: undefined });
   }
 
   try {

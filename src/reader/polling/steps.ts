@@ -14,6 +14,7 @@ const GAP = 5;
 
 /** The parts of a long document's entries, each for a transaction of its own. Nothing where one is enough. */
 export function stepsOf({ add, update, aliases }: Arrivals): Arrivals[] {
+  if (add.length + update.length + aliases.length < 2) return [];
   const sizeOf = ({ html, details }: Content) => html.length + details.length;
   const steps = [
     slices(aliases, () => 0, STEP).map((aliases) => ({ ...NO_ARRIVALS, aliases })),
