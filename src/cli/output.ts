@@ -7,6 +7,7 @@ export type Span = string | { text: string; style?: Style };
 /** One line of output. Line breaks within its text become spaces. */
 export type Line = Span | Span[];
 
+const PRINTABLE_ASCII = /^[ -~]*$/;
 const BREAKS = /[\t\n\v\f\r\u2028\u2029]+/g;
 const CONTROLS = /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 const CONTROLS_BUT_LAYOUT = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
@@ -14,7 +15,8 @@ const CONTROLS_BUT_LAYOUT = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
 export const styled = (style: Style | undefined, text: string): Span => ({ text, style });
 
 /** Text for one line: no control characters, and none that turn the direction of writing. */
-export const plain = (text: string): string => text.replace(BREAKS, " ").replace(CONTROLS, "");
+export const plain = (text: string): string =>
+  PRINTABLE_ASCII.test(text) ? text : text.replace(BREAKS, " ").replace(CONTROLS, "");
 
 export const isFancy = (stream: { isTTY?: boolean }): boolean => stream.isTTY === true && process.env.TERM !== "dumb";
 

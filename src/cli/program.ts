@@ -75,7 +75,7 @@ async function buildProgram(args: string[]): Promise<{ program: Command; session
     Object.entries(loaders).map(([names, load]) => ({ group, names: names.split(" "), load })),
   );
   const named = files.filter(({ names }) => names.includes(name));
-  for (const { group, load } of named.length ? named : files) {
+  for (const { group, load } of named.length || args.join() === "--version" ? named : files) {
     (await load()).register(program.commandsGroup(`${group}:`), session);
   }
   program.commandsGroup("Help:").helpCommand("help [command]", "show a command's options and examples");

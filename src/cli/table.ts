@@ -79,19 +79,27 @@ export function table<Row>(rows: Row[], columns: Column<Row>[], room = terminalW
     loosest.width--;
   }
 
+  // Plain loops, as a command ends before V8 has made anything else quick.
   return [undefined, ...rows].map((row, index) => {
-    const last = shown.findLastIndex(({ texts }) => texts[index]);
-    return shown.slice(0, last + 1).flatMap((column, place): Span[] => {
+    const line: Span[] = [];
+    let space = -GAP.length;
+    for (let place = 0; place < shown.length; place++) {
+      const column = shown[place] as (typeof shown)[number];
       let text = column.texts[index] ?? "";
       let width = column.widths[index] ?? 0;
       if (width > column.width && room !== Infinity) {
         text = `${startOf(text, column.width - 1)}…`;
         width = widthOf(text);
       }
-      const padding = " ".repeat(Math.max(0, column.width - width));
-      const cell = styled(row === undefined ? "dim" : column.style?.(row), text);
-      return [place ? GAP : "", ...(column.right ? [padding, cell] : place === last ? [cell] : [cell, padding])];
-    });
+      const padding = Math.max(0, column.width - width);
+      space += GAP.length + (column.right ? padding : 0);
+      if (text) {
+        line.push(" ".repeat(space), styled(row === undefined ? "dim" : column.style?.(row), text));
+        space = 0;
+      }
+      if (!column.right) space += padding;
+    }
+    return line;
   });
 }
 
