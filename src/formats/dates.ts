@@ -97,6 +97,8 @@ function looseTime(written: string): number {
 
   const time = TIME.exec(text);
   let after = time ? text.slice(time.index + time[0].length) : "";
+  // Between a time and the day that follows it, a dash is no sign.
+  if (time && !/\d/.test(text.slice(0, time.index))) after = after.replace(/^\s*-\s+/, " ");
   const offset = OFFSET.exec(time ? after : text.replace(/^[+-]|\s[+-](?!\d{4}$)/g, ""));
   if (offset) after = after.replace(offset[0], " ");
   const before = time ? text.slice(0, time.index) : text.replace(offset?.[0] ?? "", "");

@@ -26,13 +26,15 @@ export function stop(change: Change, status: Exclude<Status, "active">, reason: 
 /** Makes it active and due, with a clean slate but for a wait that its server has asked for. */
 export function restart(change: Change, now: number): void {
   const { next } = change;
+  const { cache } = next.memory;
   const notBefore = next.memory.failure?.notBefore;
   next.status = "active";
   next.nextPollAt = now;
   next.lastError = null;
   next.memory = {
     ...next.memory,
-    cache: undefined,
+    // Its address stays, by which the next document is known to be from the same place.
+    cache: cache && { url: cache.url, size: cache.size, wireSize: cache.wireSize },
     failure: notBefore && notBefore > now ? { since: now, count: 0, notBefore } : undefined,
     sunset: undefined,
     stoppedBecause: undefined,

@@ -1,7 +1,7 @@
 import { DAY, describeDuration } from "../duration.js";
 import type { Feed } from "../formats/model.js";
 import { nameOf, stop } from "./change.js";
-import type { Answer, Change, Failure, NewNotice, Tracked } from "./types.js";
+import type { Answer, Change, Failure, Memory, NewNotice, Tracked } from "./types.js";
 
 const MISSING_POLLS = 3;
 const TELL_NOT_FOUND_AFTER = DAY;
@@ -18,13 +18,14 @@ function end(change: Change, kind: "gone" | "missing" | "finished", reason: stri
   stop(change, kind, reason, { kind, message, offers });
 }
 
-/** Behind a temporary redirect an ending is somebody else's. */
-const isDirect = (answer: Answer) => answer.hops.every((hop) => hop.permanent);
-const isNotFound = (answer: Answer) => answer.said.status === 404 && isDirect(answer);
+/** Behind a temporary redirect, or one that the user has undone, an ending is somebody else's. */
+const isDirect = (answer: Answer, { refusedUrls }: Memory) =>
+  answer.hops.every((hop) => hop.permanent && !refusedUrls?.includes(hop.to));
+const isNotFound = (answer: Answer, memory: Memory) => answer.said.status === 404 && isDirect(answer, memory);
 
 /** Stops the feed if the answer says that it is over for good. */
 export function endByAnswer(change: Change, answer: Answer): boolean {
-  if (!isDirect(answer)) return false;
+  if (!isDirect(answer, change.next.memory)) return false;
   if (answer.kind === "ended")
     end(change, "finished", "Its publisher has marked it as ended (an empty <newLocation/>).");
   else if (answer.said.status === 410) end(change, "gone", "Its server answered 410 Gone.");
@@ -34,16 +35,18 @@ export function endByAnswer(change: Change, answer: Answer): boolean {
 
 export function endByMarker(change: Change, { ended }: Feed): void {
   const { memory } = change.next;
-  if (ended && ended !== memory.endSeen) end(change, "finished", `Its publisher has marked it as ended (${ended}).`);
+  const onward = memory.announcedUrl ? ` It also names a new address, which gave no feed: ${memory.announcedUrl}.` : "";
+  if (ended && ended !== memory.endSeen)
+    end(change, "finished", `Its publisher has marked it as ended (${ended}).${onward}`);
   memory.endSeen = ended;
 }
 
-function extend(failure: Failure | undefined, answer: Answer, now: number): Failure {
-  const { since = now, count = 0, notFound = { since: now, count: 0 }, noticed } = failure ?? {};
+function extend(memory: Memory, answer: Answer, now: number): Failure {
+  const { since = now, count = 0, notFound = { since: now, count: 0 }, noticed } = memory.failure ?? {};
   return {
     since,
     count: count + 1,
-    notFound: isNotFound(answer) ? { since: notFound.since, count: notFound.count + 1 } : undefined,
+    notFound: isNotFound(answer, memory) ? { since: notFound.since, count: notFound.count + 1 } : undefined,
     noticed,
     notBefore: answer.said.retryAfter === undefined ? undefined : now + answer.said.retryAfter,
   };
@@ -51,8 +54,8 @@ function extend(failure: Failure | undefined, answer: Answer, now: number): Fail
 
 /** Why this answer would make the feed `missing`, if it would. */
 export function whyMissing({ memory }: Tracked, answer: Answer, { now, missingAfter }: Moment): string | undefined {
-  if (!isNotFound(answer)) return undefined;
-  const { since = now, count = 1 } = extend(memory.failure, answer, now).notFound ?? {};
+  if (!isNotFound(answer, memory)) return undefined;
+  const { since = now, count = 1 } = extend(memory, answer, now).notFound ?? {};
   if ((answer.said.sunset ?? memory.sunset ?? Infinity) <= now) {
     return "Its server answered 404 Not Found after the end that it had announced.";
   }
@@ -65,7 +68,7 @@ export function noteFailure(change: Change, answer: Answer, error: string, momen
   const { next } = change;
   const { now } = moment;
   const missing = whyMissing(next, answer, moment);
-  const failure = extend(next.memory.failure, answer, now);
+  const failure = extend(next.memory, answer, now);
   next.lastError = error;
   next.memory.failure = failure;
   if (missing) return end(change, "missing", missing, moment.offers);

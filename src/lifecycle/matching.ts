@@ -93,9 +93,12 @@ function reusesKey(item: Sought, entry: Known, { elsewhere }: Evidence): boolean
   const newTitle = item.title !== entry.title;
   if (item.keyedBy === "url") return newTitle && isLater(item, entry);
   if (item.keyedBy === "text") return item.bodyHash !== entry.bodyHash && isLater(item, entry);
-  const tied = (trace: "url" | "published" | "bodyHash") => Boolean(item[trace]) && item[trace] === entry[trace];
-  if (!newTitle || tied("url") || tied("published") || tied("bodyHash")) return false;
-  return elsewhere === true || (item.url !== null && entry.url !== null && isLater(item, entry));
+  // Episodes often have no link, or all the same one.
+  const place = item.url === entry.url && item.enclosure && entry.enclosure ? "enclosure" : "url";
+  const tied = (trace: keyof Traces) => Boolean(item[trace]) && item[trace] === entry[trace];
+  if (!newTitle || tied(place) || tied("published") || tied("bodyHash")) return false;
+  if (elsewhere && !tied("url")) return true;
+  return item[place] !== null && entry[place] !== null && isLater(item, entry);
 }
 
 function pairUnique<Item extends Traces>(

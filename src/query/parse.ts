@@ -83,10 +83,10 @@ export function parseQuery(text: string): Query {
 export function withNames(
   text: string,
   kind: "feed" | "folder",
-  replace: (value: string) => string | undefined,
+  replace: (value: string, negated: boolean) => string | undefined,
 ): string {
   return text.replace(TOKEN, (token, minus: string, prefix = "", quoted?: string, bare?: string) => {
-    const name = prefix.toLowerCase() === kind ? replace((quoted ?? bare ?? "").trim()) : undefined;
+    const name = prefix.toLowerCase() === kind ? replace((quoted ?? bare ?? "").trim(), minus === "-") : undefined;
     if (name === undefined) return token;
     // Names are compared without their quotes.
     const value = name.replace(new RegExp(`[${QUOTES}]`, "g"), " ");
@@ -120,10 +120,3 @@ const foldPath = (path: string): string =>
 /** Whether `folder:value` means this folder, or one that holds it: `A` names `A/B`. */
 export const namesFolder = (value: string, folder: string | null | undefined): boolean =>
   Boolean(folder) && `${foldPath(folder ?? "")}/`.startsWith(`${foldPath(value)}/`);
-
-/** What `folder:value` has to say once `folder` is called `name`, if it means that folder or one inside it. */
-export function renamedFolder(value: string, folder: string, name: string | null): string | undefined {
-  if (!namesFolder(folder, value)) return undefined;
-  const parts = (path: string) => path.split("/").filter((part) => part.trim());
-  return [...parts(name ?? ""), ...parts(value).slice(parts(folder).length)].join("/") || undefined;
-}

@@ -34,6 +34,13 @@ async function decide(
   return feed(context, id);
 }
 
+/** Where the name does not resolve just now, as off its network, the subscription keeps the rights that it has. */
+async function privateAt(context: Context, ref: FeedRef, url: string, keepFor: "same-host" | "any-host") {
+  const before = await findSubscription(context, ref);
+  const keeps = keepFor === "any-host" || new URL(url).hostname === new URL(before.url).hostname;
+  return settlePrivate(context, url, keeps && before.private);
+}
+
 export const pause = (context: Context, ref: FeedRef) => decide(context, ref, decisions.pause);
 export const resume = (context: Context, ref: FeedRef) => decide(context, ref, decisions.resume);
 
@@ -47,7 +54,7 @@ export async function edit(context: Context, ref: FeedRef, changes: Subscription
   }
   const address = changes.url === undefined ? undefined : parseAddress(changes.url);
   if (address) checkLength(address.url);
-  const isPrivate = address !== undefined && (await settlePrivate(context, address.url));
+  const isPrivate = address !== undefined && (await privateAt(context, ref, address.url, "same-host"));
   const customTitle = title === undefined ? undefined : cleanName(title);
   const settings = { customTitle, folder: folder === undefined ? undefined : cleanName(folder), shareable, fullText };
 
@@ -77,16 +84,18 @@ export async function remove(context: Context, ref: FeedRef): Promise<void> {
 export async function renameFolder({ store, userId }: Context, folder: string, name: string | null): Promise<void> {
   const renamed = cleanName(name);
   await store.write([userId], async (session) => {
-    const filed = (await subscriptionNames(session, userId)).filter((subscription) =>
-      isInFolder(subscription.folder, folder),
-    );
-    if (filed.length === 0) throw new GodwitError("not-found", `There is no folder “${folder}”.`);
+    const all = await subscriptionNames(session, userId);
+    const after = (own: string | null) =>
+      own && isInFolder(own, folder) ? cleanName(afterRename(own, folder, renamed)) : own;
+    const moving = all.filter((subscription) => isInFolder(subscription.folder, folder));
+    if (moving.length === 0) throw new GodwitError("not-found", `There is no folder “${folder}”.`);
     await renamePublishedFolder(session, userId, folder, renamed);
-    await followRename(session, userId, folder, renamed);
-    for (const subscription of filed) {
-      const moved = cleanName(afterRename(subscription.folder ?? "", folder, renamed));
-      await updateSettings(session, [subscription.id], { folder: moved });
-    }
+    await followRename(session, userId, {
+      folder,
+      name: renamed,
+      filed: all.map((one) => [one.folder, after(one.folder)]),
+    });
+    for (const { id, folder: own } of moving) await updateSettings(session, [id], { folder: after(own) });
   });
 }
 
@@ -105,6 +114,6 @@ export async function history(context: Context, ref: FeedRef): Promise<HistoryLi
 export async function undoMove(context: Context, ref: FeedRef): Promise<Subscription> {
   const from = (await history(context, ref)).find(({ undoable }) => undoable)?.from;
   if (!from) throw new GodwitError("conflict", "That feed has no move to undo.");
-  const isPrivate = await settlePrivate(context, from);
+  const isPrivate = await privateAt(context, ref, from, "any-host");
   return decide(context, ref, (subscription, now) => decisions.undoMove(subscription, from, isPrivate, now));
 }

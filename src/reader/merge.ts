@@ -1,12 +1,14 @@
 import { setImmediate } from "node:timers/promises";
+import { resume } from "../lifecycle/decisions.js";
+import type { Known } from "../lifecycle/items.js";
 import { matchEntries } from "../lifecycle/matching.js";
 import { articlesOf } from "../store/articles.js";
 import { inChunks } from "../store/chunks.js";
 import { addHistory } from "../store/history.js";
 import { allKnown } from "../store/known.js";
-import { type Double, mergeSubscriptions } from "../store/merge.js";
+import { bodyLengths, type Double, mergeSubscriptions } from "../store/merge.js";
 import type { Session } from "../store/store.js";
-import { subscriptionsAt, subscriptionsById } from "../store/subscriptions.js";
+import { saveTracked, subscriptionsAt, subscriptionsById } from "../store/subscriptions.js";
 import { keepArticle } from "./articles/keep.js";
 import { followMerge } from "./queries/follow.js";
 
@@ -19,9 +21,14 @@ async function findDoubles(session: Session, one: number, other: number): Promis
   const matches = matchEntries(sought, known, { whole: true, elsewhere: true });
   // One of each pair is deleted, so a shared key is not enough.
   const alike = [...matches].filter(([a, b]) => a.title === b.title || (a.bodyHash && a.bodyHash === b.bodyHash));
-  // The entry that was there first stays, in its place, unless it has been pruned.
+  const differing = alike.flatMap(([a, b]) => (a.bodyHash === b.bodyHash ? [] : [a.id, b.id]));
+  const lengths = await bodyLengths(session, differing);
+  const fuller = (a: Known, b: Known) => (lengths.get(a.id) ?? 0) - (lengths.get(b.id) ?? 0);
+  // The one that stays is not pruned, has more text, or else was there first.
   return alike.map(([a, b]) =>
-    (a.pruned === b.pruned ? a.id < b.id : b.pruned) ? { keep: a, drop: b } : { keep: b, drop: a },
+    (Number(b.pruned) - Number(a.pruned) || fuller(a, b) || b.id - a.id) > 0
+      ? { keep: a, drop: b }
+      : { keep: b, drop: a },
   );
 }
 
@@ -37,6 +44,11 @@ async function handOverArticles(session: Session, userId: number, doubles: Doubl
       if (article && !articles.has(keep.id)) await keepArticle(session, userId, keep.id, article);
     }
   });
+}
+
+async function goOnPolling(session: Session, id: number, now: number): Promise<void> {
+  for (const paused of await subscriptionsById(session, [id]))
+    await saveTracked(session, paused, resume(paused, now).next);
 }
 
 /** Merges the user's other subscriptions at its new address into one that has moved. Gives the ids of doubled entries. */
@@ -59,6 +71,7 @@ export async function mergeAtNewAddress(session: Session, id: number, now: numbe
       [{ kind: "merged", message: `Merged with your other subscription to ${moved.url}.` }],
       now,
     );
+    if (other.status === "active" && moved.status === "paused") await goOnPolling(session, id, now);
     for (const { drop } of doubles) dropped.add(drop.id);
   }
   return dropped;

@@ -31,8 +31,9 @@ export function checkLength(url: string): void {
 }
 
 /** Settles whether a subscription to this address is a private one, which the user must be allowed. */
-export async function settlePrivate(context: Context, url: string): Promise<boolean> {
-  if ((await (await context.http()).locate(url)) !== "private") return false;
+export async function settlePrivate(context: Context, url: string, ifUnknown = false): Promise<boolean> {
+  const place = await (await context.http()).locate(url);
+  if (place !== "private") return place === "unknown" && ifUnknown;
   if ((await findUser(context.store, context.userId))?.allowPrivate) return true;
   throw new GodwitError(
     "private-address",

@@ -14,6 +14,12 @@ export interface Double {
   drop: Known;
 }
 
+export async function bodyLengths({ db, dialect }: Session, ids: number[]): Promise<Map<number, number>> {
+  const bodies = db.selectFrom("bodies").select(["entryId", sql<number>`length(html)`.as("length")]);
+  const rows = await bodies.where(dialect.oneOf("entryId", ids)).execute();
+  return new Map(rows.map(({ entryId, length }) => [entryId, length]));
+}
+
 /** A star on either stands. Of the read marks the later one does, and a pruned entry had been read. */
 async function combineMarks({ db, dialect }: Session, doubles: Double[]): Promise<void> {
   const rows = await db

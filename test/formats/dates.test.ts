@@ -71,3 +71,7 @@ test("JavaScript's own spellings read back", () => {
     { seed: 1 },
   );
 });
+
+test.each(["10:00 AM - 5 Mar 2024", "10:00 - 2024-03-05"])("the dash of %s is no offset", (text) => {
+  expect(parseDate(text)).toEqual(new Date("2024-03-05T10:00Z"));
+});

@@ -481,3 +481,23 @@ test("an encoding that the web has retired gets a coded error", () => {
   const bytes = Buffer.from('<?xml version="1.0" encoding="iso-2022-kr"?><rss/>');
   expect(() => parseFeed(bytes)).toThrow(expect.objectContaining({ code: "unsupported-encoding" }));
 });
+
+test.each([
+  "<channel>Sport</channel>",
+  "<channel><name>Sport</name></channel>",
+  '<x:origin xmlns:x="urn:x"><rss>https://example.org/rss</rss><channel>1</channel></x:origin>',
+  '<x:origin xmlns:x="urn:x"><rss><channel><item><title>Quoted</title></item></channel></rss></x:origin>',
+  "<description><![CDATA[See </description> and [CDATA[ too]]></description>",
+])("an item goes on past %s", (inner) => {
+  const items = [1, 2].map((n) => `<item><title>News</title>${inner}<guid>id-${n}</guid></item>`);
+  const feed = parseFeed(`<rss version="2.0"><channel><title>T</title>${items.join("")}</channel></rss>`);
+  expect([feed.entries.map(({ id }) => id), feed.warnings]).toEqual([["id-1", "id-2"], []]);
+});
+
+test("an Atom entry goes on past a feed that it quotes", () => {
+  const entries = [1, 2].map(
+    (n) => `<entry><link href="urn:l"><feed><id>other</id></feed></link><id>id-${n}</id></entry>`,
+  );
+  const feed = parseFeed(`<feed xmlns="http://www.w3.org/2005/Atom">${entries.join("")}</feed>`);
+  expect(feed.entries.map(({ id }) => id)).toEqual(["id-1", "id-2"]);
+});

@@ -296,3 +296,19 @@ print(json.dumps([[str(f.get("bozo_exception", "")), f.version, f.entries[0].lin
     samples.flatMap(() => versions.map((version) => ["", version, "https://example.org/1?a=1&b=2"])),
   );
 });
+
+test("a made id stays with its entry when others with the same URL come before it", () => {
+  const incidents = [3, 2, 1].map((n) => ({ title: `Incident ${n}`, url: "https://example.org/status" }));
+  const ids = (entries) => completeFeed({ title: "Status", entries }, "atom-1.0").entries.map(({ id }) => id);
+  expect(ids(incidents).slice(1)).toEqual(ids(incidents.slice(1)));
+});
+
+test("RSS 2.0 has no relative URL in its modules, and keeps HTML that speaks of CDATA", () => {
+  const summary = "<p>See </description> <![CDATA[ too</p>";
+  const enclosures = ["/a.mp3", "/b.mp3"].map((url) => ({ url, type: "audio/mpeg" }));
+  const entries = [{ title: "A", summary, image: "/a.png", enclosures }];
+  const feed = { title: "T", description: "D", siteUrl: "https://example.org/", selfUrl: "/feed", entries };
+  const text = writeFeed(feed, { format: "rss-2.0" });
+  expect(text).not.toContain('="/');
+  expect(parseFeed(text).entries[0].summary).toBe(summary);
+});

@@ -246,3 +246,14 @@ describe("backfill", () => {
     expect(inside.requests).toEqual([]);
   });
 });
+
+test("a backfill takes entries that share the front's link, also before the first poll of a feed that has moved", async () => {
+  const site = await feedServer();
+  const { reader } = await testReader();
+  const episodes = (...numbers) => numbers.map((n) => item(`Ep ${n}`, { id: null, url: "https://example.org/" }));
+  const older = site.set("/older", rss(episodes(3, 2, 1)));
+  const extra = `<link xmlns="http://www.w3.org/2005/Atom" rel="prev-archive" href="${older}"/>`;
+  const url = site.set("/old", redirect(301, site.set("/feed", rss(episodes(4, 3), { extra }))));
+  const { added } = await reader.addSubscriptions([{ url }]);
+  expect(await reader.articles.backfill(added[0])).toMatchObject({ added: 2, outcome: "complete" });
+});

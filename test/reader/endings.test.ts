@@ -223,3 +223,11 @@ test("three hosts that die together are blamed once another has answered", async
   for (let round = 0; round < 2; round += 1)
     expect(await s.reader.refresh({ feeds })).toMatchObject({ offline: false, failed: 3 });
 });
+
+test("one user's tries do not put off another's poll", async () => {
+  const s = await story(rss(["A"]));
+  const ann = await s.reader.as((await s.reader.accounts.addUser("ann", { allowPrivate: true })).id);
+  const { id, nextPollAt } = await ann.subscribe(s.url);
+  for (let tries = 0; tries < 8; tries++) await s.poll(500, 1000);
+  expect(await ann.feed(id)).toMatchObject({ nextPollAt, lastError: null });
+});

@@ -65,3 +65,20 @@ test("a new entry goes on top although the clock has stood still", async () => {
   await s.poll(rss([item("B", { date: "2020-01-01" }), "A"]), 0);
   expect(await s.all()).toEqual(["B", "A"]);
 });
+
+test.each([null, "https://example.org/"])("an episode that reuses a guid is news, with the link %s", async (url) => {
+  const episode = (n) =>
+    item(`Ep ${n}`, { id: "1", url, date: `2026-01-0${n}`, extra: `<enclosure url="https://example.org/${n}.mp3"/>` });
+  const s = await story(rss([episode(1)]));
+  await s.mark("read", "Ep 1");
+  await s.poll(rss([episode(2)]));
+  expect([await s.all(), await s.unread()]).toEqual([["Ep 2", "Ep 1"], ["Ep 2"]]);
+});
+
+test("an edit during a pause is still an edit", async () => {
+  const s = await story(rss([item("Draft", { id: "1", url: null })]));
+  await s.reader.pause(s.id);
+  await s.reader.resume(s.id);
+  await s.poll(rss([item("Final", { id: "1", url: null })]));
+  expect(await s.all()).toEqual(["Final"]);
+});

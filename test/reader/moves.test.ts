@@ -321,3 +321,45 @@ test("a redirect to a page is told, with the feed that the page names", async ()
     ),
   });
 });
+
+test("a page in a retired encoding is one feed's failure, and has no icon", async () => {
+  const s = await story(rss(["A"], { site: null }));
+  const page = '<!doctype html><html><head><meta charset="iso-2022-kr"></head></html>';
+  s.server.set("/", page);
+  expect(await s.poll(page)).toMatchObject({ failed: 1 });
+  expect(await s.reader.images.icon(s.id)).toBeNull();
+});
+
+test("an ending behind a redirect that was undone is only a failure", async () => {
+  const s = await story(rss(["A"]));
+  await s.poll(redirect(301, s.server.set("/new", rss(["A"]))));
+  await s.reader.undoMove(s.id);
+  s.server.set("/new", 410);
+  expect(await s.poll()).toMatchObject({ failed: 1, stopped: 0 });
+});
+
+test("a merge keeps the fuller text, with the other's marks, and polls if either feed did", async () => {
+  const s = await story(rss([item("A", { body: "A teaser." })]));
+  await s.mark("starred", "A");
+  const full = s.server.set("/full", rss([item("A", { body: "The whole story of the curlew." })]));
+  await s.reader.subscribe(full);
+  await s.reader.pause(s.id);
+  await s.reader.edit(s.id, { url: full });
+  expect(await s.reader.feeds()).toMatchObject([{ status: "active" }]);
+  expect(await s.reader.entry(1)).toMatchObject({ starred: true, html: "The whole story of the curlew." });
+  expect(await s.all()).toEqual(["A"]);
+});
+
+test("a private feed keeps its rights through edits while its name does not resolve", async () => {
+  const site = await feedServer();
+  let addresses = ["127.0.0.1"];
+  const resolve = async () => addresses ?? Promise.reject(Object.assign(new Error(), { code: "ENOTFOUND" }));
+  const { reader } = await testReader({ http: { resolve } });
+  const [one, other] = ["/a", "/b"].map((path) => site.set(path, rss(["A"])).replace("127.0.0.1", "intranet.test"));
+  const { id } = await reader.subscribe(one);
+  addresses = undefined;
+  await reader.edit(id, { url: other });
+  await reader.undoMove(id);
+  addresses = ["127.0.0.1"];
+  expect(await reader.refresh({ all: true })).toMatchObject({ polled: 1, failed: 0 });
+});

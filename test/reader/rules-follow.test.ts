@@ -33,6 +33,16 @@ test.each([
   expect(await unreadNews()).toEqual(["A2"]);
 });
 
+test("a rename never makes a rule mark more", async () => {
+  const { reader, unreadNews } = await twoFeeds('folder:"Work/Old news"');
+  await reader.edit(2, { folder: "Keep" });
+  await reader.renameFolder("Work/Old news", "Keep");
+  expect(await unreadNews()).toContain("B2");
+  await reader.queries.add({ query: "-folder:Keep", action: "read" });
+  await expect(reader.renameFolder("Keep", null)).rejects.toMatchObject({ code: "conflict" });
+  expect(await reader.feeds()).toMatchObject([{ folder: "Keep" }, { folder: "Keep" }]);
+});
+
 test("a rule follows its feed into a merge", async () => {
   const { site, reader, rule } = await twoFeeds("-feed:1 OR feed:12");
   site.set("/b", redirect(301, "/a"));

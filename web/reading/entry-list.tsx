@@ -145,12 +145,13 @@ function Rows({ view }: { view: View }) {
 function Heading({ view }: { view: View }) {
   const { feed, folder } = view.filter;
   const count = feed ? unread.value.get(feed) : unreadByFolder.value.get(folder ?? "");
+  const isKnown = feed ? feedsById.value.has(feed) : feeds.value.length > 0;
   return (
     <div class="grow">
       <h1 class="cut" dir="auto">
         {titleOf(view)}
       </h1>
-      {view.kind !== "starred" && feeds.value.length > 0 && <p>{count ? `${number(count)} unread` : "All read"}</p>}
+      {view.kind !== "starred" && isKnown && <p>{count ? `${number(count)} unread` : "All read"}</p>}
     </div>
   );
 }

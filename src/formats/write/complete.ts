@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { groupBy } from "../../groups.js";
 import { textToHtml } from "../escape.js";
 import { htmlToText } from "../html-text.js";
 import { assertFormat } from "./feed.js";
@@ -68,7 +69,7 @@ export function completeFeed(feed: FeedInput, format: FeedFormat, defaults: Feed
   // RSS 1.0 must have an item. For an empty feed, the site stands in.
   const listed = entries.length === 0 && needs.includes("entries") ? [{ title, url: result.siteUrl }] : entries;
   // Made ids rest on the feed's own id alone, so that they outlive a change of its title or address.
-  const ids = new IdMaker(feed.id ?? "", format);
+  const ids = new IdMaker(feed.id ?? "", format, listed);
   return { ...result, entries: listed.map((entry) => completeEntry(entry, result, format, ids)) };
 }
 
@@ -95,18 +96,27 @@ function completeEntry(entry: EntryInput, feed: FeedInput, format: FeedFormat, i
 /** Gives each entry an id that the format accepts and that no earlier entry has: readers drop a repeated one. */
 class IdMaker {
   readonly #uses = new Map<string, number>();
+  readonly #byUrl: Map<string | undefined, unknown[]>;
 
   constructor(
     readonly scope: string,
     readonly format: FeedFormat,
-  ) {}
+    entries: readonly EntryInput[],
+  ) {
+    this.#byUrl = groupBy(
+      entries.filter(({ id }) => isBlank(id)),
+      ({ url }) => url,
+    );
+  }
 
   next(entry: EntryInput): string | undefined {
     const needsIri = this.format.startsWith("atom") || this.format === "rss-1.0";
     if (!needsIri && this.format !== "json-1.1" && (this.format !== "rss-2.0" || !entry.id)) return entry.id;
     const given = firstText(entry.id, absolute(entry.url));
     let id = given && needsIri ? asIri(given, this.scope) : given;
-    if (!id || this.#uses.has(id)) {
+    // As an id, a shared URL would pass to whichever entry is the newest.
+    const sharesUrl = isBlank(entry.id) && this.#byUrl.get(entry.url)?.length !== 1;
+    if (!id || sharesUrl || this.#uses.has(id)) {
       const { title, url, summary, content, enclosures } = entry;
       id = urn(this.scope, given, title, url, summary ?? content, enclosures?.[0]?.url);
     }

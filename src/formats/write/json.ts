@@ -96,12 +96,12 @@ function summaryOf({ summary, content }: EntryInput): string | undefined {
   return summary.includes("&") || summary.includes("\n") ? htmlToText(summary) : summary;
 }
 
-const attachmentsOf = ({ enclosures, media, itunes }: EntryInput, base: string | undefined) =>
-  enclosures?.map(({ url, type, length }, index) => ({
+function attachmentsOf({ enclosures, media, itunes }: EntryInput, base: string | undefined) {
+  const durations = media?.contents && new Map(media.contents.toReversed().map(({ url, duration }) => [url, duration]));
+  return enclosures?.map(({ url, type, length }, index) => ({
     url: absolute(url, base) ?? url,
     mime_type: type,
     size_in_bytes: whole(length),
-    duration_in_seconds: whole(
-      media?.contents?.find((content) => content.url === url)?.duration ?? (index === 0 ? itunes?.duration : undefined),
-    ),
+    duration_in_seconds: whole(durations?.get(url) ?? (index === 0 ? itunes?.duration : undefined)),
   }));
+}

@@ -19,7 +19,7 @@ const DUBLIN_CORE = ["identifier", "type", "format", "source", "relation", "cove
 /** The feed's links to itself, its hubs and its other pages. Atom 0.3 wants a type even for a hub. */
 export function writeFeedLinks(xml: XmlWriter, feed: FeedInput, element: string, type: string, hubType?: string): void {
   const link = (rel: string, href: string | undefined, type?: string) => {
-    if (href) xml.empty(element, attr("rel", rel) + attr("type", type) + attr("href", href));
+    if (href) xml.empty(element, attr("rel", rel) + attr("type", type) + xml.link("href", href));
   };
   link("self", feed.selfUrl, type);
   for (const hub of feed.hubs ?? []) link("hub", hub, hubType);
@@ -72,7 +72,7 @@ export function writeFeedModules(xml: XmlWriter, feed: FeedInput): void {
     if (podcast.locked != null) xml.text("podcast:locked", podcast.locked ? "yes" : "no");
     xml.text("podcast:medium", podcast.medium);
     for (const { url, text } of podcast.funding ?? [])
-      xml.text("podcast:funding", rssText(text) ?? "", attr("url", url));
+      xml.text("podcast:funding", rssText(text) ?? "", xml.link("url", url));
     writePersons(xml, podcast.persons);
   }
 }
@@ -82,10 +82,12 @@ export function writeEntryModules(xml: XmlWriter, entry: EntryInput, more: Entry
   const { itunes, podcast, media, image } = entry;
   writeDublinCore(xml, entry.dublinCore);
   if (image && image !== itunes?.image && !media?.thumbnails?.some(({ url }) => url === image)) {
-    xml.empty("media:thumbnail", attr("url", image));
+    xml.empty("media:thumbnail", xml.link("url", image));
   }
-  const unlisted = more.filter(({ url }) => !media?.contents?.some((content) => content.url === url));
-  if (unlisted.length > 0) writeMedia(xml, { contents: unlisted });
+  if (more.length > 0) {
+    const listed = new Set(media?.contents?.map(({ url }) => url));
+    writeMedia(xml, { contents: more.filter(({ url }) => !listed.has(url)) });
+  }
   if (media) writeMedia(xml, media);
   if (itunes) {
     writeItunes(xml, itunes);
@@ -102,13 +104,13 @@ export function writeEntryModules(xml: XmlWriter, entry: EntryInput, more: Entry
     if (chapters) {
       xml.empty(
         "podcast:chapters",
-        attr("url", chapters.url) + attr("type", chapters.type ?? "application/json+chapters"),
+        xml.link("url", chapters.url) + attr("type", chapters.type ?? "application/json+chapters"),
       );
     }
     for (const { url, type = "text/plain", language, rel } of podcast.transcripts ?? []) {
       xml.empty(
         "podcast:transcript",
-        attr("url", url) + attr("type", type) + attr("language", language) + attr("rel", rel),
+        xml.link("url", url) + attr("type", type) + attr("language", language) + attr("rel", rel),
       );
     }
     for (const { start, duration, title } of podcast.soundbites ?? []) {
@@ -124,7 +126,7 @@ function writeItunes(xml: XmlWriter, itunes: Draft<ItunesShow> | Draft<ItunesEpi
   xml.text("itunes:author", rssText(itunes.author));
   xml.text("itunes:subtitle", rssText(itunes.subtitle));
   xml.html("itunes:summary", itunes.summary);
-  if (itunes.image) xml.empty("itunes:image", attr("href", itunes.image));
+  if (itunes.image) xml.empty("itunes:image", xml.link("href", itunes.image));
   xml.text("itunes:explicit", itunes.explicit);
   if (itunes.block != null) xml.text("itunes:block", itunes.block ? "Yes" : "No");
   if (itunes.keywords?.length) xml.text("itunes:keywords", itunes.keywords.join(","));
@@ -135,7 +137,7 @@ function writePersons(xml: XmlWriter, persons: readonly PodcastPerson[] | undefi
     xml.text(
       "podcast:person",
       rssText(name),
-      attr("role", role) + attr("group", group) + attr("img", image) + attr("href", url),
+      attr("role", role) + attr("group", group) + xml.link("img", image) + xml.link("href", url),
     );
   }
 }
@@ -147,7 +149,7 @@ function writeMedia(xml: XmlWriter, media: Draft<Media>): void {
   xml.text("media:description", rssText(media.description));
   for (const content of media.contents ?? []) {
     const attributes =
-      attr("url", content.url) +
+      xml.link("url", content.url) +
       attr("type", content.type) +
       attr("fileSize", whole(content.length)) +
       attr("medium", content.medium) +
@@ -157,7 +159,7 @@ function writeMedia(xml: XmlWriter, media: Draft<Media>): void {
     else xml.group("media:content", attributes, () => xml.text("media:description", rssText(content.description)));
   }
   for (const thumbnail of media.thumbnails ?? []) {
-    xml.empty("media:thumbnail", attr("url", thumbnail.url) + size(thumbnail));
+    xml.empty("media:thumbnail", xml.link("url", thumbnail.url) + size(thumbnail));
   }
 }
 

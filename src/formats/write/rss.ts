@@ -8,7 +8,7 @@ import { attr, XmlWriter } from "./xml.js";
 export const WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
 export function writeRss(feed: FeedInput, version: "0.92" | "2.0"): WrittenFeed {
-  const xml = new XmlWriter();
+  const xml = new XmlWriter(feed.siteUrl);
   const modern = version === "2.0";
   xml.group("channel", "", () => {
     writeChannel(xml, feed, "textInput");
@@ -107,10 +107,7 @@ function writeItem(xml: XmlWriter, entry: EntryInput, siteUrl: string | undefine
   if (enclosure) {
     const { url, length, type } = enclosure;
     // The RSS Advisory Board's profile asks for 0 where the length is not known.
-    xml.empty(
-      "enclosure",
-      attr("url", absolute(url, siteUrl) ?? url) + attr("length", whole(length) ?? 0) + attr("type", type),
-    );
+    xml.empty("enclosure", xml.link("url", url) + attr("length", whole(length) ?? 0) + attr("type", type));
   }
 }
 

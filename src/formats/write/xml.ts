@@ -1,4 +1,5 @@
 import { runOf } from "../../scan.js";
+import { absolute } from "./values.js";
 
 export const NAMESPACES = {
   atom: "http://www.w3.org/2005/Atom",
@@ -52,6 +53,14 @@ export class XmlWriter {
   readonly #names = new Set<string>();
   readonly #entries: string[] = [];
 
+  /** `base` makes URLs absolute, for the formats whose readers know no base. */
+  constructor(private readonly base?: string) {}
+
+  /** An attribute that holds a URL. */
+  link(name: string, url: string | undefined): string {
+    return attr(name, (this.base && absolute(url, this.base)) || url);
+  }
+
   text(name: string, value: Value, attributes = ""): void {
     if (value != null) this.#element(name, attributes, escapeText(`${value}`));
   }
@@ -60,7 +69,7 @@ export class XmlWriter {
   html(name: string, value: string | undefined, attributes = ""): void {
     if (value == null) return;
     const html = dropForbidden(`${value}`);
-    const fits = html.includes("<") && !html.includes("]]>") && !html.includes("\r");
+    const fits = html.includes("<") && !html.includes("]]>") && !html.includes("[CDATA[") && !html.includes("\r");
     this.#element(name, attributes, fits ? `<![CDATA[${html}]]>` : escapeText(html));
   }
 

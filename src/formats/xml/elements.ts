@@ -153,7 +153,7 @@ class Reader {
     }
     const parent = open[open.length - 1] ?? this.top;
     const element = createElement(source, tag, at, parent.scope);
-    if (this.isDocument && !tag.selfClosing && (isEntry(element) || this.isChannel(element)))
+    if (this.isDocument && !tag.selfClosing && (isEntry(element) || (this.isChannel(element) && !isEntry(parent))))
       this.openFrame(tag, at, isEntry(element));
     else {
       const end = tag.selfClosing ? tag.end : (this.takeSimple(element) ?? this.takeWhole(element, isEntry(parent)));
@@ -212,6 +212,8 @@ class Reader {
     const { start } = element;
     let sameNames = 0;
     let entries = 0;
+    /** The roots and channels that are open inside it, as where an entry quotes another feed. */
+    let quoted: Map<string, number> | undefined;
     let firstFeedTag = -1;
     let ownEnd = -1;
     let at = source.nextTag(start);
@@ -247,8 +249,10 @@ class Reader {
         if (at < this.brokenUntil && !this.endsSoon(element)) break;
       }
       if (!this.isDocument || !FRAMES.test(name)) continue;
+      const quotes = quoted?.get(name) ?? 0;
       if (closing) {
-        if (entries > 0 && this.depthOf(nameStart) === this.open.length - 1) entries--;
+        if (quotes > 0) quoted?.set(name, quotes - 1);
+        else if (entries > 0 && this.depthOf(nameStart) === this.open.length - 1) entries--;
         // An end tag with words after it is one that the text speaks of.
         else if (
           this.depthOf(nameStart) >= 0 &&
@@ -258,7 +262,7 @@ class Reader {
       } else if (/^(?:item|entry)$/i.test(name)) {
         if (!inEntry) break;
         entries++;
-      }
+      } else if (!/item$|entry$/i.test(name)) quoted = (quoted ?? new Map()).set(name, quotes + 1);
     }
     if (at < 0 || at >= limit) {
       if (!this.endsWhole(position)) return -1;
@@ -287,7 +291,7 @@ class Reader {
     if (end >= 0 && isCdata) {
       // A section that runs into the opening of another has lost its end, unless it is one of a split pair.
       const opener = source.find("[CDATA[", at + 9);
-      if (opener < 0 || opener > end || text.startsWith("<![CDATA[", end)) return end;
+      if (opener < 0 || opener > end || text[opener - 1] !== "!" || text.startsWith("<![CDATA[", end)) return end;
       const close = text.slice(at, opener).indexOf(`</${name.written}>`);
       if (close < 0) return end;
       source.repairs.note("unclosed-section", at);

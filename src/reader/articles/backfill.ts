@@ -39,16 +39,16 @@ async function readPage(context: Context, question: Question): Promise<FeedAnswe
   return answer;
 }
 
-/** The document that polls read, and the keys of its entries. */
+/** The document that polls read, and its entries. */
 async function readFront(context: Context, subscription: StoredSubscription, signal?: AbortSignal) {
   const { url, credentials } = subscription;
   const front = await readPage(context, { url, credentials, allowPrivate: subscription.private, signal });
   const { items, known } = await listingOf(context, subscription, toItems(front.feed.entries));
   const shared = matchEntries(items, known, { whole: true }).size;
   const moved = front.hops.some((hop) => hop.permanent);
-  if (!isSameFeed(subscription, front.feed, shared, moved))
+  if (subscription.memory.fullAt !== undefined && !isSameFeed(subscription, front.feed, shared, moved))
     throw new GodwitError("conflict", "Its address now leads to a different feed, whose history is not this one's.");
-  return { front, current: new Set(items.map(({ keys }) => keys[0])) };
+  return { front, current: items.map((item, id) => ({ id, pruned: false, ...item })) };
 }
 
 export async function backfill(context: Context, ref: FeedRef, options: BackfillOptions = {}): Promise<Backfill> {
@@ -92,7 +92,9 @@ export async function backfill(context: Context, ref: FeedRef, options: Backfill
     seen.add(url).add(page.url).add(page.body.hash);
 
     // What the front lists is a poll's to bring, unread.
-    const items = toItems(page.feed.entries).filter(({ keys }) => !current.has(keys[0]));
+    const listed = toItems(page.feed.entries);
+    const onFront = matchEntries(listed, current, { whole: false });
+    const items = listed.filter((item) => !onFront.has(item));
     const committed = await planAndCommit(run, subscription, async (stored) =>
       planDelivery(stored, await listingOf(context, stored, items), "archive", context.now()),
     );

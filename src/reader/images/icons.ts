@@ -2,12 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Parser } from "htmlparser2";
 import { DAY } from "../../duration.js";
 import { GodwitError } from "../../errors.js";
-import { decodeText } from "../../formats/decode.js";
+import { splitAtDepthLimit } from "../../formats/html-depth.js";
 import type { RequestOptions } from "../../http/types.js";
 import type { Memory } from "../../lifecycle/types.js";
 import { saveIcon, storedIcon } from "../../store/icons.js";
 import type { Store } from "../../store/store.js";
 import type { Context } from "../context.js";
+import { foundIn } from "../polling/responses.js";
 import { type Picture, requestPicture, sourceOf } from "./pictures.js";
 
 type Source = Awaited<ReturnType<typeof sourceOf>>;
@@ -30,7 +31,7 @@ function iconLinks(html: string, url: string): string[] {
       else if (relations.includes("apple-touch-icon")) touchIcons.push(href);
     },
   });
-  parser.end(html);
+  parser.end(splitAtDepthLimit(html)[0]);
   return [...icons, ...touchIcons].slice(0, 3).flatMap((href) => URL.parse(href, base ?? url)?.href ?? []);
 }
 
@@ -43,8 +44,8 @@ async function* places(context: Context, source: Source): AsyncGenerator<[string
   const headers = { accept: "text/html" };
   const page = await (await context.http()).request(site, { ...rights, headers, maxBytes: MOST_PAGE_BYTES });
   if (page.kind === "response" && page.status === 200) {
-    const html = decodeText(page.body, page.headers["content-type"]);
-    for (const url of iconLinks(html, page.url)) yield [url, { ...rights, allowPrivate: page.allowPrivate }];
+    for (const url of foundIn(page, (html) => iconLinks(html, page.url)))
+      yield [url, { ...rights, allowPrivate: page.allowPrivate }];
   }
   yield [URL.parse("/favicon.ico", site)?.href ?? site, rights];
 }

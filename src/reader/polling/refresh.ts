@@ -71,6 +71,9 @@ export async function pollRound(context: Context, options: RefreshOptions, load:
 
   async function take(group: Group, trail: [Answer, ...Answer[]], error?: string): Promise<void> {
     for (const subscription of group) {
+      // One user's tries must not lengthen another's back-off.
+      const isGuest = !options.everyone && subscription.userId !== context.userId;
+      if (isGuest && trail[0].kind === "failure" && (subscription.nextPollAt ?? 0) > startedAt) continue;
       const commits = await takeTrail(run, subscription, trail).catch((cause) => {
         if (isDatabaseTrouble(cause)) throw cause;
         return takeTrail(run, subscription, [

@@ -1,7 +1,8 @@
 import { STATUS_CODES } from "node:http";
 import { DAY, MINUTE } from "../../duration.js";
+import { decodeText } from "../../formats/decode.js";
 import { discoverFeeds } from "../../formats/discover.js";
-import type { FeedError } from "../../formats/errors.js";
+import { FeedError } from "../../formats/errors.js";
 import { freshness, httpDate, parseLinks, retryAfter } from "../../http/headers.js";
 import { LIMITS } from "../../http/limits.js";
 import type { HttpResponse, HttpSameDigest } from "../../http/types.js";
@@ -10,6 +11,8 @@ import type { Said } from "../../lifecycle/types.js";
 
 const WAIT_WHEN_NOT_TOLD = 10 * MINUTE;
 const SHOWN_URL = 300;
+/** The bytes of a page that each failed poll may read. */
+const GLANCE = 65_536;
 const CHALLENGE =
   /captcha|cf-chl|challenge-platform|just a moment|checking your browser|are (a )?human|not a (ro)?bot|enable javascript and cookies/i;
 
@@ -46,8 +49,17 @@ export const pageStart = (page: HttpResponse): HttpResponse => ({
   body: page.body.subarray(0, 2 * LIMITS.largeBody),
 });
 
-export const feedsNamedBy = (page: HttpResponse) =>
-  discoverFeeds(pageStart(page).body, { url: page.url, contentType: page.headers["content-type"] });
+/** What `read` finds in a page. A page in a retired encoding has nothing. */
+export function foundIn<Found>(page: HttpResponse, read: (html: string) => Found[]): Found[] {
+  try {
+    return read(decodeText(pageStart(page).body, page.headers["content-type"]));
+  } catch (error) {
+    if (error instanceof FeedError) return [];
+    throw error;
+  }
+}
+
+export const feedsNamedBy = (page: HttpResponse) => foundIn(page, (html) => discoverFeeds(html, { url: page.url }));
 
 export function refusal(response: HttpResponse): string {
   const { status, headers } = response;
@@ -65,7 +77,8 @@ export function whyNoFeed(error: FeedError, page: HttpResponse): string {
   if (error.code !== "html-page") return error.message.replace(/\.?$/, ".");
   if (isChallenge(page))
     return "The site is blocking automated readers: it sent a challenge page in place of the feed.";
-  const [named] = feedsNamedBy(page).filter(({ url }) => url !== (page.redirects[0]?.from ?? page.url));
+  const top = { ...page, body: page.body.subarray(0, GLANCE) };
+  const [named] = feedsNamedBy(top).filter(({ url }) => url !== (page.redirects[0]?.from ?? page.url));
   const found =
     page.redirects.length > 0
       ? `It redirects to a web page, ${shorten(page.url, SHOWN_URL)}`
