@@ -1,4 +1,4 @@
-import type { Change, NewNotice, NoticeKind, Status, Tracked } from "./types.js";
+import type { Cache, Change, NewNotice, NoticeKind, Status, Tracked } from "./types.js";
 
 const EVERY_NOTICE: NoticeKind[] = ["failing", "gone", "missing", "finished", "different-feed"];
 
@@ -23,18 +23,20 @@ export function stop(change: Change, status: Exclude<Status, "active">, reason: 
   change.raise = notice ? [notice] : [];
 }
 
+/** So that the next poll reads a whole document, and still knows whether that is from the same address. */
+export const withoutShortcuts = (cache: Cache | undefined): Cache | undefined =>
+  cache && { url: cache.url, size: cache.size, wireSize: cache.wireSize };
+
 /** Makes it active and due, with a clean slate but for a wait that its server has asked for. */
 export function restart(change: Change, now: number): void {
   const { next } = change;
-  const { cache } = next.memory;
   const notBefore = next.memory.failure?.notBefore;
   next.status = "active";
   next.nextPollAt = now;
   next.lastError = null;
   next.memory = {
     ...next.memory,
-    // Its address stays, by which the next document is known to be from the same place.
-    cache: cache && { url: cache.url, size: cache.size, wireSize: cache.wireSize },
+    cache: withoutShortcuts(next.memory.cache),
     failure: notBefore && notBefore > now ? { since: now, count: 0, notBefore } : undefined,
     sunset: undefined,
     stoppedBecause: undefined,

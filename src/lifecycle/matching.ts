@@ -1,3 +1,4 @@
+import { DAY } from "../duration.js";
 import { addTo, groupBy } from "../groups.js";
 import { type Known, type Sought, type Traces, textClue, twinKeyOf } from "./items.js";
 
@@ -50,7 +51,7 @@ export function matchEntries<Item extends Sought>(items: Item[], known: Known[],
   const byKey = new Map<string | undefined, Known[]>();
   for (const entry of known) for (const key of entry.keys) addTo(byKey, key, entry);
   for (const [key, group] of groupBy(items, (item) => item.keys.find((own) => byKey.has(own)))) {
-    const entries = byKey.get(key) ?? [];
+    const entries = standing(byKey.get(key) ?? []);
     const item = group[0];
     const entry = entries[0];
     if (!entry) continue;
@@ -77,9 +78,29 @@ export function matchEntries<Item extends Sought>(items: Item[], known: Known[],
   for (const clue of CHANGED_KEY) pairUnique(...left(items, known), clue, pair);
   if (known.some((entry) => !entry.hash) || items.some((item) => !item.hash)) {
     for (const clue of IMPORTED)
-      pairUnique(items, known, clue, (item, entry) => (item.hash && entry.hash) || pair(item, entry));
+      pairUnique(
+        items,
+        known,
+        clue,
+        (item, entry) => (item.hash && entry.hash) || isOtherPost(item, entry) || pair(item, entry),
+      );
   }
   return matches;
+}
+
+/** Without the tombstones of entries that an imported star has brought back. */
+function standing(entries: Known[]): Known[] {
+  if (entries.length < 2) return entries;
+  const nameOf = ({ url, title, published }: Known) => `${url}\n${title}\n${published}`;
+  const live = new Set(entries.filter(({ pruned }) => !pruned).map(nameOf));
+  return entries.filter((entry) => !entry.pruned || !live.has(nameOf(entry)));
+}
+
+/** Whether a document's item is not this imported entry. Readers shift dates, but never to long before the stated one. */
+function isOtherPost({ entry, title }: Sought, imported: Known): boolean {
+  if (!entry?.published || imported.published === null) return false;
+  const later = entry.published.getTime() - imported.published;
+  return later > DAY || (later < -DAY && title !== imported.title);
 }
 
 /** Whether an item was published at another time. A time of last change, which any edit moves, says nothing. */

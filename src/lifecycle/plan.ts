@@ -1,7 +1,7 @@
 import { MINUTE } from "../duration.js";
 import type { Feed } from "../formats/model.js";
 import { type Arrivals, NO_ARRIVALS, planArrivals } from "./arrivals.js";
-import { beginChange } from "./change.js";
+import { beginChange, withoutShortcuts } from "./change.js";
 import { endByAnswer, endByMarker, type Moment, noteFailure, noteSuccess } from "./endings.js";
 import { adoptId, askAbout, compareIds, isSameFeed, noteSteadyId, titleOf } from "./identity.js";
 import { type Item, type Known, shorten } from "./items.js";
@@ -44,6 +44,12 @@ const RETRY_WHEN_OFFLINE = 10 * MINUTE;
 const CUT_OFF = "The feed was cut off before its end.";
 const ENDED_ELSEWHERE = "A temporary redirect leads to a feed that has ended.";
 
+export const isCutOff = ({ warnings }: Feed): boolean => warnings.some(({ code }) => code === "truncated");
+
+/** Whether an answer says that the feed works. */
+export const isSound = (answer: Answer): boolean =>
+  answer.kind === "feed" ? !isCutOff(answer.feed) : answer.kind !== "failure" && answer.kind !== "ended";
+
 /** What a poll's answer changes. It does no I/O, and alters nothing that it is given. */
 export function plan(tracked: Tracked, poll: Poll): Plan {
   const { answer, now } = poll;
@@ -81,6 +87,8 @@ export function planDelivery(tracked: Tracked, { items, known }: Listing, from: 
   }
   const arrivals = planArrivals(items, matches, { now, byDate: false });
   notePosts(change.next.memory, arrivals.add, tracked.polledAt, now);
+  // A late push may hold an old version, which the next poll must be able to put right.
+  if (arrivals.update.length > 0) change.next.memory.cache = withoutShortcuts(tracked.memory.cache);
   return { ...change, arrivals };
 }
 
@@ -118,7 +126,7 @@ function takeDocument(change: Change, tracked: Tracked, answer: FeedAnswer, poll
   const { items, known, now } = poll;
   const { memory } = change.next;
   const first = poll.first || memory.fullAt === undefined;
-  const cutOff = feed.warnings.some(({ code }) => code === "truncated");
+  const cutOff = isCutOff(feed);
   const hop = permanentHop(tracked, answer.hops);
   const elsewhere = memory.cache?.url !== answer.url || hop !== undefined || compareIds(tracked, feed) === "different";
   const matches = matchEntries(items, known, { whole: !delta, elsewhere });

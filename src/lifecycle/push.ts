@@ -2,7 +2,7 @@ import { DAY, HOUR, MINUTE } from "../duration.js";
 import type { Cloud, Feed } from "../formats/model.js";
 import { isSameFeed } from "./identity.js";
 import { matchEntries } from "./matching.js";
-import { announcedBy, type Listing } from "./plan.js";
+import { announcedBy, isCutOff, type Listing } from "./plan.js";
 import type { Tracked } from "./types.js";
 
 /** Where a feed can be pushed from, and what it is called there. */
@@ -105,8 +105,19 @@ export function notified(channel: Channel, now: number): { channel: Channel; due
 }
 
 /** A personal or filtered feed often names the public one as its topic, whose pushes tell only a part. */
-export const isPersonal = ({ topic }: Channel, { url, credentials }: Pushable): boolean =>
-  credentials !== undefined || new URL(url).search !== URL.parse(topic)?.search;
+export function isPersonal({ topic }: Channel, { url, credentials }: Pushable): boolean {
+  const [own, named] = [new URL(url), URL.parse(topic)];
+  if (credentials !== undefined || own.search !== named?.search) return true;
+  // As /tag/birds/feed or /feed/SECRET is of /feed.
+  const stepsOf = ({ pathname }: URL) => pathname.split("/").filter(Boolean);
+  const [steps, fewer] = [stepsOf(own), stepsOf(named)];
+  return (
+    own.host === named.host &&
+    fewer.length > 0 &&
+    steps.length > fewer.length &&
+    fewer.every((step) => steps.includes(step))
+  );
+}
 
 /** Whether a signed push may be stored as it is. Anything else is only a reason to poll. */
 export function isBelievable(channel: Channel, tracked: Pushable, pushed: Feed, { items, known }: Listing): boolean {
@@ -114,7 +125,7 @@ export function isBelievable(channel: Channel, tracked: Pushable, pushed: Feed, 
   if (tracked.url.startsWith("https:") && !/^https:/i.test(channel.hub)) return false;
   if (isPersonal(channel, tracked)) return false;
   if (pushed.ended || announcedBy(pushed, [tracked.url]) || tracked.memory.askedAbout) return false;
-  if (items.length === 0 || pushed.warnings.some(({ code }) => code === "truncated")) return false;
+  if (items.length === 0 || isCutOff(pushed)) return false;
   const matches = matchEntries(items, known, { whole: false });
   // A topic at another address may be another version, such as teasers for whole texts.
   const edits = [...matches].some(([item, entry]) => !entry.pruned && item.hash !== entry.hash);

@@ -224,10 +224,13 @@ test("three hosts that die together are blamed once another has answered", async
     expect(await s.reader.refresh({ feeds })).toMatchObject({ offline: false, failed: 3 });
 });
 
-test("one user's tries do not put off another's poll", async () => {
-  const s = await story(rss(["A"]));
-  const ann = await s.reader.as((await s.reader.accounts.addUser("ann", { allowPrivate: true })).id);
-  const { id, nextPollAt } = await ann.subscribe(s.url);
-  for (let tries = 0; tries < 8; tries++) await s.poll(500, 1000);
-  expect(await ann.feed(id)).toMatchObject({ nextPollAt, lastError: null });
-});
+test.each([500, rss(["A", "B"]).slice(0, -40)])(
+  "one user's failed tries do not put off another's poll (%#)",
+  async (answer) => {
+    const s = await story(rss(["A"]));
+    const ann = await s.reader.as((await s.reader.accounts.addUser("ann", { allowPrivate: true })).id);
+    const { id, nextPollAt } = await ann.subscribe(s.url);
+    for (let tries = 0; tries < 8; tries++) await s.poll(answer, 1000);
+    expect(await ann.feed(id)).toMatchObject({ nextPollAt, lastError: null });
+  },
+);

@@ -2,7 +2,7 @@ import { GodwitError, isDatabaseTrouble } from "../../errors.js";
 import { isSameFeed } from "../../lifecycle/identity.js";
 import { toItems } from "../../lifecycle/items.js";
 import { matchEntries } from "../../lifecycle/matching.js";
-import { planDelivery } from "../../lifecycle/plan.js";
+import { isCutOff, planDelivery } from "../../lifecycle/plan.js";
 import type { FeedAnswer } from "../../lifecycle/types.js";
 import type { StoredSubscription } from "../../store/subscriptions.js";
 import { commitPlan, type Planned } from "../commit.js";
@@ -34,8 +34,7 @@ async function readPage(context: Context, question: Question): Promise<FeedAnswe
   if (answer.said.retryAfter) await heedPause(context, answer.url, answer.said.retryAfter);
   if (answer.kind === "failure") throw new GodwitError(answer.code, answer.message);
   if (answer.kind !== "feed") throw new GodwitError("not-a-feed", "Its publisher has taken it away.");
-  if (answer.feed.warnings.some(({ code }) => code === "truncated"))
-    throw new GodwitError("cut-short", "It was cut off before its end.");
+  if (isCutOff(answer.feed)) throw new GodwitError("cut-short", "It was cut off before its end.");
   return answer;
 }
 

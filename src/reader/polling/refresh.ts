@@ -1,7 +1,7 @@
 import { MINUTE } from "../../duration.js";
 import { isDatabaseTrouble, messageOf } from "../../errors.js";
 import { isNetworkDown, reachedNobody } from "../../lifecycle/network.js";
-import { planWait } from "../../lifecycle/plan.js";
+import { isSound, planWait } from "../../lifecycle/plan.js";
 import type { Answer } from "../../lifecycle/types.js";
 import { answeredSince, healthyUrls, makeDue, scheduledInFuture } from "../../store/claims.js";
 import { removedWithLeftovers, removeSubscription } from "../../store/entry-removal.js";
@@ -73,7 +73,7 @@ export async function pollRound(context: Context, options: RefreshOptions, load:
     for (const subscription of group) {
       // One user's tries must not lengthen another's back-off.
       const isGuest = !options.everyone && subscription.userId !== context.userId;
-      if (isGuest && trail[0].kind === "failure" && (subscription.nextPollAt ?? 0) > startedAt) continue;
+      if (isGuest && !isSound(trail[0]) && (subscription.nextPollAt ?? 0) > startedAt) continue;
       const commits = await takeTrail(run, subscription, trail).catch((cause) => {
         if (isDatabaseTrouble(cause)) throw cause;
         return takeTrail(run, subscription, [

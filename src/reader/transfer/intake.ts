@@ -102,7 +102,7 @@ export class Intake {
     };
     const datedAt = Math.min(item.published ?? this.now, this.now);
     // A moment earlier, as a feed that gives only days may get another entry of that date.
-    if (seenAt && item.published) feed.seenUpTo = Math.max(feed.seenUpTo ?? 0, Math.min(datedAt, seenAt) - 1);
+    if (seenAt && item.published && item.published <= seenAt) feed.seenUpTo = Math.max(feed.seenUpTo ?? 0, datedAt - 1);
     const body = { html: entry.content || entry.summary || "", details, placedAt: datedAt, datedAt, position };
     await this.stage(feed, marker, datedAt, { read, starred, head, body });
   }

@@ -1,4 +1,4 @@
-import { escapeHtml } from "../../../formats/escape.js";
+import { textToHtml } from "../../../formats/escape.js";
 import type { ForeignDatabase } from "../../../store/other-readers.js";
 import type { Intake } from "../intake.js";
 import * as read from "./values.js";
@@ -21,7 +21,7 @@ export async function readNewsboat(intake: Intake, database: ForeignDatabase): P
       id: read.text(row.guid),
       url: read.text(row.url),
       title: read.text(row.title),
-      content: content && row.content_mime_type === "text/plain" ? escapeHtml(content) : content,
+      content: content && row.content_mime_type === "text/plain" ? textToHtml(content) : content,
       baseUrl: read.text(row.base),
       published: read.date(row.pubDate),
       authors: read.authors([read.text(row.author)]),
