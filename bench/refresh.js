@@ -1,8 +1,9 @@
 // Refreshing many feeds of 25 entries: CPU seconds, peak memory and disk, beside sfeed and Newsboat where installed.
-// Usage: node bench/refresh.js [--feeds 1000] [--seed 1] [--db postgres://EMPTY_DATABASE] [--no-peers]
+// Usage: node bench/refresh.js [--feeds 1000] [--seed 1] [--db postgres://EMPTY_DATABASE] [--no-peers] [--rest SECONDS]
 import { execFile } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { parseArgs, promisify } from "node:util";
 import { COMMAND, runCommand, serve } from "./support/command.js";
@@ -10,7 +11,13 @@ import { cpuOf } from "./support/cpu.js";
 import { printTable, scratchFolder, startProcess } from "./support/measure.js";
 
 const text = (value) => ({ type: "string", default: value });
-const options = { feeds: text("1000"), seed: text("1"), db: text(""), "no-peers": { type: "boolean" } };
+const options = {
+  feeds: text("1000"),
+  seed: text("1"),
+  db: text(""),
+  rest: text("0"),
+  "no-peers": { type: "boolean" },
+};
 const { values } = parseArgs({ options });
 const [feeds, seed] = [Number(values.feeds), Number(values.seed)];
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
@@ -131,6 +138,7 @@ for (const [name, start] of Object.entries(CONTENDERS)) {
   bytes = await server.call("publish", seed, feeds, 0);
   row.push(cell(await refresh(feeds * 25)));
   await server.call("publish", seed, feeds, 1);
+  if (contender.goesOn) await sleep(Number(values.rest) * 1000);
   row.push(cell(await refresh(feeds)));
   // In a process that goes on, the median of nine: during the first three, V8 is still compiling this path.
   const unchanged = [];

@@ -28,9 +28,13 @@ export async function mark(context: Context, name: Mark, given: number[], option
   });
 }
 
-export async function markAllRead(context: Context, filter: EntryFilter = {}): Promise<Sweep> {
+export async function markAllRead(
+  context: Context,
+  filter: EntryFilter = {},
+  options: { undo?: number } = {},
+): Promise<Sweep> {
   const selection = await selectionOf(context, filter);
-  const undo = randomInt(1, 2 ** 47);
+  const undo = wholeNumber("undo", options.undo, 1) ?? randomInt(1, 2 ** 47);
   const count = await context.store.write([context.userId], (session) =>
     markSelected(session, selection, "read", context.now(), undo),
   );

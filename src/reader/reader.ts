@@ -82,7 +82,8 @@ export interface Reader {
    * Unknown ids are returned, and the others are marked.
    */
   mark(mark: T.Mark, ids: number[], options?: { at?: Date }): Promise<{ marked: number; unknown: number[] }>;
-  markAllRead(filter?: T.EntryFilter): Promise<T.Sweep>;
+  /** A caller that may miss the result chooses the number for undoing it, at random. */
+  markAllRead(filter?: T.EntryFilter, options?: { undo?: number }): Promise<T.Sweep>;
   /** Entries that have been marked since keep that mark. Gives the number that are unread again. */
   undoMarkAllRead(undo: number): Promise<number>;
   /** Remembers how many seconds of an entry's audio or video have been played. */

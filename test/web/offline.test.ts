@@ -45,6 +45,38 @@ async function signInAs(page, name) {
 }
 
 inBrowser("offline", () => {
+  test("a list that is open when the server goes is continued from the device", async () => {
+    const { subscribe, open, stop } = await testApp();
+    await subscribe(
+      "/feed",
+      Array.from({ length: 100 }, (_, index) => `Entry ${index}`),
+    );
+    const page = await open("/unread");
+    await readyForOffline(page, { entries: 100 });
+    await stop();
+    await sees(page, "Offline");
+    await eventually(async () => {
+      await page.locator(".scroll:has(.entries)").evaluate((box) => box.scrollTo(0, box.scrollHeight));
+      return (await rows(page)).at(-1);
+    }).toBe("Entry 99");
+  });
+
+  test("kept entries follow their feed into a merge", async () => {
+    const { subscribe, open, stop, reader } = await testApp();
+    const [one, other] = [await subscribe("/a", ["Peas"]), await subscribe("/b", ["Kale"])];
+    const page = await open("/unread");
+    await readyForOffline(page, { entries: 2 });
+    const fetched = page.waitForResponse(/entries\/full/, { timeout: 40_000 });
+    await reader.edit(other.id, { url: one.url });
+    await (await fetched).finished();
+    await stop();
+    await eventually(async () => {
+      await page.goto(`/feed/${other.id}`);
+      await page.locator(".entry").first().waitFor();
+      return rows(page);
+    }).toHaveLength(2);
+  });
+
   test("with the server gone the app opens, reads, searches and marks, and sends the marks later", async () => {
     const { page, stop, restart, reader } = await prepared();
     await stop();

@@ -208,6 +208,30 @@ inBrowser("reading", () => {
     await eventually(() => asked.slice(1)).toEqual(["https://www.youtube-nocookie.com/embed/abcdefghijk?autoplay=1"]);
   });
 
+  test("marking all read can be undone in full, also when its answer is lost", async () => {
+    const { open, subscribe, reader } = await testApp();
+    await subscribe("/feed", many(200));
+    const page = await open("/unread", { serviceWorkers: "block" });
+    await sees(page, "200 unread");
+    await page.route("**/mark-all-read", (route) => route.fetch().then(() => route.abort()));
+    await button(page, "Mark all read").click();
+    await sees(page, "perhaps the rest");
+    expect(await reader.countEntries({ unread: true })).toBe(0);
+    await button(page, "Undo").click();
+    await eventually(() => reader.countEntries({ unread: true })).toBe(200);
+  });
+
+  test("after an entry is closed, the keys go on from it", async () => {
+    const { open, subscribe } = await testApp();
+    await subscribe("/feed", many(3));
+    const page = await open("/all");
+    await eventually(() => rows(page)).toHaveLength(3);
+    for (const title of many(2)) await pressFor(page, "j", title);
+    await page.keyboard.press("Escape");
+    await eventually(() => openTitle(page)).toBe("");
+    await pressFor(page, "j", "Entry 2");
+  });
+
   test("a podcast plays on while other entries are read, and resumes on another device", async () => {
     const { open, subscribe, site, reader } = await testApp();
     await subscribe("/feed", [
@@ -234,5 +258,10 @@ inBrowser("reading", () => {
     await button(other, "Resume at 0:42").click();
     await eventually(() => other.locator("audio").evaluate((audio) => audio.readyState)).toBeGreaterThan(0);
     expect(await other.locator("audio").evaluate((audio) => audio.currentTime)).toBeGreaterThanOrEqual(42);
+
+    await other.close();
+    await reader.setPosition(id, 55);
+    await pressFor(page, "k", "Episode");
+    await button(page, "Resume at 0:55").waitFor();
   });
 });

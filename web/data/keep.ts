@@ -9,6 +9,8 @@ import { flush } from "./outbox.js";
 import { budgets, preferences } from "./preferences.js";
 
 const ENTRIES_PER_REQUEST = 100;
+/** A hundred long entries take minutes on a slow line. */
+const PATIENCE = 300_000;
 const ARTICLES_OF_LAST = 7 * 86_400_000;
 const ARTICLE_TRIES = 4;
 const ARTICLE_WAIT = 30_000;
@@ -24,6 +26,12 @@ function awaitsArticle({ id, feedId, whole, arrived }: KeptEntry) {
   const recent = Date.now() - Date.parse(arrived) < ARTICLES_OF_LAST;
   return !whole && recent && feedsById.value.get(feedId)?.fullText && (articleTries.get(id) ?? 0) < ARTICLE_TRIES;
 }
+
+const rechecked = new Set<number>();
+
+/** An entry whose feed is no longer listed may belong to another now. Stars of removed feeds look alike, so once is enough. */
+const mayBeMerged = ({ id, feedId }: KeptEntry) =>
+  !feedsById.value.has(feedId) && !rechecked.has(id) && Boolean(rechecked.add(id));
 
 function imagesOf(entry: FullEntry) {
   const template = document.createElement("template");
@@ -99,10 +107,16 @@ async function keepEntries(room: number) {
       const ids = wanted.slice(start, start + ENTRIES_PER_REQUEST);
       const missing = ids.filter((id) => {
         const entry = had.get(id);
-        return !entry || (awaitsArticle(entry) && articleTries.set(id, (articleTries.get(id) ?? 0) + 1));
+        return (
+          !entry ||
+          mayBeMerged(entry) ||
+          (awaitsArticle(entry) && articleTries.set(id, (articleTries.get(id) ?? 0) + 1))
+        );
       });
       const asked = Date.now();
-      const fetched = missing.length ? await api("GET /entries/full", { query: { ids: missing } }) : [];
+      const fetched = missing.length
+        ? await api("GET /entries/full", { query: { ids: missing }, timeout: PATIENCE })
+        : [];
       learnEntries(fetched, asked);
       const fresh = new Map(fetched.map((entry) => [entry.id, summarise(entry)]));
       const fitting = ids

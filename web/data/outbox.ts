@@ -12,6 +12,9 @@ export const unsent = signal<Change[]>([]);
 /** Why the server, though it answers, has not taken them. */
 export const refusal = signal("");
 
+/** How often a star came too late, as its entry had been removed. */
+export const lostStars = signal(0);
+
 let writing = 0;
 let lastActivity = 0;
 let lastTime = 0;
@@ -71,11 +74,13 @@ async function send(changes: Change[]) {
     if ("flag" in change) marks.push({ mark: change.on ? change.flag : `un${change.flag}`, ids, at });
     else for (const id of ids) positions.set(id, change.seconds);
   }
-  let missed = false;
+  let [missed, starLost] = [false, false];
   if (marks.length) {
     // A clock that was set back must not date a mark in the future.
     const sentAt = Math.max(Date.now(), ...changes.map((change) => change.at));
-    missed = (await api("POST /entries/marks", { body: { marks, sentAt }, timeout })).unknown.length > 0;
+    const { unknown } = await api("POST /entries/marks", { body: { marks, sentAt }, timeout });
+    missed = unknown.length > 0;
+    starLost = marks.some(({ mark, ids }) => mark === "starred" && ids.some((id) => unknown.includes(id)));
   }
   for (const [id, seconds] of positions) {
     await api("PUT /entries/{id}/position", { path: [id], body: { seconds }, timeout }).catch((error) => {
@@ -87,6 +92,7 @@ async function send(changes: Change[]) {
   if (missed && (await api("GET /session")).user.id !== (await recall("session"))?.user.id) {
     throw new ApiError("other-user", "Another user has signed in here.");
   }
+  if (starLost) lostStars.value++;
 }
 
 /** A change leaves the outbox only once the server has it. Two tabs may both send it: its time makes that harmless. */

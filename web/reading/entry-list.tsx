@@ -123,7 +123,7 @@ function Rows({ view }: { view: View }) {
 
   useLayoutEffect(() => void box.current?.scrollTo(0, 0), [edition.value]);
   useEffect(() => {
-    if (reachable.value && end + (start ? LOOKAHEAD : 0) > items.length) void loadMore();
+    if (end + (start ? LOOKAHEAD : 0) > items.length) void loadMore();
   }, [end, cursor, reachable.value]);
   useLayoutEffect(() => reveal(place.peek()), [openId.value]);
 

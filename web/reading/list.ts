@@ -15,6 +15,7 @@ const FIRST_PAGE = 60;
 const NEXT_PAGE = 500;
 /** On a line that is there but dead, the device's copy is shown after this long. */
 const PATIENCE = 5000;
+const SWEEP_PATIENCE = 20_000;
 
 /** Rows are only ever added at the end: nothing that the user sees moves until they ask. */
 export interface List {
@@ -85,17 +86,26 @@ export async function reload({ quietly = false } = {}) {
 
 let extending: { from: List; done: Promise<void> } | undefined;
 
-/** Adds the next page. After a failure the cursor stays, for another try. */
+async function nextPage({ filter, order, cursor, upToId }: List) {
+  const asked = Date.now();
+  if (!reachable.value)
+    return { cursor, items: (await listKept(filter, order ?? "newest")).filter(({ id }) => id <= (upToId ?? id)) };
+  const page = await api("GET /entries", {
+    query: { ...filter, order, cursor: cursor ?? undefined, upToId, limit: NEXT_PAGE },
+  });
+  learnEntries(page.items, asked);
+  return page;
+}
+
+/** Adds the next page or, offline, what else the device has. After a failure the cursor stays, for another try. */
 export function loadMore() {
   const from = list.value;
-  const { filter, order, cursor, upToId } = from;
-  if (!cursor || extending?.from === from) return extending?.done;
-  const asked = Date.now();
-  const done = api("GET /entries", { query: { ...filter, order, cursor, upToId, limit: NEXT_PAGE } }).then(
-    (page) => {
+  if (!from.cursor || extending?.from === from) return extending?.done;
+  const done = nextPage(from).then(
+    ({ items, cursor }) => {
       if (list.value !== from) return;
-      learnEntries(page.items, asked);
-      list.value = { ...from, items: from.items.concat(page.items), cursor: page.cursor };
+      const listed = new Set(from.items.map(({ id }) => id));
+      list.value = { ...from, items: from.items.concat(items.filter(({ id }) => !listed.has(id))), cursor };
     },
     () => {
       extending = undefined;
@@ -107,36 +117,47 @@ export function loadMore() {
 
 /** Marks the whole view read, but for what has arrived since it was listed, and offers to undo that. */
 export async function markAllRead() {
-  const { filter, items, source, upToId } = list.value;
+  const { filter, items, source, upToId, cursor } = list.value;
   if (source === "loading" || !items.length) return;
   const unread = items.filter((entry) => !is("read", entry));
   const report = (count: number, undo: () => unknown) =>
     count ? toast(`${countEntries(count)} marked read`, undo) : toast("Nothing here is unread");
+  const markListed = (read: boolean) => mark(unread, "read", read);
+  if (source !== "server" || !reachable.value) {
+    await markListed(true);
+    return report(unread.length, () => markListed(false));
+  }
+
+  const show = (read: boolean) => {
+    learn(
+      "read",
+      unread.map((entry) => [entry.id, read]),
+      Date.now(),
+    );
+    loadFeeds().then(keepNow, () => {});
+  };
+  // Chosen here, so that it can be undone even if the answer is lost.
+  const undo = 1 + Math.floor(Math.random() * 2 ** 47);
+  async function takeBack() {
+    await api("POST /entries/undo-mark-all-read", { body: { undo }, timeout: SWEEP_PATIENCE });
+    show(false);
+    // Where the swept rows have left the screen meanwhile, or were paged past, they come back.
+    if (list.value.filter !== filter || list.value.cursor !== cursor) await reload({ quietly: true });
+  }
   try {
-    if (source === "server" && reachable.value) {
-      await flush();
-      const sweep = await api("POST /entries/mark-all-read", { body: { ...filter, upToId } });
-      const show = (read: boolean) => {
-        learn(
-          "read",
-          unread.map((entry) => [entry.id, read]),
-          Date.now(),
-        );
-        loadFeeds().then(keepNow, () => {});
-      };
-      show(true);
-      return report(sweep.count, async () => {
-        await api("POST /entries/undo-mark-all-read", { body: { undo: sweep.undo } });
-        show(false);
-        // Where the swept rows have left the screen meanwhile, they come back.
-        if (list.value.filter !== filter) await reload({ quietly: true });
-      });
-    }
+    await flush();
+    const body = { ...filter, upToId, undo };
+    const { count } = await api("POST /entries/mark-all-read", { body, timeout: SWEEP_PATIENCE });
+    show(true);
+    report(count, takeBack);
   } catch (error) {
     if (!isOffline(error)) throw error;
+    await markListed(true);
+    const rest = cursor ? ", and perhaps the rest: the server did not answer" : "";
+    toast(`${countEntries(unread.length)} marked read${rest}`, () =>
+      markListed(false).then(() => (cursor ? takeBack() : undefined)),
+    );
   }
-  await mark(unread, "read", true);
-  report(unread.length, () => mark(unread, "read", false));
 }
 
 /** Keeps `list` on the view that the address names. Gives the function that stops that. */

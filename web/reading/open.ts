@@ -2,10 +2,10 @@ import { computed, effect, signal, untracked } from "@preact/signals";
 import type { EntrySummary, FullEntry } from "../../src/server/api/types.js";
 import { api, reachable } from "../data/api.js";
 import { database } from "../data/device.js";
-import { learnEntries, mark } from "../data/marks.js";
+import { is, learnEntries, mark } from "../data/marks.js";
 import { go, withParameter } from "../shell/router.js";
 import { attempt } from "../ui/toast.js";
-import { list, loadMore } from "./list.js";
+import { edition, list, loadMore } from "./list.js";
 import { openId } from "./view.js";
 
 interface Opened {
@@ -21,11 +21,15 @@ export const opened = signal<Opened>({});
 export const place = computed(() =>
   openId.value ? list.value.items.findIndex((entry) => entry.id === openId.value) : -1,
 );
+export const isLoading = computed(() => Boolean(openId.value && !opened.value.entry && !opened.value.error));
 export const hasPrevious = computed(() => place.value > 0);
 export const hasNext = computed(() => place.value + 1 < list.value.items.length || Boolean(list.value.cursor));
 
 /** The entry after the open one, fetched ahead so that `j` shows it at once. */
 let ahead: FullEntry | undefined;
+
+/** The row that was last open, from which the keys go on. */
+let last = { edition: -1, place: -1 };
 
 async function fetchEntry(id: number) {
   const asked = Date.now();
@@ -51,8 +55,10 @@ const markRead = (entry: EntrySummary) => void attempt(() => mark([entry], "read
 async function open(id: number) {
   const summary = list.value.items[place.value];
   opened.value = { summary };
+  last = { edition: edition.value, place: place.value };
   // At once, so that a key pressed next finds it read. Offline, only once it proves to be on the device.
   const marked = summary && reachable.value;
+  const wasUnread = marked && !is("read", summary);
   if (marked) markRead(summary);
   try {
     const early = ahead?.id === id ? ahead : undefined;
@@ -70,7 +76,7 @@ async function open(id: number) {
   } catch (error) {
     if (openId.value !== id) return;
     opened.value = { summary, error };
-    if (marked && !summary.read) void attempt(() => mark([summary], "read", false));
+    if (wasUnread) void attempt(() => mark([summary], "read", false));
   }
 }
 
@@ -96,7 +102,8 @@ export function followEntry() {
 /** Opens the next or the previous entry that `wanted` accepts. Moving along adds nothing to the history. */
 export async function step(by: 1 | -1, wanted: (entry: EntrySummary) => boolean = () => true) {
   const { filter } = list.value;
-  for (let index = place.value + by; index >= 0; index += by) {
+  const from = !openId.value && last.edition === edition.value ? last.place : place.value;
+  for (let index = from + by; index >= 0; index += by) {
     if (index >= list.value.items.length) await loadMore();
     const entry = list.value.items[index];
     if (!entry || list.value.filter !== filter) return;

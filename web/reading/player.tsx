@@ -11,16 +11,19 @@ import { nameOf } from "./view.js";
 const SAVE_EVERY = 15;
 
 const playing = signal<{ entry: FullEntry; url: string } | undefined>(undefined);
-/** Places reached in this tab, which are newer than the entries in hand say. */
-const places = signal<Record<number, number>>({});
+/** Places reached in this tab, the latest first. They are newer than an entry in hand that holds one of them. */
+const places = signal<Record<number, number[]>>({});
 
-const placeIn = (entry: FullEntry) => places.value[entry.id] ?? entry.position;
+function placeIn({ id, position }: FullEntry) {
+  const own = places.value[id];
+  return own?.includes(position) ? (own[0] ?? 0) : position;
+}
 
 function save(entry: FullEntry, media: HTMLMediaElement | null, gap = 1) {
   if (!media?.readyState) return;
   const seconds = media.ended ? 0 : Math.floor(media.currentTime);
   if (Math.abs(seconds - placeIn(entry)) < gap) return;
-  places.value = { ...places.value, [entry.id]: seconds };
+  places.value = { ...places.value, [entry.id]: [seconds, entry.position, ...new Set(places.value[entry.id])] };
   post({ ids: [entry.id], seconds, at: stamp() }).catch(() => {});
 }
 

@@ -1,7 +1,7 @@
 import { is } from "../data/marks.js";
 import { toggle } from "../reading/article.js";
 import { markAllRead, reload } from "../reading/list.js";
-import { opened, step } from "../reading/open.js";
+import { isLoading, opened, step } from "../reading/open.js";
 import { openId, view } from "../reading/view.js";
 import { toggleWholeArticle } from "../reading/whole-article.js";
 import { Button } from "../ui/controls.js";
@@ -43,7 +43,11 @@ type Key = [keys: string, does: string, work: () => unknown];
 const whileReading: Key[] = [
   ["j", "Next entry", () => step(1)],
   ["k", "Previous entry", () => step(-1)],
-  ["Space", "Page down, then the next unread entry", () => turn(1) || step(1, (entry) => !is("read", entry))],
+  [
+    "Space",
+    "Page down, then the next unread entry",
+    () => isLoading.value || turn(1) || step(1, (entry) => !is("read", entry)),
+  ],
   ["Shift+Space", "Page up", () => turn(-1)],
   ["m", "Mark read or unread", () => toggle("read")],
   ["s", "Star or unstar", () => toggle("starred")],

@@ -10,14 +10,18 @@ export interface Loaded<Value> {
 
 /** Loads when `inputs` change, and again after a failure once the server is back. */
 export function useLoad<Value>(load: () => Promise<Value>, inputs: unknown[] = []): Loaded<Value> {
-  const [state, setState] = useState<{ value?: Value; problem?: string }>({});
+  const [state, setState] = useState<{ value?: Value; problem?: string; of?: unknown[] }>({});
   const [round, setRound] = useState(0);
   const reload = () => setRound((count) => count + 1);
   useEffect(() => {
     let wanted = true;
     load().then(
-      (value) => wanted && setState({ value }),
-      (error) => wanted && setState({ problem: messageOf(error) }),
+      (value) => wanted && setState({ value, of: inputs }),
+      (error) => {
+        // What is shown may hold a form that is half filled in.
+        const isSame = state.of?.every((input, index) => input === inputs[index]);
+        if (wanted) setState({ ...(isSame && state), problem: messageOf(error) });
+      },
     );
     return () => {
       wanted = false;
@@ -26,5 +30,5 @@ export function useLoad<Value>(load: () => Promise<Value>, inputs: unknown[] = [
   useEffect(() => {
     if (reachable.value && state.problem) reload();
   }, [reachable.value]);
-  return { ...state, reload };
+  return { value: state.value, problem: state.problem, reload };
 }

@@ -24,6 +24,10 @@ const filterOf = (number: z.ZodType<number>, flag: z.ZodType<boolean>) =>
 const bodyFilter = filterOf(z.int().min(0), z.boolean());
 const queryFilter = filterOf(z.coerce.number().int().min(0), z.stringbool().openapi({ type: "boolean" }));
 
+const sweep = bodyFilter.extend({
+  undo: z.int().min(1).optional().openapi({ description: "A random number, to undo it by should the answer be lost" }),
+});
+
 const paged = (most: number) =>
   queryFilter.extend({
     limit: idInText.max(most).optional(),
@@ -130,8 +134,8 @@ export function entryRoutes({ imageLinks }: Services) {
     ),
     route(
       "POST /entries/mark-all-read",
-      { summary: "Mark all that a filter picks as read", body: bodyFilter, answer: counted.extend({ undo: z.int() }) },
-      ({ reader, body }) => reader.markAllRead(forReader(body)),
+      { summary: "Mark all that a filter picks as read", body: sweep, answer: counted.extend({ undo: z.int() }) },
+      ({ reader, body: { undo, ...filter } }) => reader.markAllRead(forReader(filter), { undo }),
     ),
     route(
       "POST /entries/undo-mark-all-read",
