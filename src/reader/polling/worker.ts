@@ -8,7 +8,8 @@ import { UPKEEP } from "../chores.js";
 import type { Context } from "../context.js";
 import { prune } from "../prune.js";
 import type { Reader } from "../reader.js";
-import { noLoad, pollRound, tidy } from "./refresh.js";
+import { noLoad, pollRound } from "./round.js";
+import { tidy } from "./tidy.js";
 
 /** Other processes make feeds due too, so it looks instead of sleeping until the next known one. */
 const LOOK_EVERY = 2 * SECOND;
