@@ -46,6 +46,7 @@ export async function requestsFor(call, { total, password, filledAt }) {
     ["Page: a feed's starred", 5, page(() => `feed=${pick(feeds)}&starred=true`)],
     ["Page: a folder", 5, page(folder)],
     ["Page: a folder's unread", 5, page(() => `${folder()}&unread=true`)],
+    ["Page: a folder's read", 5, page(() => `${folder()}&unread=false`)],
     ["Page: a folder's starred", 5, page(() => `${folder()}&starred=true`)],
     ["Deep page: all", 5, await deep("")],
     ["Deep page: unread", 5, await deep("unread=true")],

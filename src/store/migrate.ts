@@ -1,10 +1,11 @@
 import { type RawBuilder, sql } from "kysely";
 import { GodwitError } from "../errors.js";
 import { initial } from "./migrations/001-initial.js";
+import { listIndexes } from "./migrations/002-list-indexes.js";
 import type { Db, Store } from "./store.js";
 
 /** Append only: a released database has run a prefix of this list. */
-const MIGRATIONS = [initial];
+const MIGRATIONS = [initial, listIndexes];
 
 async function versionOf(db: Db): Promise<number> {
   const { rows } = await sql<{ version: number | null }>`select max(version) as version from godwit_migrations`.execute(
