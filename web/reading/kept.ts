@@ -29,7 +29,9 @@ export async function listKept(filter: EntryFilter, order: "newest" | "oldest") 
     }
   }
   // A date in the future must not pin an entry to the top.
-  const placeOf = (entry: EntrySummary) => Math.min(Date.parse(dateOf(entry)), Date.parse(entry.arrived));
-  found.sort((a, b) => placeOf(b) - placeOf(a) || b.id - a.id);
-  return order === "oldest" ? found.reverse() : found;
+  const sorted = found
+    .map((entry) => ({ entry, place: Math.min(Date.parse(dateOf(entry)), Date.parse(entry.arrived)) }))
+    .sort((a, b) => b.place - a.place || b.entry.id - a.entry.id)
+    .map(({ entry }) => entry);
+  return order === "oldest" ? sorted.reverse() : sorted;
 }

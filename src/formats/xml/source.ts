@@ -1,4 +1,5 @@
 import { decodeReferences, findControl, isOrdinary, withoutControls } from "../characters.js";
+import { GARBLED } from "../decode.js";
 import { Repairs } from "../repairs.js";
 import { spells } from "./attributes.js";
 import { decodeSound } from "./references.js";
@@ -33,7 +34,7 @@ export class Source {
     const control = findControl(text);
     if (control >= 0) this.repairs.note("control-character", control);
     this.text = withoutControls(text);
-    const replaced = this.text.indexOf("\ufffd");
+    const replaced = this.text.indexOf(GARBLED);
     if (replaced >= 0) this.repairs.note("bad-encoding", replaced);
   }
 

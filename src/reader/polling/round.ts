@@ -49,11 +49,14 @@ export async function pollRound(context: Context, options: RefreshOptions, load:
   const silent: { group: Group; answer: Answer }[] = [];
   let answered = false;
 
+  /** Another user's subscription, which only shares a request. */
+  const isGuest = ({ userId }: StoredSubscription) => !options.everyone && userId !== context.userId;
+
   function report(before: StoredSubscription, commits: Committed[], instead: Parameters<typeof count>[3] = {}): void {
     if (commits.length > 0) supply.done(before.id);
     if (commits.some(({ added, subscription }) => added.length > 0 && subscription.fullText))
       wantArticles.push(before.id);
-    if (!options.everyone && before.userId !== context.userId) return;
+    if (isGuest(before)) return;
     const outcome = count(tally, before, commits, instead);
     const done = tally.polled + tally.waiting;
     options.onProgress?.({ done, total: Math.max(supply.total, done), outcome });
@@ -62,8 +65,7 @@ export async function pollRound(context: Context, options: RefreshOptions, load:
   async function take(group: Group, trail: [Answer, ...Answer[]], error?: string): Promise<void> {
     for (const subscription of group) {
       // One user's tries must not lengthen another's back-off.
-      const isGuest = !options.everyone && subscription.userId !== context.userId;
-      if (isGuest && !isSound(trail[0]) && (subscription.nextPollAt ?? 0) > startedAt) continue;
+      if (isGuest(subscription) && !isSound(trail[0]) && (subscription.nextPollAt ?? 0) > startedAt) continue;
       const commits = await takeTrail(run, subscription, trail).catch((cause) => {
         if (isDatabaseTrouble(cause)) throw cause;
         return takeTrail(run, subscription, [

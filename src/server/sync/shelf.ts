@@ -43,8 +43,8 @@ export async function appFeeds(call: Call): Promise<AppFeed[]> {
 }
 
 /** Apps sort by this, so a date of 1970 or of next year would bury an entry or pin it. */
-export const believable = (date: Date | null | undefined, arrived: Date): Date | undefined =>
-  date && date.getTime() !== 0 && date.getTime() <= arrived.getTime() + DAY ? date : undefined;
+export const dateForApps = ({ published, arrived }: FullEntry): Date =>
+  published && published.getTime() !== 0 && published.getTime() <= arrived.getTime() + DAY ? published : arrived;
 
 export const foldersOf = (feeds: AppFeed[]): string[] => [...new Set(feeds.flatMap(({ folder }) => folder ?? []))];
 

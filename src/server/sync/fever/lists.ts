@@ -3,7 +3,7 @@ import { invalid } from "../../../errors.js";
 import { escapeHtml } from "../../../formats/escape.js";
 import type { EntryFilter } from "../../../reader/types.js";
 import { type Call, seconds, wholeField } from "../call.js";
-import { type AppEntry, type AppFeed, appEntries, believable } from "../shelf.js";
+import { type AppEntry, type AppFeed, appEntries, dateForApps } from "../shelf.js";
 
 const PAGE = 50;
 
@@ -38,7 +38,8 @@ export const toFeed = ({ id, title, url, siteUrl, lastPollAt }: AppFeed) => ({
   last_updated_on_time: lastPollAt ? seconds(lastPollAt) : 0,
 });
 
-function toItem({ id, feed, title, author, html, url, starred, read, published, arrived, enclosures }: AppEntry) {
+function toItem(entry: AppEntry) {
+  const { id, feed, title, author, html, url, starred, read, enclosures } = entry;
   // Fever has no enclosures, so a podcast's audio would be out of reach.
   const links = enclosures.map((one) => escapeHtml(one.url)).filter((href) => !html.includes(href));
   return {
@@ -50,7 +51,7 @@ function toItem({ id, feed, title, author, html, url, starred, read, published, 
     url: url ?? "",
     is_saved: Number(starred),
     is_read: Number(read),
-    created_on_time: seconds(believable(published, arrived) ?? arrived),
+    created_on_time: seconds(dateForApps(entry)),
   };
 }
 

@@ -1,7 +1,7 @@
 import { writeFeed } from "../../../formats/write/feed.js";
 import { isWritableDate } from "../../../formats/write/requirements.js";
 import { type Call, seconds } from "../call.js";
-import { type AppEntry, believable } from "../shelf.js";
+import { type AppEntry, dateForApps } from "../shelf.js";
 import { folderOf, labelId, longId, stateId, stateOf } from "./ids.js";
 
 /** Newsboat reads a state only under this scheme. */
@@ -17,8 +17,9 @@ function categoriesOf({ read, starred, feed }: AppEntry): string[] {
   return ids;
 }
 
-function datesOf({ published, updated, arrived }: AppEntry) {
-  const stated = believable(published, arrived);
+function datesOf(entry: AppEntry) {
+  const { updated, arrived } = entry;
+  const stated = dateForApps(entry);
   const first = isWritableDate(stated) ? stated : arrived;
   return { published: first, updated: isWritableDate(updated) ? updated : first };
 }
