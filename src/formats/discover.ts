@@ -70,3 +70,29 @@ function isFeedLink({ url, title = "", type = "" }: DiscoveredFeed, rels: string
   if (VAGUE_TYPE.test(type)) return FEED_WORD.test(title + url) && !url.includes("/wp-json/");
   return type ? FEED_TYPE.test(type) : rels.length > 0 && FEED_PATH.test(url);
 }
+
+const REFRESH = /^\s*(?=[\d.])(\d*)[\d.]*(?:\s*[;,]|\s)\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))/is;
+/** A longer wait is a session's timeout or a slide show, not a redirect. */
+const LONGEST_REFRESH_SECONDS = 60;
+
+/** Where a page's `<meta http-equiv="refresh">` leads within a minute, if that is another web address. */
+export function refreshTarget(html: Uint8Array | string, url: string): string | undefined {
+  let base: string | undefined;
+  let content: string | undefined;
+  const parser = new Parser({
+    onopentag(name, attributes) {
+      if (name === "base") base ??= attributes.href;
+      if (name !== "meta" || attributes["http-equiv"]?.trim().toLowerCase() !== "refresh") return;
+      content = attributes.content;
+      if (content) parser.pause();
+    },
+  });
+  parser.write(splitAtDepthLimit(decodeText(html))[0]);
+
+  const [, seconds, ...spellings] = REFRESH.exec(content?.replace(/\s+/g, " ") ?? "") ?? [];
+  const written = spellings.join("").trim();
+  if (!written || Number(seconds) > LONGEST_REFRESH_SECONDS) return undefined;
+  const page = URL.parse(baseFrom(url) ?? "")?.href;
+  const target = URL.parse(written, URL.parse(base ?? "", page)?.href ?? page)?.href;
+  return target && isWebUrl(target) && target.split("#")[0] !== page?.split("#")[0] ? target : undefined;
+}
