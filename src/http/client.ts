@@ -13,7 +13,10 @@ import { type Answer, isBodyOptional, isRedirect } from "./transfer.js";
 import type { HttpClient, HttpOptions, HttpResult, RequestOptions, Validators } from "./types.js";
 import { mayReceive, parseHttpUrl, showAddress, takeCredentials } from "./url.js";
 
-type Chain = Pick<HttpResult, "url" | "redirects" | "allowPrivate" | "requests" | "bytes">;
+type Chain = Pick<
+  HttpResult,
+  "url" | "redirects" | "allowPrivate" | "requests" | "bytes" | "handshakes" | "resumedHandshakes"
+>;
 
 const USER_AGENT = `Godwit/${version} (feed reader)`;
 const ACCEPT =
@@ -124,7 +127,15 @@ export function createHttpClient(options: HttpOptions = {}): HttpClient {
   return {
     async request(url, request) {
       const { signal, allowPrivate } = request;
-      const chain: Chain = { url, redirects: [], allowPrivate, requests: 0, bytes: 0 };
+      const chain: Chain = {
+        url,
+        redirects: [],
+        allowPrivate,
+        requests: 0,
+        bytes: 0,
+        handshakes: 0,
+        resumedHandshakes: 0,
+      };
       const task = new Task(signal);
       if (closed || signal?.aborted) task.stop(stopped);
       else if (signal && !watched.has(signal)) watch(signal);

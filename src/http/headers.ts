@@ -30,6 +30,21 @@ function until(text: string | undefined, headers: Headers, now: number): number 
 export const retryAfter = (headers: Headers, now: number): number | undefined =>
   seconds(headers["retry-after"]) ?? until(headers["retry-after"], headers, now);
 
+/** A count of seconds this high (September 2001) is a time since 1970, and no wait. */
+const EPOCH_FROM = 1e12;
+
+/** How many more requests a server allows, and in how many milliseconds it starts to count anew. */
+export function rateLimit(headers: Headers, now: number): { remaining: number; reset: number } | undefined {
+  const read = (name: string) => Number(/^\s*\d+(\.\d+)?/.exec(headers[`x-ratelimit-${name}`] ?? "")?.[0]);
+  const remaining = Math.floor(read("remaining"));
+  const reset = Math.ceil(read("reset") * 1000);
+  if (!Number.isFinite(remaining + reset)) return undefined;
+  if (reset < EPOCH_FROM) return { remaining, reset };
+  // Reddit counts the seconds that are left. GitHub names the second, and a few servers the millisecond.
+  const time = reset < EPOCH_FROM * 1000 ? reset : Math.ceil(reset / 1000);
+  return { remaining, reset: Math.max(0, time - (httpDate(headers.date) ?? now)) };
+}
+
 /** Milliseconds for which an answer stays fresh, if it says. Of conflicting directives the strictest wins. */
 export function freshness(headers: Headers, now: number): number | undefined {
   let lifetime: number | undefined;

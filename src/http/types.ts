@@ -18,6 +18,12 @@ export interface RequestOptions {
   delta?: boolean;
   /** Lower-case names. Like credentials, they never cross to another origin, `accept` aside. */
   headers?: Record<string, string>;
+  /** A feed's own headers, with lower-case names. They outrank all others, and go only where credentials may. */
+  siteHeaders?: { origin: string; headers: Record<string, string> };
+  /** Sent on every hop. */
+  referer?: string;
+  /** Awaited before each hop, the first too. A text ends the chain as the message of a `host-paused` failure. */
+  refuse?: (url: string) => Promise<string | undefined>;
   /** With a body the request is a POST, and only 307 and 308 are followed. */
   body?: string;
   /** 10 unless given. */
@@ -49,6 +55,8 @@ export type HttpFailureCode =
   | "bad-redirect"
   | "private-address"
   | "invalid-url"
+  /** The caller's `refuse` gave a reason not to ask. */
+  | "host-paused"
   | "aborted";
 
 interface Exchange {
@@ -60,6 +68,10 @@ interface Exchange {
   requests: number;
   /** Sent and received, headers included. */
   bytes: number;
+  /** All TLS handshakes. */
+  handshakes: number;
+  /** Those of them that resumed a session. */
+  resumedHandshakes: number;
 }
 
 interface Head {
@@ -94,6 +106,19 @@ export interface HttpFailure extends Exchange {
 
 export type HttpResult = HttpResponse | HttpSameDigest | HttpFailure;
 
+/** What lets a later connection skip the certificate. It is a secret: never export or show it. */
+export interface TlsSession {
+  data: Uint8Array;
+  /** When the certificate was checked, in milliseconds since 1970. Resuming does not move it. */
+  verifiedAt: number;
+}
+
+/** Sessions by "name:port". */
+export interface TlsSessionStore {
+  get(host: string): Promise<TlsSession | undefined>;
+  set(host: string, session: TlsSession | undefined): void;
+}
+
 export interface HttpOptions {
   /** A host name's addresses. The system's resolver unless given. */
   resolve?: (hostname: string) => Promise<string[]>;
@@ -103,6 +128,10 @@ export interface HttpOptions {
   env?: Record<string, string | undefined>;
   /** Milliseconds for one request, from connecting to the body's end. */
   timeout?: number;
+  /** The clock by which TLS sessions age. `Date.now` unless given. */
+  now?: () => number;
+  /** Where TLS sessions are kept. In memory unless given. */
+  tlsSessions?: TlsSessionStore;
 }
 
 export interface HttpClient {

@@ -6,6 +6,8 @@ export interface Address {
   /** Normalised, with no credentials and no fragment. */
   url: string;
   credentials?: Credentials;
+  /** The password as typed, where percent-decoding changed it: `100%41x` may mean itself or `100Ax`. */
+  rawPassword?: string;
   /** No scheme was given, so `https` is a guess and `http` is worth a try. */
   schemeGuessed: boolean;
 }

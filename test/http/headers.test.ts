@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { freshness, httpDate, parseLinks, retryAfter } from "../../src/http/headers.js";
+import { freshness, httpDate, parseLinks, rateLimit, retryAfter } from "../../src/http/headers.js";
 
 const now = Date.UTC(1994, 10, 6, 8, 49, 37);
 const inAMinute = "Sun, 06 Nov 1994 08:50:37 GMT";
@@ -44,4 +44,17 @@ test("links are split at commas outside URLs and quotes, one for each relation",
     { url: "https://a.test/a,b", rel: "self" },
     { url: "https://b.test/", rel: "next" },
   ]);
+});
+
+test.each([
+  ["0.0", "42", { remaining: 0, reset: 42_000 }],
+  ["99.0", "0.5", { remaining: 99, reset: 500 }],
+  ["59", "1700000060", { remaining: 59, reset: 60_000 }],
+  ["59", "1700000060000", { remaining: 59, reset: 60_000 }],
+  ["0", "1600000000", { remaining: 0, reset: 0 }],
+  ["0", undefined, undefined],
+  ["", "42", undefined],
+  ["0", "9".repeat(400), undefined],
+])("a rate limit with %j left and a reset of %j is %j", (remaining, reset, limit) => {
+  expect(rateLimit({ "x-ratelimit-remaining": remaining, "x-ratelimit-reset": reset }, 1.7e12)).toEqual(limit);
 });
