@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { findPostgres } from "./test/support/postgres.ts";
 
@@ -12,5 +13,9 @@ const postgres = {
 };
 
 export default defineConfig({
-  test: { projects: (findPostgres() ? [sqlite, postgres] : [sqlite]).map((test) => ({ test })) },
+  test: {
+    // Vitest would leave a core idle, and tests spend much of their time waiting.
+    maxWorkers: availableParallelism() + 1,
+    projects: (findPostgres() ? [sqlite, postgres] : [sqlite]).map((test) => ({ test })),
+  },
 });

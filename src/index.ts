@@ -6,7 +6,7 @@ export type { Picture } from "./reader/images/pictures.js";
 export { openReader, type ReaderOptions } from "./reader/open.js";
 export type * from "./reader/publications/types.js";
 export type * from "./reader/push/types.js";
-export type * from "./reader/queries/types.js";
 export type { Reader } from "./reader/reader.js";
+export type * from "./reader/rules/types.js";
 export type * from "./reader/transfer/types.js";
 export type * from "./reader/types.js";

@@ -8,7 +8,7 @@ const ARTICLES_OF_LAST = 7 * DAY;
 
 async function catchUpOnArticles(context: Context, signal?: AbortSignal, feeds?: number[]): Promise<void> {
   const entries = await awaitingArticles(context.store, context.now() - ARTICLES_OF_LAST, feeds);
-  if (entries.length > 0) await (await import("./articles/whole.js")).fetchAwaited(context, entries, signal);
+  if (entries.length > 0) await (await import("./articles/fetch-article.js")).fetchAwaited(context, entries, signal);
 }
 
 /** Follows up on new entries of feeds that want whole articles. */

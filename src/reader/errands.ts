@@ -6,7 +6,7 @@ import type { HttpResponse, RequestOptions } from "../http/types.js";
 import type { Context } from "./context.js";
 import { inLanes } from "./polling/lanes.js";
 import { hostOf, watchPauses } from "./polling/pauses.js";
-import { saidBy } from "./polling/responses.js";
+import { saidBy } from "./refresh/read-response.js";
 import { within } from "./time-limit.js";
 
 // Requests beside polls: to hubs, and for articles and archives. Polls wait for some of them, so they are kept short.

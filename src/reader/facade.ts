@@ -6,18 +6,18 @@ import { type Context, lazy } from "./context.js";
 import { images } from "./images/index.js";
 import { publications } from "./publications/index.js";
 import { push } from "./push/index.js";
-import { queries } from "./queries/index.js";
 import type { Reader } from "./reader.js";
+import { queries } from "./rules/index.js";
 import { transfer } from "./transfer/index.js";
 
-const discovery = () => import("./discover.js");
-const entries = () => import("./entries.js");
-const fullEntries = () => import("./full-entries.js");
-const manage = () => import("./manage.js");
-const marks = () => import("./marks.js");
-const notices = () => import("./notices.js");
-const opml = () => import("./opml.js");
-const subscriptions = () => import("./subscriptions.js");
+const discovery = () => import("./subscriptions/discover.js");
+const entries = () => import("./entries/list.js");
+const fullEntries = () => import("./entries/full.js");
+const manage = () => import("./subscriptions/edit.js");
+const marks = () => import("./entries/marks.js");
+const notices = () => import("./notices/answer.js");
+const opml = () => import("./transfer/sources/opml.js");
+const subscriptions = () => import("./subscriptions/list.js");
 
 export async function readerFor(
   shared: Omit<Context, "userId">,
@@ -34,7 +34,7 @@ export async function readerFor(
     on: (name, listener) => context.events.on(found.id, name, listener),
     close,
 
-    subscribe: lazy(context, "subscribe", () => import("./subscribe.js")),
+    subscribe: lazy(context, "subscribe", () => import("./subscriptions/subscribe.js")),
     discover: lazy(context, "discover", discovery),
     fetchFeed: lazy(context, "fetchFeed", discovery),
     addSubscriptions: lazy(context, "addSubscriptions", opml),
@@ -49,10 +49,10 @@ export async function readerFor(
     history: lazy(context, "history", manage),
     undoMove: lazy(context, "undoMove", manage),
 
-    refresh: lazy(context, "refresh", () => import("./polling/refresh.js")),
-    work: lazy(context, "work", () => import("./polling/worker.js")),
-    stats: lazy(context, "stats", () => import("./stats.js")),
-    prune: lazy(context, "prune", () => import("./prune.js")),
+    refresh: lazy(context, "refresh", () => import("./refresh/refresh.js")),
+    work: lazy(context, "work", () => import("./refresh/worker.js")),
+    stats: lazy(context, "stats", () => import("./subscriptions/stats.js")),
+    prune: lazy(context, "prune", () => import("./entries/prune.js")),
     notices: lazy(context, "notices", notices),
     answer: lazy(context, "answer", notices),
     dismiss: lazy(context, "dismiss", notices),

@@ -5,7 +5,7 @@ import type { Articles } from "./articles/index.js";
 import type { Images } from "./images/index.js";
 import type { Publications } from "./publications/index.js";
 import type { Push } from "./push/index.js";
-import type { Queries } from "./queries/index.js";
+import type { Queries } from "./rules/index.js";
 import type { Transfer } from "./transfer/index.js";
 import type * as T from "./types.js";
 

@@ -8,7 +8,7 @@ import { answerFailure } from "./failures.js";
 import { createImageLinks } from "./image-links.js";
 import { imageRoutes } from "./images.js";
 import type { Metrics } from "./metrics.js";
-import { outside } from "./outside.js";
+import { outside } from "./proxy-headers.js";
 import { publishedRoutes } from "./published.js";
 import { pushRoutes } from "./push.js";
 import type { App, Services } from "./services.js";

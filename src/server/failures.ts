@@ -4,7 +4,7 @@ import { HTTPException } from "hono/http-exception";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { Logger } from "pino";
 import { GodwitError, isDatabaseTrouble } from "../errors.js";
-import { TooManyGuesses } from "./guesses.js";
+import { TooManyGuesses } from "./login-limit.js";
 
 /** The body of every error. */
 export interface Failure {

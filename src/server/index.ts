@@ -10,8 +10,8 @@ import type { Reader } from "../reader/reader.js";
 import type { RefreshResult } from "../reader/types.js";
 import { createActivity } from "./activity.js";
 import { createApp } from "./app.js";
-import { createGuesses } from "./guesses.js";
 import { createLog, withoutSecrets } from "./log.js";
+import { createGuesses } from "./login-limit.js";
 import { createMetrics } from "./metrics.js";
 
 /** How long requests that are under way get to finish when the server stops. */

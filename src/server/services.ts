@@ -3,8 +3,8 @@ import type { Hono } from "hono";
 import type { Logger } from "pino";
 import type { Reader } from "../reader/reader.js";
 import type { Activity } from "./activity.js";
-import type { Guesses } from "./guesses.js";
 import type { ImageLinks } from "./image-links.js";
+import type { Guesses } from "./login-limit.js";
 
 /** What every group of routes is given. */
 export interface Services {

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { matchesQuery } from "../../src/query/match.js";
 import { parseQuery } from "../../src/query/parse.js";
-import { searchOf } from "../../src/reader/selection.js";
+import { searchOf } from "../../src/reader/entries/filter.js";
 import { selectEntries } from "../../src/store/entry-filter.js";
 import { openStore } from "../../src/store/open.js";
 import { subscriptionNames } from "../../src/store/subscriptions.js";

@@ -5,10 +5,10 @@ import { sql } from "kysely";
 import { describe, expect, test } from "vitest";
 import { openStore } from "../../src/store/open.js";
 import { feedServer, item, rss } from "../support/feed-server.js";
-import { engine, scratchDatabase, scratchFolder, testReader, titles } from "../support/reader.js";
+import { blankDatabase, engine, scratchFolder, testReader, titles } from "../support/reader.js";
 
 test("a database from a newer release is refused untouched", async () => {
-  const database = await scratchDatabase();
+  const database = await blankDatabase();
   const store = await openStore(database);
   await store.write([], ({ db }) => sql`insert into godwit_migrations values (999)`.execute(db));
   await store.close();
@@ -37,14 +37,14 @@ test("a database of version 1 opens whole, and gets the later indexes", async ()
 });
 
 test("several that open a new database at once migrate it once", async () => {
-  const database = await scratchDatabase();
+  const database = await blankDatabase();
   const stores = await Promise.all([1, 2, 3, 4].map(() => openStore(database)));
   expect(await stores[0].db.selectFrom("users").select("name").execute()).toEqual([{ name: "owner" }]);
   await Promise.all(stores.map((store) => store.close()));
 });
 
 test("a transaction that fails leaves nothing, and the next one works", async () => {
-  const store = await openStore(await scratchDatabase());
+  const store = await openStore(await blankDatabase());
   const insert = ({ db }, name) => db.insertInto("settings").values({ name, value: "" }).execute();
   await expect(
     store.write([1], (session) => insert(session, "a").then(() => Promise.reject(new Error("no")))),

@@ -30,7 +30,8 @@ export async function startPostgres(pgCtl, { durable = false } = {}) {
   const run = (program, ...args) =>
     execFileSync(join(dirname(pgCtl), program), args, { ...user, cwd: folder, stdio: "ignore" });
   const port = await freePort();
-  const options = `-p ${port} -h 127.0.0.1 -k ${folder} -c fsync=${durable ? "on" : "off"}`;
+  const flushes = durable ? "-c fsync=on" : "-c fsync=off -c synchronous_commit=off -c full_page_writes=off";
+  const options = `-p ${port} -h 127.0.0.1 -k ${folder} ${flushes}`;
   const control = (...args) => run("pg_ctl", "-D", "data", "-l", "log", "-w", "-o", options, ...args);
   run("initdb", "-D", "data", "-U", "godwit", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync");
   control("start");
@@ -45,10 +46,26 @@ export async function startPostgres(pgCtl, { durable = false } = {}) {
 }
 
 /** The URL of a new, empty database in the cluster at `url`. */
-export async function createDatabase(url) {
-  const name = `test_${randomUUID().replaceAll("-", "")}`;
+export async function createDatabase(url, name = `test_${randomUUID().replaceAll("-", "")}`) {
   const client = new pg.Client(url);
   await client.connect();
   await client.query(`create database ${name}`).finally(() => client.end());
   return url.replace(/[^/]*$/, name);
 }
+
+/** Empties a migrated database and restarts its ids, which takes a hundredth of the time of making one. */
+export async function emptyDatabase(url) {
+  const client = new pg.Client(url);
+  await client.connect();
+  await client.query(EMPTY).finally(() => client.end());
+}
+
+const EMPTY = `do $$ declare name text; begin
+  perform pg_terminate_backend(pid) from pg_stat_activity where datname = current_database() and pid != pg_backend_pid();
+  set local session_replication_role = replica;
+  for name in select tablename from pg_tables where schemaname = 'public' and tablename != 'godwit_migrations' loop
+    execute format('delete from %I', name);
+  end loop;
+  perform setval(oid, 1, false) from pg_class where relkind = 'S';
+  insert into users (name, owner, "allowPrivate", "createdAt") values ('owner', 1, 1, 0);
+end $$`;

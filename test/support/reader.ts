@@ -3,7 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { inject, onTestFinished } from "vitest";
 import { openReader } from "../../src/reader/open.js";
-import { createDatabase } from "./postgres.js";
+import { openStore } from "../../src/store/open.js";
+import { createDatabase, emptyDatabase } from "./postgres.js";
 
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), "godwit-"));
@@ -14,9 +15,29 @@ export function scratchFolder() {
 /** Which engine this run of the suite is on. */
 export const engine = inject("postgres") ? "postgres" : "sqlite";
 
-/** A new, empty database on this run's engine. */
-export const scratchDatabase = async () =>
+/** A database without tables, on this run's engine. */
+export const blankDatabase = async () =>
   engine === "postgres" ? createDatabase(inject("postgres")) : join(scratchFolder(), "godwit.db");
+
+/** The numbers of this worker's PostgreSQL databases that the running test has taken. */
+const taken = new Set();
+
+/** A database without data. On PostgreSQL each worker empties and reuses a few. */
+export async function scratchDatabase() {
+  if (engine === "sqlite") return blankDatabase();
+  let number = 0;
+  while (taken.has(number)) number++;
+  taken.add(number);
+  onTestFinished(() => taken.delete(number));
+  const name = `worker_${process.env.VITEST_POOL_ID}_${number}`;
+  const url = inject("postgres").replace(/[^/]*$/, name);
+  const NO_SUCH_DATABASE = "3D000";
+  await emptyDatabase(url).catch(async (error) => {
+    if (error.code !== NO_SUCH_DATABASE) throw error;
+    await (await openStore(await createDatabase(inject("postgres"), name))).close();
+  });
+  return url;
+}
 
 /** A clock that stands still until it is moved. */
 export function testClock(start = "2026-03-02T12:00:00Z") {

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { invalid } from "../../errors.js";
-import type { QueryChanges, SavedQuery } from "../../reader/queries/types.js";
+import type { QueryChanges, SavedQuery } from "../../reader/rules/types.js";
 import { examples, wholeNumber } from "../arguments.js";
 import { type ListOptions, printEntries, withListOptions } from "../entry-list.js";
 import { remark } from "../output.js";

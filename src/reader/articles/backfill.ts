@@ -5,13 +5,13 @@ import { matchEntries } from "../../lifecycle/matching.js";
 import { isCutOff, planDelivery } from "../../lifecycle/plan.js";
 import type { FeedAnswer } from "../../lifecycle/types.js";
 import type { StoredSubscription } from "../../store/subscriptions.js";
-import { commitPlan, type Planned } from "../commit.js";
 import type { Context } from "../context.js";
+import { wholeNumber } from "../entries/filter.js";
 import { breathe, heedPause } from "../errands.js";
-import { ask, onwardUrl, type Question } from "../polling/ask.js";
-import { listingOf, planAndCommit } from "../polling/poll.js";
-import { wholeNumber } from "../selection.js";
-import { findSubscription } from "../subscriptions.js";
+import { commitPlan, type Planned } from "../refresh/commit.js";
+import { ask, onwardUrl, type Question } from "../refresh/fetch-feed.js";
+import { listingOf, planAndCommit } from "../refresh/poll-feed.js";
+import { findSubscription } from "../subscriptions/list.js";
 import type { FeedRef } from "../types.js";
 import type { Backfill, BackfillOptions } from "./types.js";
 

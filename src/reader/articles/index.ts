@@ -15,7 +15,7 @@ export interface Articles {
 
 export function articles(context: Context): Articles {
   return {
-    fetch: lazy(context, "fetchArticle", () => import("./whole.js")),
+    fetch: lazy(context, "fetchArticle", () => import("./fetch-article.js")),
     backfill: lazy(context, "backfill", () => import("./backfill.js")),
   };
 }

@@ -8,7 +8,7 @@ import type { Memory } from "../../lifecycle/types.js";
 import { saveIcon, storedIcon } from "../../store/icons.js";
 import type { Store } from "../../store/store.js";
 import type { Context } from "../context.js";
-import { foundIn } from "../polling/responses.js";
+import { foundIn } from "../refresh/read-response.js";
 import { type Picture, requestPicture, sourceOf } from "./pictures.js";
 
 type Source = Awaited<ReturnType<typeof sourceOf>>;

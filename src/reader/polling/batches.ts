@@ -1,8 +1,8 @@
 import { setImmediate } from "node:timers/promises";
 import { isDatabaseTrouble } from "../../errors.js";
 import { NO_ARRIVALS } from "../../lifecycle/arrivals.js";
-import { type Committed, commitPlans, type Planned } from "../commit.js";
 import type { Context } from "../context.js";
+import { type Committed, commitPlans, type Planned } from "../refresh/commit.js";
 
 const ENTRIES_PER_BATCH = 750;
 

@@ -1,11 +1,11 @@
 import { FeedError } from "../../formats/errors.js";
 import type { Feed } from "../../formats/model.js";
 import type { ParseOptions } from "../../formats/parse.js";
+import type { Reply, Request } from "../refresh/parse-worker.js";
 import { threadFor } from "../threads.js";
-import type { Reply, Request } from "./parse-thread.js";
 
 const onThread = threadFor<Request, Reply>({
-  script: "polling/parse-thread.js",
+  script: "refresh/parse-worker.js",
   seconds: 60,
   refuse: (limit) => new FeedError("too-large", `The document takes more than ${limit} to read.`),
 });

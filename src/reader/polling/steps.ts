@@ -4,9 +4,9 @@ import { beginChange } from "../../lifecycle/change.js";
 import type { Content } from "../../lifecycle/items.js";
 import { keepingLease } from "../../store/claims.js";
 import type { StoredSubscription } from "../../store/subscriptions.js";
-import { announce, type Committed, writePlans } from "../commit.js";
 import type { Context } from "../context.js";
-import { slices } from "./listing.js";
+import { announce, type Committed, writePlans } from "../refresh/commit.js";
+import { slices } from "../refresh/known-entries.js";
 
 const STEP = { entries: 500, characters: 1_000_000 };
 /** Milliseconds between steps, in which another process can get SQLite's lock. */

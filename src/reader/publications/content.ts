@@ -7,7 +7,7 @@ import { fullRows } from "../../store/entry-reads.js";
 import { historyOf } from "../../store/history.js";
 import { lastChangedPosts, type PostRow } from "../../store/publications.js";
 import type { Context } from "../context.js";
-import { dateOrNull } from "../subscriptions.js";
+import { dateOrNull } from "../subscriptions/list.js";
 import { Secrets } from "./secrets.js";
 import type { Current, Source } from "./shared.js";
 import { authorityOf, deletesAt, type Ending, type Stored, statusOf, WINDOW } from "./stored.js";

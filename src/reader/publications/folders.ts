@@ -2,7 +2,7 @@ import { GodwitError } from "../../errors.js";
 import { publicationsOf } from "../../store/publications.js";
 import { shareableOf } from "../../store/shared-entries.js";
 import type { Session } from "../../store/store.js";
-import { afterRename, isInFolder } from "../selection.js";
+import { afterRename, isInFolder } from "../entries/filter.js";
 import { fromRow, save } from "./stored.js";
 
 /** Keeps published folders, and those inside them, with their subscriptions when a folder gets a new name. */

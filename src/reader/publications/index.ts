@@ -40,7 +40,7 @@ export interface Publications {
   respond(file: string, request: Request): Promise<Response | undefined>;
 }
 
-const life = () => import("./life.js");
+const life = () => import("./manage.js");
 const posts = () => import("./posts.js");
 
 export function publications(context: Context): Publications {

@@ -4,7 +4,7 @@ import type { Session } from "../../store/store.js";
 import type { Context } from "../context.js";
 import { sharedEntries, toPost } from "./content.js";
 import { checkedPost } from "./fields.js";
-import { change } from "./life.js";
+import { change } from "./manage.js";
 import { upToDate } from "./shared.js";
 import { expectStatus, mintPostId, own, type Stored, save } from "./stored.js";
 import type { NewPost, Post, PostChanges, PostPage } from "./types.js";

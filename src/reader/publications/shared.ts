@@ -5,7 +5,7 @@ import { insertPost } from "../../store/publications.js";
 import { dropStrayPosts, inheritPost, shareableOf, sharedWindow } from "../../store/shared-entries.js";
 import type { Session } from "../../store/store.js";
 import type { Context } from "../context.js";
-import { isInFolder } from "../selection.js";
+import { isInFolder } from "../entries/filter.js";
 import { mintPostId, own, type Stored, save, statusOf } from "./stored.js";
 
 const MOST_SHARED = 100;

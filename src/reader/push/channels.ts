@@ -4,8 +4,8 @@ import { schedule } from "../../lifecycle/schedule.js";
 import { channelsWhere, deleteChannel, saveChannel } from "../../store/pushes.js";
 import type { Session } from "../../store/store.js";
 import { type StoredSubscription, subscriptionsById } from "../../store/subscriptions.js";
-import { writeChange } from "../commit.js";
 import type { Context } from "../context.js";
+import { writeChange } from "../refresh/commit.js";
 import { MOST_PUSH_BYTES } from "./types.js";
 
 /** A channel with its feed, while it still serves that. */

@@ -2,7 +2,7 @@ import { nameOf } from "../../lifecycle/change.js";
 import { channelsWhere } from "../../store/pushes.js";
 import { subscriptionsOf } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
-import { dateOrNull } from "../subscriptions.js";
+import { dateOrNull } from "../subscriptions/list.js";
 import type { PushStatus, PushSubscription } from "./types.js";
 
 export async function status({ store, userId, settings, now }: Context): Promise<PushStatus> {

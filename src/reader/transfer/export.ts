@@ -10,8 +10,8 @@ import { publicationsOf } from "../../store/publications.js";
 import { queriesOf } from "../../store/queries.js";
 import { subscriptionsById } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
+import { type ExportRecord, FORMAT, VERSION } from "./export-format.js";
 import { writePrivately } from "./private-file.js";
-import { type ExportRecord, FORMAT, VERSION } from "./records.js";
 import type { FileOptions } from "./types.js";
 
 /** Columns that mean nothing in another database. */

@@ -9,13 +9,13 @@ import { decodeText } from "../../formats/decode.js";
 import { parseOpml } from "../../formats/opml.js";
 import { readForeign } from "../../store/other-readers.js";
 import type { Context } from "../context.js";
-import { addSubscriptions } from "../opml.js";
-import type { Intake } from "./intake.js";
 import { checkBytes, checkInflation, LIMITS } from "./limits.js";
 import { NO_ENTRIES, runImport } from "./run-import.js";
 import { readFreshRss } from "./sources/freshrss.js";
 import { readGoogleReader } from "./sources/google-reader.js";
 import { readNewsboat } from "./sources/newsboat.js";
+import { addSubscriptions } from "./sources/opml.js";
+import type { Intake } from "./staging.js";
 import type { Imported, ImportKind, TransferOptions } from "./types.js";
 
 const KINDS =

@@ -4,7 +4,7 @@ import type { Transfer } from "./types.js";
 export type { Transfer };
 
 const exporting = () => import("./export.js");
-const database = () => import("./database.js");
+const database = () => import("./backup.js");
 
 export function transfer(context: Context): Transfer {
   return {

@@ -4,11 +4,11 @@ import { namesFeed, withNames } from "../../query/parse.js";
 import { restorePosts } from "../../store/import-writes.js";
 import { insertPublication, publicationNamed } from "../../store/publications.js";
 import type { Context } from "../context.js";
-import * as saved from "../queries/saved.js";
-import { Intake, type SourceFeed } from "./intake.js";
-import { placeEntries } from "./place-entries.js";
-import { placeFeeds, releaseFeeds } from "./place-feeds.js";
-import type { PostRecord } from "./records.js";
+import * as saved from "../rules/saved-queries.js";
+import type { PostRecord } from "./export-format.js";
+import { Intake, type SourceFeed } from "./staging.js";
+import { placeEntries } from "./store-entries.js";
+import { placeFeeds, releaseFeeds } from "./store-feeds.js";
 import type { Imported, ImportKind, TransferOptions } from "./types.js";
 
 export const NO_ENTRIES = { added: 0, unread: 0, starred: 0, existing: 0, marked: 0, skipped: 0 } as const;

@@ -3,7 +3,7 @@ import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import { auth } from "hono/utils/basic-auth";
 import { GodwitError } from "../../errors.js";
 import type { Accounts } from "../../reader/accounts/index.js";
-import { refuseCrossSite } from "../outside.js";
+import { refuseCrossSite } from "../proxy-headers.js";
 import type { Services } from "../services.js";
 import type { ApiEnv } from "./route.js";
 

@@ -6,7 +6,7 @@ import { GodwitError } from "../../errors.js";
 import { version } from "../../installation.js";
 import type { User } from "../../reader/accounts/types.js";
 import { limitBody } from "../failures.js";
-import { refuseCrossSite } from "../outside.js";
+import { refuseCrossSite } from "../proxy-headers.js";
 import type { Services } from "../services.js";
 import { forgetSession, readCookie, sessionOnly, writeCookie } from "./authentication.js";
 import { type ApiEnv, route } from "./route.js";

@@ -7,7 +7,7 @@ import type { AnyRoute } from "./index.js";
 
 export type { User } from "../../reader/accounts/types.js";
 export type { PublicationChanges, PublicationSource } from "../../reader/publications/types.js";
-export type { SavedQuery } from "../../reader/queries/types.js";
+export type { SavedQuery } from "../../reader/rules/types.js";
 export type { FoundFeed, Mark, NoticeAnswer, Stats, SubscriptionChanges } from "../../reader/types.js";
 export type { Failure } from "../failures.js";
 

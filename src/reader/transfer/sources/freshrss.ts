@@ -1,5 +1,5 @@
 import type { ForeignDatabase } from "../../../store/other-readers.js";
-import type { Intake, SourceFeed } from "../intake.js";
+import type { Intake, SourceFeed } from "../staging.js";
 import * as read from "./values.js";
 
 /** RSS or Atom, the same when forced, and JSON Feed. The other kinds scrape a page. */

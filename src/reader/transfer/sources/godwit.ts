@@ -1,7 +1,7 @@
 import { GodwitError } from "../../../errors.js";
-import type { Intake } from "../intake.js";
+import { type ExportRecord, FORMAT, record, VERSION } from "../export-format.js";
 import { checkBytes, checkCount, LIMITS } from "../limits.js";
-import { type ExportRecord, FORMAT, record, VERSION } from "../records.js";
+import type { Intake } from "../staging.js";
 import { fields, jsonIn } from "./values.js";
 
 const damaged = (why: string) => new GodwitError("damaged-file", `The export is ${why}. Nothing was imported.`);

@@ -1,5 +1,5 @@
 import { GodwitError, messageOf } from "../../../errors.js";
-import type { Intake, SourceEntry } from "../intake.js";
+import type { Intake, SourceEntry } from "../staging.js";
 import * as read from "./values.js";
 
 const STATE = /^user\/[^/]*\/state\/com\.google\/(.*)/;

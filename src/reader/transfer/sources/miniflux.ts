@@ -2,9 +2,9 @@ import { DAY } from "../../../duration.js";
 import { GodwitError } from "../../../errors.js";
 import { parseAddress } from "../../../http/url.js";
 import type { Context } from "../../context.js";
-import { settlePrivate } from "../../start-subscription.js";
-import type { Intake, SourceFeed } from "../intake.js";
+import { settlePrivate } from "../../subscriptions/create.js";
 import { runImport } from "../run-import.js";
+import type { Intake, SourceFeed } from "../staging.js";
 import type { Imported, TransferOptions } from "../types.js";
 import * as read from "./values.js";
 

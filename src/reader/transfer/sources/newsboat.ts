@@ -1,6 +1,6 @@
 import { textToHtml } from "../../../formats/escape.js";
 import type { ForeignDatabase } from "../../../store/other-readers.js";
-import type { Intake } from "../intake.js";
+import type { Intake } from "../staging.js";
 import * as read from "./values.js";
 
 export async function readNewsboat(intake: Intake, database: ForeignDatabase): Promise<void> {

@@ -3,8 +3,8 @@ import { Unzip, UnzipInflate } from "fflate";
 import { GodwitError, messageOf } from "../../../errors.js";
 import { decodeText } from "../../../formats/decode.js";
 import { parseOpml } from "../../../formats/opml.js";
-import type { Intake } from "../intake.js";
 import { checkBytes, checkCount, checkInflation, LIMITS } from "../limits.js";
+import type { Intake } from "../staging.js";
 import type { ImportKind } from "../types.js";
 import { readGoogleReader } from "./google-reader.js";
 

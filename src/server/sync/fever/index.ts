@@ -1,8 +1,8 @@
 import { sendText } from "../../compression.js";
 import { limitBody } from "../../failures.js";
 import type { App, Services } from "../../services.js";
+import { appFeeds } from "../app-view.js";
 import { fieldsOf, seconds } from "../call.js";
-import { appFeeds } from "../shelf.js";
 import { createFavicons } from "./favicons.js";
 import { groupsOf, items, joinedIds, toFeed } from "./lists.js";
 import { createMarker } from "./marks.js";

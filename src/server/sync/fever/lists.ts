@@ -2,8 +2,8 @@ import { hash } from "node:crypto";
 import { invalid } from "../../../errors.js";
 import { escapeHtml } from "../../../formats/escape.js";
 import type { EntryFilter } from "../../../reader/types.js";
+import { type AppEntry, type AppFeed, appEntries, dateForApps } from "../app-view.js";
 import { type Call, seconds, wholeField } from "../call.js";
-import { type AppEntry, type AppFeed, appEntries, dateForApps } from "../shelf.js";
 
 const PAGE = 50;
 

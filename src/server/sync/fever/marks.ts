@@ -1,8 +1,8 @@
 import { MINUTE } from "../../../duration.js";
 import { invalid } from "../../../errors.js";
 import type { Mark } from "../../../reader/types.js";
+import { appFeeds, markAllRead } from "../app-view.js";
 import { type Call, timeField } from "../call.js";
-import { appFeeds, markAllRead } from "../shelf.js";
 import { groupsOf, idList } from "./lists.js";
 
 /** How far back `unread_recently_read` reaches. */

@@ -1,7 +1,7 @@
 import { writeFeed } from "../../../formats/write/feed.js";
 import { isWritableDate } from "../../../formats/write/requirements.js";
+import { type AppEntry, dateForApps } from "../app-view.js";
 import { type Call, seconds } from "../call.js";
-import { type AppEntry, dateForApps } from "../shelf.js";
 import { folderOf, labelId, longId, stateId, stateOf } from "./ids.js";
 
 /** Newsboat reads a state only under this scheme. */

@@ -1,7 +1,7 @@
 import { invalid } from "../../../errors.js";
 import type { EntryFilter, Mark } from "../../../reader/types.js";
+import { appEntries, forReader, markAllRead } from "../app-view.js";
 import { type Call, seconds, timeField, unlessGone, wholeField } from "../call.js";
-import { appEntries, forReader, markAllRead } from "../shelf.js";
 import { entryIdOf, stateFilter, stateId, stateOf, streamFilter } from "./ids.js";
 import { toAtom, toItem } from "./items.js";
 

@@ -1,7 +1,7 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import { GodwitError, invalid, isDatabaseTrouble } from "../../../errors.js";
+import { appFeeds, foldersOf, forReader } from "../app-view.js";
 import { type Call, unlessGone } from "../call.js";
-import { appFeeds, foldersOf, forReader } from "../shelf.js";
 import { feedOf, folderOf, labelId, stateId } from "./ids.js";
 import { microseconds } from "./items.js";
 

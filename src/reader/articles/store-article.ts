@@ -1,0 +1,15 @@
+import { articleSource, saveArticle } from "../../store/articles.js";
+import type { Session } from "../../store/store.js";
+import { toIndexed } from "../entries/search-text.js";
+
+/** Stores and indexes an entry's article. Gives the entry as it is now, or nothing if it has been deleted. */
+export async function keepArticle(
+  session: Session,
+  userId: number,
+  id: number,
+  article: { html: string; text: string },
+) {
+  const source = await articleSource(session, userId, id);
+  if (source) await saveArticle(session, toIndexed({ ...source, articleText: article.text }), article);
+  return source;
+}

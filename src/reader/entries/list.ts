@@ -1,0 +1,50 @@
+import { nameOf } from "../../lifecycle/change.js";
+import { countSelected, latestEntryId, pageOfIds, summaryRows } from "../../store/entry-reads.js";
+import type { Context } from "../context.js";
+import { dateOrNull, webUrl } from "../subscriptions/list.js";
+import type { EntryFilter, EntryPaging, EntrySummary, Page } from "../types.js";
+import { selectionOf, wholeNumber } from "./filter.js";
+
+type Listing = EntryFilter & EntryPaging;
+
+export function toSummary(row: Awaited<ReturnType<typeof summaryRows>>[number]): EntrySummary {
+  return {
+    id: row.id,
+    feedId: row.subscriptionId,
+    feedTitle: nameOf({ url: row.feedUrl, title: row.feedTitle, customTitle: row.customTitle }),
+    title: row.title,
+    url: webUrl(row.url),
+    author: row.author,
+    excerpt: row.excerpt,
+    published: dateOrNull(row.published),
+    arrived: new Date(row.arrivedAt),
+    read: row.read === 1,
+    starred: row.starred === 1,
+  };
+}
+
+export async function entryIds(context: Context, options: Listing = {}): Promise<Page<number>> {
+  const { store, userId } = context;
+  const { cursor, order = options.query === undefined ? "newest" : "latest-arrival" } = options;
+  const limit = wholeNumber("The limit", options.limit, 1) ?? 50;
+  // Before the page, so that it covers nothing that the page could not have shown.
+  const latestId = await latestEntryId(store, userId);
+  const page = await pageOfIds(store, await selectionOf(context, options), {
+    limit,
+    cursor: cursor ?? undefined,
+    order,
+  });
+  return { items: page.ids, cursor: page.cursor, latestId };
+}
+
+export async function entries(context: Context, options: Listing = {}): Promise<Page<EntrySummary>> {
+  const page = await entryIds(context, options);
+  return { ...page, items: (await summaryRows(context.store, context.userId, page.items)).map(toSummary) };
+}
+
+export const search = (context: Context, query: string, options: Listing = {}) =>
+  entries(context, { ...options, query });
+
+export async function countEntries(context: Context, filter: EntryFilter = {}): Promise<number> {
+  return countSelected(context.store, await selectionOf(context, filter));
+}

@@ -1,0 +1,56 @@
+import { randomInt } from "node:crypto";
+import { GodwitError } from "../../errors.js";
+import { currentIds } from "../../store/entry-reads.js";
+import { type Flag, markEntries, markSelected, savePosition, undoSweep } from "../../store/marks.js";
+import type { Context } from "../context.js";
+import type { EntryFilter, Mark, Sweep } from "../types.js";
+import { selectionOf, timeOf, wholeNumber } from "./filter.js";
+
+const MARKS = new Map<Mark, { flag: Flag; set: boolean }>([
+  ["read", { flag: "read", set: true }],
+  ["unread", { flag: "read", set: false }],
+  ["starred", { flag: "starred", set: true }],
+  ["unstarred", { flag: "starred", set: false }],
+]);
+
+export async function mark(context: Context, name: Mark, given: number[], options: { at?: Date } = {}) {
+  const { store, userId } = context;
+  const meaning = MARKS.get(name);
+  if (!meaning) throw new GodwitError("invalid-argument", "The mark must be read, unread, starred or unstarred.");
+  const madeAt = timeOf("The mark's time", options.at);
+  return store.write([userId], async (session) => {
+    const ids = await currentIds(
+      session,
+      given.map((id) => (Number.isSafeInteger(id) ? id : 0)),
+    );
+    const marked = new Set(await markEntries(session, { userId, ids, ...meaning }, context.now(), madeAt));
+    return { marked: marked.size, unknown: given.filter((_, index) => !marked.has(ids[index] ?? 0)) };
+  });
+}
+
+export async function markAllRead(
+  context: Context,
+  filter: EntryFilter = {},
+  options: { undo?: number } = {},
+): Promise<Sweep> {
+  const selection = await selectionOf(context, filter);
+  const undo = wholeNumber("undo", options.undo, 1) ?? randomInt(1, 2 ** 47);
+  const count = await context.store.write([context.userId], (session) =>
+    markSelected(session, selection, "read", context.now(), undo),
+  );
+  return { count, undo };
+}
+
+export async function undoMarkAllRead({ store, userId, now }: Context, undo: number): Promise<number> {
+  wholeNumber("undo", undo);
+  return store.write([userId], (session) => undoSweep(session, userId, undo, now()));
+}
+
+export async function setPosition({ store, userId }: Context, id: number, seconds: number): Promise<void> {
+  wholeNumber("The entry's id", id);
+  const position = Math.min(wholeNumber("The position", Math.round(seconds)) ?? 0, 2 ** 31 - 1);
+  const found = await store.write([userId], async (session) =>
+    savePosition(session, userId, await currentIds(session, [id]), position),
+  );
+  if (!found) throw new GodwitError("not-found", `There is no entry ${id}.`);
+}

@@ -1,0 +1,62 @@
+import { GodwitError } from "../../errors.js";
+import { answerQuestion } from "../../lifecycle/decisions.js";
+import { closeNotices, noticesOf } from "../../store/notices.js";
+import type { Session } from "../../store/store.js";
+import { subscriptionsAt } from "../../store/subscriptions.js";
+import type { Context } from "../context.js";
+import { writeChange } from "../refresh/commit.js";
+import { startSubscription } from "../subscriptions/create.js";
+import { feed, findSubscription } from "../subscriptions/list.js";
+import type { Notice, NoticeAnswer, Subscription } from "../types.js";
+import { toNotice } from "./raise.js";
+
+export async function notices({ store, userId }: Context): Promise<Notice[]> {
+  return (await noticesOf(store, userId)).map(toNotice);
+}
+
+async function findNotice(session: Session, userId: number, id: number): Promise<Notice> {
+  const row = (await noticesOf(session, userId)).find((notice) => notice.id === id);
+  if (!row) throw new GodwitError("not-found", `There is no open notice ${id}.`);
+  return toNotice(row);
+}
+
+export async function dismiss({ store, userId }: Context, id: number): Promise<void> {
+  await store.write([userId], async (session) => {
+    const { feedId, kind } = await findNotice(session, userId, id);
+    if (kind === "different-feed")
+      throw new GodwitError("conflict", `Notice ${id} is a question: answer it with same, new or stay.`);
+    await closeNotices(session, feedId, [kind]);
+  });
+}
+
+export async function answer(context: Context, id: number, given: NoticeAnswer): Promise<Subscription> {
+  const { store, userId } = context;
+  if (!["same", "new", "stay"].includes(given))
+    throw new GodwitError("invalid-argument", "The answer must be same, new or stay.");
+  const { feedId, kind, question } = await findNotice(store, userId, id);
+  if (!question) throw new GodwitError("conflict", `Notice ${id} says that a feed is ${kind}, and asks no question.`);
+  const { url, title } = question.other;
+  const staysPrivate =
+    (await findSubscription(context, feedId)).private && (await (await context.http()).locate(url)) !== "public";
+
+  const goOnWith = await store.write([userId], async (session) => {
+    await findNotice(session, userId, id);
+    const now = context.now();
+    const old = await findSubscription(context, feedId, session);
+    const change = answerQuestion(old, question, given, now);
+    if (given === "same") change.next.private = staysPrivate;
+    await writeChange(session, old, change, now);
+    if (given !== "new") return old.id;
+    const others = await subscriptionsAt(session, userId, url);
+    const existing = others.find(
+      (other) => other.id !== old.id && other.role === "feed" && other.status !== "finished",
+    );
+    const { folder, credentials } = old;
+    return (
+      existing ??
+      (await startSubscription(session, { userId, url, title, folder, credentials, private: staysPrivate }, now))
+    ).id;
+  });
+  if (given !== "stay") await (await import("../refresh/refresh.js")).refresh(context, { feeds: [goOnWith] });
+  return feed(context, goOnWith);
+}

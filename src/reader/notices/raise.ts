@@ -1,0 +1,57 @@
+import { escapeHtml } from "../../formats/escape.js";
+import { nameOf } from "../../lifecycle/change.js";
+import type { NewNotice, NoticeKind } from "../../lifecycle/types.js";
+import { insertEntries } from "../../store/entry-writes.js";
+import { closeNotices, insertNotice, type NoticeRow } from "../../store/notices.js";
+import type { Session } from "../../store/store.js";
+import {
+  insertSubscription,
+  recountUnread,
+  type StoredSubscription,
+  subscriptionsOf,
+} from "../../store/subscriptions.js";
+import type { Notice } from "../types.js";
+
+const HEADLINES: Record<NoticeKind, string> = {
+  failing: "keeps failing",
+  gone: "is gone",
+  missing: "is missing",
+  finished: "has finished",
+  "different-feed": "now leads to a different feed",
+};
+
+export function toNotice({ id, subscriptionId, kind, message, details, createdAt }: NoticeRow): Notice {
+  const { question, offers = [] }: Partial<NewNotice> = JSON.parse(details);
+  return { id, feedId: subscriptionId, kind, message, at: new Date(createdAt), question: question ?? null, offers };
+}
+
+export async function raiseNotice(
+  session: Session,
+  subscription: StoredSubscription,
+  notice: NewNotice,
+  now: number,
+): Promise<Notice> {
+  await closeNotices(session, subscription.id, [notice.kind]);
+  const row = await insertNotice(session, subscription, notice, now);
+  await showToApps(session, subscription, row, now);
+  return toNotice(row);
+}
+
+/** Phone apps know only entries, and ask for ids above the last one: so each notice is a real entry too. */
+async function showToApps(session: Session, about: StoredSubscription, { id, kind, message }: NoticeRow, now: number) {
+  const { userId } = about;
+  const [existing] = await subscriptionsOf(session, userId, ["notices"]);
+  const builtIn = { userId, role: "notices", url: "godwit:notices", title: "Godwit notices", private: false } as const;
+  const subscription = existing ?? (await insertSubscription(session, builtIn, now));
+  const entry = {
+    title: `“${nameOf(about)}” ${HEADLINES[kind]}`,
+    html: `<p>${escapeHtml(message)}</p>`,
+    excerpt: message,
+    text: message,
+    author: "Godwit",
+    ...{ url: null, enclosure: null, bodyHash: "", hash: "", details: "{}", keys: [] },
+    ...{ published: now, placedAt: now, datedAt: now, read: false },
+  };
+  await insertEntries(session, [{ subscription, entry, noticeId: id }], now);
+  await recountUnread(session, [subscription.id]);
+}

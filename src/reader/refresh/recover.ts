@@ -1,0 +1,23 @@
+import { MINUTE } from "../../duration.js";
+import { makeDue, scheduledInFuture } from "../../store/claims.js";
+import { removedWithLeftovers, removeSubscription } from "../../store/entry-removal.js";
+import { subscriptionsById } from "../../store/subscriptions.js";
+import type { Context } from "../context.js";
+import { endAbandonedLeases } from "../polling/leases.js";
+
+const UNSTAR_GRACE = 60 * MINUTE;
+
+/** Mends what a crash or a jump of the clock has left, and drops removed feeds that have lost their stars. */
+export async function tidy(context: Context): Promise<void> {
+  const { store } = context;
+  const now = context.now();
+  await endAbandonedLeases(store);
+  const early = await scheduledInFuture(store, now);
+  if (early.length > 0) await store.write([], (session) => makeDue(session, early, now));
+  for (const { id, userId } of await removedWithLeftovers(store, now - UNSTAR_GRACE)) {
+    await store.write([userId], async (session) => {
+      // The user may have subscribed again just now.
+      if ((await subscriptionsById(session, [id]))[0]?.role === "removed") await removeSubscription(session, id);
+    });
+  }
+}

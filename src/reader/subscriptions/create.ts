@@ -1,0 +1,77 @@
+import { GodwitError } from "../../errors.js";
+import { beginChange, restart } from "../../lifecycle/change.js";
+import { MAX_FEED_URL } from "../../lifecycle/moves.js";
+import { addHistory } from "../../store/history.js";
+import type { Session } from "../../store/store.js";
+import {
+  insertSubscription,
+  type NewSubscription,
+  type StoredSubscription,
+  saveTracked,
+  subscriptionsAt,
+  subscriptionsById,
+  updateSettings,
+} from "../../store/subscriptions.js";
+import { findUser } from "../../store/users.js";
+import type { Context } from "../context.js";
+
+const MAX_NAME = 500;
+
+/** A title or a folder as the user gave it. Blank is none. */
+export function cleanName(name: string | null | undefined): string | null {
+  const clean = name?.replace(/[\s\p{Cc}]+/gu, " ").trim();
+  if (clean && clean.length > MAX_NAME)
+    throw new GodwitError("invalid-argument", `A name may have ${MAX_NAME} characters at most.`);
+  return clean || null;
+}
+
+export function checkLength(url: string): void {
+  if (url.length > MAX_FEED_URL)
+    throw new GodwitError("invalid-url", `A feed's address may have ${MAX_FEED_URL} characters at most.`);
+}
+
+/** Settles whether a subscription to this address is a private one, which the user must be allowed. */
+export async function settlePrivate(context: Context, url: string, ifUnknown = false): Promise<boolean> {
+  const place = await (await context.http()).locate(url);
+  if (place !== "private") return place === "unknown" && ifUnknown;
+  if ((await findUser(context.store, context.userId))?.allowPrivate) return true;
+  throw new GodwitError(
+    "private-address",
+    `${new URL(url).host} is a private address, which the owner has not allowed you.`,
+  );
+}
+
+/** Makes a subscription that is due at once. One that was removed but kept its stars comes back, so that they are not doubled. */
+export async function startSubscription(
+  session: Session,
+  given: NewSubscription,
+  now: number,
+): Promise<StoredSubscription> {
+  const removed = (await subscriptionsAt(session, given.userId, given.url)).find(({ role }) => role === "removed");
+  const subscription = removed
+    ? await revive(session, removed, given, now)
+    : await insertSubscription(session, given, now);
+  await addHistory(
+    session,
+    subscription.id,
+    [{ kind: "subscribed", message: `Subscribed to ${given.url}.`, to: given.url }],
+    now,
+  );
+  return subscription;
+}
+
+async function revive(session: Session, removed: StoredSubscription, given: NewSubscription, now: number) {
+  const { imported } = removed.memory;
+  const change = beginChange({
+    ...removed,
+    private: given.private,
+    permanentId: null,
+    polledAt: null,
+    memory: { imported },
+  });
+  restart(change, now);
+  await saveTracked(session, removed, change.next);
+  const { customTitle = null, folder = null, credentials } = given;
+  await updateSettings(session, [removed.id], { role: "feed", customTitle, folder, credentials, shareable: false });
+  return (await subscriptionsById(session, [removed.id]))[0] ?? removed;
+}

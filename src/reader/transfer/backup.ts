@@ -1,0 +1,29 @@
+import { GodwitError } from "../../errors.js";
+import { openStore } from "../../store/open.js";
+import { copyDatabase, fileOf, isOwner, snapshot } from "../../store/whole-database.js";
+import type { Context } from "../context.js";
+import { toIndexed } from "../entries/search-text.js";
+import { writePrivately } from "./private-file.js";
+import type { FileOptions, TransferOptions } from "./types.js";
+
+async function wholeFile({ store, userId }: Context): Promise<string> {
+  if (!(await isOwner(store, userId)))
+    throw new GodwitError("forbidden", "Only the owner may copy the whole database.");
+  const file = await fileOf(store);
+  if (!file) throw new GodwitError("not-sqlite", "The database is not a SQLite file. For PostgreSQL, use pg_dump.");
+  return file;
+}
+
+export async function backup(context: Context, path: string, options: FileOptions = {}): Promise<{ bytes: number }> {
+  const file = await wholeFile(context);
+  return writePrivately(context, path, options, (partial) => snapshot(file, partial));
+}
+
+export async function copyTo(context: Context, postgresUrl: string, { onProgress }: TransferOptions = {}) {
+  if (!/^postgres(?:ql)?:\/\//i.test(postgresUrl)) {
+    throw new GodwitError("invalid-argument", "Give the postgres:// URL of the database to copy to.");
+  }
+  const file = await wholeFile(context);
+  const target = await openStore(postgresUrl);
+  return copyDatabase(file, target, toIndexed, onProgress).finally(target.close);
+}

@@ -1,0 +1,221 @@
+import type { Credentials } from "../../credentials.js";
+import { HOUR } from "../../duration.js";
+import { GodwitError } from "../../errors.js";
+import { addTo } from "../../groups.js";
+import { parseAddress } from "../../http/url.js";
+import { beginChange, stop } from "../../lifecycle/change.js";
+import { pause } from "../../lifecycle/decisions.js";
+import { keyOf, shorten } from "../../lifecycle/items.js";
+import type { Change } from "../../lifecycle/types.js";
+import { inChunks } from "../../store/chunks.js";
+import { restorePast, restoreSubscription } from "../../store/import-writes.js";
+import { insertNotice } from "../../store/notices.js";
+import type { Session } from "../../store/store.js";
+import * as stored from "../../store/subscriptions.js";
+import type { Context } from "../context.js";
+import { writeChange } from "../refresh/commit.js";
+import { checkLength, cleanName, settlePrivate, startSubscription } from "../subscriptions/create.js";
+import type { PastRecord, SubscriptionRecord } from "./export-format.js";
+import type { Intake, SourceFeed } from "./staging.js";
+
+type Subscription = stored.StoredSubscription;
+
+/** The subscription that a source's feed goes into. */
+export interface Target {
+  feed: SourceFeed;
+  id: number;
+  /** The subscription's, when the feed's entries were last matched against it. */
+  revision?: number;
+}
+
+interface Located {
+  feed: SourceFeed;
+  url: string;
+  credentials?: Credentials;
+  private: boolean;
+  refusal?: string;
+}
+
+const HELD = "When the import has finished.";
+
+const nameIn = (name: string | undefined) => cleanName(name && shorten(name, 499));
+
+/** Rights come from this database alone, whatever the source says. */
+async function locate(context: Context, feed: SourceFeed, hosts: Map<string, Promise<boolean>>): Promise<Located> {
+  const role = feed.record?.role;
+  if (role === "notices") return { feed, url: "godwit:notices", private: false };
+  // Stars of a feed with no address need a name to be found by again. What stood there may be a command with secrets.
+  const nowhere =
+    role && feed.address.startsWith("godwit:stars/") ? feed.address : `godwit:stars/${keyOf(feed.address)}`;
+  const located: Located = { feed, url: nowhere, private: false, refusal: feed.refusal };
+  try {
+    if (!/^(?:https?|feed):/i.test(feed.address)) {
+      throw new GodwitError("invalid-url", "Its address is not an http or https URL.");
+    }
+    const { url, credentials } = parseAddress(feed.address);
+    checkLength(url);
+    const { origin, hostname } = new URL(url);
+    Object.assign(located, { url, credentials: feed.credentials ? { origin, ...feed.credentials } : credentials });
+    if (!feed.subscribe || feed.refusal) return located;
+    const isPrivate = hosts.get(hostname) ?? settlePrivate(context, url);
+    hosts.set(hostname, isPrivate);
+    return { ...located, private: await isPrivate };
+  } catch (error) {
+    if (!(error instanceof GodwitError)) throw error;
+    return { ...located, refusal: feed.refusal ?? error.message };
+  }
+}
+
+/** The user's subscriptions by each address that they have had, those at it today first. */
+function byAddress(all: Subscription[]): Map<string, Subscription[]> {
+  const ids = new Map(all.map((subscription) => [subscription.id, subscription]));
+  const found = new Map<string, Subscription[]>();
+  for (const former of [false, true]) {
+    for (const { id, mergedInto, url, memory } of all) {
+      const today = ids.get(mergedInto ?? id);
+      for (const address of former ? (memory.formerUrls ?? []) : [url]) {
+        if (today) addTo(found, address, today);
+      }
+    }
+  }
+  return found;
+}
+
+function choose(candidates: Subscription[], { record }: SourceFeed): Subscription | undefined {
+  const feeds = candidates.filter(({ role }) => role === "feed");
+  // An export may hold two feeds that had one address, one after the other.
+  const sameId = feeds.find(({ permanentId }) => record && permanentId === record.permanentId);
+  return sameId ?? feeds.find(({ status }) => status === "active") ?? feeds[0] ?? candidates[0];
+}
+
+/** A poll would bring as unread what the source has purged, so a new feed waits. Not for ever: the import may be killed. */
+function hold(subscription: Subscription, now: number): Change {
+  const change = beginChange(subscription);
+  change.next.nextPollAt = now + HOUR;
+  change.next.memory.scheduleReason = HELD;
+  return change;
+}
+
+interface Placing {
+  session: Session;
+  userId: number;
+  now: number;
+  /** From ids in an export to ids here. */
+  notices: Map<number, number>;
+}
+
+async function create({ session, userId, now }: Placing, located: Located, follow: boolean): Promise<number> {
+  const { feed, url, credentials } = located;
+  const siteUrl = feed.siteUrl && feed.siteUrl.length <= 2048 ? feed.siteUrl : null;
+  const given = { userId, url, siteUrl, title: nameIn(feed.title), customTitle: nameIn(feed.customTitle) };
+  if (!follow) {
+    const title = given.title ?? (url.startsWith("godwit:") ? "Imported stars" : null);
+    return (await stored.insertSubscription(session, { ...given, title, role: "removed", private: false }, now)).id;
+  }
+  const settings = { ...given, credentials, private: located.private, folder: nameIn(feed.folder) };
+  const subscription = await startSubscription(session, settings, now);
+  await writeChange(session, subscription, feed.paused ? pause(subscription) : hold(subscription, now), now);
+  return subscription.id;
+}
+
+async function restore(
+  placing: Placing,
+  located: Located,
+  record: SubscriptionRecord,
+  removed?: number,
+): Promise<number> {
+  const { session, userId, now } = placing;
+  const { type, id: formerId, notices, credentials, memory, ...columns } = record;
+  const role = record.role === "feed" && located.url.startsWith("godwit:") ? "removed" : record.role;
+  const row = {
+    ...columns,
+    ...{ userId, role, url: located.url, private: Number(located.private), memory: JSON.stringify(memory) },
+    credentials: credentials && JSON.stringify(credentials),
+  };
+  const id = await restoreSubscription(session, row, removed);
+  const [subscription] = await stored.subscriptionsById(session, [id]);
+  if (subscription?.role !== "feed") return id;
+  if (subscription.status === "active") {
+    const change = hold(subscription, now);
+    if (located.refusal) stop(change, "paused", located.refusal);
+    await writeChange(session, subscription, change, now);
+  }
+  for (const { id: notice, kind, message, details, createdAt } of notices) {
+    placing.notices.set(
+      notice,
+      (await insertNotice(session, subscription, { kind, message, ...details }, createdAt)).id,
+    );
+  }
+  return id;
+}
+
+/** Finds or makes a subscription for each of the source's feeds. The settings of one that the user has stay. */
+export async function placeFeeds(context: Context, { feeds, spool, skipped }: Intake) {
+  const { store, userId } = context;
+  const targets = new Map<number, Target>();
+  const taken = new Map<number, SourceFeed>();
+  // From subscriptions' ids in an export to ids here.
+  const ids = new Map<number, number>();
+  const result = { targets, ids, notices: new Map<number, number>(), added: [] as number[], existing: [] as number[] };
+  const before = byAddress(await stored.subscriptionsOf(store, userId, ["feed", "removed", "merged", "notices"]));
+  const hosts = new Map<string, Promise<boolean>>();
+
+  async function place(placing: Placing, located: Located): Promise<number | undefined> {
+    const { feed, url, refusal } = located;
+    const { record } = feed;
+    const candidates = [...(await stored.subscriptionsAt(placing.session, userId, url)), ...(before.get(url) ?? [])];
+    const found = choose(record?.role === "feed" ? candidates.filter(({ id }) => !taken.has(id)) : candidates, feed);
+    if (found && found.role !== "removed") {
+      if (feed.subscribe && !taken.has(found.id)) result.existing.push(found.id);
+      return found.id;
+    }
+    const title = record ? (record.customTitle ?? record.title) : nameIn(feed.customTitle ?? feed.title);
+    if (feed.subscribe && refusal) skipped.push({ title: title ?? undefined, reason: refusal });
+    // A feed of an export that may not be polled from here keeps its entries, and is paused.
+    const follow = Boolean(feed.subscribe && (record ? !url.startsWith("godwit:") : !refusal));
+    if (!follow && (found || !(record || feed.hasStars))) return found?.id;
+    const id = await (record ? restore(placing, located, record, found?.id) : create(placing, located, follow));
+    if (follow) result.added.push(id);
+    return id;
+  }
+
+  await inChunks([...feeds.values()], async (chunk) => {
+    const all = await Promise.all(chunk.map((feed) => locate(context, feed, hosts)));
+    await store.write([userId], async (session) => {
+      for (const located of all) {
+        const { feed } = located;
+        const id = await place({ session, userId, now: context.now(), notices: result.notices }, located);
+        if (id === undefined) continue;
+        if (feed.record) ids.set(feed.record.id, id);
+        for (const page of spool.kept<PastRecord>(`past ${feed.record?.id}`)) {
+          for (const past of page) await restorePast(session, id, past);
+        }
+        const first = taken.get(id);
+        if (first) spool.join(feed.number, first.number);
+        else targets.set(feed.number, { feed, id });
+        taken.set(id, first ?? feed);
+      }
+    });
+  });
+  return result;
+}
+
+/** Makes the feeds that have waited due, and tells their first poll how far the source had got. */
+export function releaseFeeds({ store, userId, now }: Context, targets: Target[]): Promise<void> {
+  return inChunks(targets, (chunk) =>
+    store.write([userId], async (session) => {
+      const seen = new Map(chunk.map(({ id, feed }) => [id, feed.subscribe ? feed.seenUpTo : undefined]));
+      for (const subscription of await stored.subscriptionsById(session, [...seen.keys()])) {
+        const { next } = beginChange(subscription);
+        const { fullAt, imported, scheduleReason } = next.memory;
+        const readBefore = seen.get(subscription.id) ?? 0;
+        const knowsMore =
+          fullAt === undefined && subscription.role === "feed" && readBefore > (imported?.readBefore ?? 0);
+        const held = scheduleReason === HELD && next.nextPollAt !== null;
+        if (knowsMore) next.memory.imported = { readBefore };
+        if (held) Object.assign(next, { nextPollAt: now(), memory: { ...next.memory, scheduleReason: undefined } });
+        if (knowsMore || held) await stored.saveTracked(session, subscription, next);
+      }
+    }),
+  );
+}
