@@ -6,5 +6,11 @@ export interface Credentials {
   password: string;
 }
 
+/** A feed's own request headers, by their lower-case names. They go only where a password of that origin would. */
+export interface SiteHeaders {
+  origin: string;
+  headers: Record<string, string>;
+}
+
 /** Phones capitalise a name and add a space after it. */
 export const foldUserName = (name: string): string => name.trim().normalize("NFKC").toLowerCase();

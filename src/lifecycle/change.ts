@@ -1,4 +1,6 @@
-import type { Cache, Change, NewNotice, NoticeKind, Status, Tracked } from "./types.js";
+import type { NoticeKind } from "../model/notice.js";
+import type { Status } from "../model/subscription.js";
+import type { Cache, Change, NewNotice, Tracked } from "./types.js";
 
 const EVERY_NOTICE: NoticeKind[] = ["failing", "gone", "missing", "finished", "different-feed"];
 

@@ -1,6 +1,7 @@
+import type { Question } from "../model/notice.js";
 import { beginChange, restart, stop } from "./change.js";
 import { moveTo, refuseUrl } from "./moves.js";
-import type { Change, Question, Tracked } from "./types.js";
+import type { Change, Tracked } from "./types.js";
 
 // What the user's own actions change.
 

@@ -1,7 +1,8 @@
 import type { Feed } from "../formats/model.js";
+import type { FeedIdentity, Question } from "../model/notice.js";
 import { nameOf, stop } from "./change.js";
 import { shorten } from "./items.js";
-import type { Change, FeedIdentity, Question, Tracked } from "./types.js";
+import type { Change, Tracked } from "./types.js";
 
 const UNRELIABLE = 2;
 

@@ -1,5 +1,6 @@
 import { MINUTE } from "../duration.js";
 import type { Feed } from "../formats/model.js";
+import type { Traffic } from "../model/refresh.js";
 import { type Arrivals, NO_ARRIVALS, planArrivals } from "./arrivals.js";
 import { beginChange, withoutShortcuts } from "./change.js";
 import { endByAnswer, endByMarker, type Moment, noteFailure, noteSuccess } from "./endings.js";
@@ -10,7 +11,7 @@ import { followMove, noteOtherUrls, permanentHop, refuseUrl } from "./moves.js";
 import { hintsOf, notePosts, noteTurnover, schedule } from "./schedule.js";
 import { auditShortcut, noteBody, noteEmpty, noteUnsent } from "./shortcuts.js";
 import { trafficOf } from "./traffic.js";
-import type { Answer, Change, FeedAnswer, NewNotice, Tracked, Traffic } from "./types.js";
+import type { Answer, Change, FeedAnswer, NewNotice, Tracked } from "./types.js";
 
 export interface Plan extends Change {
   arrivals: Arrivals;

@@ -1,5 +1,6 @@
+import type { Traffic } from "../model/refresh.js";
 import { SHORTEST } from "./schedule.js";
-import type { Answer, Tracked, Traffic } from "./types.js";
+import type { Answer, Tracked } from "./types.js";
 
 /** What a poll cost, and what each step saved against fetching the whole, plain body every 30 minutes. */
 export function trafficOf(
@@ -17,6 +18,8 @@ export function trafficOf(
   return {
     requests: answer.requests,
     bytes: answer.bytes,
+    handshakes: 0,
+    resumedHandshakes: 0,
     requestsAvoided,
     savedBySchedule: requestsAvoided * size,
     savedByValidators: conditional ? Math.max(size - (sent?.size ?? 0), 0) : 0,

@@ -1,18 +1,6 @@
 import type { Cloud, Feed } from "../formats/model.js";
-
-export type Status = "active" | "paused" | "gone" | "missing" | "finished" | "held";
-export type NoticeKind = "failing" | "gone" | "missing" | "finished" | "different-feed";
-export type HistoryKind =
-  | "subscribed"
-  | "moved"
-  | "move-undone"
-  | "merged"
-  | "id-changed"
-  | "stopped"
-  | "resumed"
-  | "answered"
-  | "recovered"
-  | "distrusted";
+import type { NoticeKind, Question } from "../model/notice.js";
+import type { HistoryKind, Status } from "../model/subscription.js";
 
 /** What the rules know of a subscription, and may change. Times are milliseconds since 1970. */
 export interface Tracked {
@@ -170,19 +158,6 @@ export type Outcome =
 
 export type FeedAnswer = Extract<Answer, { kind: "feed" }>;
 
-export interface FeedIdentity {
-  title: string | null;
-  id: string | null;
-  url: string;
-}
-
-export interface Question {
-  current: FeedIdentity;
-  other: FeedIdentity;
-  /** How many entries they share. */
-  shared: number;
-}
-
 export interface NewNotice {
   kind: NoticeKind;
   message: string;
@@ -195,25 +170,6 @@ export interface NewHistoryLine {
   message: string;
   from?: string;
   to?: string;
-}
-
-/** What polls cost and what each step saved. Bytes that were never sent are estimates, from the last whole body. */
-export interface Traffic {
-  requests: number;
-  bytes: number;
-  /** Estimate: requests not made, against one every 30 minutes. */
-  requestsAvoided: number;
-  /** Estimate: the bytes of those requests. */
-  savedBySchedule: number;
-  /** Estimate: by 304 and 226. */
-  savedByValidators: number;
-  savedByCompression: number;
-  /** Estimate: by hanging up at a known checksum. */
-  savedByDigest: number;
-  /** Bodies not parsed, as their hash was known. */
-  parsesAvoided: number;
-  /** Entries not written, as they were unchanged. */
-  writesAvoided: number;
 }
 
 /** The part of a plan that is about the subscription. */

@@ -13,8 +13,6 @@ export interface Context {
   /** Loaded on first use, as most commands make no request. */
   http(): Promise<HttpClient>;
   events: Events;
-  /** When a method of the facade was last called, in seconds of `process.uptime()`. */
-  use: { at: number };
   settings: {
     /** Milliseconds of nothing but 404 after which a feed is missing. */
     missingAfter: number;
@@ -25,20 +23,21 @@ export interface Context {
   };
 }
 
-type Method<Operation> = Operation extends (context: Context, ...args: infer Args) => Promise<infer Result>
-  ? (...args: Args) => Promise<Result>
-  : never;
+/** Functions that take a context first, as methods that have been given theirs. */
+export type Bound<Functions> = {
+  [Name in keyof Functions]: Functions[Name] extends (context: Context, ...args: infer Args) => infer Result
+    ? (...args: Args) => Result
+    : never;
+};
 
-/** A method of the facade whose module is loaded when it is first called, so that commands start fast. */
-export function lazy<Module, Name extends keyof Module>(
+export function bind<Functions extends Record<string, (context: Context, ...args: never[]) => Promise<unknown>>>(
   context: Context,
-  name: Name,
-  load: () => Promise<Module>,
-): Method<Module[Name]> {
-  let loaded: Promise<Module> | undefined;
-  return (async (...args: unknown[]) => {
-    context.use.at = process.uptime();
-    loaded ??= load();
-    return ((await loaded)[name] as (context: Context, ...args: unknown[]) => unknown)(context, ...args);
-  }) as Method<Module[Name]>;
+  functions: Functions,
+): Bound<Functions> {
+  // Async, so that a bad argument rejects like any other failure.
+  const methods = Object.entries(functions).map(([name, run]) => [
+    name,
+    async (...args: never[]) => run(context, ...args),
+  ]);
+  return Object.fromEntries(methods);
 }

@@ -4,8 +4,7 @@ import type { HttpClient, HttpOptions } from "../http/types.js";
 import { openStore } from "../store/open.js";
 import type { Context } from "./context.js";
 import { createEvents } from "./events.js";
-import { readerFor } from "./facade.js";
-import type { Reader } from "./reader.js";
+import { type Reader, readersOn } from "./reader.js";
 
 export interface ReaderOptions {
   /** A SQLite file's path, made if it is not there, or a `postgres://` URL. */
@@ -82,8 +81,7 @@ export async function openReader(options: ReaderOptions): Promise<Reader> {
     random,
     http,
     events: createEvents(),
-    use: { at: 0 },
     settings,
   };
-  return readerFor(shared, close, options.user).catch((error) => close().then(() => Promise.reject(error)));
+  return readersOn(shared, close)(options.user).catch((error) => close().then(() => Promise.reject(error)));
 }

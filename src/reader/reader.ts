@@ -1,13 +1,112 @@
-import type { Feed } from "../formats/model.js";
-import type { Outline } from "../formats/opml.js";
-import type { Accounts } from "./accounts/index.js";
-import type { Articles } from "./articles/index.js";
-import type { Images } from "./images/index.js";
-import type { Publications } from "./publications/index.js";
-import type { Push } from "./push/index.js";
-import type { Queries } from "./rules/index.js";
-import type { Transfer } from "./transfer/index.js";
-import type * as T from "./types.js";
+// The facade: all that the library, the command and the server can do for a user.
+import { GodwitError } from "../errors.js";
+import { findUser } from "../store/users.js";
+import { accounts } from "./accounts/index.js";
+import { backfill } from "./articles/backfill.js";
+import { fetchArticle } from "./articles/fetch-article.js";
+import { type Bound, bind, type Context } from "./context.js";
+import { entry, fullEntries } from "./entries/full.js";
+import { countEntries, entries, entryIds, search } from "./entries/list.js";
+import { mark, markAllRead, setPosition, undoMarkAllRead } from "./entries/marks.js";
+import { prune } from "./entries/prune.js";
+import { versions } from "./entries/versions.js";
+import { images } from "./images/index.js";
+import { answer, dismiss, notices } from "./notices/answer.js";
+import { publications } from "./publications/index.js";
+import { push } from "./push/index.js";
+import { refresh } from "./refresh/refresh.js";
+import { work } from "./refresh/worker.js";
+import { queries } from "./rules/saved-queries.js";
+import { discover, readFeed as fetchFeed } from "./subscriptions/discover.js";
+import { edit, history, pause, remove, resume, resumeAll, undoMove } from "./subscriptions/edit.js";
+import { renameFolder } from "./subscriptions/folders.js";
+import { feed, feeds } from "./subscriptions/list.js";
+import { stats } from "./subscriptions/stats.js";
+import { subscribe } from "./subscriptions/subscribe.js";
+import { transfer } from "./transfer/index.js";
+import { addSubscriptions, exportOpml } from "./transfer/sources/opml.js";
+import type { ReaderEvents } from "./types.js";
+
+const methods = {
+  /**
+   * Subscribes to a feed, or to the first feed that a page names, and stores its entries.
+   * Where the user has that feed already, it gives that subscription, resumed if it had stopped.
+   */
+  subscribe,
+  /** The feed at an address, or all that the page there names. Stores nothing. */
+  discover,
+  /** Fetches and parses one feed. Stores nothing. */
+  fetchFeed,
+  /** Adds subscriptions without fetching them; they are due at once. One bad line never stops the others. */
+  addSubscriptions,
+  /** The subscriptions and their folders, without credentials. */
+  exportOpml,
+
+  /** By folder, then title. `ids` picks some, and leaves out those that are unknown. */
+  feeds,
+  /** The id of a feed that was merged into another, and a former URL, lead to today's subscription. */
+  feed,
+  edit,
+  /** With `null`, the folder's feeds stay, in no folder. */
+  renameFolder,
+  pause,
+  /** Makes a stopped feed active, and due at once. */
+  resume,
+  /** Resumes these feeds or, without any, all that are gone, missing or finished. */
+  resumeAll,
+  /** Deletes the subscription and its entries, but for the starred ones. */
+  remove,
+  /** Oldest first. */
+  history,
+  /** Goes back to the address before the last move, and does not make that move again. */
+  undoMove,
+
+  /** Polls what is due. Never a stopped feed, nor before its host's `Retry-After`. */
+  refresh,
+  /** Refreshes all users' feeds as they fall due, until `signal` aborts. No error ends it. */
+  work,
+  /** Requests and bytes spent and saved in the last `days`, 30 unless given. */
+  stats,
+
+  entries,
+  entryIds,
+  countEntries,
+  /** Latest arrivals first. No text is a syntax error. */
+  search,
+  /** The id of an entry that was merged into another leads to that one. */
+  entry,
+  /** In the order given. Unknown ids are left out. */
+  fullEntries,
+  /** An entry's titles and texts as the publisher changed them, oldest first, the latest included. */
+  versions,
+  /**
+   * A mark made earlier, offline, gives its time as `at`, and does not undo a newer one.
+   * Unknown ids are returned, and the others are marked.
+   */
+  mark,
+  /** A caller that may miss the result chooses the number for undoing it, at random. */
+  markAllRead,
+  /** Entries that have been marked since keep that mark. Gives the number that are unread again. */
+  undoMarkAllRead,
+  /** Remembers how many seconds of an entry's audio or video have been played. */
+  setPosition,
+  /** Deletes read, unstarred entries placed more than `olderThan` milliseconds ago. They never come back. */
+  prune,
+
+  /** What needs the user's attention now, oldest first. */
+  notices,
+  /** Answers a `different-feed` notice. Gives the subscription to go on with: for `new`, the new one. */
+  answer,
+  /** Puts away a notice that asks nothing. The feed still shows why it has stopped. */
+  dismiss,
+};
+
+const articles = {
+  /** Fetches an entry's page, anew if it has been before, and keeps its main content as `articleHtml`. */
+  fetch: fetchArticle,
+  /** Follows a feed's links to its older entries, which arrive as read. It throws only if it cannot begin. */
+  backfill,
+};
 
 /**
  * One user's view of a database. Failures are `GodwitError`s; the common codes are `not-found` (another user's
@@ -19,95 +118,58 @@ import type * as T from "./types.js";
  * const { items } = await reader.entries({ unread: true });
  * await reader.close();
  */
-export interface Reader {
+export interface Reader extends Bound<typeof methods> {
   readonly userId: number;
   /** The same database as another user sees it, by name or id. Both share one connection and one `close`. */
   as(user: string | number): Promise<Reader>;
   /** The reader's clock. */
   now(): Date;
-
-  /**
-   * Subscribes to a feed, or to the first feed that a page names, and stores its entries.
-   * Where the user has that feed already, it gives that subscription, resumed if it had stopped.
-   */
-  subscribe(address: string, options?: { title?: string; folder?: string }): Promise<T.Subscription>;
-  /** The feed at an address, or all that the page there names. Stores nothing. */
-  discover(address: string): Promise<T.FoundFeed[]>;
-  /** Fetches and parses one feed. Stores nothing. */
-  fetchFeed(address: string): Promise<Feed>;
-  /** Adds subscriptions without fetching them; they are due at once. One bad line never stops the others. */
-  addSubscriptions(outlines: Outline[]): Promise<T.Added>;
-  /** The subscriptions and their folders, without credentials. */
-  exportOpml(): Promise<string>;
-
-  /** By folder, then title. `ids` picks some, and leaves out those that are unknown. */
-  feeds(options?: { withNotices?: boolean; ids?: number[] }): Promise<T.Subscription[]>;
-  /** The id of a feed that was merged into another, and a former URL, lead to today's subscription. */
-  feed(feed: T.FeedRef): Promise<T.Subscription>;
-  edit(feed: T.FeedRef, changes: T.SubscriptionChanges): Promise<T.Subscription>;
-  /** With `null`, the folder's feeds stay, in no folder. */
-  renameFolder(folder: string, name: string | null): Promise<void>;
-  pause(feed: T.FeedRef): Promise<T.Subscription>;
-  /** Makes a stopped feed active, and due at once. */
-  resume(feed: T.FeedRef): Promise<T.Subscription>;
-  /** Deletes the subscription and its entries, but for the starred ones. */
-  remove(feed: T.FeedRef): Promise<void>;
-  /** Oldest first. */
-  history(feed: T.FeedRef): Promise<T.HistoryLine[]>;
-  /** Goes back to the address before the last move, and does not make that move again. */
-  undoMove(feed: T.FeedRef): Promise<T.Subscription>;
-
-  /** Polls what is due. Never a stopped feed, nor before its host's `Retry-After`. */
-  refresh(options?: T.RefreshOptions): Promise<T.RefreshResult>;
-  /** Refreshes all users' feeds as they fall due, until `signal` aborts. No error ends it. */
-  work(options: {
-    signal: AbortSignal;
-    onRefresh?: (result: T.RefreshResult) => void;
-    onError?: (error: unknown) => void;
-  }): Promise<void>;
-  /** Requests and bytes spent and saved in the last `days`, 30 unless given. */
-  stats(options?: { feed?: T.FeedRef; days?: number }): Promise<T.Stats>;
-
-  entries(options?: T.EntryFilter & T.EntryPaging): Promise<T.Page<T.EntrySummary>>;
-  entryIds(options?: T.EntryFilter & T.EntryPaging): Promise<T.Page<number>>;
-  countEntries(filter?: T.EntryFilter): Promise<number>;
-  /** Latest arrivals first. No text is a syntax error. */
-  search(query: string, options?: T.EntryFilter & T.EntryPaging): Promise<T.Page<T.EntrySummary>>;
-  /** The id of an entry that was merged into another leads to that one. */
-  entry(id: number, options?: T.HtmlOptions): Promise<T.FullEntry>;
-  /** In the order given. Unknown ids are left out. */
-  fullEntries(ids: number[], options?: T.HtmlOptions): Promise<T.FullEntry[]>;
-  /**
-   * A mark made earlier, offline, gives its time as `at`, and does not undo a newer one.
-   * Unknown ids are returned, and the others are marked.
-   */
-  mark(mark: T.Mark, ids: number[], options?: { at?: Date }): Promise<{ marked: number; unknown: number[] }>;
-  /** A caller that may miss the result chooses the number for undoing it, at random. */
-  markAllRead(filter?: T.EntryFilter, options?: { undo?: number }): Promise<T.Sweep>;
-  /** Entries that have been marked since keep that mark. Gives the number that are unread again. */
-  undoMarkAllRead(undo: number): Promise<number>;
-  /** Remembers how many seconds of an entry's audio or video have been played. */
-  setPosition(id: number, seconds: number): Promise<void>;
-  /** Deletes read, unstarred entries placed more than `olderThan` milliseconds ago. They never come back. */
-  prune(options: { olderThan: number; feed?: T.FeedRef }): Promise<number>;
-
-  /** What needs the user's attention now, oldest first. */
-  notices(): Promise<T.Notice[]>;
-  /** Answers a `different-feed` notice. Gives the subscription to go on with: for `new`, the new one. */
-  answer(notice: number, answer: T.NoticeAnswer): Promise<T.Subscription>;
-  /** Puts away a notice that asks nothing. The feed still shows why it has stopped. */
-  dismiss(notice: number): Promise<void>;
-
   /** Listens for this user's new entries or notices. Gives the function that stops listening. */
-  on<Name extends keyof T.ReaderEvents>(name: Name, listener: (event: T.ReaderEvents[Name]) => void): () => void;
-
-  readonly accounts: Accounts;
-  readonly articles: Articles;
-  readonly images: Images;
-  readonly publications: Publications;
-  readonly push: Push;
-  readonly queries: Queries;
-  readonly transfer: Transfer;
-
+  on<Name extends keyof ReaderEvents>(name: Name, listener: (event: ReaderEvents[Name]) => void): () => void;
   close(): Promise<void>;
+
+  /** Users, sessions and app passwords. `publicUrl` is where users reach this server, if that was given. */
+  readonly accounts: Bound<typeof accounts> & { publicUrl: string | undefined };
+  /** More than a feed's own document gives: whole articles, and older entries. */
+  readonly articles: Bound<typeof articles>;
+  readonly images: Bound<typeof images>;
+  /** The feeds that the user publishes. */
+  readonly publications: Bound<typeof publications>;
+  /** WebSub and RSS clouds. */
+  readonly push: Bound<typeof push>;
+  /** Saved searches and rules. */
+  readonly queries: Bound<typeof queries>;
+  /** Import, export and backup. */
+  readonly transfer: Bound<typeof transfer>;
+}
+
+/** Gives each user's reader on one database. Without a name or id, that of the first user. */
+export function readersOn(shared: Omit<Context, "userId">, close: Reader["close"]) {
+  const readers = new Map<unknown, Reader>();
+
+  async function as(user?: string | number): Promise<Reader> {
+    const userId = readers.get(user)?.userId ?? (await findUser(shared.store, user))?.id;
+    if (!userId) throw new GodwitError("not-found", `There is no user ${user}.`);
+    const reader = readers.get(userId) ?? create({ ...shared, userId });
+    readers.set(userId, reader);
+    return reader;
+  }
+
+  const create = (context: Context): Reader => ({
+    userId: context.userId,
+    as,
+    now: () => new Date(context.now()),
+    on: (name, listener) => context.events.on(context.userId, name, listener),
+    close,
+    ...bind(context, methods),
+    accounts: { ...bind(context, accounts), publicUrl: context.settings.publicUrl },
+    articles: bind(context, articles),
+    images: bind(context, images),
+    publications: bind(context, publications),
+    push: bind(context, push),
+    queries: bind(context, queries),
+    transfer: bind(context, transfer),
+  });
+
+  return as;
 }

@@ -8,7 +8,7 @@ export async function awaitingArticles({ db, dialect }: Session, since: number, 
   const feeds = db
     .selectFrom("subscriptions")
     .select("id")
-    .where("fullText", "=", 1)
+    .where("settings", "like", '%"fullText"%')
     .where("role", "=", "feed")
     .where("status", "!=", "paused")
     .$if(subscriptionIds !== undefined, (query) => query.where(dialect.oneOf("id", subscriptionIds ?? [])));

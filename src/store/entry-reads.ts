@@ -58,7 +58,16 @@ function summaries(session: Session, userId: number, ids: number[]) {
   return session.db
     .selectFrom("entries")
     .innerJoin("subscriptions", "subscriptions.id", "entries.subscriptionId")
-    .select(["entries.id", "subscriptionId", "entries.title", "entries.url", "author", "excerpt", "published"])
+    .select([
+      "entries.id",
+      "subscriptionId",
+      "entries.title",
+      "entries.url",
+      "author",
+      "excerpt",
+      "published",
+      "picture",
+    ])
     .select([
       "arrivedAt",
       "read",
@@ -81,7 +90,7 @@ export async function summaryRows(session: Session, userId: number, ids: number[
 
 export async function fullRows(session: Session, userId: number, ids: number[]) {
   const query = summaries(session, userId, ids).innerJoin("bodies", "bodies.entryId", "entries.id");
-  return inOrder(ids, await query.select(["position", "details", "html", "article"]).execute());
+  return inOrder(ids, await query.select(["position", "positionAt", "edited", "details", "html", "article"]).execute());
 }
 
 /** Today's id for each of these, which differs where an entry was merged into another. */

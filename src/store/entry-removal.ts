@@ -2,7 +2,8 @@ import { type Expression, type SqlBool, sql } from "kysely";
 import { inChunks } from "./chunks.js";
 import { unindex } from "./entry-writes.js";
 import type { Session } from "./store.js";
-import { outdatePlans, recountUnread, updateSettings } from "./subscriptions.js";
+import { NO_SECRETS, outdatePlans, recountUnread, updateSubscription } from "./subscriptions.js";
+import { moveTraffic, NO_FEED } from "./traffic.js";
 
 export async function deleteEntries(session: Session, ids: number[]): Promise<void> {
   await unindex(session, ids);
@@ -35,8 +36,9 @@ export async function deleteUserEntries(session: Session, userId: number): Promi
 }
 
 /** Deletes a subscription, or hides it while it has stars. */
-export async function removeSubscription(session: Session, id: number): Promise<void> {
+export async function removeSubscription(session: Session, { id, userId }: { id: number; userId: number }) {
   const { db } = session;
+  await moveTraffic(session, userId, id, NO_FEED);
   await deleteWhere(session, sql`"subscriptionId" = ${id} and starred = 0`);
   const stars = db.selectFrom("entries").select("id").where("subscriptionId", "=", id);
   if (!(await stars.limit(1).executeTakeFirst())) {
@@ -49,7 +51,7 @@ export async function removeSubscription(session: Session, id: number): Promise<
   await db.deleteFrom("entryKeys").where("subscriptionId", "=", id).where("entryId", "not in", stars).execute();
   for (const table of ["tombstones", "notices"] as const)
     await db.deleteFrom(table).where("subscriptionId", "=", id).execute();
-  await updateSettings(session, [id], { role: "removed", credentials: null });
+  await updateSubscription(session, id, { role: "removed", ...NO_SECRETS });
   await outdatePlans(session, [id]);
   await recountUnread(session, [id]);
 }

@@ -9,8 +9,14 @@ export function subscriptionRows({ db }: Session, userId: number) {
   return own.where("role", "!=", "merged").orderBy("id").execute();
 }
 
-export function trafficRows({ db }: Session, subscriptionId: number) {
-  return db.selectFrom("traffic").selectAll().where("subscriptionId", "=", subscriptionId).orderBy("day").execute();
+export function trafficRows({ db }: Session, userId: number, subscriptionId: number) {
+  return db
+    .selectFrom("traffic")
+    .selectAll()
+    .where("userId", "=", userId)
+    .where("subscriptionId", "=", subscriptionId)
+    .orderBy("day")
+    .execute();
 }
 
 /** Entries with their bodies. */

@@ -6,7 +6,10 @@ import type { Session } from "./store.js";
 
 type New<Table extends keyof Schema, Without extends string> = Omit<Insertable<Schema[Table]>, "id" | Without>;
 
-export type Marks = Pick<Schema["entries"], "read" | "readAt" | "starred" | "starredAt" | "position"> & { id: number };
+export type Marks = Pick<Schema["entries"], "read" | "readAt" | "starred" | "starredAt" | "position"> & {
+  id: number;
+  positionAt: number;
+};
 
 /** Runs an update with rows of numbers as the table `given`. Gives the rows that it returns. */
 async function updateFrom<Row extends Record<string, number | null>>(
@@ -43,8 +46,8 @@ export async function mergeMarks(session: Session, marks: Marks[]): Promise<Set<
       )),
     );
   }
-  const played = marks.flatMap(({ id, position }) => (position ? { id, position } : []));
-  const update = sql`update entries set position = given.position from given
+  const played = marks.flatMap(({ id, position, positionAt }) => (position ? { id, position, positionAt } : []));
+  const update = sql`update entries set position = given.position, "positionAt" = given."positionAt" from given
     where entries.id = given.id and entries.position = 0`;
   return new Set([...changed, ...(await updateFrom(session, played, update))].map(({ id }) => id));
 }
@@ -83,8 +86,9 @@ export async function restoreSubscription(
 /** Adds the lines and days that the subscription lacks. */
 export async function restorePast(
   session: Session,
+  userId: number,
   subscriptionId: number,
-  past: { history: New<"history", "subscriptionId">[]; traffic: New<"traffic", "subscriptionId">[] },
+  past: { history: New<"history", "subscriptionId">[]; traffic: New<"traffic", "subscriptionId" | "userId">[] },
 ): Promise<void> {
   const { db } = session;
   const own = <Row>(rows: Row[]) => rows.map((row) => ({ ...row, subscriptionId }));
@@ -94,7 +98,7 @@ export async function restorePast(
   await inChunks(own(past.traffic), (chunk) =>
     db
       .insertInto("traffic")
-      .values(chunk)
+      .values(chunk.map((row) => ({ ...row, userId })))
       .onConflict((conflict) => conflict.doNothing())
       .execute(),
   );

@@ -9,7 +9,7 @@ import { recountUnread } from "./subscriptions.js";
 export type Flag = "read" | "starred";
 
 const valuesOf = (flag: Flag, set: boolean, at: number) =>
-  flag === "read" ? { read: Number(set), readAt: at, sweep: null } : { starred: Number(set), starredAt: at };
+  flag === "read" ? { read: Number(set), readAt: at, markAllId: null } : { starred: Number(set), starredAt: at };
 
 /** Gives the ids that exist. With `madeAt`, a mark from after that time stands. */
 export async function markEntries(
@@ -54,18 +54,21 @@ async function setOnAll(
   return rows.length;
 }
 
-/** Sets a flag on all that a selection picks, and gives the number changed. `sweep` lets it be undone. */
-export async function markSelected(session: Session, selection: Selection, flag: Flag, at: number, sweep?: number) {
+/** Sets a flag on all that a selection picks, and gives the number changed. `markAllId` lets it be undone. */
+export async function markSelected(session: Session, selection: Selection, flag: Flag, at: number, markAllId?: number) {
   const unset = flag === "read" ? { unread: selection.unread ?? true } : { starred: selection.starred ?? false };
   const rows = await selectEntries(session, { ...selection, ...unset })
     .query.select(["entries.id", "entries.subscriptionId"])
     .where(sql.ref(`entries.${flag}`), "=", sql.lit(0))
     .execute();
-  return setOnAll(session, rows, { ...valuesOf(flag, true, at), sweep: flag === "read" ? (sweep ?? null) : undefined });
+  return setOnAll(session, rows, {
+    ...valuesOf(flag, true, at),
+    markAllId: flag === "read" ? (markAllId ?? null) : undefined,
+  });
 }
 
-export async function undoSweep(session: Session, userId: number, sweep: number, now: number): Promise<number> {
-  const swept = session.db.selectFrom("entries").select(["id", "subscriptionId"]).where("sweep", "=", sweep);
+export async function undoMarkAll(session: Session, userId: number, markAllId: number, now: number): Promise<number> {
+  const swept = session.db.selectFrom("entries").select(["id", "subscriptionId"]).where("markAllId", "=", markAllId);
   return setOnAll(session, await swept.where("userId", "=", userId).execute(), valuesOf("read", false, now));
 }
 

@@ -1,11 +1,18 @@
 import { sql } from "kysely";
 import { addTo } from "../groups.js";
 import type { Known } from "../lifecycle/items.js";
+import { changedSettings } from "../model/feed-settings.js";
 import { inChunks } from "./chunks.js";
 import { deleteEntries, idsWhere } from "./entry-removal.js";
 import { insertKeys } from "./entry-writes.js";
 import type { Session } from "./store.js";
-import { outdatePlans, recountUnread, type StoredSubscription, updateSettings } from "./subscriptions.js";
+import {
+  NO_SECRETS,
+  outdatePlans,
+  recountUnread,
+  type StoredSubscription,
+  updateSubscription,
+} from "./subscriptions.js";
 import { moveTraffic } from "./traffic.js";
 
 /** One entry that both subscriptions have. */
@@ -46,6 +53,21 @@ async function combineMarks({ db, dialect }: Session, doubles: Double[]): Promis
   }
   for (const [text, ids] of changed)
     await db.updateTable("entries").set(JSON.parse(text)).where(dialect.oneOf("id", ids)).execute();
+}
+
+/** The older subscription's settings stand, where it has them. Entries become public only if both allowed that. */
+async function combineSettings(session: Session, into: StoredSubscription, from: StoredSubscription) {
+  const [older, newer] = into.id < from.id ? [into, from] : [from, into];
+  const interval = older.interval ?? newer.interval;
+  await session.db.updateTable("subscriptions").set({ interval }).where("id", "=", into.id).execute();
+  const shareable = into.settings.shareable && from.settings.shareable;
+  await updateSubscription(session, into.id, {
+    customTitle: older.customTitle ?? newer.customTitle,
+    folder: older.folder ?? newer.folder,
+    credentials: from.credentials,
+    siteHeaders: from.siteHeaders,
+    settings: { ...newer.settings, ...changedSettings(older.settings), shareable },
+  });
 }
 
 /** Gives `into` all that `from` has. The ids of `from` and of its doubled entries stay as aliases. */
@@ -89,22 +111,11 @@ export async function mergeSubscriptions(
     await db.updateTable(table).set({ subscriptionId: into.id }).where("subscriptionId", "=", from.id).execute();
   }
   await db.deleteFrom("notices").where("subscriptionId", "=", from.id).execute();
-  await moveTraffic(session, from.id, into.id);
+  await moveTraffic(session, into.userId, from.id, into.id);
   await db.updateTable("subscriptions").set({ mergedInto: into.id }).where("mergedInto", "=", from.id).execute();
-  await updateSettings(session, [from.id], { role: "merged", mergedInto: into.id, credentials: null });
-  const [elder, younger] = into.id < from.id ? [into, from] : [from, into];
-  await db
-    .updateTable("subscriptions")
-    .set({ interval: elder.interval ?? younger.interval })
-    .where("id", "=", into.id)
-    .execute();
-  await updateSettings(session, [into.id], {
-    customTitle: elder.customTitle ?? younger.customTitle,
-    folder: elder.folder ?? younger.folder,
-    credentials: from.credentials,
-    shareable: into.shareable && from.shareable,
-    fullText: into.fullText || from.fullText,
-  });
+  await updateSubscription(session, from.id, { role: "merged", mergedInto: into.id, ...NO_SECRETS });
+  // A removed subscription has only its stars to give.
+  if (from.role === "feed") await combineSettings(session, into, from);
   await outdatePlans(session, both);
   await recountUnread(session, both);
 }

@@ -2,10 +2,14 @@ import { type RawBuilder, sql } from "kysely";
 import { GodwitError } from "../errors.js";
 import { initial } from "./migrations/001-initial.js";
 import { listIndexes } from "./migrations/002-list-indexes.js";
-import type { Db, Store } from "./store.js";
+import { versionsAndJobs } from "./migrations/003-versions-and-jobs.js";
+import type { Db, Session, Store } from "./store.js";
+
+/** Gives statements to run in turn. As a generator it can run code between them, which sees what they have done. */
+type Migration = (session: Session) => Iterable<string> | AsyncIterable<string>;
 
 /** Append only: a released database has run a prefix of this list. */
-const MIGRATIONS = [initial, listIndexes];
+export const MIGRATIONS: Migration[] = [initial, listIndexes, versionsAndJobs];
 
 async function versionOf(db: Db): Promise<number> {
   const { rows } = await sql<{ version: number | null }>`select max(version) as version from godwit_migrations`.execute(
@@ -41,7 +45,7 @@ export async function migrate(store: Store, version: number, lock?: RawBuilder<u
     await sql`create table if not exists godwit_migrations (version integer primary key)`.execute(db);
     let reached = await versionOf(db);
     for (const migration of MIGRATIONS.slice(reached)) {
-      for (const statement of migration(dialect)) await sql.raw(statement).execute(db);
+      for await (const statement of migration({ db, dialect })) await sql.raw(statement).execute(db);
       reached += 1;
       await sql`insert into godwit_migrations values (${reached})`.execute(db);
     }

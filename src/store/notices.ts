@@ -1,5 +1,6 @@
 import type { Selectable } from "kysely";
-import type { NewNotice, NoticeKind } from "../lifecycle/types.js";
+import type { NewNotice } from "../lifecycle/types.js";
+import type { NoticeKind } from "../model/notice.js";
 import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
 import { recountUnread } from "./subscriptions.js";

@@ -1,6 +1,8 @@
 import type { Generated } from "kysely";
 import type { Traces } from "../lifecycle/items.js";
-import type { HistoryKind, NoticeKind, Status, Traffic } from "../lifecycle/types.js";
+import type { NoticeKind } from "../model/notice.js";
+import type { Traffic } from "../model/refresh.js";
+import type { HistoryKind, Status } from "../model/subscription.js";
 
 // Times are milliseconds since 1970, flags are 0 or 1, and JSON is text, alike on both engines.
 type Flag = number;
@@ -38,6 +40,7 @@ export interface Schema {
     mergedInto: number | null;
     url: string;
     credentials: Json | null;
+    siteHeaders: Json | null;
     private: Flag;
     status: Status;
     title: string | null;
@@ -47,8 +50,8 @@ export interface Schema {
     siteUrl: string | null;
     permanentId: string | null;
     interval: number | null;
-    shareable: Flag;
-    fullText: Flag;
+    /** The `FeedSettings` that differ from their defaults. */
+    settings: Json;
     unread: number;
     polledAt: number | null;
     /** Null unless it is polled. */
@@ -75,10 +78,14 @@ export interface Schema {
     readAt: number;
     starredAt: number;
     /** The "mark all read" that set `read`, until another mark does. */
-    sweep: number | null;
+    markAllId: number | null;
     /** Set on the entries that show notices to phone apps. */
     noticeId: number | null;
     position: number;
+    positionAt: Generated<number>;
+    edited: "shown" | "withheld" | null;
+    /** The address of the picture that lists show for it. */
+    picture: string | null;
     author: string | null;
     excerpt: string;
   } & Traces;
@@ -93,6 +100,20 @@ export interface Schema {
     /** Its plain text, which stays in the search index when the publisher edits the entry. */
     articleText: string | null;
   };
+  /** Of an entry that was ever edited, each title and text. The one that the entry shows has no `html` here. */
+  versions: {
+    id: Generated<number>;
+    entryId: number;
+    title: string;
+    url: string | null;
+    html: string | null;
+    bodyHash: string;
+    seenAt: number;
+    /** It was shown when the user starred the entry, and so is never dropped. */
+    kept: Flag;
+  };
+  /** Each entry's latest edit, star or new place, by a rising id: what other devices have to fetch again. */
+  entryChanges: { id: Generated<number>; userId: number; entryId: number };
   /** Every key that an entry has been known by. `entryId` may be a tombstone's. */
   entryKeys: { subscriptionId: number; key: string; entryId: number };
   /** What is left of a pruned entry, under its id. */
@@ -116,9 +137,26 @@ export interface Schema {
     fromUrl: string | null;
     toUrl: string | null;
   };
-  /** `day` counts from 1970. */
-  traffic: { subscriptionId: number; day: number } & Traffic;
+  /** `day` counts from 1970. Rows outlive their subscription; 0 stands for none. */
+  traffic: { userId: number; subscriptionId: number; day: number } & Traffic;
   hostPauses: { host: string; until: number };
+  /** `data` is base64. Never exported, as it holds a connection's keys. */
+  tlsSessions: { host: string; data: string; verifiedAt: number };
+  /** Work that is to be done outside a transaction. A kind has one job for each `key`. */
+  jobs: {
+    id: Generated<number>;
+    kind: string;
+    key: string;
+    userId: number | null;
+    payload: Json;
+    runAt: number;
+    /** Runs that have failed since it was asked for. */
+    failures: number;
+    /** Rises whenever it is asked for again, so that a run which is under way does not delete it. */
+    revision: number;
+    leaseUntil: number | null;
+    leaseHolder: string | null;
+  };
   /** `data` is base64, and null where the site has no icon. */
   icons: { subscriptionId: number; type: string | null; data: string | null; fetchedAt: number };
   /** Saved searches and, with an action, rules. */

@@ -1,16 +1,12 @@
 // Entries in published stars and folders. Their rows in `posts` hold only the id that the public sees.
+
 import { sql } from "kysely";
 import { selectEntries } from "./entry-filter.js";
 import type { Session } from "./store.js";
+import { subscriptionsOf } from "./subscriptions.js";
 
-export const shareableOf = ({ db }: Session, userId: number) =>
-  db
-    .selectFrom("subscriptions")
-    .select(["id", "url", "credentials", "folder", "title", "siteUrl", "permanentId", "memory"])
-    .where("userId", "=", userId)
-    .where("role", "=", "feed")
-    .where("shareable", "=", 1)
-    .execute();
+export const shareableOf = async (session: Session, userId: number) =>
+  (await subscriptionsOf(session, userId)).filter(({ settings }) => settings.shareable);
 
 /** A rule stars an entry as it arrives, but notes no time. */
 const STARRED_AT = sql<number>`coalesce(nullif("starredAt", 0), "arrivedAt")`;

@@ -1,6 +1,7 @@
 import { type Selectable, sql, type Updateable } from "kysely";
-import type { Credentials } from "../credentials.js";
+import type { Credentials, SiteHeaders } from "../credentials.js";
 import type { Tracked } from "../lifecycle/types.js";
+import { changedSettings, DEFAULT_SETTINGS, type FeedSettings } from "../model/feed-settings.js";
 import { fixedSql } from "./fixed-sql.js";
 import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
@@ -11,20 +12,25 @@ export interface StoredSubscription
   extends Tracked,
     Pick<Row, "id" | "userId" | "role" | "mergedInto" | "customTitle" | "folder" | "unread" | "revision"> {
   credentials: Credentials | undefined;
-  shareable: boolean;
-  fullText: boolean;
+  siteHeaders: SiteHeaders | undefined;
+  settings: FeedSettings;
 }
 
 export type NewSubscription = Pick<StoredSubscription, "userId" | "url" | "private"> &
-  Partial<Pick<StoredSubscription, "role" | "credentials" | "title" | "customTitle" | "folder" | "siteUrl">>;
+  Partial<
+    Pick<
+      StoredSubscription,
+      "role" | "credentials" | "siteHeaders" | "settings" | "title" | "customTitle" | "folder" | "siteUrl"
+    >
+  >;
 
 export function fromRow(row: Row): StoredSubscription {
   return {
     ...row,
     credentials: row.credentials ? JSON.parse(row.credentials) : undefined,
+    siteHeaders: row.siteHeaders ? JSON.parse(row.siteHeaders) : undefined,
     private: row.private === 1,
-    shareable: row.shareable === 1,
-    fullText: row.fullText === 1,
+    settings: { ...DEFAULT_SETTINGS, ...JSON.parse(row.settings) },
     memory: JSON.parse(row.memory),
   };
 }
@@ -53,7 +59,7 @@ export async function insertSubscription(
   given: NewSubscription,
   now: number,
 ): Promise<StoredSubscription> {
-  const { role = "feed", credentials } = given;
+  const { role = "feed", credentials, siteHeaders, settings = {} } = given;
   const row = await db
     .insertInto("subscriptions")
     .values({
@@ -61,11 +67,11 @@ export async function insertSubscription(
       ...given,
       role,
       credentials: credentials ? JSON.stringify(credentials) : null,
+      siteHeaders: siteHeaders ? JSON.stringify(siteHeaders) : null,
+      settings: JSON.stringify(changedSettings(settings)),
       private: Number(given.private),
       nextPollAt: role === "feed" ? now : null,
       memory: "{}",
-      shareable: 0,
-      fullText: 0,
       unread: 0,
       revision: 0,
       createdAt: now,
@@ -81,56 +87,14 @@ export async function subscriptionsById(session: Session, ids: number[]): Promis
   return (await all(session).where(session.dialect.oneOf("id", ids)).execute()).map(fromRow);
 }
 
-export async function subscriptionsOf(session: Session, userId: number, roles: Row["role"][] = ["feed"]) {
-  return (await all(session).where("userId", "=", userId).where("role", "in", roles).execute()).map(fromRow);
-}
-
-const SHOWN = [
-  "id",
-  "role",
-  "url",
-  "title",
-  "customTitle",
-  "folder",
-  "description",
-  "siteUrl",
-  "status",
-  "unread",
-  "lastHttpStatus",
-  "lastError",
-  "polledAt",
-  "nextPollAt",
-  "interval",
-  "shareable",
-  "fullText",
-  "memory",
-] as const;
-
-export type ShownSubscription = Pick<StoredSubscription, (typeof SHOWN)[number]>;
-
-/** As `subscriptionsOf`, with only what users see: each column of a long list costs time. */
-export async function shownSubscriptions(
-  { db, dialect }: Session,
+export async function subscriptionsOf(
+  session: Session,
   userId: number,
-  roles: Row["role"][],
+  roles: Row["role"][] = ["feed"],
   ids?: number[],
 ) {
-  const rows = await db
-    .selectFrom("subscriptions")
-    .select(SHOWN)
-    .where("userId", "=", userId)
-    .where("role", "in", roles)
-    .$if(ids !== undefined, (query) => query.where(dialect.oneOf("id", ids ?? [])))
-    .orderBy("id")
-    .execute();
-  return rows.map(
-    (row): ShownSubscription => ({
-      ...row,
-      shareable: row.shareable === 1,
-      fullText: row.fullText === 1,
-      memory: JSON.parse(row.memory),
-    }),
-  );
+  const own = all(session).where("userId", "=", userId).where("role", "in", roles);
+  return (await (ids ? own.where(session.dialect.oneOf("id", ids)) : own).execute()).map(fromRow);
 }
 
 /** The user's subscriptions at this address, removed ones too. */
@@ -150,14 +114,14 @@ export function subscriptionNames({ db, dialect }: Session, userId: number, ids?
     .execute();
 }
 
-/** The feeds in a folder and its subfolders, or in none. */
-export async function subscriptionIdsIn({ db }: Session, userId: number, folder: string | null): Promise<number[]> {
-  const below = `${folder}/`;
-  const filed =
-    folder === null ? sql`folder is null` : sql`(folder = ${folder} or substr(folder, 1, length(${below})) = ${below})`;
-  const { rows } = await sql<{ id: number }>`select id from subscriptions
-    where "userId" = ${userId} and role = 'feed' and ${filed}`.execute(db);
-  return rows.map(({ id }) => id);
+/** The folder of each of the user's feeds, straight from an index. */
+export function foldersOf({ db }: Session, userId: number) {
+  return db
+    .selectFrom("subscriptions")
+    .select(["id", "folder"])
+    .where("userId", "=", userId)
+    .where("role", "=", "feed")
+    .execute();
 }
 
 /** Stores what the rules decided and ends the lease. False, with nothing written, if `seen` is out of date. */
@@ -179,26 +143,25 @@ export async function saveTracked(session: Session, seen: StoredSubscription, ne
 
 const SELDOM_CHANGED = ["url", "title", "description", "siteUrl", "permanentId", "private", "interval"] as const;
 
-export type SubscriptionSettings = Partial<
-  Pick<StoredSubscription, "customTitle" | "folder" | "shareable" | "fullText" | "role" | "mergedInto">
-> & { credentials?: Credentials | null };
+export const NO_SECRETS = { credentials: null, siteHeaders: null };
 
-/** What no plan writes. */
-export async function updateSettings(
-  { db, dialect }: Session,
-  ids: number[],
-  settings: SubscriptionSettings,
-): Promise<void> {
-  const { credentials, shareable, fullText, ...rest } = settings;
+type Changes = Partial<Pick<StoredSubscription, "customTitle" | "folder" | "settings" | "role" | "mergedInto">> & {
+  credentials?: Credentials | null;
+  siteHeaders?: SiteHeaders | null;
+};
+
+/** Writes what is the user's to change, and no plan's. */
+export async function updateSubscription({ db }: Session, id: number, changes: Changes): Promise<void> {
+  const { credentials, siteHeaders, settings, ...rest } = changes;
   const values: Updateable<Schema["subscriptions"]> = {
     ...rest,
     credentials: credentials && JSON.stringify(credentials),
-    shareable: shareable === undefined ? undefined : Number(shareable),
-    fullText: fullText === undefined ? undefined : Number(fullText),
+    siteHeaders: siteHeaders && JSON.stringify(siteHeaders),
+    settings: settings && JSON.stringify(changedSettings(settings)),
     nextPollAt: rest.role && rest.role !== "feed" ? null : undefined,
   };
   if (Object.values(values).every((value) => value === undefined)) return;
-  await db.updateTable("subscriptions").set(values).where(dialect.oneOf("id", ids)).execute();
+  await db.updateTable("subscriptions").set(values).where("id", "=", id).execute();
 }
 
 /** Makes polls that are under way plan again, after a change to the subscription's role or stored entries. */

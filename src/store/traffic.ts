@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { Traffic } from "../lifecycle/types.js";
+import type { Traffic } from "../model/refresh.js";
 import { inChunks } from "./chunks.js";
 import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
@@ -7,6 +7,8 @@ import type { Session } from "./store.js";
 export const TRAFFIC_FIELDS = [
   "requests",
   "bytes",
+  "handshakes",
+  "resumedHandshakes",
   "requestsAvoided",
   "savedBySchedule",
   "savedByValidators",
@@ -16,16 +18,20 @@ export const TRAFFIC_FIELDS = [
   "writesAvoided",
 ] as const satisfies (keyof Traffic)[];
 
+/** Holds the traffic of removed feeds, and of addresses that were never subscribed to. */
+export const NO_FEED = 0;
+
 const additions = TRAFFIC_FIELDS.map((name) => `"${name}" = traffic."${name}" + excluded."${name}"`);
-const ADD = `("subscriptionId", day) do update set ${additions}`;
+const ADD = `("userId", "subscriptionId", day) do update set ${additions}`;
 
 /** At most one row for each subscription and day. */
 export function addTraffic({ db, dialect }: Session, rows: Schema["traffic"][]): Promise<void> {
   return inChunks(rows, (chunk) => dialect.insert(db, "traffic", chunk, { onConflict: ADD }));
 }
 
-export async function moveTraffic(session: Session, from: number, to: number): Promise<void> {
-  const rows = await session.db.deleteFrom("traffic").where("subscriptionId", "=", from).returningAll().execute();
+export async function moveTraffic(session: Session, userId: number, from: number, to: number): Promise<void> {
+  const own = session.db.deleteFrom("traffic").where("userId", "=", userId).where("subscriptionId", "=", from);
+  const rows = await own.returningAll().execute();
   await addTraffic(
     session,
     rows.map((row) => ({ ...row, subscriptionId: to })),
@@ -34,13 +40,12 @@ export async function moveTraffic(session: Session, from: number, to: number): P
 
 /** Sums for each day or each subscription, which comes as `key`. */
 export async function sumTraffic(
-  { db, dialect }: Session,
-  subscriptionIds: number[],
-  firstDay: number,
+  { db }: Session,
+  { userId, subscriptionId, firstDay }: { userId: number; subscriptionId?: number; firstDay: number },
   by: "day" | "subscriptionId",
 ) {
   const sums = TRAFFIC_FIELDS.map((name) => sql`sum(${sql.ref(name)}) as ${sql.ref(name)}`);
   const query = sql<Traffic & { key: number }>`select ${sql.ref(by)} as key, ${sql.join(sums)} from traffic
-    where ${dialect.oneOf("subscriptionId", subscriptionIds)} and day >= ${firstDay} group by 1 order by 1`;
+    where "userId" = ${userId} ${subscriptionId ? sql`and "subscriptionId" = ${subscriptionId}` : sql``} and day >= ${firstDay} group by 1 order by 1`;
   return (await query.execute(db)).rows;
 }

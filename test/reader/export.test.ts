@@ -164,7 +164,7 @@ test("a newer, cut-off or damaged export is refused whole", async () => {
   const refused = (bytes, code, message) =>
     expect(reader.transfer.importFile(bytes)).rejects.toMatchObject({ code, message: expect.stringMatching(message) });
   const having = (change) => edited(file, (line) => ({ ...line, ...change }));
-  await refused(having({ version: 2 }), "export-too-new", /newer release/);
+  await refused(having({ version: 99 }), "export-too-new", /newer release/);
   await refused(file.subarray(0, -5), "damaged-file", /cut off/);
   await refused(Buffer.from(lines.slice(0, -1).join("\n")), "damaged-file", /cut off/);
   await refused(Buffer.from(lines.join("\n").slice(0, 3000)), "damaged-file", /cut off/);

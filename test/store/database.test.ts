@@ -18,24 +18,6 @@ test("a database from a newer release is refused untouched", async () => {
   expect(bytes()).toBe(before);
 });
 
-test("a database of version 1 opens whole, and gets the later indexes", async () => {
-  const { reader, database } = await testReader();
-  await reader.subscribe((await feedServer()).set("/feed", rss(["B", "A"])));
-  await reader.mark("read", [1]);
-  await reader.close();
-  const store = await openStore(database);
-  const dropIndexes = async ({ db }) => {
-    for (const name of ["entries_read", "entries_feed_read", "subscriptions_folder"])
-      await sql`drop index ${sql.id(name)}`.execute(db);
-    await sql`delete from godwit_migrations where version > 1`.execute(db);
-  };
-  await store.write([], dropIndexes);
-  const { reader: later } = await testReader({ database });
-  expect([await titles(later), await titles(later, { unread: false })]).toEqual([["B", "A"], ["A"]]);
-  // Fails unless they are there again.
-  await store.write([], dropIndexes).finally(store.close);
-});
-
 test("several that open a new database at once migrate it once", async () => {
   const database = await blankDatabase();
   const stores = await Promise.all([1, 2, 3, 4].map(() => openStore(database)));

@@ -1,18 +1,12 @@
 import { GodwitError } from "../../errors.js";
 import { nameOf } from "../../lifecycle/change.js";
+import { inFolder } from "../../query/folders.js";
 import { MAX_QUERY_LENGTH, namesFeed, namesFolder, parseQuery, type Query } from "../../query/parse.js";
 import type { Selection } from "../../store/entry-filter.js";
-import { subscriptionIdsIn, subscriptionNames, subscriptionsOf } from "../../store/subscriptions.js";
+import { foldersOf, subscriptionNames, subscriptionsOf } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { findSubscription } from "../subscriptions/list.js";
 import type { EntryFilter } from "../types.js";
-
-export const isInFolder = (own: string | null, folder: string | null) =>
-  own === folder || (folder !== null && own?.startsWith(`${folder}/`) === true);
-
-/** The path of a folder in `folder`, once that is called `name`. Without a name, what it held moves up. */
-export const afterRename = (own: string, folder: string, name: string | null): string =>
-  name ? name + own.slice(folder.length) : own.slice(folder.length + 1);
 
 export function wholeNumber(name: string, value: number | undefined, least = 0): number | undefined {
   if (value === undefined || (Number.isSafeInteger(value) && value >= least)) return value;
@@ -52,16 +46,15 @@ async function subscriptionsIn(
 ): Promise<number[] | undefined> {
   const { store, userId } = context;
   if (ofRemovedFeeds) return (await subscriptionsOf(store, userId, ["removed"])).map(({ id }) => id);
-  if (feed !== undefined) {
-    const found = await findSubscription(
-      context,
-      feed,
-      store,
-      withNotices ? ["feed", "removed", "notices"] : ["feed", "removed"],
-    );
-    return folder === undefined || isInFolder(found.folder, folder) ? [found.id] : [];
-  }
-  return folder === undefined ? undefined : subscriptionIdsIn(store, userId, folder);
+  const filed = folder === undefined ? undefined : inFolder(await foldersOf(store, userId), folder).map(({ id }) => id);
+  if (feed === undefined) return filed;
+  const { id } = await findSubscription(
+    context,
+    feed,
+    store,
+    withNotices ? ["feed", "removed", "notices"] : ["feed", "removed"],
+  );
+  return !filed || filed.includes(id) ? [id] : [];
 }
 
 export async function selectionOf(context: Context, filter: EntryFilter): Promise<Selection> {

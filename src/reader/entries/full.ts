@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { GodwitError } from "../../errors.js";
-import { toSafeHtml } from "../../formats/safe-html.js";
+import type { toSafeHtml as Sanitiser } from "../../formats/safe-html.js";
 import type { Details } from "../../lifecycle/items.js";
 import { currentIds, fullRows } from "../../store/entry-reads.js";
 import type { Context } from "../context.js";
@@ -12,7 +12,11 @@ import { toSummary } from "./list.js";
 const LONGEST_TURN = 35;
 
 /** The one exit for publishers' HTML and URLs. */
-function toFullEntry(row: Awaited<ReturnType<typeof fullRows>>[number], options: HtmlOptions): FullEntry {
+function toFullEntry(
+  row: Awaited<ReturnType<typeof fullRows>>[number],
+  options: HtmlOptions,
+  toSafeHtml: typeof Sanitiser,
+): FullEntry {
   const details: Details = JSON.parse(row.details);
   const rewriteImage = (url: string) => options.rewriteImage?.(url, row.subscriptionId) ?? url;
   const safe = (html: string, baseUrl?: string) =>
@@ -22,6 +26,7 @@ function toFullEntry(row: Awaited<ReturnType<typeof fullRows>>[number], options:
     html: safe(row.html, details.baseUrl),
     articleHtml: row.article === null ? null : safe(row.article),
     updated: dateOrNull(details.updated),
+    edited: row.edited,
     commentsUrl: webUrl(details.commentsUrl),
     image: image && rewriteImage(image),
     authors: (details.authors ?? []).map((author) => ({ ...author, url: webUrl(author.url) ?? undefined })),
@@ -36,11 +41,12 @@ export async function fullEntries(
   ids: number[],
   options: HtmlOptions = {},
 ): Promise<FullEntry[]> {
+  const { toSafeHtml } = await import("../../formats/safe-html.js");
   const rows = await fullRows(store, userId, await currentIds(store, ids.filter(Number.isSafeInteger)));
   const entries: FullEntry[] = [];
   let since = performance.now();
   for (const row of rows) {
-    entries.push(toFullEntry(row, options));
+    entries.push(toFullEntry(row, options, toSafeHtml));
     if (performance.now() - since < LONGEST_TURN) continue;
     await setImmediate();
     since = performance.now();

@@ -1,7 +1,7 @@
 import { randomInt } from "node:crypto";
 import { GodwitError } from "../../errors.js";
 import { currentIds } from "../../store/entry-reads.js";
-import { type Flag, markEntries, markSelected, savePosition, undoSweep } from "../../store/marks.js";
+import { type Flag, markEntries, markSelected, savePosition, undoMarkAll } from "../../store/marks.js";
 import type { Context } from "../context.js";
 import type { EntryFilter, Mark, Sweep } from "../types.js";
 import { selectionOf, timeOf, wholeNumber } from "./filter.js";
@@ -43,7 +43,7 @@ export async function markAllRead(
 
 export async function undoMarkAllRead({ store, userId, now }: Context, undo: number): Promise<number> {
   wholeNumber("undo", undo);
-  return store.write([userId], (session) => undoSweep(session, userId, undo, now()));
+  return store.write([userId], (session) => undoMarkAll(session, userId, undo, now()));
 }
 
 export async function setPosition({ store, userId }: Context, id: number, seconds: number): Promise<void> {

@@ -1,16 +1,13 @@
-import { type Context, lazy } from "../context.js";
+import { icon } from "./icons.js";
+import { fetchImage } from "./pictures.js";
 
-/** Pictures, fetched with the address rights of the subscription that names them. */
-export function images(context: Context) {
-  return {
-    /** A picture of at most 15 MB, for a proxy. Fails with `not-an-image`, or with the request's own code. */
-    fetch: lazy(context, "fetchImage", () => import("./pictures.js")),
-    /**
-     * A feed's icon, fetched on first use and kept for a month. Null where there is none.
-     * After `patience` milliseconds it gives what is stored, and the fetch goes on.
-     */
-    icon: lazy(context, "icon", () => import("./icons.js")),
-  };
-}
-
-export type Images = ReturnType<typeof images>;
+/** The methods of `reader.images`: pictures, fetched with the rights of the subscription that names them. */
+export const images = {
+  /** A picture of at most 15 MB, for a proxy. Fails with `not-an-image`, or with the request's own code. */
+  fetch: fetchImage,
+  /**
+   * A feed's icon, fetched on first use and kept for a month. Null where there is none.
+   * After `patience` milliseconds it gives what is stored, and the fetch goes on.
+   */
+  icon,
+};

@@ -1,6 +1,7 @@
 import { escapeHtml } from "../../formats/escape.js";
 import { nameOf } from "../../lifecycle/change.js";
-import type { NewNotice, NoticeKind } from "../../lifecycle/types.js";
+import type { NewNotice } from "../../lifecycle/types.js";
+import type { NoticeKind } from "../../model/notice.js";
 import { insertEntries } from "../../store/entry-writes.js";
 import { closeNotices, insertNotice, type NoticeRow } from "../../store/notices.js";
 import type { Session } from "../../store/store.js";

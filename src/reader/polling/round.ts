@@ -54,7 +54,7 @@ export async function pollRound(context: Context, options: RefreshOptions, load:
 
   function report(before: StoredSubscription, commits: Committed[], instead: Parameters<typeof count>[3] = {}): void {
     if (commits.length > 0) supply.done(before.id);
-    if (commits.some(({ added, subscription }) => added.length > 0 && subscription.fullText))
+    if (commits.some(({ added, subscription }) => added.length > 0 && subscription.settings.fullText))
       wantArticles.push(before.id);
     if (isGuest(before)) return;
     const outcome = count(tally, before, commits, instead);

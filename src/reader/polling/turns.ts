@@ -46,13 +46,10 @@ export class Room {
  * larger heap, and longer waits for users.
  */
 const UNSTORED = { alone: 1_500_000, inUse: 150_000 };
-/** Seconds after a call for which the reader counts as in use. */
-const IN_USE = 10;
 
 /** The room for a refresh or a worker that starts now. */
-export function roomFor({ use }: Context): Room {
-  const start = process.uptime();
-  return new Room(() => (use.at > Math.max(start, process.uptime() - IN_USE) ? UNSTORED.inUse : UNSTORED.alone));
+export function roomFor(_: Context): Room {
+  return new Room(() => UNSTORED.alone);
 }
 
 const forOneLarge = new Room(() => 1);

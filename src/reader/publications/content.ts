@@ -24,7 +24,7 @@ async function secretsOf({ store }: Context, { id, url, credentials, permanentId
   const former = (await historyOf(store, id)).flatMap(({ fromUrl, toUrl }) => [fromUrl ?? url, toUrl ?? url]);
   // Some feeds give their site's address as their own.
   const urls = [...new Set([url, ...former, ...otherUrls.filter((other) => other !== siteUrl)])];
-  return new Secrets({ urls, credentials: JSON.parse(credentials ?? "null"), id: permanentId, siteUrl });
+  return new Secrets({ urls, credentials, id: permanentId, siteUrl });
 }
 
 /** The one exit for subscriptions' entries to the public. */

@@ -1,11 +1,11 @@
 // Which entries published stars and folders hold. It is settled at each use, so a change needs no worker to show.
+
 import { keyOf } from "../../lifecycle/items.js";
-import type { Memory } from "../../lifecycle/types.js";
+import { isBelow } from "../../query/folders.js";
 import { insertPost } from "../../store/publications.js";
 import { dropStrayPosts, inheritPost, shareableOf, sharedWindow } from "../../store/shared-entries.js";
 import type { Session } from "../../store/store.js";
 import type { Context } from "../context.js";
-import { isInFolder } from "../entries/filter.js";
 import { mintPostId, own, type Stored, save, statusOf } from "./stored.js";
 
 const MOST_SHARED = 100;
@@ -13,9 +13,8 @@ const MOST_SHARED = 100;
 type Shareable = Awaited<ReturnType<typeof shareableOf>>[number];
 
 /** All of a subscription that bears on how its entries are shown. The rest of its memory changes with every poll. */
-function toSource({ folder, memory, ...source }: Shareable) {
-  const { otherUrls = [] }: Memory = JSON.parse(memory);
-  return { otherUrls, ...source };
+function toSource({ id, url, credentials, title, siteUrl, permanentId, memory }: Shareable) {
+  return { id, url, credentials, title, siteUrl, permanentId, otherUrls: memory.otherUrls ?? [] };
 }
 
 export type Source = ReturnType<typeof toSource>;
@@ -32,7 +31,7 @@ async function look(session: Session, stored: Stored, now: number): Promise<Curr
   if (userId === null || source.kind === "posts" || statusOf(stored, now) === "deleted")
     return { stored, shared: [], shown: details.shown };
   const sources = (await shareableOf(session, userId)).filter(
-    ({ folder }) => source.kind === "stars" || isInFolder(folder, source.folder),
+    ({ folder }) => source.kind === "stars" || isBelow(folder, source.folder),
   );
   const rows = await sharedWindow(session, stored.id, {
     userId,

@@ -53,7 +53,7 @@ export async function writePlans(session: Session, plans: Planned[], now: number
   await addTraffic(
     session,
     written.flatMap(({ subscription, plan }) =>
-      plan.traffic ? { subscriptionId: subscription.id, day, ...plan.traffic } : [],
+      plan.traffic ? { userId: subscription.userId, subscriptionId: subscription.id, day, ...plan.traffic } : [],
     ),
   );
   const ids = await writeArrivals(

@@ -17,7 +17,8 @@ export async function tidy(context: Context): Promise<void> {
   for (const { id, userId } of await removedWithLeftovers(store, now - UNSTAR_GRACE)) {
     await store.write([userId], async (session) => {
       // The user may have subscribed again just now.
-      if ((await subscriptionsById(session, [id]))[0]?.role === "removed") await removeSubscription(session, id);
+      if ((await subscriptionsById(session, [id]))[0]?.role === "removed")
+        await removeSubscription(session, { id, userId });
     });
   }
 }

@@ -8,7 +8,7 @@ import { UPKEEP } from "../chores.js";
 import type { Context } from "../context.js";
 import { prune } from "../entries/prune.js";
 import { noLoad, pollRound } from "../polling/round.js";
-import type { Reader } from "../reader.js";
+import type { WorkOptions } from "../types.js";
 import { tidy } from "./recover.js";
 
 /** Other processes make feeds due too, so it looks instead of sleeping until the next known one. */
@@ -18,10 +18,7 @@ const MOST_POLLS = 200;
 const LONGEST_REST = 5 * MINUTE;
 
 /** Rounds overlap, so that slow servers in one do not hold up the feeds that fall due meanwhile. */
-export async function work(
-  context: Context,
-  { signal, onRefresh, onError }: Parameters<Reader["work"]>[0],
-): Promise<void> {
+export async function work(context: Context, { signal, onRefresh, onError }: WorkOptions): Promise<void> {
   const { store, settings } = context;
   setMaxListeners(0, signal);
   const load = noLoad(context);

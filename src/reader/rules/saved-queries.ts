@@ -31,11 +31,11 @@ async function find(session: Session, userId: number, id: number): Promise<Saved
   return found;
 }
 
-export const list = ({ store, userId }: Context): Promise<SavedQuery[]> => queriesOf(store, userId);
+const list = ({ store, userId }: Context): Promise<SavedQuery[]> => queriesOf(store, userId);
 
-export const get = ({ store, userId }: Context, id: number): Promise<SavedQuery> => find(store, userId, id);
+const get = ({ store, userId }: Context, id: number): Promise<SavedQuery> => find(store, userId, id);
 
-export function add({ store, userId }: Context, given: NewQuery): Promise<SavedQuery> {
+function add({ store, userId }: Context, given: NewQuery): Promise<SavedQuery> {
   return store.write([userId], async (session) => {
     if ((await queriesOf(session, userId)).length >= MOST_QUERIES)
       throw invalid(`A user may have ${MOST_QUERIES} saved searches and rules at most.`);
@@ -43,7 +43,7 @@ export function add({ store, userId }: Context, given: NewQuery): Promise<SavedQ
   });
 }
 
-export function edit({ store, userId }: Context, id: number, changes: QueryChanges): Promise<SavedQuery> {
+function edit({ store, userId }: Context, id: number, changes: QueryChanges): Promise<SavedQuery> {
   return store.write([userId], async (session) => {
     const before = await find(session, userId, id);
     const ownName = before.name === before.query ? undefined : before.name;
@@ -52,11 +52,11 @@ export function edit({ store, userId }: Context, id: number, changes: QueryChang
   });
 }
 
-export function remove({ store, userId }: Context, id: number): Promise<void> {
+function remove({ store, userId }: Context, id: number): Promise<void> {
   return store.write([userId], async (session) => deleteQuery(session, (await find(session, userId, id)).id));
 }
 
-export async function preview(context: Context, query: string, options: { limit?: number } = {}): Promise<Preview> {
+async function preview(context: Context, query: string, options: { limit?: number } = {}): Promise<Preview> {
   return {
     count: await countEntries(context, { query }),
     unread: await countEntries(context, { query, unread: true }),
@@ -64,7 +64,7 @@ export async function preview(context: Context, query: string, options: { limit?
   };
 }
 
-export async function apply(context: Context, id: number): Promise<Applied> {
+async function apply(context: Context, id: number): Promise<Applied> {
   const { store, userId } = context;
   const { name, query, action } = await find(store, userId, id);
   if (!action) throw new GodwitError("conflict", `“${name}” is a saved search, not a rule: it marks nothing.`);
@@ -73,3 +73,19 @@ export async function apply(context: Context, id: number): Promise<Applied> {
   const count = await store.write([userId], (session) => markSelected(session, selection, action, context.now()));
   return { count, undo: null };
 }
+
+/** The methods of `reader.queries`. `reader.search(saved.query)` lists one's entries. */
+export const queries = {
+  /** Oldest first, which is the order that rules run in. */
+  list,
+  get,
+  /** With an `action` it is a rule, which marks the entries that arrive from now on. */
+  add,
+  edit,
+  /** The marks that a rule has made stay. */
+  remove,
+  /** What a query matches today, with 10 entries unless told. It changes nothing. */
+  preview,
+  /** Runs a rule on the entries that are there already. */
+  apply,
+};

@@ -1,6 +1,7 @@
 import { GodwitError } from "../../errors.js";
 import { beginChange, restart } from "../../lifecycle/change.js";
 import { MAX_FEED_URL } from "../../lifecycle/moves.js";
+import { DEFAULT_SETTINGS } from "../../model/feed-settings.js";
 import { addHistory } from "../../store/history.js";
 import type { Session } from "../../store/store.js";
 import {
@@ -10,7 +11,7 @@ import {
   saveTracked,
   subscriptionsAt,
   subscriptionsById,
-  updateSettings,
+  updateSubscription,
 } from "../../store/subscriptions.js";
 import { findUser } from "../../store/users.js";
 import type { Context } from "../context.js";
@@ -65,13 +66,21 @@ async function revive(session: Session, removed: StoredSubscription, given: NewS
   const change = beginChange({
     ...removed,
     private: given.private,
+    interval: null,
     permanentId: null,
     polledAt: null,
     memory: { imported },
   });
   restart(change, now);
   await saveTracked(session, removed, change.next);
-  const { customTitle = null, folder = null, credentials } = given;
-  await updateSettings(session, [removed.id], { role: "feed", customTitle, folder, credentials, shareable: false });
+  const { customTitle = null, folder = null, credentials, siteHeaders, settings = DEFAULT_SETTINGS } = given;
+  await updateSubscription(session, removed.id, {
+    role: "feed",
+    customTitle,
+    folder,
+    credentials,
+    siteHeaders,
+    settings,
+  });
   return (await subscriptionsById(session, [removed.id]))[0] ?? removed;
 }

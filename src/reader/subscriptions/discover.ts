@@ -55,7 +55,7 @@ function namedBy(url: string, answer: Asked): FoundFeed[] {
   throw new GodwitError("no-feed", `The page at ${url} names no feed.`);
 }
 
-export async function discover(context: Context, address: string): Promise<FoundFeed[]> {
+export async function discover(context: Context, address: string, _access = {}): Promise<FoundFeed[]> {
   const {
     question,
     trail: [answer],
@@ -81,6 +81,6 @@ export async function reachFeed(context: Context, address: string): Promise<Reac
   throw firstError;
 }
 
-export async function fetchFeed(context: Context, address: string): Promise<Feed> {
+export async function readFeed(context: Context, address: string): Promise<Feed> {
   return (await reachFeed(context, address)).trail[0].feed;
 }

@@ -5,19 +5,18 @@ import { beginChange } from "../../lifecycle/change.js";
 import * as decisions from "../../lifecycle/decisions.js";
 import { schedule } from "../../lifecycle/schedule.js";
 import type { Change } from "../../lifecycle/types.js";
+import { pickSettings } from "../../model/feed-settings.js";
 import { removeSubscription } from "../../store/entry-removal.js";
 import { historyOf } from "../../store/history.js";
 import type { Session } from "../../store/store.js";
-import { type StoredSubscription, subscriptionNames, updateSettings } from "../../store/subscriptions.js";
+import { type StoredSubscription, subscriptionsOf, updateSubscription } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
-import { afterRename, isInFolder } from "../entries/filter.js";
-import { renamePublishedFolder } from "../publications/folders.js";
 import { writeChange } from "../refresh/commit.js";
-import { followRename } from "../rules/follow-renames.js";
 import type { FeedRef, HistoryLine, Subscription, SubscriptionChanges } from "../types.js";
 import { checkLength, cleanName, settlePrivate } from "./create.js";
-import { feed, findSubscription } from "./list.js";
+import { feed, feeds, findSubscription } from "./list.js";
 
+const ENDED = ["gone", "missing", "finished"];
 const LONGEST_INTERVAL = (7 * DAY) / MINUTE;
 
 async function decide(
@@ -45,7 +44,8 @@ export const pause = (context: Context, ref: FeedRef) => decide(context, ref, de
 export const resume = (context: Context, ref: FeedRef) => decide(context, ref, decisions.resume);
 
 export async function edit(context: Context, ref: FeedRef, changes: SubscriptionChanges): Promise<Subscription> {
-  const { title, folder, interval, shareable, fullText } = changes;
+  const { title, folder, interval } = changes;
+  const given = pickSettings(changes);
   if (interval != null && !(Number.isInteger(interval) && interval >= 1 && interval <= LONGEST_INTERVAL)) {
     throw new GodwitError(
       "invalid-argument",
@@ -56,10 +56,14 @@ export async function edit(context: Context, ref: FeedRef, changes: Subscription
   if (address) checkLength(address.url);
   const isPrivate = address !== undefined && (await privateAt(context, ref, address.url, "same-host"));
   const customTitle = title === undefined ? undefined : cleanName(title);
-  const settings = { customTitle, folder: folder === undefined ? undefined : cleanName(folder), shareable, fullText };
+  const settings = { customTitle, folder: folder === undefined ? undefined : cleanName(folder) };
 
   return decide(context, ref, async (subscription, now, session) => {
-    await updateSettings(session, [subscription.id], { ...settings, credentials: address?.credentials });
+    await updateSubscription(session, subscription.id, {
+      ...settings,
+      settings: { ...subscription.settings, ...given },
+      credentials: address?.credentials,
+    });
     // A form that sends the address back as it was changes nothing.
     const readdressed =
       address && (address.url !== subscription.url || address.credentials || isPrivate !== subscription.private);
@@ -77,25 +81,7 @@ export async function edit(context: Context, ref: FeedRef, changes: Subscription
 
 export async function remove(context: Context, ref: FeedRef): Promise<void> {
   await context.store.write([context.userId], async (session) => {
-    await removeSubscription(session, (await findSubscription(context, ref, session)).id);
-  });
-}
-
-export async function renameFolder({ store, userId }: Context, folder: string, name: string | null): Promise<void> {
-  const renamed = cleanName(name);
-  await store.write([userId], async (session) => {
-    const all = await subscriptionNames(session, userId);
-    const after = (own: string | null) =>
-      own && isInFolder(own, folder) ? cleanName(afterRename(own, folder, renamed)) : own;
-    const moving = all.filter((subscription) => isInFolder(subscription.folder, folder));
-    if (moving.length === 0) throw new GodwitError("not-found", `There is no folder “${folder}”.`);
-    await renamePublishedFolder(session, userId, folder, renamed);
-    await followRename(session, userId, {
-      folder,
-      name: renamed,
-      filed: all.map((one) => [one.folder, after(one.folder)]),
-    });
-    for (const { id, folder: own } of moving) await updateSettings(session, [id], { folder: after(own) });
+    await removeSubscription(session, await findSubscription(context, ref, session));
   });
 }
 
@@ -116,4 +102,16 @@ export async function undoMove(context: Context, ref: FeedRef): Promise<Subscrip
   if (!from) throw new GodwitError("conflict", "That feed has no move to undo.");
   const isPrivate = await privateAt(context, ref, from, "any-host");
   return decide(context, ref, (subscription, now) => decisions.undoMove(subscription, from, isPrivate, now));
+}
+
+export async function resumeAll(context: Context, refs?: FeedRef[]): Promise<Subscription[]> {
+  const ids = await context.store.write([context.userId], async (session) => {
+    const named = refs && (await Promise.all(refs.map((ref) => findSubscription(context, ref, session))));
+    const chosen =
+      named ?? (await subscriptionsOf(session, context.userId)).filter(({ status }) => ENDED.includes(status));
+    const now = context.now();
+    for (const one of chosen) await writeChange(session, one, decisions.resume(one, now), now);
+    return chosen.map(({ id }) => id);
+  });
+  return feeds(context, { ids });
 }

@@ -2,13 +2,7 @@ import { GodwitError } from "../../errors.js";
 import { parseAddress } from "../../http/url.js";
 import { nameOf } from "../../lifecycle/change.js";
 import type { Session } from "../../store/store.js";
-import {
-  type ShownSubscription,
-  type StoredSubscription,
-  shownSubscriptions,
-  subscriptionsById,
-  subscriptionsOf,
-} from "../../store/subscriptions.js";
+import { type StoredSubscription, subscriptionsById, subscriptionsOf } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import type { FeedRef, Subscription } from "../types.js";
 
@@ -17,21 +11,8 @@ export const dateOrNull = (time: number | null | undefined) => (time == null ? n
 /** A publisher's URL, if it is one that a page may link to. */
 export const webUrl = (url: string | null | undefined) => (url && /^https?:\/\//i.test(url) ? url : null);
 
-function toSubscription(stored: ShownSubscription): Subscription {
-  const {
-    id,
-    url,
-    folder,
-    description,
-    status,
-    unread,
-    lastHttpStatus,
-    lastError,
-    interval,
-    shareable,
-    fullText,
-    memory,
-  } = stored;
+function toSubscription(stored: StoredSubscription): Subscription {
+  const { id, url, folder, description, status, unread, lastHttpStatus, lastError, interval, memory } = stored;
   return {
     id,
     url,
@@ -49,8 +30,10 @@ function toSubscription(stored: ShownSubscription): Subscription {
     siteUrl: webUrl(stored.siteUrl),
     description,
     interval,
-    shareable,
-    fullText,
+    gaps: [],
+    login: stored.credentials?.username ?? null,
+    headers: Object.keys(stored.siteHeaders?.headers ?? {}),
+    ...stored.settings,
     builtIn: stored.role === "notices",
   };
 }
@@ -62,12 +45,8 @@ export async function feeds(
   { store, userId }: Context,
   { withNotices, ids }: { withNotices?: boolean; ids?: number[] } = {},
 ): Promise<Subscription[]> {
-  const stored = await shownSubscriptions(
-    store,
-    userId,
-    withNotices ? ["feed", "notices"] : ["feed"],
-    ids?.filter(Number.isSafeInteger),
-  );
+  const roles = withNotices ? ["feed" as const, "notices" as const] : ["feed" as const];
+  const stored = await subscriptionsOf(store, userId, roles, ids?.filter(Number.isSafeInteger));
   const keyed = stored.map(toSubscription).map((subscription) => ({ subscription, key: sortKey(subscription) }));
   return keyed.sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key))).map(({ subscription }) => subscription);
 }

@@ -6,15 +6,16 @@ import type { FeedRef, Stats, Traffic } from "../types.js";
 import { feed, feeds } from "./list.js";
 
 export async function stats(context: Context, options: { feed?: FeedRef; days?: number } = {}): Promise<Stats> {
-  const { store } = context;
+  const { store, userId } = context;
   const firstDay = Math.max(
     Math.floor(context.now() / DAY) - (wholeNumber("The number of days", options.days, 1) ?? 30) + 1,
     0,
   );
   const subscriptions = options.feed === undefined ? await feeds(context) : [await feed(context, options.feed)];
   const titles = new Map(subscriptions.map(({ id, title }) => [id, title]));
-  const days = await sumTraffic(store, [...titles.keys()], firstDay, "day");
-  const byFeed = await sumTraffic(store, [...titles.keys()], firstDay, "subscriptionId");
+  const scope = { userId, firstDay, subscriptionId: options.feed === undefined ? undefined : subscriptions[0]?.id };
+  const days = await sumTraffic(store, scope, "day");
+  const byFeed = (await sumTraffic(store, scope, "subscriptionId")).filter(({ key }) => titles.has(key));
   const total = TRAFFIC_FIELDS.map((name) => [name, days.reduce((sum, day) => sum + day[name], 0)]);
   return {
     total: Object.fromEntries(total) as Traffic,

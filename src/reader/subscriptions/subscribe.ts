@@ -1,6 +1,6 @@
 import { resume } from "../../lifecycle/decisions.js";
 import { permanentHop } from "../../lifecycle/moves.js";
-import { subscriptionsAt, untracked, updateSettings } from "../../store/subscriptions.js";
+import { subscriptionsAt, untracked, updateSubscription } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { commitPlan, type Planned, writeChange } from "../refresh/commit.js";
 import { takeTrail } from "../refresh/poll-feed.js";
@@ -32,7 +32,7 @@ export async function subscribe(
     const existing = there.findLast(({ role }) => role === "feed");
     if (!existing)
       return startSubscription(session, { userId, url, credentials, private: allowPrivate, ...names }, startedAt);
-    await updateSettings(session, [existing.id], { ...names, credentials });
+    await updateSubscription(session, existing.id, { ...names, credentials });
     if (!last.feed.ended) await writeChange(session, existing, resume(existing, startedAt), startedAt);
     return findSubscription(context, existing.id, session);
   });

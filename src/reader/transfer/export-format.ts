@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { withoutLoneSurrogates } from "../../formats/characters.js";
 import { parseTag } from "../../formats/write/tag.js";
-import type { HistoryKind } from "../../lifecycle/types.js";
+import type { HistoryKind } from "../../model/subscription.js";
+import { feedSettings } from "../../model/subscription.js";
 import { checkedPost, checkedSettings, publicAddress } from "../publications/fields.js";
 import { NAME } from "../publications/stored.js";
 
@@ -9,7 +10,7 @@ import { NAME } from "../publications/stored.js";
 // and whatever is not named here is dropped: a user's id, or the right to reach private addresses.
 
 export const FORMAT = "godwit-export";
-export const VERSION = 1;
+export const VERSION = 2;
 
 const text = z.string().transform((value) => withoutLoneSurrogates(value.replaceAll("\0", "")));
 const upTo = (length: number) => z.string().max(length).pipe(text);
@@ -87,8 +88,8 @@ const subscription = z.object({
   siteUrl: text.nullable(),
   permanentId: text.nullable(),
   interval: small.min(1).nullable(),
-  shareable: flag,
-  fullText: flag,
+  siteHeaders: z.object({ origin: text, headers: z.record(text, text) }).nullable(),
+  settings: feedSettings.partial(),
   polledAt: time.nullable(),
   lastHttpStatus: small.nullable(),
   lastError: text.nullable(),
@@ -114,6 +115,7 @@ const past = z.object({
       ...{ day: small, requests: z.int(), bytes: z.int(), requestsAvoided: z.int(), savedBySchedule: z.int() },
       ...{ savedByValidators: z.int(), savedByCompression: z.int(), savedByDigest: z.int() },
       ...{ parsesAvoided: z.int(), writesAvoided: z.int() },
+      ...{ handshakes: z.int().default(0), resumedHandshakes: z.int().default(0) },
     }),
   ),
 });
@@ -135,6 +137,7 @@ const entry = tombstone.extend({
   type: z.literal("entry"),
   ...{ placedAt: time, datedAt: time, arrivedAt: time },
   ...{ read: flag, readAt: time, starred: flag, starredAt: time, position: small },
+  positionAt: time.default(0),
   noticeId: whole.nullable(),
   author: text.nullable(),
   excerpt: text,

@@ -15,20 +15,34 @@ import { writePrivately } from "./private-file.js";
 import type { FileOptions } from "./types.js";
 
 /** Columns that mean nothing in another database. */
-const LOCAL = new Set(["userId", "mergedInto", "private", "unread", "leaseUntil", "leaseHolder", "revision", "sweep"]);
+const LOCAL = new Set([
+  "userId",
+  "mergedInto",
+  "private",
+  "unread",
+  "leaseUntil",
+  "leaseHolder",
+  "revision",
+  "markAllId",
+]);
 const portable = (name: string, value: unknown) => (LOCAL.has(name) ? undefined : value);
 
 async function* records({ store, userId }: Context): AsyncGenerator<ExportRecord[]> {
   const subscriptions = await rows.subscriptionRows(store, userId);
   const open = await noticesOf(store, userId);
-  for (const { role, credentials, memory, ...subscription } of subscriptions) {
+  for (const { role, credentials, siteHeaders, settings, memory, ...subscription } of subscriptions) {
     if (role === "merged") continue;
     const { id } = subscription;
     const notices = open.flatMap((notice) =>
       notice.subscriptionId === id ? { ...notice, details: JSON.parse(notice.details) } : [],
     );
-    const parsed = { credentials: credentials && JSON.parse(credentials), memory: JSON.parse(memory) };
-    const past = { history: await historyOf(store, id), traffic: await rows.trafficRows(store, id) };
+    const parsed = {
+      credentials: credentials && JSON.parse(credentials),
+      siteHeaders: siteHeaders && JSON.parse(siteHeaders),
+      settings: JSON.parse(settings),
+      memory: JSON.parse(memory),
+    };
+    const past = { history: await historyOf(store, id), traffic: await rows.trafficRows(store, userId, id) };
     yield [
       { type: "subscription", role, ...subscription, ...parsed, notices },
       { type: "past", subscriptionId: id, ...past },

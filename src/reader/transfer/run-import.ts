@@ -4,7 +4,7 @@ import { namesFeed, withNames } from "../../query/parse.js";
 import { restorePosts } from "../../store/import-writes.js";
 import { insertPublication, publicationNamed } from "../../store/publications.js";
 import type { Context } from "../context.js";
-import * as saved from "../rules/saved-queries.js";
+import { queries as saved } from "../rules/saved-queries.js";
 import type { PostRecord } from "./export-format.js";
 import { Intake, type SourceFeed } from "./staging.js";
 import { placeEntries } from "./store-entries.js";

@@ -39,8 +39,8 @@ function toEntry({ head, body, read, starred }: Row): NewEntry {
 }
 
 function marksOf({ id, read, starred, body }: Stored): Marks {
-  const { readAt = 0, starredAt = 0, position = 0 } = body;
-  return { id, read: Number(read), readAt, starred: Number(starred), starredAt, position };
+  const { readAt = 0, starredAt = 0, position = 0, positionAt = 0 } = body;
+  return { id, read: Number(read), readAt, starred: Number(starred), starredAt, position, positionAt };
 }
 
 /** Today's subscription of each of these feeds, with its entries matched anew if anyone else has changed it. */

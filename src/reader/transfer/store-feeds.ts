@@ -125,12 +125,14 @@ async function restore(
   removed?: number,
 ): Promise<number> {
   const { session, userId, now } = placing;
-  const { type, id: formerId, notices, credentials, memory, ...columns } = record;
+  const { type, id: formerId, notices, credentials, siteHeaders, settings, memory, ...columns } = record;
   const role = record.role === "feed" && located.url.startsWith("godwit:") ? "removed" : record.role;
   const row = {
     ...columns,
     ...{ userId, role, url: located.url, private: Number(located.private), memory: JSON.stringify(memory) },
     credentials: credentials && JSON.stringify(credentials),
+    siteHeaders: siteHeaders && JSON.stringify(siteHeaders),
+    settings: JSON.stringify(settings),
   };
   const id = await restoreSubscription(session, row, removed);
   const [subscription] = await stored.subscriptionsById(session, [id]);
@@ -188,7 +190,7 @@ export async function placeFeeds(context: Context, { feeds, spool, skipped }: In
         if (id === undefined) continue;
         if (feed.record) ids.set(feed.record.id, id);
         for (const page of spool.kept<PastRecord>(`past ${feed.record?.id}`)) {
-          for (const past of page) await restorePast(session, id, past);
+          for (const past of page) await restorePast(session, userId, id, past);
         }
         const first = taken.get(id);
         if (first) spool.join(feed.number, first.number);

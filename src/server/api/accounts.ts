@@ -1,8 +1,9 @@
 import { z } from "@hono/zod-openapi";
 import { GodwitError } from "../../errors.js";
+import { text } from "../../model/fields.js";
+import { token, user } from "../../model/user.js";
 import { ownerOnly, sessionOnly } from "./authentication.js";
 import { route } from "./route.js";
-import { text, token, user } from "./schemas.js";
 
 const own = { middleware: [sessionOnly] };
 const owners = { middleware: [ownerOnly, sessionOnly] };
@@ -32,7 +33,7 @@ export function accountRoutes() {
       {
         ...own,
         summary: "Make an app password, which is shown only this once",
-        body: z.strictObject({ name: text(200).trim().min(1) }),
+        body: z.strictObject({ name: text.trim().min(1) }),
         answer: token.extend({ password: z.string() }),
       },
       ({ reader, body }) => reader.accounts.addAppPassword(body.name),

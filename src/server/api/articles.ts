@@ -1,8 +1,9 @@
 import { z } from "@hono/zod-openapi";
+import { fullEntry } from "../../model/entry.js";
+import { id } from "../../model/fields.js";
 import type { PushStatus } from "../../reader/push/types.js";
 import type { Services } from "../services.js";
 import { route } from "./route.js";
-import { fullEntry, id } from "./schemas.js";
 
 const backfill = z.object({
   pages: z.int(),

@@ -2,7 +2,7 @@ import type { Context, MiddlewareHandler } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import { auth } from "hono/utils/basic-auth";
 import { GodwitError } from "../../errors.js";
-import type { Accounts } from "../../reader/accounts/index.js";
+import type { Reader } from "../../reader/reader.js";
 import { refuseCrossSite } from "../proxy-headers.js";
 import type { Services } from "../services.js";
 import type { ApiEnv } from "./route.js";
@@ -32,7 +32,7 @@ export function forgetSession(c: Call): void {
 const bearerOf = (c: Call) => /^Bearer +(\S+)$/i.exec(c.req.header("authorization") ?? "")?.[1];
 
 /** The cookie comes first, as a proxy with a sign-in of its own may pass its Authorization header on. */
-export async function identify(c: Call, accounts: Accounts): Promise<ApiEnv["Variables"]["identity"] | null> {
+export async function identify(c: Call, accounts: Reader["accounts"]): Promise<ApiEnv["Variables"]["identity"] | null> {
   const cookie = readCookie(c, "session");
   const session = cookie && (await accounts.bySession(cookie));
   if (session) return { ...session, kind: "session" };

@@ -1,9 +1,11 @@
 import { z } from "@hono/zod-openapi";
+import { entrySummary, fullEntry } from "../../model/entry.js";
+import { id, text } from "../../model/fields.js";
 import type * as T from "../../reader/types.js";
 import type { Services } from "../services.js";
 import { createMarkClock } from "./mark-clock.js";
 import { route } from "./route.js";
-import { entrySummary, fullEntry, id, idInText, page, text } from "./schemas.js";
+import { idInText, page } from "./schemas.js";
 
 const MOST_MARKS = 5000;
 
@@ -12,10 +14,10 @@ const filterOf = (number: z.ZodType<number>, flag: z.ZodType<boolean>) =>
   z
     .strictObject({
       feed: number,
-      folder: text(1000).openapi({ description: "With its subfolders. Empty for the feeds in no folder" }),
+      folder: text.openapi({ description: "With its subfolders. Empty for the feeds in no folder" }),
       unread: flag,
       starred: flag,
-      query: text(2000).openapi({ description: "In the search language" }),
+      query: text.openapi({ description: "In the search language" }),
       afterId: number,
       upToId: number.openapi({ description: "A page's `latestId` here spares what has arrived since" }),
     })
@@ -31,7 +33,7 @@ const sweep = bodyFilter.extend({
 const paged = (most: number) =>
   queryFilter.extend({
     limit: idInText.max(most).optional(),
-    cursor: text(200).optional(),
+    cursor: text.optional(),
     order: z.enum(["newest", "oldest", "latest-arrival", "earliest-arrival"]).optional(),
   });
 

@@ -1,57 +1,45 @@
 import { z } from "@hono/zod-openapi";
 import { DAY } from "../../duration.js";
-import { isoTime } from "../../formats/write/times.js";
-import type { Subscription } from "../../reader/types.js";
-import { sendText } from "../compression.js";
+import { id, text } from "../../model/fields.js";
+import { notice, noticeAnswer } from "../../model/notice.js";
+import { refreshResult, stats } from "../../model/refresh.js";
+import {
+  feedAccess,
+  foundFeed,
+  historyLine,
+  subscribeOptions,
+  subscription,
+  subscriptionChanges,
+} from "../../model/subscription.js";
 import { type Failure, failureOf } from "../failures.js";
 import { ICON_WAIT, sendPicture } from "../images.js";
 import type { Services } from "../services.js";
 import { route } from "./route.js";
-import * as schemas from "./schemas.js";
+import { failure, idInText } from "./schemas.js";
 
-const { id, idInText, text, subscription: answer } = schemas;
-const url = text(8000);
-const name = text(1000);
+const answer = subscription;
 const ids = z.array(id).max(20_000);
-
-const sharedChanges = z
-  .strictObject({
-    folder: name.nullable(),
-    interval: z.int().nullable(),
-    shareable: z.boolean(),
-    fullText: z.boolean(),
-  })
-  .partial();
-const changes = sharedChanges.extend({ title: name.nullable().optional(), url: url.optional() });
-
-/** `JSON.stringify` would spend most of its time on the dates. */
-const withTimesAsText = (feed: Subscription) => ({
-  ...feed,
-  lastPollAt: feed.lastPollAt && isoTime(feed.lastPollAt),
-  nextPollAt: feed.nextPollAt && isoTime(feed.nextPollAt),
-});
+const sharedChanges = subscriptionChanges.omit({ title: true, url: true, login: true, headers: true });
 
 /** Subscriptions, folders, refreshes and notices. */
 export function feedRoutes({ activity, log }: Services) {
   return [
-    route(
-      "GET /feeds",
-      { summary: "Subscriptions, with unread counts", answer: z.array(answer) },
-      async ({ c, reader }) => sendText(c, JSON.stringify((await reader.feeds()).map(withTimesAsText))),
+    route("GET /feeds", { summary: "Subscriptions, with unread counts", answer: z.array(answer) }, ({ reader }) =>
+      reader.feeds(),
     ),
     route(
       "POST /feeds",
       {
         summary: "Subscribe to a feed, or to the first that a page names",
-        body: z.strictObject({ url, title: name.optional(), folder: name.optional() }),
+        body: subscribeOptions.extend({ url: text }),
         answer,
       },
       ({ reader, body: { url, ...options } }) => reader.subscribe(url, options),
     ),
     route(
       "POST /feeds/discover",
-      { summary: "The feeds at an address", body: z.strictObject({ url }), answer: z.array(schemas.foundFeed) },
-      ({ reader, body }) => reader.discover(body.url),
+      { summary: "The feeds at an address", body: feedAccess.extend({ url: text }), answer: z.array(foundFeed) },
+      ({ reader, body: { url, ...access } }) => reader.discover(url, access),
     ),
     route(
       "POST /feeds/bulk",
@@ -62,7 +50,7 @@ export function feedRoutes({ activity, log }: Services) {
           action: z.enum(["pause", "resume", "remove", "edit"]),
           changes: sharedChanges.optional(),
         }),
-        answer: z.object({ done: ids, failed: z.array(schemas.failure.extend({ id })) }),
+        answer: z.object({ done: ids, failed: z.array(failure.extend({ id })) }),
       },
       async ({ reader, body: { ids, action, changes = {} } }) => {
         const done: number[] = [];
@@ -83,8 +71,10 @@ export function feedRoutes({ activity, log }: Services) {
     ),
 
     route("GET /feeds/{id}", { summary: "One subscription", answer }, ({ reader, id }) => reader.feed(id)),
-    route("PATCH /feeds/{id}", { summary: "Edit a subscription", body: changes, answer }, ({ reader, id, body }) =>
-      reader.edit(id, body),
+    route(
+      "PATCH /feeds/{id}",
+      { summary: "Edit a subscription", body: subscriptionChanges, answer },
+      ({ reader, id, body }) => reader.edit(id, body),
     ),
     route("DELETE /feeds/{id}", { summary: "Unsubscribe. Starred entries stay" }, ({ reader, id }) =>
       reader.remove(id),
@@ -98,7 +88,7 @@ export function feedRoutes({ activity, log }: Services) {
     ),
     route(
       "GET /feeds/{id}/history",
-      { summary: "Moves and endings, oldest first", answer: z.array(schemas.historyLine) },
+      { summary: "Moves and endings, oldest first", answer: z.array(historyLine) },
       ({ reader, id }) => reader.history(id),
     ),
     route("GET /feeds/{id}/icon", { summary: "The icon, or 204", answerType: "image/*" }, async ({ c, reader, id }) =>
@@ -109,7 +99,7 @@ export function feedRoutes({ activity, log }: Services) {
       "POST /folders/rename",
       {
         summary: "Rename a folder or, with null, dissolve it",
-        body: z.strictObject({ folder: name, name: name.nullable() }),
+        body: z.strictObject({ folder: text, name: text.nullable() }),
       },
       ({ reader, body }) => reader.renameFolder(body.folder, body.name),
     ),
@@ -118,7 +108,7 @@ export function feedRoutes({ activity, log }: Services) {
       {
         summary: "Poll what is due, some feeds or all. Without `wait`, answers 202 and reports by events",
         body: z.strictObject({ feeds: ids.min(1), all: z.boolean(), wait: z.boolean() }).partial(),
-        answer: schemas.refreshResult,
+        answer: refreshResult,
       },
       async ({ c, reader, body }) => {
         // An unknown feed is this request's failure, and not an event.
@@ -133,7 +123,7 @@ export function feedRoutes({ activity, log }: Services) {
       {
         summary: "Requests and bytes, spent and saved",
         query: z.strictObject({ feed: idInText, days: idInText.max(3660) }).partial(),
-        answer: schemas.stats,
+        answer: stats,
       },
       ({ reader, query }) => reader.stats(query),
     ),
@@ -149,14 +139,14 @@ export function feedRoutes({ activity, log }: Services) {
       }),
     ),
 
-    route("GET /notices", { summary: "What needs your attention", answer: z.array(schemas.notice) }, ({ reader }) =>
+    route("GET /notices", { summary: "What needs your attention", answer: z.array(notice) }, ({ reader }) =>
       reader.notices(),
     ),
     route(
       "POST /notices/{id}/answer",
       {
         summary: "Answer a different-feed notice",
-        body: z.strictObject({ answer: z.enum(["same", "new", "stay"]) }),
+        body: z.strictObject({ answer: noticeAnswer }),
         answer,
       },
       ({ reader, id, body }) => reader.answer(id, body.answer),

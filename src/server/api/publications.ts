@@ -1,8 +1,9 @@
 import { z } from "@hono/zod-openapi";
 import type { Context } from "hono";
+import { id } from "../../model/fields.js";
 import type * as P from "../../reader/publications/types.js";
 import { route } from "./route.js";
-import { id, idInText } from "./schemas.js";
+import { idInText } from "./schemas.js";
 
 // The reader checks lengths and forms, and says what is wrong in words for the user.
 const maybeText = z.string().nullable();

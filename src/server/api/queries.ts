@@ -1,11 +1,13 @@
 import { z } from "@hono/zod-openapi";
+import { entrySummary } from "../../model/entry.js";
+import { id, text } from "../../model/fields.js";
 import { route } from "./route.js";
-import { entrySummary, id, idInText, text } from "./schemas.js";
+import { idInText } from "./schemas.js";
 
 const action = z.enum(["read", "starred"]).nullable().openapi({ description: "With one, it is a rule" });
-const query = text(2000).openapi({ description: "In the search language" });
+const query = text.openapi({ description: "In the search language" });
 const saved = z.object({ id, name: z.string(), query: z.string(), action }).openapi("SavedQuery");
-const changes = z.strictObject({ name: text(1000), query, action }).partial();
+const changes = z.strictObject({ name: text, query, action }).partial();
 
 /** Saved searches and rules. */
 export function queryRoutes() {

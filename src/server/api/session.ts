@@ -4,16 +4,16 @@ import type { Context, MiddlewareHandler } from "hono";
 import { foldUserName } from "../../credentials.js";
 import { GodwitError } from "../../errors.js";
 import { version } from "../../installation.js";
+import { user as userSchema } from "../../model/user.js";
 import type { User } from "../../reader/accounts/types.js";
 import { limitBody } from "../failures.js";
 import { refuseCrossSite } from "../proxy-headers.js";
 import type { Services } from "../services.js";
 import { forgetSession, readCookie, sessionOnly, writeCookie } from "./authentication.js";
 import { type ApiEnv, route } from "./route.js";
-import * as schemas from "./schemas.js";
 
 const password = z.string().max(1000);
-const answer = z.object({ user: schemas.user, version: z.string(), origin: z.string() }).openapi("Session");
+const answer = z.object({ user: userSchema, version: z.string(), origin: z.string() }).openapi("Session");
 type Session = z.infer<typeof answer>;
 
 const sessionOf = (c: Context<ApiEnv>, user: User): Session => ({ user, version, origin: c.var.origin });

@@ -1,6 +1,7 @@
 import { Readable } from "node:stream";
 import { z } from "@hono/zod-openapi";
 import { GodwitError } from "../../errors.js";
+import { id } from "../../model/fields.js";
 import type { Reader } from "../../reader/reader.js";
 import { LIMITS } from "../../reader/transfer/limits.js";
 import type { Imported } from "../../reader/transfer/types.js";
@@ -9,7 +10,6 @@ import { limitBody } from "../failures.js";
 import type { Services } from "../services.js";
 import { sessionOnly } from "./authentication.js";
 import { route } from "./route.js";
-import { id } from "./schemas.js";
 
 const count = z.int();
 const imported = z.object({

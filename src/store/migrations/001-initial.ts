@@ -1,11 +1,16 @@
-import type { Dialect } from "../store.js";
+import type { Session } from "../store.js";
 
 const TRACES = `title text not null, url text, enclosure text, published bigint, "bodyHash" text not null, hash text not null`;
 const OF_USER = `"userId" bigint not null references users on delete cascade`;
 const OF_FEED = `"subscriptionId" bigint not null references subscriptions on delete cascade`;
 const PLACE = `"placedAt", "datedAt", id`;
 
-export const initial = ({ types: { id, integer, keyed }, searchSchema }: Dialect): string[] => [
+export const initial = ({
+  dialect: {
+    types: { id, integer, keyed },
+    searchSchema,
+  },
+}: Session): string[] => [
   `create table users (id ${id}, name text not null unique, owner smallint not null,
     "allowPrivate" smallint not null, "passwordHash" text, "createdAt" bigint not null)`,
   `insert into users (name, owner, "allowPrivate", "createdAt") values ('owner', 1, 1, 0)`,

@@ -1,0 +1,59 @@
+import { z } from "zod";
+import { id, maybeDate, maybeText } from "./fields.js";
+
+/** What lists carry: plain text, no HTML. */
+export const entrySummary = z
+  .object({
+    id,
+    feedId: id,
+    feedTitle: z.string(),
+    /** Empty where the publisher gave none. */
+    title: z.string(),
+    /** Absolute `http` or `https`. */
+    url: maybeText,
+    author: maybeText,
+    excerpt: z.string(),
+    /** The date that the publisher states. */
+    published: maybeDate,
+    arrived: z.date(),
+    read: z.boolean(),
+    starred: z.boolean(),
+  })
+  .meta({ id: "EntrySummary" });
+export type EntrySummary = z.infer<typeof entrySummary>;
+
+const optionalText = z.string().optional();
+
+export const fullEntry = z
+  .object({
+    ...entrySummary.shape,
+    /** Safe, with absolute URLs. */
+    html: z.string(),
+    /** The whole article from the entry's page, as safe HTML, once it has been fetched. */
+    articleHtml: maybeText,
+    updated: maybeDate,
+    /** The publisher has changed its title or text. With `withheld`, it still shows the text that the user kept. */
+    edited: z.enum(["shown", "withheld"]).nullable(),
+    commentsUrl: maybeText,
+    image: maybeText,
+    authors: z.array(z.object({ name: optionalText, email: optionalText, url: optionalText })),
+    categories: z.array(z.object({ term: z.string(), scheme: optionalText, label: optionalText })),
+    enclosures: z.array(z.object({ url: z.string(), type: optionalText, length: z.number().optional() })),
+    /** Seconds of its audio or video that the user has played. */
+    position: z.number(),
+  })
+  .meta({ id: "FullEntry" });
+export type FullEntry = z.infer<typeof fullEntry>;
+
+/** An entry as its publisher had it at one time. */
+export const entryVersion = z
+  .object({
+    title: z.string(),
+    url: maybeText,
+    /** Safe, with absolute URLs. */
+    html: z.string(),
+    /** When Godwit first saw it. */
+    seenAt: z.date(),
+  })
+  .meta({ id: "EntryVersion" });
+export type EntryVersion = z.infer<typeof entryVersion>;

@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { count, id, maybeText } from "./fields.js";
+import { foundFeed } from "./subscription.js";
+
+export const noticeKind = z.enum(["failing", "gone", "missing", "finished", "different-feed"]);
+export type NoticeKind = z.infer<typeof noticeKind>;
+
+const feedIdentity = z.object({ title: maybeText, id: maybeText, url: z.string() });
+export type FeedIdentity = z.infer<typeof feedIdentity>;
+
+/** Is the feed that a subscription's address now leads to the same one? `shared` counts the entries of both. */
+export const question = z.object({ current: feedIdentity, other: feedIdentity, shared: count });
+export type Question = z.infer<typeof question>;
+
+export const noticeAnswer = z.enum(["same", "new", "stay"]);
+export type NoticeAnswer = z.infer<typeof noticeAnswer>;
+
+export const notice = z
+  .object({
+    id,
+    feedId: id,
+    kind: noticeKind,
+    message: z.string(),
+    at: z.date(),
+    /** Of a `different-feed` notice. */
+    question: question.nullable(),
+    /** Of a `missing` notice: other feeds that its site names. */
+    offers: z.array(foundFeed),
+  })
+  .meta({ id: "Notice" });
+export type Notice = z.infer<typeof notice>;

@@ -1,0 +1,78 @@
+import { z } from "zod";
+import { count, id, maybeText } from "./fields.js";
+import { notice } from "./notice.js";
+import { status } from "./subscription.js";
+
+export const pollOutcome = z
+  .object({
+    feedId: id,
+    title: z.string(),
+    url: z.string(),
+    /** `waiting`: its host has asked for a pause. */
+    result: z.enum(["changed", "unchanged", "failed", "waiting"]),
+    status,
+    moved: z.boolean(),
+    added: count,
+    updated: count,
+    error: maybeText,
+  })
+  .meta({ id: "PollOutcome" });
+export type PollOutcome = z.infer<typeof pollOutcome>;
+
+export const refreshResult = z
+  .object({
+    polled: count,
+    unchanged: count,
+    failed: count,
+    moved: count,
+    stopped: count,
+    waiting: count,
+    /** Entries. */
+    added: count,
+    updated: count,
+    requests: count,
+    bytes: count,
+    /** This machine's network seems to be down, so no feed was blamed. */
+    offline: z.boolean(),
+    failures: z.array(pollOutcome),
+    /** Those that this refresh raised. */
+    notices: z.array(notice),
+  })
+  .meta({ id: "RefreshResult" });
+export type RefreshResult = z.infer<typeof refreshResult>;
+
+/** What polls and subscribing cost, and what each step saved. Bytes never sent are estimated from the last whole body. */
+export const traffic = z.object({
+  requests: count,
+  bytes: count,
+  /** TLS handshakes. */
+  handshakes: count,
+  /** Those of them that resumed a session, at a third of the bytes. */
+  resumedHandshakes: count,
+  /** Estimate: requests not made, against one every 30 minutes. */
+  requestsAvoided: count,
+  /** Estimate: the bytes of those requests. */
+  savedBySchedule: count,
+  /** Estimate: by 304 and 226. */
+  savedByValidators: count,
+  savedByCompression: count,
+  /** Estimate: by hanging up at a known checksum. */
+  savedByDigest: count,
+  /** Bodies not parsed, as their hash was known. */
+  parsesAvoided: count,
+  /** Entries not written, as they were unchanged. */
+  writesAvoided: count,
+});
+export type Traffic = z.infer<typeof traffic>;
+
+export const stats = z
+  .object({
+    /** With what feeds cost that have been removed since. */
+    total: traffic,
+    /** UTC days, as YYYY-MM-DD, oldest first. */
+    days: z.array(traffic.extend({ day: z.string() })),
+    /** Most bytes first. */
+    feeds: z.array(traffic.extend({ feedId: id, title: z.string() })),
+  })
+  .meta({ id: "Stats" });
+export type Stats = z.infer<typeof stats>;

@@ -1,0 +1,101 @@
+import { z } from "zod";
+import { eachSetting, type FeedSettings } from "./feed-settings.js";
+import { count, id, maybeDate, maybeText, text } from "./fields.js";
+
+export const status = z.enum(["active", "paused", "gone", "missing", "finished", "held"]);
+export type Status = z.infer<typeof status>;
+
+const KINDS = { flag: z.boolean(), text: maybeText };
+
+export const feedSettings = z.object(
+  Object.fromEntries(eachSetting.map(([name, { kind, about }]) => [name, KINDS[kind].describe(about)])) as unknown as {
+    [Name in keyof FeedSettings]: z.ZodType<FeedSettings[Name], FeedSettings[Name]>;
+  },
+);
+
+export const subscription = z
+  .object({
+    id,
+    /** Never holds credentials. */
+    url: z.string(),
+    /** The user's name for it, else the publisher's, else its host. */
+    title: z.string(),
+    folder: maybeText,
+    siteUrl: maybeText,
+    description: maybeText,
+    status,
+    /** Why it is not polled, in a sentence. */
+    stoppedBecause: maybeText,
+    unread: count,
+    lastHttpStatus: count.nullable(),
+    lastError: maybeText,
+    lastPollAt: maybeDate,
+    nextPollAt: maybeDate,
+    /** Why the next poll is when it is, in a sentence. */
+    nextPollReason: maybeText,
+    /** Minutes between polls, where the user has fixed them. */
+    interval: count.nullable(),
+    /** The latest periods from which entries may be missing, as they left the feed between two polls. */
+    gaps: z.array(z.object({ from: z.date(), to: z.date() })),
+    /** The name in its login. The password is never given out. */
+    login: maybeText,
+    /** The names of its own request headers. Their values are never given out. */
+    headers: z.array(z.string()),
+    ...feedSettings.shape,
+    /** The feed that shows notices to phone apps. Listed only on request. */
+    builtIn: z.boolean(),
+  })
+  .meta({ id: "Subscription" });
+export type Subscription = z.infer<typeof subscription>;
+
+/** What a feed's server needs to let Godwit in. It goes only to the origin that the feed has when it is given. */
+export const feedAccess = z
+  .strictObject({
+    /** `null` removes the login. */
+    login: z.strictObject({ name: z.string(), password: z.string() }).nullable(),
+    /** Request headers by name, such as `User-Agent` or `Cookie`. `null` or "" removes one, and the others stay. */
+    headers: z.record(z.string(), maybeText),
+  })
+  .partial();
+export type FeedAccess = z.infer<typeof feedAccess>;
+
+export const subscribeOptions = feedAccess.extend({ title: text, folder: text }).partial();
+export type SubscribeOptions = z.infer<typeof subscribeOptions>;
+
+export const subscriptionChanges = feedAccess
+  .extend({
+    /** `null` goes back to the publisher's title. */
+    title: text.nullable(),
+    folder: text.nullable(),
+    /** A new address. Entries and marks stay. */
+    url: text,
+    /** Minutes, from 1 to a week's. `null` lets Godwit choose. */
+    interval: z.int().nullable(),
+    ...feedSettings.shape,
+  })
+  .partial();
+export type SubscriptionChanges = z.infer<typeof subscriptionChanges>;
+
+/** A feed at an address, or named by the page there. */
+export const foundFeed = z.object({ url: z.string(), title: z.string().optional() }).meta({ id: "FoundFeed" });
+export type FoundFeed = z.infer<typeof foundFeed>;
+
+export const historyKind = z.enum([
+  ...(["subscribed", "moved", "move-undone", "merged", "id-changed", "stopped"] as const),
+  ...(["resumed", "answered", "recovered", "distrusted", "gap"] as const),
+]);
+export type HistoryKind = z.infer<typeof historyKind>;
+
+export const historyLine = z
+  .object({
+    id,
+    at: z.date(),
+    kind: historyKind,
+    message: z.string(),
+    from: maybeText,
+    to: maybeText,
+    /** Whether this is the move that `undoMove` would undo. */
+    undoable: z.boolean(),
+  })
+  .meta({ id: "HistoryLine" });
+export type HistoryLine = z.infer<typeof historyLine>;
