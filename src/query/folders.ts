@@ -15,3 +15,11 @@ export const isBelow = (own: string | null, folder: string): boolean =>
 /** The path of a folder in `folder`, once that is called `name`. Without a name, what it held moves up. */
 export const afterRename = (own: string, folder: string, name: string | null): string =>
   name ? name + own.slice(folder.length) : own.slice(folder.length + 1);
+
+/** A path without empty parts or spaces around its slashes: "Aa / Sub/" is "Aa/Sub", and "/" is no folder. */
+export const cleanFolder = (path: string | null | undefined): string | null =>
+  (path ?? "")
+    .split("/")
+    .map((name) => name.trim())
+    .filter(Boolean)
+    .join("/") || null;
