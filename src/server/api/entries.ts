@@ -1,5 +1,5 @@
 import { z } from "@hono/zod-openapi";
-import { entrySummary, fullEntry } from "../../model/entry.js";
+import { entrySummary, entryVersion, fullEntry } from "../../model/entry.js";
 import { id, text } from "../../model/fields.js";
 import type * as T from "../../reader/types.js";
 import type { Services } from "../services.js";
@@ -108,6 +108,11 @@ export function entryRoutes({ imageLinks }: Services) {
     ),
     route("GET /entries/{id}", { summary: "One whole entry", answer: fullEntry }, ({ reader, id }) =>
       reader.entry(id, imageLinks(reader.userId)),
+    ),
+    route(
+      "GET /entries/{id}/versions",
+      { summary: "An entry's versions, oldest first, the latest included", answer: z.array(entryVersion) },
+      ({ reader, id }) => reader.versions(id, imageLinks(reader.userId)),
     ),
     route(
       "PUT /entries/{id}/position",
