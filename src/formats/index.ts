@@ -1,4 +1,13 @@
 export { GodwitError } from "../errors.js";
+export {
+  feedFromPage,
+  findSameList,
+  type KnownPost,
+  listsOnPage,
+  type MatchedList,
+  type PageList,
+  type PageOptions,
+} from "./page/index.js";
 export * from "./read.js";
 export { completeFeed, type FeedDefaults } from "./write/complete.js";
 export { writeFeed } from "./write/feed.js";

@@ -1,0 +1,95 @@
+import { isWebUrl } from "../urls.js";
+import { type Box, holds, lengthOf, type Outline } from "./outline.js";
+
+export interface Link {
+  box: Box;
+  url: URL;
+  /** Equal for two spellings of one address. */
+  key: string;
+  /** False where it plainly leads to no post: to a tag, an author, the next page or the page itself. */
+  mayBePost: boolean;
+}
+
+/** The part of the page that an element is in. A margin is a header or footer. */
+export type Region = "content" | "sidebar" | "margin" | "menu";
+
+const MAX_LINKS = 50_000;
+const LONGEST_URL = 2048;
+const TRACKING = /^(?:utm_\w+|[fgdy]b?clid|msclkid|igshid|mc_[ce]id|_hs(?:enc|mi)|mkt_tok|ref_src|phpsessid)(?:=|$)/i;
+const INDEX_PATH =
+  /\/(?:tags?|categor(?:y|ies|ia|ie)|authors?|labels?)(?:\/[^/]*\/?(?:index\.html)?|\.html)?$|\/page\/?\d+(?:\/|\.html)?$|\/(?:19|20)\d\d(?:\/\d\d)?\/?$|\.(?:jpe?g|png|gif|webp|svg|xml|rss|atom)$/i;
+const INDEX_QUERY = /^\?(?:paged?|tag|cat|category|author|m)=[^&]*$|[?&](?:share|replytocom)=/i;
+const INDEX_REL = /\b(?:tag|category|author|next|prev|me|license)\b/i;
+const MENU = /\b(?:nav|navbar|navigation|menu|submenu|breadcrumbs?|pagination|pager|toc|dropdown)\b/;
+const MARGIN = /\b(?:footer|contentinfo|masthead)\b|^(?:site )?header\b/;
+const SIDEBAR = /\b(?:sidebar|side|aside|complementary|related|popular|recommended|blogroll|comments)\b|^widget\b/;
+
+/** An address without the parameters that differ from one visit to the next. */
+export function withoutTracking(url: URL): string {
+  const query = url.search
+    .slice(1)
+    .split("&")
+    .filter((parameter) => parameter && !TRACKING.test(parameter));
+  const path = url.pathname.replace(/;jsessionid=[^/]*/i, "");
+  return `${url.origin}${path}${query.length > 0 ? "?" : ""}${query.join("&")}${url.hash}`;
+}
+
+/** What is left of an address without scheme, "www.", closing slash or index file, and tracking. */
+export const linkKey = (url: URL): string =>
+  withoutTracking(url)
+    .replace(/^https?:\/\/(?:www\.)?/, "")
+    .replace(/\/(?:index\.(?:html?|php))?(?=$|[?#])/, "")
+    .replace(/#(?:more(?:-\d+)?)?$/, "")
+    .replace(/%[\da-f]{2}/g, (code) => code.toUpperCase());
+
+export function webUrl(written: unknown, base?: string): URL | undefined {
+  const url = typeof written === "string" && written.length <= LONGEST_URL ? URL.parse(written, base) : null;
+  return url && isWebUrl(url.href) && url.href.length <= LONGEST_URL ? url : undefined;
+}
+
+export function findLinks({ boxes }: Outline, page: URL, base: string): Map<Box, Link> {
+  const links = new Map<Box, Link>();
+  const here = linkKey(page).split("#")[0] as string;
+  for (const box of boxes) {
+    const { href, rel = "" } = box.element.attribs;
+    const url = box.name === "a" && links.size < MAX_LINKS ? webUrl(href, base) : undefined;
+    if (!url) continue;
+    const key = linkKey(url);
+    const target = key.split("#")[0] as string;
+    const isUpwards = `${here}/`.startsWith(`${target}/`);
+    // A monthly report may live at /2024/05/, but its link says more than the month.
+    const isIndex = INDEX_PATH.test(url.pathname) && !(/\d\/?$/.test(url.pathname) && lengthOf(box) > 20);
+    const mayBePost = !isUpwards && !isIndex && !INDEX_QUERY.test(url.search) && !INDEX_REL.test(rel);
+    links.set(box, { box, url, key, mayBePost });
+  }
+  for (const box of boxes) if (/^(?:li|td|dd|dt|h\d)$/.test(box.name)) keepLongest(box, links);
+  return links;
+}
+
+/** Of a few like links on one line, as in "Title by Author [PDF]", the longest is the post. */
+function keepLongest(line: Box, links: Map<Box, Link>): void {
+  if (line.children.some((child) => child.name === "br")) return;
+  const few = line.children.flatMap((child) => links.get(child) ?? []).filter((link) => link.mayBePost);
+  if (few.length > 6) return;
+  const [longest, ...others] = few.sort((a, b) => lengthOf(b.box) - lengthOf(a.box));
+  for (const link of others) if (link.box.classes[0] === longest?.box.classes[0]) link.mayBePost = false;
+}
+
+/** The region of each box, by its place in `boxes`. */
+export function findRegions({ boxes, text }: Outline): Region[] {
+  const main = boxes.find((box) => box.name === "main" || box.element.attribs.role === "main");
+  const regions: Region[] = [];
+  for (const box of boxes) {
+    const outer = regions[box.parent?.first ?? 0] ?? "content";
+    const { name, words } = box;
+    // A wrapper of the whole page may be named for what it also holds, as in "sidebar-layout".
+    const isWrapper = holds(box, main) || name === "body" || name === "html";
+    const named = lengthOf(box) > text.length * 0.6 && box.headings > 1 ? "" : words;
+    if (isWrapper) regions.push("content");
+    else if (outer === "menu" || name === "nav" || MENU.test(named)) regions.push("menu");
+    else if (outer !== "content") regions.push(outer);
+    else if (name === "footer" || (name === "header" && box.headings < 3) || MARGIN.test(named)) regions.push("margin");
+    else regions.push(name === "aside" || SIDEBAR.test(named) ? "sidebar" : "content");
+  }
+  return regions;
+}

@@ -1,0 +1,57 @@
+import type { Element } from "domhandler";
+import { DomUtils } from "htmlparser2";
+import { invalid } from "../../errors.js";
+import { withoutControls } from "../characters.js";
+import { decodeText } from "../decode.js";
+import { oneLine } from "../html-line.js";
+import { checkSize } from "../limits.js";
+import { baseFrom } from "../urls.js";
+import { type DateMark, findDates } from "./dates.js";
+import { findLinks, findRegions, type Link, type Region, webUrl } from "./links.js";
+import { type Box, type Outline, readOutline } from "./outline.js";
+import { findSteps, groupBy, type Step } from "./paths.js";
+
+/** A web page, read once for all the steps that look for posts in it. */
+export interface Page extends Outline {
+  url: URL;
+  base: string;
+  title: string | undefined;
+  language: string | undefined;
+  /** The contents of `meta` elements, by name or property. */
+  meta: Map<string, string>;
+  links: Map<Box, Link>;
+  linksTo: Map<string, Link[]>;
+  dates: DateMark[];
+  /** These two go by a box's `first`. */
+  regions: Region[];
+  steps: Step[];
+}
+
+const MAX_PAGE_BYTES = 10 * 1024 * 1024;
+
+export const plainText = (text: unknown): string | undefined =>
+  (typeof text === "string" && oneLine(withoutControls(text.slice(0, 1000)))) || undefined;
+
+export function readPage(html: Uint8Array | string, address: string, contentType: string | undefined): Page {
+  const url = webUrl(baseFrom(address));
+  if (!url) throw invalid("The page's address must be a whole http or https URL.");
+  checkSize(html, MAX_PAGE_BYTES);
+  const outline = readOutline(decodeText(html, contentType));
+  const named = (name: string): Element[] => outline.metadata.filter((element) => element.name === name);
+  const base = (webUrl(named("base").find(({ attribs }) => attribs.href)?.attribs.href, url.href) ?? url).href;
+  const language = plainText(outline.boxes.find((box) => box.name === "html")?.element.attribs.lang);
+  const links = findLinks(outline, url, base);
+  return {
+    ...outline,
+    url,
+    base,
+    title: plainText(DomUtils.textContent(named("title").slice(0, 1))),
+    language,
+    meta: new Map(named("meta").map(({ attribs }) => [attribs.property ?? attribs.name ?? "", attribs.content ?? ""])),
+    links,
+    linksTo: groupBy(links.values(), (link) => link.key),
+    dates: findDates(outline, language),
+    regions: findRegions(outline),
+    steps: findSteps(outline.boxes),
+  };
+}
