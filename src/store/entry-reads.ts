@@ -99,3 +99,22 @@ export async function currentIds({ db, dialect }: Session, ids: number[]): Promi
   const merged = new Map(aliases.map(({ id, entryId }) => [id, entryId]));
   return ids.map((id) => merged.get(id) ?? id);
 }
+
+/** For each of the user's subscriptions, when the entry at the top of its list arrived. Null where it has none. */
+export function newestArrivalRows({ db }: Session, userId: number) {
+  return db
+    .selectFrom("subscriptions")
+    .select(({ selectFrom }) => [
+      "id",
+      selectFrom("entries")
+        .select("arrivedAt")
+        .whereRef("subscriptionId", "=", "subscriptions.id")
+        .orderBy("placedAt", "desc")
+        .orderBy("datedAt", "desc")
+        .orderBy("entries.id", "desc")
+        .limit(1)
+        .as("arrivedAt"),
+    ])
+    .where("userId", "=", userId)
+    .execute();
+}
