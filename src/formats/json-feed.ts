@@ -1,4 +1,4 @@
-import { withoutControls, withoutLoneSurrogates } from "./characters.js";
+import { decodeReferences, withoutControls, withoutLoneSurrogates } from "./characters.js";
 import { parseDate } from "./dates.js";
 import { FeedError } from "./errors.js";
 import { textToHtml } from "./escape.js";
@@ -6,7 +6,7 @@ import { repairJson } from "./json-repair.js";
 import { checkCount } from "./limits.js";
 import type { Enclosure, Entry, Feed, Person } from "./model.js";
 import { Repairs } from "./repairs.js";
-import { baseFrom, isWebUrl, resolveUrl } from "./urls.js";
+import { baseFrom, isWebUrl, Resolver } from "./urls.js";
 import { collect, compact, compactOrNone, inheritAuthors, toNumber } from "./values.js";
 
 type Json = Record<string, unknown>;
@@ -25,6 +25,9 @@ function textOf(value: unknown): string | undefined {
   if (typeof value !== "string") return typeof value === "number" ? String(value) : undefined;
   return withoutLoneSurrogates(withoutControls(value)).trim() || undefined;
 }
+
+/** A title is plain text, but WordPress and others escape it as HTML. */
+const titleOf = (value: unknown): string | undefined => decodeReferences(textOf(value) ?? "").trim() || undefined;
 
 function htmlFromText(value: unknown): string | undefined {
   const text = textOf(value);
@@ -64,7 +67,8 @@ export function readJsonFeed(text: string, start: number, url: string | undefine
     throw new FeedError("not-a-feed", "The document is JSON, but not a JSON Feed.");
 
   const base = url ?? baseFrom(textOf(json.feed_url)) ?? baseFrom(textOf(json.home_page_url));
-  const urlOf = (value: unknown) => resolveUrl(textOf(value), base);
+  const urls = new Resolver(text.length, () => repairs.note("long-base", start));
+  const urlOf = (value: unknown) => urls.resolve(textOf(value), base);
   let searched = 0;
   const dateOf = (value: unknown) => {
     const written = textOf(value);
@@ -93,10 +97,10 @@ export function readJsonFeed(text: string, start: number, url: string | undefine
     return compact({
       id,
       url: link,
-      title: textOf(item.title),
+      title: titleOf(item.title),
       summary: htmlFromText(item.summary),
       content: textOf(item.content_html) ?? htmlFromText(item.content_text),
-      baseUrl: (link && isWebUrl(link) ? baseFrom(link) : undefined) ?? base,
+      baseUrl: (link && isWebUrl(link) ? baseFrom(link) : undefined) ?? urls.allow(base),
       published: dateOf(item.date_published),
       updated: dateOf(item.date_modified),
       image: urlOf(item.image) ?? urlOf(item.banner_image),
@@ -114,7 +118,7 @@ export function readJsonFeed(text: string, start: number, url: string | undefine
     format: "json",
     version: /1\.1/.test(textOf(json.version) ?? "") ? "1.1" : "1.0",
     id: isRecord(json._godwit) ? textOf(json._godwit.id) : undefined,
-    title: textOf(json.title),
+    title: titleOf(json.title),
     description: textOf(json.description),
     siteUrl: urlOf(json.home_page_url),
     selfUrl: urlOf(json.feed_url),

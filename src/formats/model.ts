@@ -197,6 +197,8 @@ export interface MediaContent extends Enclosure {
   /** Seconds. */
   duration?: number;
   description?: string;
+  /** Pictures of one `media:group` that has several share a number here. */
+  group?: number;
 }
 
 interface Itunes {

@@ -18,6 +18,7 @@ const MESSAGES = {
   truncated: "The document is cut off. An unfinished entry is left out.",
   "bad-date": "A date could not be read, and is left out.",
   "bad-json": "The JSON is not valid, and was repaired.",
+  "long-base": "The base address is too long for so many relative URLs. The later ones are left as written.",
   "missing-id": "An item has no id.",
 };
 

@@ -5,7 +5,7 @@ import { withoutControls } from "./characters.js";
 import { escapeHtml } from "./escape.js";
 import { splitAtDepthLimit } from "./html-depth.js";
 import { htmlToText } from "./html-line.js";
-import { baseFrom, isWebUrl } from "./urls.js";
+import { baseFrom, isWebUrl, Resolver } from "./urls.js";
 import { collect, compact } from "./values.js";
 
 export interface SafeHtmlOptions {
@@ -73,8 +73,9 @@ const UNLABELLED_EMBED = /(<a (?:title="([^"]+)" )?href="([^"]+)"[^<>]* data-emb
  */
 export function toSafeHtml(html: string, { baseUrl, rewriteImage }: SafeHtmlOptions = {}): string {
   const base = URL.parse(baseFrom(baseUrl) ?? "")?.href;
+  const urls = new Resolver(html.length);
   const absolute = (url: string | undefined) =>
-    url?.trim() ? URL.parse(url, base ?? (url.startsWith("//") ? "https://host" : undefined))?.href : undefined;
+    URL.parse(urls.resolve(url, base ?? (url?.startsWith("//") ? "https://host" : undefined)) ?? "")?.href;
   const webUrl = (url: string | undefined) => {
     const address = absolute(url);
     return address && isWebUrl(address) ? address : undefined;

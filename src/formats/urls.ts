@@ -4,6 +4,9 @@ const LINE_BREAK = /[\t\n\r]/;
 // A base is copied into every URL that is resolved against it.
 const LONGEST_BASE = 2048;
 
+/** The characters that bases may add to a document's URLs: so many times its length, and a little more. */
+const GROWTH = { times: 3, least: 8 * LONGEST_BASE };
+
 export const isWebUrl = (url: string): boolean => /^https?:\/\//i.test(url);
 
 /** Makes a URL absolute where a base is known. An absolute URL stays as written; one that runs code is dropped. */
@@ -26,4 +29,35 @@ export function baseFrom(address: string | undefined): string | undefined {
   url.username = "";
   url.password = "";
   return url.href;
+}
+
+/**
+ * Resolves the URLs of one document. A long base in many short URLs would multiply its size, so what bases add is
+ * counted, and past a budget URLs stay as they are written.
+ */
+export class Resolver {
+  private left: number;
+
+  constructor(
+    documentLength: number,
+    private readonly onSpent?: () => void,
+  ) {
+    this.left = GROWTH.least + GROWTH.times * documentLength;
+  }
+
+  resolve(written: string | undefined, base: string | undefined): string | undefined {
+    if (!written || !base || SCHEME.test(written)) return resolveUrl(written, base);
+    const url = resolveUrl(written, this.allow(base, 0));
+    // Reading a base takes time even where little of it is kept.
+    if (url) this.left -= Math.max(url.length - written.length, base.length / 16);
+    return url;
+  }
+
+  /** A base for one more use that costs so many characters, or undefined once the budget is spent. */
+  allow(base: string | undefined, cost = base?.length ?? 0): string | undefined {
+    this.left -= cost;
+    if (this.left >= 0 || !base) return base;
+    this.onSpent?.();
+    return undefined;
+  }
 }

@@ -31,11 +31,11 @@ export function collect<T, R>(items: readonly T[], read: (item: T) => R | undefi
   return found;
 }
 
-/** An entry that names no author has its feed's. */
+/** An entry that names no author has its feed's. All such entries share one list, so that it is held only once. */
 export function inheritAuthors({ authors, entries }: Feed): void {
   if (authors.length === 0) return;
   const few = authors.slice(0, 20);
-  for (const entry of entries) if (entry.authors.length === 0) entry.authors = few.map((person) => ({ ...person }));
+  for (const entry of entries) if (entry.authors.length === 0) entry.authors = few;
 }
 
 /** A number that is not negative. Thousands may be grouped with commas. */

@@ -13,6 +13,8 @@ export const entrySummary = z
     url: maybeText,
     author: maybeText,
     excerpt: z.string(),
+    /** The picture that a list shows. Over REST, a link to a small copy of it. */
+    thumbnail: maybeText,
     /** The date that the publisher states. */
     published: maybeDate,
     arrived: z.date(),
@@ -23,6 +25,7 @@ export const entrySummary = z
 export type EntrySummary = z.infer<typeof entrySummary>;
 
 const optionalText = z.string().optional();
+const enclosure = z.object({ url: z.string(), type: optionalText, length: z.number().optional() });
 
 export const fullEntry = z
   .object({
@@ -38,7 +41,9 @@ export const fullEntry = z
     image: maybeText,
     authors: z.array(z.object({ name: optionalText, email: optionalText, url: optionalText })),
     categories: z.array(z.object({ term: z.string(), scheme: optionalText, label: optionalText })),
-    enclosures: z.array(z.object({ url: z.string(), type: optionalText, length: z.number().optional() })),
+    enclosures: z.array(enclosure),
+    /** The enclosures that are not pictures, which `html` shows already. */
+    attachments: z.array(z.object({ ...enclosure.shape, kind: z.enum(["audio", "video", "file"]), name: z.string() })),
     /** Seconds of its audio or video that the user has played. */
     position: z.number(),
   })

@@ -3,6 +3,7 @@ import { SECOND } from "../duration.js";
 import { GodwitError } from "../errors.js";
 import type { Signer } from "../reader/accounts/types.js";
 import type { Picture } from "../reader/images/pictures.js";
+import { SMALL } from "./image-links.js";
 import type { App, Services } from "./services.js";
 
 /** A browser has only six connections, and icons of dead sites must not hold them. */
@@ -26,7 +27,7 @@ export function imageRoutes(app: App, { reader }: Services, { verify }: Signer):
     if (!verify(`${user}/${feed}/${what}`, signature)) throw new GodwitError("not-found", "There is no such picture.");
     const { images } = await reader.as(Number(user));
     if (what === "icon") return sendPicture(c, await images.icon(Number(feed), ICON_WAIT));
-    const url = Buffer.from(what, "base64url").toString();
+    const url = Buffer.from(what.replace(SMALL, ""), "base64url").toString();
     return sendPicture(c, await images.fetch(Number(feed), url, c.req.raw.signal));
   });
 }

@@ -4,7 +4,7 @@ import { compactOrNone, put, toNumber } from "../values.js";
 import { atomHtmlOf, htmlOf, looseHtmlOf, textOf, titleOf, xhtmlOf } from "./content.js";
 import { childrenOf, type Element } from "./elements.js";
 import { attribute, baseWithin, dateOf, Fields, type Read, rdfAttribute } from "./fields.js";
-import { readMedia } from "./media.js";
+import { pictureIn, readMedia } from "./media.js";
 import { readItunesEpisode, readPodcastEpisode } from "./podcasts.js";
 import {
   CONTRIBUTORS,
@@ -42,6 +42,7 @@ const PUBLISHED = [
   "prism:publicationdate",
   "date",
 ];
+const IMAGES = ["image", "thumbnail"];
 const UPDATED = ["updated", "modified", "atom:updated", "atom:modified", "dcterms:modified"];
 
 export function readEntry(element: Element, feed: Surroundings): Entry {
@@ -87,7 +88,8 @@ export function readEntry(element: Element, feed: Surroundings): Entry {
 
   const entry = {} as Entry;
   const title = readTitle(fields, isAtom) ?? media?.media.title;
-  const baseUrl = declaredBase ?? baseFrom(webUrl(url)) ?? feed.base;
+  const ownBase = declaredBase ? undefined : baseFrom(webUrl(url));
+  const baseUrl = ownBase ?? element.source.urls.allow(declaredBase ?? feed.base);
   const published = fields.best(PUBLISHED, dateOf);
   const updated = fields.best(UPDATED, dateOf);
   // The fields that most entries have are set by name, which is several times quicker than `put`.
@@ -109,7 +111,11 @@ export function readEntry(element: Element, feed: Surroundings): Entry {
     fields.first("comments", (comments) => commentsPage(fields, comments)) ?? repliesPage(links),
   );
   put(entry, "copyright", readCopyright(fields, isAtom));
-  put(entry, "image", media?.media.thumbnails[0]?.url ?? itunes?.image);
+  put(
+    entry,
+    "image",
+    media?.media.thumbnails[0]?.url ?? itunes?.image ?? fields.best(IMAGES, (image) => pictureIn(fields, image)),
+  );
   put(
     entry,
     "source",

@@ -1,5 +1,5 @@
 import { parseDate } from "../dates.js";
-import { baseFrom, resolveUrl } from "../urls.js";
+import { baseFrom } from "../urls.js";
 import { collect } from "../values.js";
 import { textOf } from "./content.js";
 import { childrenOf, type Element } from "./elements.js";
@@ -25,7 +25,7 @@ export function dateOf(element: Element): Date | undefined {
 /** The base inside an element: its `xml:base` if it has one, else `outer`. */
 export function baseWithin(element: Element, outer: string | undefined): string | undefined {
   const declared = attribute(element, "xml:base");
-  return (declared && baseFrom(resolveUrl(declared, outer))) ?? outer;
+  return (declared && baseFrom(element.source.urls.resolve(declared, outer))) ?? outer;
 }
 
 /** One of 32 bits for a key. Most keys that are asked for are absent, and a set of these bits tells so at once. */
@@ -106,6 +106,6 @@ export class Fields {
   }
 
   resolve(element: Element, url: string | undefined): string | undefined {
-    return url === undefined ? undefined : resolveUrl(url, baseWithin(element, this.base));
+    return url === undefined ? undefined : element.source.urls.resolve(url, baseWithin(element, this.base));
   }
 }

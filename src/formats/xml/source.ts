@@ -1,6 +1,7 @@
 import { decodeReferences, findControl, isOrdinary, withoutControls } from "../characters.js";
 import { GARBLED } from "../decode.js";
 import { Repairs } from "../repairs.js";
+import { Resolver } from "../urls.js";
 import { spells } from "./attributes.js";
 import { decodeSound } from "./references.js";
 import { NO_BREAK_SPACE, readRestOfTag, type StartTag, skipSpace } from "./tag.js";
@@ -23,6 +24,7 @@ const withLineFeeds = (text: string): string => text.replace(/\r\n/g, "\n").repl
 export class Source {
   readonly text: string;
   readonly repairs = new Repairs();
+  readonly urls: Resolver;
   private readonly searches = new Map<string, { from: number; found: number }>();
   private searched = 0;
   private tag = -1;
@@ -30,6 +32,7 @@ export class Source {
   constructor(decoded: string) {
     const text = decoded.includes("\r") ? withLineFeeds(decoded) : decoded;
     this.text = text;
+    this.urls = new Resolver(text.length, () => this.repairs.note("long-base", 0));
     if (isOrdinary(text)) return;
     const control = findControl(text);
     if (control >= 0) this.repairs.note("control-character", control);

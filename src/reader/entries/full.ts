@@ -1,37 +1,56 @@
 import { setImmediate } from "node:timers/promises";
 import { GodwitError } from "../../errors.js";
-import type { toSafeHtml as Sanitiser } from "../../formats/safe-html.js";
+import { compact } from "../../formats/values.js";
 import type { Details } from "../../lifecycle/items.js";
 import { currentIds, fullRows } from "../../store/entry-reads.js";
 import type { Context } from "../context.js";
 import { dateOrNull, webUrl } from "../subscriptions/list.js";
-import type { FullEntry, HtmlOptions } from "../types.js";
-import { toSummary } from "./list.js";
+import type { FullEntry } from "../types.js";
+import { linkOf, type ThumbnailOptions, toSummary } from "./list.js";
 
 /** Milliseconds of sanitising after which other requests get their turn. */
 const LONGEST_TURN = 35;
+
+export interface HtmlOptions extends ThumbnailOptions {
+  /** Replaces the absolute URL of each picture, such as by a proxy's. */
+  rewriteImage?: (url: string, feedId: number) => string;
+  /** Ends `html` and `articleHtml` with the entry's audio, video and files, for apps that show nothing else. */
+  attachments?: boolean;
+}
+
+/** Loaded late, as the sanitiser is large and most commands show no entry. */
+export const loadEntryBody = async () => (await import("../../formats/body/entry-body.js")).entryBody;
 
 /** The one exit for publishers' HTML and URLs. */
 function toFullEntry(
   row: Awaited<ReturnType<typeof fullRows>>[number],
   options: HtmlOptions,
-  toSafeHtml: typeof Sanitiser,
+  entryBody: Awaited<ReturnType<typeof loadEntryBody>>,
 ): FullEntry {
   const details: Details = JSON.parse(row.details);
   const rewriteImage = (url: string) => options.rewriteImage?.(url, row.subscriptionId) ?? url;
-  const safe = (html: string, baseUrl?: string) =>
-    toSafeHtml(html, { baseUrl: baseUrl ?? row.url ?? row.feedUrl, rewriteImage });
+  const { title, url } = row;
+  const { enclosures } = details;
   const image = webUrl(details.image);
-  return Object.assign(toSummary(row), {
-    html: safe(row.html, details.baseUrl),
-    articleHtml: row.article === null ? null : safe(row.article),
+  const body = (html: string, baseUrl: string | undefined, isArticle: boolean) =>
+    entryBody(
+      { html, baseUrl: baseUrl ?? url ?? row.feedUrl, url, title, image, enclosures, isArticle },
+      { rewriteImage, attachments: options.attachments },
+    );
+  const { html, attachments } = body(row.html, details.baseUrl, false);
+  return Object.assign(toSummary(row, options), {
+    html,
+    articleHtml: row.article === null ? null : body(row.article, undefined, true).html,
+    attachments,
     updated: dateOrNull(details.updated),
     edited: row.edited,
-    commentsUrl: webUrl(details.commentsUrl),
+    commentsUrl: linkOf(details.commentsUrl),
     image: image && rewriteImage(image),
     authors: (details.authors ?? []).map((author) => ({ ...author, url: webUrl(author.url) ?? undefined })),
     categories: details.categories ?? [],
-    enclosures: (details.enclosures ?? []).filter(({ url }) => /^(https?|magnet):/i.test(url)),
+    enclosures: (enclosures ?? [])
+      .filter(({ url }) => /^(https?|magnet):/i.test(url))
+      .map(({ url, type, length }) => compact({ url, type, length })),
     position: row.position,
   });
 }
@@ -41,12 +60,12 @@ export async function fullEntries(
   ids: number[],
   options: HtmlOptions = {},
 ): Promise<FullEntry[]> {
-  const { toSafeHtml } = await import("../../formats/safe-html.js");
+  const entryBody = await loadEntryBody();
   const rows = await fullRows(store, userId, await currentIds(store, ids.filter(Number.isSafeInteger)));
   const entries: FullEntry[] = [];
   let since = performance.now();
   for (const row of rows) {
-    entries.push(toFullEntry(row, options, toSafeHtml));
+    entries.push(toFullEntry(row, options, entryBody));
     if (performance.now() - since < LONGEST_TURN) continue;
     await setImmediate();
     since = performance.now();

@@ -1,3 +1,4 @@
+import { withoutTracking } from "../../formats/tracking.js";
 import { nameOf } from "../../lifecycle/change.js";
 import { countSelected, latestEntryId, pageOfIds, summaryRows } from "../../store/entry-reads.js";
 import type { Context } from "../context.js";
@@ -5,17 +6,32 @@ import { dateOrNull, webUrl } from "../subscriptions/list.js";
 import type { EntryFilter, EntryPaging, EntrySummary, Page } from "../types.js";
 import { selectionOf, wholeNumber } from "./filter.js";
 
-type Listing = EntryFilter & EntryPaging;
+export interface ThumbnailOptions {
+  /** Replaces the absolute URL of each entry's `thumbnail`, such as by that of a small copy. */
+  rewriteThumbnail?: (url: string, feedId: number) => string;
+}
 
-export function toSummary(row: Awaited<ReturnType<typeof summaryRows>>[number]): EntrySummary {
+type Listing = EntryFilter & EntryPaging & ThumbnailOptions;
+
+/** An entry's link as it is shown. */
+export function linkOf(url: string | null | undefined): string | null {
+  const link = webUrl(url);
+  return link && withoutTracking(link);
+}
+
+export function toSummary(
+  row: Awaited<ReturnType<typeof summaryRows>>[number],
+  { rewriteThumbnail }: ThumbnailOptions,
+): EntrySummary {
   return {
     id: row.id,
     feedId: row.subscriptionId,
     feedTitle: nameOf({ url: row.feedUrl, title: row.feedTitle, customTitle: row.customTitle }),
     title: row.title,
-    url: webUrl(row.url),
+    url: linkOf(row.url),
     author: row.author,
     excerpt: row.excerpt,
+    thumbnail: row.picture && (rewriteThumbnail?.(row.picture, row.subscriptionId) ?? row.picture),
     published: dateOrNull(row.published),
     arrived: new Date(row.arrivedAt),
     read: row.read === 1,
@@ -39,7 +55,8 @@ export async function entryIds(context: Context, options: Listing = {}): Promise
 
 export async function entries(context: Context, options: Listing = {}): Promise<Page<EntrySummary>> {
   const page = await entryIds(context, options);
-  return { ...page, items: (await summaryRows(context.store, context.userId, page.items)).map(toSummary) };
+  const rows = await summaryRows(context.store, context.userId, page.items);
+  return { ...page, items: rows.map((row) => toSummary(row, options)) };
 }
 
 export const search = (context: Context, query: string, options: Listing = {}) =>

@@ -1,8 +1,8 @@
 import { versionsOf } from "../../store/versions.js";
 import type { Context } from "../context.js";
 import { webUrl } from "../subscriptions/list.js";
-import type { EntryVersion, HtmlOptions } from "../types.js";
-import { entry } from "./full.js";
+import type { EntryVersion } from "../types.js";
+import { entry, type HtmlOptions } from "./full.js";
 
 /** Lists the titles and texts that an entry has had. */
 export async function versions(context: Context, id: number, options: HtmlOptions = {}): Promise<EntryVersion[]> {

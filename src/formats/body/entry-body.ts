@@ -1,0 +1,69 @@
+import { escapeHtml } from "../escape.js";
+import { htmlToText } from "../html-line.js";
+import { type SafeHtmlOptions, toSafeHtml } from "../safe-html.js";
+import { type Attachment, attachmentsOf, type Described } from "./enclosures.js";
+import type { Pictured } from "./lead-picture.js";
+import { attachedPictures, isDecoration, pictureKey } from "./pictures.js";
+
+/** An entry as it is stored. */
+export interface BodySource extends Pictured {
+  /** The entry's link. */
+  url?: string | null | undefined;
+  title?: string | undefined;
+  /** Its feed's language, such as `ar`. */
+  language?: string | null | undefined;
+  /** Whether `html` is the whole article from the entry's page, whose own pictures are enough. */
+  isArticle?: boolean | undefined;
+}
+
+export interface BodyOptions extends Pick<SafeHtmlOptions, "rewriteImage"> {
+  /** Ends the HTML with the attachments, for readers that show nothing else. */
+  attachments?: boolean | undefined;
+}
+
+export interface Body {
+  /** Safe to put in a page: the text, with every picture of the entry once. */
+  html: string;
+  attachments: Attachment[];
+}
+
+function figure({ url, description = "" }: Described, text: () => string): string {
+  // Without a description of its own, an entry has its picture's.
+  const isSaid = !description || text().includes(description.replace(/\s+/g, " "));
+  const caption = isSaid ? "" : `<figcaption>${escapeHtml(description)}</figcaption>`;
+  return `<figure><img src="${escapeHtml(url)}" alt="${escapeHtml(description)}">${caption}</figure>`;
+}
+
+function attachment({ url, kind, name }: Attachment): string {
+  const address = escapeHtml(url);
+  const player = kind === "file" ? "" : `<${kind} src="${address}"></${kind}><br>`;
+  return `<p>${player}<a href="${address}">${escapeHtml(name)}</a></p>`;
+}
+
+/** Works out what is shown of an entry. The app, the command, every API and shared feeds all show this. */
+export function entryBody(source: BodySource, { rewriteImage, attachments: withAttachments }: BodyOptions = {}): Body {
+  const { image, title, enclosures = [] } = source;
+  const shown: string[] = [];
+  const text = toSafeHtml(source.html, {
+    baseUrl: source.baseUrl ?? undefined,
+    rewriteImage(url) {
+      shown.push(url);
+      return rewriteImage ? rewriteImage(url) : url;
+    },
+  });
+  const attachments = attachmentsOf(enclosures);
+  const safe = (parts: string[]) => (parts.length > 0 ? toSafeHtml(parts.join(""), { rewriteImage }) : "");
+  const hasPicture = shown.some((url) => !isDecoration(url));
+
+  let pictures = hasPicture && source.isArticle ? [] : attachedPictures(enclosures);
+  if (pictures.length > 0 && hasPicture) {
+    const keys = new Set(shown.map(pictureKey));
+    pictures = pictures.filter(({ url }) => !keys.has(pictureKey(url)));
+  } else if (pictures.length === 0 && !hasPicture && image && !isDecoration(image)) pictures = [{ url: image }];
+  let words: string | undefined;
+  const figures = pictures.map((picture) => figure(picture, () => (words ??= `${title} ${htmlToText(text)}`)));
+  // An article opens with its picture. A post without a title, as on Mastodon, has its pictures below.
+  const lead = title && !hasPicture ? figures.splice(0, 1) : [];
+  const files = withAttachments ? attachments.filter(({ url }) => !text.includes(` src="${escapeHtml(url)}"`)) : [];
+  return { html: safe(lead) + text + safe([...figures, ...files.map(attachment)]), attachments };
+}
