@@ -35,6 +35,8 @@ export const subscription = z
     nextPollReason: maybeText,
     /** Minutes between polls, where the user has fixed them. */
     interval: count.nullable(),
+    /** Its address before its last move. */
+    movedFrom: maybeText,
     /** The latest periods from which entries may be missing, as they left the feed between two polls. */
     gaps: z.array(z.object({ from: z.date(), to: z.date() })),
     /** The name in its login. The password is never given out. */
@@ -59,7 +61,14 @@ export const feedAccess = z
   .partial();
 export type FeedAccess = z.infer<typeof feedAccess>;
 
-export const subscribeOptions = feedAccess.extend({ title: text, folder: text }).partial();
+export const subscribeOptions = feedAccess
+  .extend({
+    title: text,
+    folder: text,
+    /** The address, as typed, of the page that named this feed. Its login, and any given here, are for that origin. */
+    page: text,
+  })
+  .partial();
 export type SubscribeOptions = z.infer<typeof subscribeOptions>;
 
 export const subscriptionChanges = feedAccess

@@ -21,6 +21,12 @@ export type Query = Term[][];
 const QUOTES = '"“”„‟«»＂「」';
 const TOKEN = new RegExp(`(-?)(?:([a-z]+):)?(?:[${QUOTES}]([^${QUOTES}]*)[${QUOTES}]?|([^\\s${QUOTES}]+))`, "gi");
 
+/** A search's terms and its `OR`s, as typed. A quote that was left open is closed. */
+export const tokensOf = (text: string): string[] =>
+  [...text.matchAll(TOKEN)].map(([token, , , quoted]) =>
+    quoted !== undefined && token.split(new RegExp(`[${QUOTES}]`)).length === 2 ? `${token}"` : token,
+  );
+
 /** Reads `2024-03-09`, `2024/3/9`, `2024-03` or `2024`. */
 function startOfDay(text: string): number | undefined {
   const [, year, month = "1", day = "1"] = /^([1-9]\d{3})(?:[-/](\d\d?)(?:[-/](\d\d?))?)?$/.exec(text) ?? [];

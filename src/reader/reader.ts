@@ -1,10 +1,12 @@
 // The facade: all that the library, the command and the server can do for a user.
+
 import { GodwitError } from "../errors.js";
 import { findUser } from "../store/users.js";
 import { accounts } from "./accounts/index.js";
 import { backfill } from "./articles/backfill.js";
 import { fetchArticle } from "./articles/fetch-article.js";
 import { type Bound, bind, type Context } from "./context.js";
+import { newestArrivals } from "./entries/counts.js";
 import { entry, fullEntries } from "./entries/full.js";
 import { countEntries, entries, entryIds, search } from "./entries/list.js";
 import { mark, markAllRead, setPosition, undoMarkAllRead } from "./entries/marks.js";
@@ -71,6 +73,8 @@ const methods = {
   entries,
   entryIds,
   countEntries,
+  /** By feed id, when the entry at the top of that feed's list arrived. Feeds without entries are left out. */
+  newestArrivals,
   /** Latest arrivals first. No text is a syntax error. */
   search,
   /** The id of an entry that was merged into another leads to that one. */

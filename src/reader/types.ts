@@ -16,14 +16,10 @@ export type {
   Subscription,
   SubscriptionChanges,
 } from "../model/subscription.js";
+export type { HtmlOptions } from "./entries/full.js";
 
 /** A subscription's id or URL. */
 export type FeedRef = number | string;
-
-export interface HtmlOptions {
-  /** Replaces the absolute URL of each picture, such as by a proxy's. */
-  rewriteImage?: (url: string, feedId: number) => string;
-}
 
 /** Lists, counts and marking all share this. Every condition given must hold. */
 export interface EntryFilter {

@@ -30,6 +30,7 @@ function toSubscription(stored: StoredSubscription): Subscription {
     siteUrl: webUrl(stored.siteUrl),
     description,
     interval,
+    movedFrom: memory.formerUrls?.[0] ?? null,
     gaps: [],
     login: stored.credentials?.username ?? null,
     headers: Object.keys(stored.siteHeaders?.headers ?? {}),
