@@ -6,7 +6,7 @@ interface Download {
 }
 
 /** Caps the memory that bodies hold together. Small ones never wait, and the oldest large one only for finished ones. */
-export class Budget {
+export class DownloadBudget {
   /** Large bodies with their sizes so far, oldest first. */
   readonly #large = new Map<Download, number>();
   #total = 0;
@@ -39,9 +39,6 @@ export class Budget {
   }
 
   #resume(): void {
-    // Later, as undici's parser cannot be entered from one of its own callbacks.
-    setImmediate(() => {
-      for (const other of [...this.#large.keys()]) other.resume();
-    });
+    for (const download of this.#large.keys()) download.resume();
   }
 }

@@ -1,152 +1,136 @@
+import type { CookieJar } from "tough-cookie";
 import { messageOf } from "../errors.js";
-import { version } from "../installation.js";
 import { decompress } from "./decompress.js";
 import { isDigestOf } from "./digest.js";
-import { Failure } from "./failure.js";
-import { Guard } from "./guard.js";
+import { RequestError } from "./errors.js";
+import { createGuard } from "./guard.js";
 import { escapeBytes } from "./headers.js";
 import { LIMITS } from "./limits.js";
-import { basicAuthorization } from "./proxy.js";
-import { Sender } from "./sender.js";
-import { Task } from "./task.js";
-import { type Answer, isBodyOptional, isRedirect } from "./transfer.js";
-import type { HttpClient, HttpOptions, HttpResult, RequestOptions, Validators } from "./types.js";
-import { mayReceive, parseHttpUrl, showAddress, takeCredentials } from "./url.js";
+import { ACCEPT, addCookies, headersFor, keepCookies } from "./request-headers.js";
+import { isBodyOptional, isRedirect, type RawResponse } from "./response.js";
+import { createTransport, type Transport } from "./send.js";
+import { untilAborted } from "./timer.js";
+import type { Exchange, HttpClient, HttpOptions, HttpResult, RequestOptions } from "./types.js";
+import { parseHttpUrl, showAddress, takeCredentials } from "./url.js";
 
-type Chain = Pick<
-  HttpResult,
-  "url" | "redirects" | "allowPrivate" | "requests" | "bytes" | "handshakes" | "resumedHandshakes"
->;
+const badRedirect = (from: URL, why: string) => new RequestError("bad-redirect", `${from.host} ${why}`);
 
-const USER_AGENT = `Godwit/${version} (feed reader)`;
-const ACCEPT =
-  "application/atom+xml, application/rss+xml, application/feed+json, application/xml;q=0.9, text/xml;q=0.9, */*;q=0.8";
-
-function headersFor(url: string, first: URL, options: RequestOptions, validators?: Validators) {
-  const headers: Record<string, string> = {
-    "user-agent": USER_AGENT,
-    accept: ACCEPT,
-    "accept-encoding": "gzip, br, deflate",
-  };
-  for (const [name, value] of Object.entries(options.headers ?? {})) {
-    if (name === "accept" || name === "content-type" || mayReceive(first, url)) headers[name] = value;
-  }
-  const { credentials } = options;
-  if (credentials && mayReceive(credentials, url)) headers.authorization = basicAuthorization(credentials);
-  if (validators?.etag) headers["if-none-match"] = validators.etag;
-  if (validators?.lastModified) headers["if-modified-since"] = validators.lastModified;
-  if (options.delta && (validators?.etag || validators?.lastModified)) headers["a-im"] = "feed";
-  return headers;
-}
-
-/** Where a redirect leads, if it may be followed. */
-function nextUrl(from: URL, { status, headers: { location } }: Answer, chain: Chain, maxHops: number): URL {
-  const refuse = (why: string) => new Failure("bad-redirect", `${from.host} ${why}`);
-  if (!location) throw refuse(`sent a redirect (HTTP ${status}) that names no address`);
+function redirectTarget(from: URL, { status, headers: { location } }: RawResponse): URL {
+  if (!location) throw badRedirect(from, `sent a redirect (HTTP ${status}) that names no address`);
   const to = parseHttpUrl(escapeBytes(location), from);
-  if (!to) throw refuse(`redirects to ${showAddress(location)}, which is not an http or https address`);
+  if (!to) throw badRedirect(from, `redirects to ${showAddress(location)}, which is not an http or https address`);
   takeCredentials(to);
-  if (to.href === chain.url || chain.redirects.some((hop) => hop.from === to.href)) throw refuse("redirects in a loop");
-  if (chain.redirects.length >= maxHops) throw refuse("redirects too many times");
   return to;
 }
 
-async function toResponse(
-  answer: Answer,
-  chain: Chain,
-  maxBytes: number,
-  admit: () => Promise<void>,
-  task: Task,
-): Promise<HttpResult> {
-  const { status, headers, digest, wireSize, body: sent } = answer;
+/** Decompresses a body and checks its checksum. */
+async function decode(response: RawResponse, maxBytes: number, admit: () => Promise<void>) {
+  const { status, headers, digest, wireSize, body: sent } = response;
   const encoding = headers["content-encoding"];
   const partial = isBodyOptional(status);
-  const body =
-    encoding && sent.length > 0
-      ? await task.wait(() => decompress(sent, encoding, partial ? LIMITS.errorBody : maxBytes, partial, admit))
-      : sent;
+  const limit = partial ? LIMITS.errorBody : maxBytes;
+  const body = encoding && sent.length > 0 ? await decompress(sent, encoding, limit, partial, admit) : sent;
   if (body.length > LIMITS.largeBody) await admit();
-  const response = { kind: "response" as const, ...chain, status, headers, body, wireSize };
-  if (!digest) return response;
+  if (!digest) return { status, headers, body, wireSize };
   // A proxy may have compressed the body and left the header as it was.
   const verified = isDigestOf(digest, sent) || (body !== sent && isDigestOf(digest, body));
-  return { digest: { header: digest.header, value: digest.value, verified }, ...response };
+  return { status, headers, body, wireSize, digest: { header: digest.header, value: digest.value, verified } };
 }
 
-async function follow(sender: Sender, chain: Chain, given: RequestOptions, task: Task): Promise<HttpResult> {
-  const first = parseHttpUrl(chain.url);
+/** Requests `exchange.url` and follows its redirects, noting in `exchange` where they lead. */
+async function follow(
+  transport: Transport,
+  exchange: Exchange,
+  given: RequestOptions,
+  controller: AbortController,
+): Promise<HttpResult> {
+  const first = parseHttpUrl(exchange.url);
   if (!first) {
-    const shown = showAddress(chain.url);
-    chain.url = shown.slice(1, -1);
-    throw new Failure("invalid-url", `${shown} is not an http or https address`);
+    const shown = showAddress(exchange.url);
+    exchange.url = shown.slice(1, -1);
+    throw new RequestError("invalid-url", `${shown} is not an http or https address`);
   }
   const credentials = takeCredentials(first);
-  const options = credentials && !given.credentials ? { ...given, credentials } : given;
+  const options = { ...given, credentials: given.credentials ?? credentials };
   const { body, maxBytes = LIMITS.body, maxHops = LIMITS.hops } = options;
+  const wait = <T>(work: Promise<T>) => untilAborted(work, controller.signal);
+  const issuer = options.validators && parseHttpUrl(options.validators.url)?.href;
+  const visited = new Set<string>();
+  let jar: CookieJar | undefined;
 
   for (let url = first; ; ) {
-    chain.url = url.href;
-    const issuer = options.validators?.url;
-    const isIssuer = issuer && (issuer === chain.url || parseHttpUrl(issuer)?.href === chain.url);
-    const validators = isIssuer ? options.validators : undefined;
-    const headers = headersFor(chain.url, first, options, validators);
-    const answer = await sender.send(url, { headers, body, maxBytes, knownDigest: validators?.digest }, chain, task);
-    const { status, digest, wireSize } = answer;
+    exchange.url = url.href;
+    const validators = url.href === issuer ? options.validators : undefined;
+    const headers = headersFor(url.href, first, options, validators);
+    if (jar) addCookies(headers, url.href, jar);
+    // To come back with a new cookie is no loop.
+    const visit = `${url.href} ${headers.cookie}`;
+    if (visited.has(visit)) throw badRedirect(url, "redirects in a loop");
+    visited.add(visit);
+    const refusal = options.refuse && (await wait(options.refuse(url.href)));
+    if (refusal) throw new RequestError("host-paused", refusal);
 
+    const hop = { url, headers, body, maxBytes, knownDigest: validators?.digest };
+    let response = await transport.send(hop, exchange, controller);
+    if (response.status === 406 && headers.accept === ACCEPT && body === undefined) {
+      headers.accept = `${ACCEPT}, text/html;q=0.1`;
+      response = await transport.send(hop, exchange, controller);
+    }
+    const { status, digest, wireSize } = response;
     if (digest && digest.value === validators?.digest) {
-      return { kind: "same-digest", ...chain, status, headers: answer.headers, wireSize };
+      return { kind: "same-digest", ...exchange, status, headers: response.headers, wireSize };
     }
     if (!isRedirect(status) || (body !== undefined && status < 307)) {
-      const admit = () => task.wait(async () => options.admit && sender.budget.hold(wireSize, options.admit()));
-      return toResponse(answer, chain, maxBytes, admit, task);
+      const admit = async () => {
+        controller.signal.throwIfAborted();
+        if (options.admit) await transport.budget.hold(wireSize, wait(options.admit()));
+      };
+      return { kind: "response", ...exchange, ...(await wait(decode(response, maxBytes, admit))) };
     }
-    url = nextUrl(url, answer, chain, maxHops);
-    chain.redirects.push({ from: chain.url, to: url.href, status });
+
+    const to = redirectTarget(url, response);
+    if (visited.size > maxHops) throw badRedirect(url, "redirects too many times");
+    if (response.cookies.length > 0) jar = await keepCookies(response.cookies, url.href, jar);
+    exchange.redirects.push({ from: url.href, to: to.href, status });
+    // A detour that comes back is not a move, whatever its statuses were.
+    const detour = exchange.redirects.findIndex(({ from }) => from === to.href);
+    if (detour >= 0) exchange.redirects.length = detour;
+    url = to;
   }
 }
 
 /** The client through which every outgoing request goes. */
 export function createHttpClient(options: HttpOptions = {}): HttpClient {
-  const guard = new Guard(options);
-  const sender = new Sender(guard, options);
-  const tasks = new Set<Task>();
-  const watched = new WeakSet<AbortSignal>();
-  const stopped = new Failure("aborted", "The request was stopped");
+  const guard = createGuard(options);
+  const transport = createTransport(guard, options);
+  /** Each request's own controller, with its caller's signal. */
+  const running = new Map<AbortController, AbortSignal | undefined>();
+  const stopped = new RequestError("aborted", "The request was stopped");
   let closed = false;
 
-  // One listener for a signal, however many requests share it.
-  function watch(signal: AbortSignal): void {
-    watched.add(signal);
-    signal.addEventListener("abort", () => {
-      const timedOut = signal.reason?.name === "TimeoutError";
-      const failure = timedOut ? new Failure("timeout", "The request took too long") : stopped;
-      for (const task of tasks) if (task.signal === signal) task.stop(failure);
-    });
+  // One function, so a signal has one listener however many requests share it. `AbortSignal.any` leaks in Node 20.
+  function onAbort(this: AbortSignal): void {
+    const reason =
+      this.reason?.name === "TimeoutError" ? new RequestError("timeout", "The request took too long") : stopped;
+    for (const [controller, signal] of running) if (signal === this) controller.abort(reason);
   }
 
   return {
     async request(url, request) {
       const { signal, allowPrivate } = request;
-      const chain: Chain = {
-        url,
-        redirects: [],
-        allowPrivate,
-        requests: 0,
-        bytes: 0,
-        handshakes: 0,
-        resumedHandshakes: 0,
-      };
-      const task = new Task(signal);
-      if (closed || signal?.aborted) task.stop(stopped);
-      else if (signal && !watched.has(signal)) watch(signal);
-      tasks.add(task);
+      const exchange = { url, redirects: [], allowPrivate, requests: 0, bytes: 0, handshakes: 0, resumedHandshakes: 0 };
+      const controller = new AbortController();
+      if (closed || signal?.aborted) controller.abort(stopped);
+      running.set(controller, signal);
+      signal?.addEventListener("abort", onAbort);
       try {
-        return await follow(sender, chain, request, task);
+        return await follow(transport, exchange, request, controller);
       } catch (error) {
-        const code = error instanceof Failure ? error.code : "bad-response";
-        return { kind: "failure", ...chain, code, message: messageOf(error) };
+        const code = error instanceof RequestError ? error.code : "bad-response";
+        return { kind: "failure", ...exchange, code, message: messageOf(error) };
       } finally {
-        tasks.delete(task);
+        running.delete(controller);
+        if (signal && ![...running.values()].includes(signal)) signal.removeEventListener("abort", onAbort);
       }
     },
 
@@ -154,13 +138,13 @@ export function createHttpClient(options: HttpOptions = {}): HttpClient {
       const url = parseHttpUrl(text);
       const addresses = url && (await guard.resolve(url).catch(() => undefined));
       if (!addresses) return "unknown";
-      return addresses.some((address) => guard.isPrivate(address)) ? "private" : "public";
+      return addresses.some(guard.isPrivate) ? "private" : "public";
     },
 
     async close() {
       closed = true;
-      for (const task of tasks) task.stop(stopped);
-      sender.close();
+      for (const controller of running.keys()) controller.abort(stopped);
+      transport.close();
     },
   };
 }

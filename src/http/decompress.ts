@@ -1,6 +1,6 @@
 import type { Transform } from "node:stream";
 import zlib from "node:zlib";
-import { codeOf, Failure, tooLarge } from "./failure.js";
+import { codeOf, RequestError, tooLarge } from "./errors.js";
 import { LIMITS } from "./limits.js";
 
 interface Coding {
@@ -24,7 +24,7 @@ function codingOf(name: string, [first = 0, second = 0]: Uint8Array): Coding {
   if (name.endsWith("gzip")) return GZIP;
   // "deflate" means a zlib wrapper, which some servers leave out.
   if (name === "deflate") return (first & 15) === 8 && (first * 256 + second) % 31 === 0 ? ZLIB : RAW;
-  throw new Failure("bad-response", `The answer is compressed with ${name}, which was not asked for`);
+  throw new RequestError("bad-response", `The answer is compressed with ${name}, which was not asked for`);
 }
 
 async function inflateInTheBackground(coding: Coding, bytes: Uint8Array, limit: number, partial: boolean) {
@@ -72,15 +72,16 @@ export async function decompress(bytes: Uint8Array, header: string, limit: numbe
   // Servers also put "none" or a charset here, which say nothing about compression.
   const names = header.toLowerCase().match(/\b(?:gzip|br|deflate|zstd|compress)\b/g) ?? [];
   try {
-    if (names.length > MAX_LAYERS) throw new Failure("bad-response", "The answer is compressed too many times over");
+    if (names.length > MAX_LAYERS)
+      throw new RequestError("bad-response", "The answer is compressed too many times over");
     let body = bytes;
     for (const name of names.reverse()) body = await inflate(codingOf(name, body), body, limit, partial, admit);
     return body;
   } catch (error) {
     if (partial) return new Uint8Array();
-    if (error instanceof Failure) throw error;
+    if (error instanceof RequestError) throw error;
     throw codeOf(error) === "Z_BUF_ERROR"
-      ? new Failure("cut-short", "The compressed answer ends too early")
-      : new Failure("bad-response", `The answer is not the valid ${names.join(" and ")} that it claims to be`);
+      ? new RequestError("cut-short", "The compressed answer ends too early")
+      : new RequestError("bad-response", `The answer is not the valid ${names.join(" and ")} that it claims to be`);
   }
 }

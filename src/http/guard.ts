@@ -1,8 +1,10 @@
-import dns from "node:dns";
 import { isIP } from "node:net";
 import ipaddr from "ipaddr.js";
-import { connectFailure, Failure } from "./failure.js";
+import { connectError, RequestError } from "./errors.js";
+import { resolveName } from "./resolver.js";
+import type { Timer } from "./timer.js";
 import type { HttpOptions } from "./types.js";
+import { bareHostname } from "./url.js";
 
 const GLOBAL_IPV6 = ipaddr.IPv6.parseCIDR("2000::/3");
 const NAT64 = ipaddr.IPv6.parseCIDR("64:ff9b::/96");
@@ -22,60 +24,43 @@ export function isPrivateAddress(address: string): boolean {
   return ip.range() !== "unicast" || (ip.kind() === "ipv6" && !ip.match(GLOBAL_IPV6));
 }
 
-/** A URL's host as sockets and resolvers take it: an IPv6 address has no brackets. */
-export const hostOf = ({ hostname }: URL): string => (hostname.startsWith("[") ? hostname.slice(1, -1) : hostname);
+const refusal = (url: URL) =>
+  new RequestError("private-address", `${url.hostname} is a private address, which this request may not reach`);
 
-const resolveBySystem = (hostname: string): Promise<string[]> =>
-  new Promise((resolve, reject) => {
-    dns.lookup(hostname, { all: true }, (error, found) =>
-      error ? reject(error) : resolve(found.map(({ address }) => address)),
-    );
-  });
+export type Guard = ReturnType<typeof createGuard>;
 
 /** Decides which addresses a request may reach. */
-export class Guard {
-  readonly #resolve: (hostname: string) => Promise<string[]>;
-  readonly #isPrivate: (address: string) => boolean;
-
-  constructor(options: HttpOptions) {
-    this.#resolve = options.resolve ?? resolveBySystem;
-    this.#isPrivate = options.isPrivateAddress ?? isPrivateAddress;
-  }
-
-  isPrivate(address: string): boolean {
-    return this.#isPrivate(unwrap(address));
-  }
+export function createGuard(options: HttpOptions) {
+  const isPrivate = (address: string) => (options.isPrivateAddress ?? isPrivateAddress)(unwrap(address));
 
   /** Every address of a URL's host: at least one. */
-  async resolve(url: URL): Promise<string[]> {
-    const host = hostOf(url);
+  async function resolve(url: URL, timer?: Timer): Promise<string[]> {
+    const name = bareHostname(url);
     // The URL parser has already turned 0x7f.1, 2130706433 and the like into four decimal numbers.
-    if (isIP(host)) return [host];
+    if (isIP(name)) return [name];
     try {
-      const addresses = (await this.#resolve(host)).filter((address) => isIP(address));
+      const addresses = (await (options.resolve?.(name) ?? resolveName(name, timer))).filter(isIP);
       if (addresses.length > 0) return addresses;
     } catch (error) {
-      throw connectFailure(error, host);
+      throw connectError(error, name);
     }
-    throw connectFailure({ code: "ENOTFOUND" }, host);
+    throw connectError({ code: "ENOTFOUND" }, name);
   }
 
   /** The only addresses that a socket to this URL may be given. */
-  async permitted(url: URL, allowPrivate: boolean): Promise<string[]> {
-    const addresses = (await this.resolve(url)).filter((address) => allowPrivate || !this.isPrivate(address));
+  async function permitted(url: URL, allowPrivate: boolean, timer: Timer): Promise<string[]> {
+    const addresses = (await resolve(url, timer)).filter((address) => allowPrivate || !isPrivate(address));
     if (addresses.length === 0) throw refusal(url);
     return addresses;
   }
 
   /** Checks a URL that a proxy will connect to, at any of its addresses, and tells whether all of them are private. */
-  async checkForProxy(url: URL, allowPrivate: boolean): Promise<boolean> {
+  async function checkForProxy(url: URL, allowPrivate: boolean, timer: Timer): Promise<boolean> {
     // Some networks leave all resolving to the proxy. Only a request that may go anywhere can do without the check.
-    const addresses = await this.resolve(url).catch((error) => (allowPrivate ? [] : Promise.reject(error)));
-    const hidden = addresses.filter((address) => this.isPrivate(address));
-    if (hidden.length > 0 && !allowPrivate) throw refusal(url);
-    return hidden.length > 0 && hidden.length === addresses.length;
+    const addresses = await resolve(url, timer).catch((error) => (allowPrivate ? [] : Promise.reject(error)));
+    if (!allowPrivate && addresses.some(isPrivate)) throw refusal(url);
+    return addresses.length > 0 && addresses.every(isPrivate);
   }
-}
 
-const refusal = (url: URL) =>
-  new Failure("private-address", `${url.hostname} is a private address, which this request may not reach`);
+  return { isPrivate, resolve, permitted, checkForProxy };
+}

@@ -19,6 +19,11 @@ export const LIMITS = {
   idleConnections: 256,
   idleTime: 10_000,
 
+  /** From the handshake in which the certificate was checked. */
+  tlsSessionAge: 24 * 3_600_000,
+  /** Kept in memory, by a client that was given no store for them. */
+  tlsSessions: 2000,
+
   /** While unfinished and waiting bodies hold more than `buffered` together, those above `largeBody` take turns. */
   buffered: 64 * MB,
   largeBody: MB,

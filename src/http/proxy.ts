@@ -1,9 +1,8 @@
 import { isIP } from "node:net";
 import ipaddr from "ipaddr.js";
 import type { Credentials } from "../credentials.js";
-import { Failure } from "./failure.js";
-import { hostOf } from "./guard.js";
-import { parseHttpUrl, takeCredentials } from "./url.js";
+import { RequestError } from "./errors.js";
+import { bareHostname, parseHttpUrl, portOf, takeCredentials } from "./url.js";
 
 export interface ProxyServer {
   url: URL;
@@ -14,13 +13,11 @@ export interface ProxyServer {
 export const basicAuthorization = ({ username, password }: Credentials): string =>
   `Basic ${Buffer.from(`${username}:${password}`).toString("base64")}`;
 
-export const portOf = (url: URL): number => Number(url.port || (url.protocol === "https:" ? 443 : 80));
-
 const LOOPBACK = /(?:^|\.)localhost\.?$|^127(?:\.\d+){3}$|^::1$/;
 
 /** Whether one entry of `NO_PROXY` covers a URL: `*`, a domain or address with or without a port, or a range. */
 function exempts(entry: string, url: URL): boolean {
-  const host = hostOf(url).replace(/\.$/, "");
+  const host = bareHostname(url).replace(/\.$/, "");
   if (entry === "*" || entry === host) return true;
   if (ipaddr.isValidCIDR(entry)) {
     const range = ipaddr.parseCIDR(entry);
@@ -34,12 +31,13 @@ function exempts(entry: string, url: URL): boolean {
 export function readProxies(env: Record<string, string | undefined>): (url: URL) => ProxyServer | undefined {
   const read = (name: string) => (env[name] || env[name.toUpperCase()])?.trim();
 
-  function parse(name: string): ProxyServer | Failure | undefined {
+  function parse(name: string): ProxyServer | RequestError | undefined {
     const value = read(name);
     if (!value) return undefined;
     const url = parseHttpUrl(value.includes("://") ? value : `http://${value}`);
     // To go direct instead would show the user's address to the hosts that the proxy is to hide it from.
-    if (!url) return new Failure("unreachable", `${name.toUpperCase()} must be the address of an http or https proxy`);
+    if (!url)
+      return new RequestError("unreachable", `${name.toUpperCase()} must be the address of an http or https proxy`);
     const credentials = takeCredentials(url);
     return { url, headers: credentials ? { "proxy-authorization": basicAuthorization(credentials) } : {} };
   }
@@ -50,8 +48,8 @@ export function readProxies(env: Record<string, string | undefined>): (url: URL)
 
   return (url) => {
     const proxy = url.protocol === "https:" ? secure : plain;
-    if (!proxy || LOOPBACK.test(hostOf(url)) || exemptions.some((entry) => exempts(entry, url))) return undefined;
-    if (proxy instanceof Failure) throw proxy;
+    if (!proxy || LOOPBACK.test(bareHostname(url)) || exemptions.some((entry) => exempts(entry, url))) return undefined;
+    if (proxy instanceof RequestError) throw proxy;
     return proxy;
   };
 }

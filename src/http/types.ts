@@ -18,7 +18,7 @@ export interface RequestOptions {
   delta?: boolean;
   /** Lower-case names. Like credentials, they never cross to another origin, `accept` aside. */
   headers?: Record<string, string>;
-  /** A feed's own headers, with lower-case names. They outrank all others, and go only where credentials may. */
+  /** A feed's own headers, with lower-case names. They replace Godwit's, and go only where credentials may. */
   siteHeaders?: { origin: string; headers: Record<string, string> };
   /** Sent on every hop. */
   referer?: string;
@@ -59,14 +59,16 @@ export type HttpFailureCode =
   | "host-paused"
   | "aborted";
 
-interface Exchange {
+/** Where a request led, and what it cost. */
+export interface Exchange {
   /** The last URL asked for, without credentials. */
   url: string;
+  /** Without a detour that came back to an earlier URL, as one that sets a cookie does. */
   redirects: Redirect[];
   /** Whether the chain still has the right to reach private addresses. */
   allowPrivate: boolean;
   requests: number;
-  /** Sent and received, headers included. */
+  /** Sent and received, with headers and TLS's own bytes. */
   bytes: number;
   /** All TLS handshakes. */
   handshakes: number;
@@ -128,6 +130,8 @@ export interface HttpOptions {
   env?: Record<string, string | undefined>;
   /** Milliseconds for one request, from connecting to the body's end. */
   timeout?: number;
+  /** The certificate authorities to trust, as PEM, in place of Node's. */
+  ca?: string | string[];
   /** The clock by which TLS sessions age. `Date.now` unless given. */
   now?: () => number;
   /** Where TLS sessions are kept. In memory unless given. */

@@ -27,6 +27,12 @@ export function parseHttpUrl(text: string, base?: URL): URL | undefined {
   }
 }
 
+/** A URL's host as sockets and resolvers take it: an IPv6 address has no brackets. */
+export const bareHostname = ({ hostname }: URL): string =>
+  hostname.startsWith("[") ? hostname.slice(1, -1) : hostname;
+
+export const portOf = (url: URL): number => Number(url.port || (url.protocol === "https:" ? 443 : 80));
+
 /** Removes the user name and password from a URL, and returns them decoded. */
 export function takeCredentials(url: URL): Credentials | undefined {
   const { username, password } = url;

@@ -1,8 +1,9 @@
 import net from "node:net";
 import { Readable } from "node:stream";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { connectFailure } from "../../src/http/failure.js";
-import { certificateFor, connect, listen, serve, serveRaw, text, trust } from "./setup.js";
+import { connectError } from "../../src/http/errors.js";
+import { certificateFor } from "../support/tls.js";
+import { connect, listen, serve, serveRaw, text } from "./setup.js";
 
 const MB = Buffer.alloc(2 ** 20, "x");
 const pour = (response, megabytes) => Readable.from(Array(megabytes).fill(MB)).pipe(response);
@@ -88,8 +89,8 @@ describe("a bad server", () => {
     const plain = await serve(() => {});
     const { get } = connect();
     const failure = (why) => ({ code: "tls", message: expect.stringMatching(why) });
-    expect(await get(`https://a.test:${port}`)).toMatchObject(failure(/self.signed/));
-    trust(certificate);
+    const unknown = await serve(() => {}, certificateFor("a.test", { trusted: false }));
+    expect(await get(`https://a.test:${unknown.port}`)).toMatchObject(failure(/self.signed/));
     expect(await get(`https://b.test:${port}`)).toMatchObject(failure(/another name/));
     expect(await get(`https://a.test:${plain.port}`)).toMatchObject(failure(/^.+$/));
     expect(text(await get(`https://a.test:${port}`))).toBe("hello");
@@ -107,7 +108,7 @@ describe("the network", () => {
   });
 
   test("is offline only when no address of a host has a route", () => {
-    const code = (...codes) => connectFailure(new AggregateError(codes.map(error)), "a.test").code;
+    const code = (...codes) => connectError(new AggregateError(codes.map(error)), "a.test").code;
     expect(code("ENETUNREACH", "ENETUNREACH")).toBe("offline");
     expect(code("ENETUNREACH", "ECONNREFUSED")).toBe("unreachable");
   });
@@ -132,7 +133,7 @@ describe("connections", () => {
   test.each(["http", "https"])("over %s are tried once more when a kept one turns out closed", async (scheme) => {
     const server = await serve(
       (request, response) => (server.requests.length === 2 ? request.socket.end() : response.end("hello")),
-      scheme === "https" ? trust(certificateFor("a.test")) : undefined,
+      scheme === "https" ? certificateFor("a.test") : undefined,
     );
     const { get } = connect();
     await get(`${scheme}://a.test:${server.port}`);
@@ -177,7 +178,7 @@ describe("connections", () => {
 });
 
 test("a secure request that is stopped at any moment settles and leaves no socket", async () => {
-  const server = await serve((_, response) => response.end("hello"), trust(certificateFor("a.test")));
+  const server = await serve((_, response) => response.end("hello"), certificateFor("a.test"));
   const outcomes = new Set();
   for (let turns = 0; !outcomes.has("hello") && turns < 200; turns++) {
     const { get, client } = connect();

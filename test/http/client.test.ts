@@ -2,7 +2,8 @@ import { createHash, randomBytes } from "node:crypto";
 import { text as readText } from "node:stream/consumers";
 import zlib from "node:zlib";
 import { describe, expect, test, vi } from "vitest";
-import { certificateFor, connect, serve, serveRaw, text, trust } from "./setup.js";
+import { certificateFor } from "../support/tls.js";
+import { connect, serve, serveRaw, text } from "./setup.js";
 
 const sum = (algorithm, body, encoding: "base64" | "hex" = "base64") =>
   createHash(algorithm).update(body).digest(encoding);
@@ -118,7 +119,7 @@ describe("redirects", () => {
 
   test("carry credentials and headers up to https, and to no other origin", async () => {
     const plain = await serve(redirecting);
-    const secure = await serve(redirecting, trust(certificateFor("a.test")));
+    const secure = await serve(redirecting, certificateFor("a.test"));
     const seen = ({ headers }) => [headers.authorization, headers["x-key"], headers.accept];
     const result = await connect().get(
       `http://m%C3%A9:p%40ss@a.test:${plain.port}/301?https://a.test:${secure.port}/302?http://b.test:${plain.port}/`,

@@ -3,7 +3,8 @@ import net from "node:net";
 import { describe, expect, test } from "vitest";
 import { isPrivateAddress } from "../../src/http/guard.js";
 import { readProxies } from "../../src/http/proxy.js";
-import { certificateFor, connect, listen, serve, text, trust } from "./setup.js";
+import { certificateFor } from "../support/tls.js";
+import { connect, listen, serve, text } from "./setup.js";
 
 const hello = (_, response) => response.end("hello");
 
@@ -91,7 +92,7 @@ describe("a proxy", () => {
   });
 
   test("tunnels https, and its password does not reach the server", async () => {
-    const server = await serve(hello, trust(certificateFor("public.test")));
+    const server = await serve(hello, certificateFor("public.test"));
     const proxy = await startProxy(server.port);
     const { get } = connect({ ...world, env: { https_proxy: `http://me:pw@127.0.0.1:${proxy.port}` } });
     expect(await get("https://public.test/")).toMatchObject({ status: 200, allowPrivate: false });

@@ -1,0 +1,112 @@
+// Handshakes, and the sessions that let later ones skip the certificate. Node checks nothing of a certificate when it
+// resumes, so a session is offered only where the check that was made for it would still pass.
+import { createHash } from "node:crypto";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import net from "node:net";
+import tls from "node:tls";
+import { tlsError } from "./errors.js";
+import { LIMITS } from "./limits.js";
+import type { Exchange, HttpOptions, TlsSession, TlsSessionStore } from "./types.js";
+import { bareHostname, portOf } from "./url.js";
+
+/** `TlsSession.data` is a hash of the host and of what was trusted, the certificate's expiry, and OpenSSL's session. */
+const EXPIRY_AT = 16;
+const SESSION_AT = EXPIRY_AT + 8;
+
+export interface Resumable {
+  session: Buffer;
+  verifiedAt: number;
+  /** Of the certificate. */
+  expiresAt: number;
+}
+
+function sessionsInMemory(): TlsSessionStore {
+  const sessions = new Map<string, TlsSession>();
+  return {
+    get: async (host) => sessions.get(host),
+    set(host, session) {
+      sessions.delete(host);
+      if (session) sessions.set(host, session);
+      if (sessions.size > LIMITS.tlsSessions) sessions.delete(sessions.keys().next().value as string);
+    },
+  };
+}
+
+function contentOf(path: string | undefined): string {
+  try {
+    return path ? readFileSync(path, "latin1") : "";
+  } catch {
+    return "";
+  }
+}
+
+/** Everything that decides which authorities this process trusts. */
+function describeTrust(ca: HttpOptions["ca"]): string {
+  const { NODE_OPTIONS, NODE_EXTRA_CA_CERTS, NODE_USE_SYSTEM_CA, SSL_CERT_DIR, SSL_CERT_FILE } = process.env;
+  const flags = `${NODE_OPTIONS} ${process.execArgv}`.match(/--use-\w+-ca/g);
+  const files = [NODE_EXTRA_CA_CERTS, SSL_CERT_FILE].map(contentOf);
+  return JSON.stringify(ca ?? [process.version, flags, files, NODE_USE_SYSTEM_CA, SSL_CERT_DIR]);
+}
+
+export type TlsClient = ReturnType<typeof createTlsClient>;
+
+export function createTlsClient({ ca, now = Date.now, tlsSessions = sessionsInMemory() }: HttpOptions) {
+  const secureContext = tls.createSecureContext({ ca });
+  const trust = createHash("sha256").update(describeTrust(ca));
+  const keyOf = (url: URL) => `${url.hostname}:${portOf(url)}`;
+  const hashOf = (url: URL) => trust.copy().update(keyOf(url)).digest().subarray(0, EXPIRY_AT);
+
+  function save(url: URL, { session, verifiedAt, expiresAt }: Resumable): void {
+    const data = Buffer.concat([hashOf(url), Buffer.alloc(8), session]);
+    data.writeDoubleBE(expiresAt, EXPIRY_AT);
+    tlsSessions.set(keyOf(url), { data, verifiedAt });
+  }
+
+  /** The session that may be offered to a URL's host. */
+  async function findSession(url: URL): Promise<Resumable | undefined> {
+    const kept = await tlsSessions.get(keyOf(url)).catch(() => undefined);
+    if (!kept || kept.data.length <= SESSION_AT) return undefined;
+    const { verifiedAt } = kept;
+    const data = Buffer.from(kept.data);
+    const expiresAt = data.readDoubleBE(EXPIRY_AT);
+    const isCurrent = now() >= verifiedAt && now() < Math.min(verifiedAt + LIMITS.tlsSessionAge, expiresAt);
+    if (!isCurrent || !hashOf(url).equals(data.subarray(0, EXPIRY_AT))) return undefined;
+    return { session: data.subarray(SESSION_AT), verifiedAt, expiresAt };
+  }
+
+  /** Starts TLS on an open socket. A session with which the handshake fails is forgotten. */
+  async function secure(socket: net.Socket, url: URL, offered: Resumable | undefined, counts: Exchange) {
+    const host = bareHostname(url);
+    let checked: Omit<Resumable, "session"> | undefined = offered;
+    counts.handshakes++;
+    try {
+      const secured = tls.connect({
+        socket,
+        host,
+        servername: net.isIP(host) ? undefined : host.replace(/\.$/, ""),
+        secureContext,
+        session: offered?.session,
+        ALPNProtocols: ["http/1.1"],
+        // Called only in a full handshake.
+        checkServerIdentity(name, certificate) {
+          checked = { verifiedAt: now(), expiresAt: Date.parse(certificate.valid_to) };
+          return tls.checkServerIdentity(name, certificate);
+        },
+      });
+      // With NODE_TLS_REJECT_UNAUTHORIZED=0 a connection goes on although its check has failed.
+      secured.once("session", (session) => secured.authorized && checked && save(url, { ...checked, session }));
+      await once(
+        secured.on("error", () => {}),
+        "secureConnect",
+      );
+      if (secured.isSessionReused()) counts.resumedHandshakes++;
+      return secured;
+    } catch (error) {
+      if (offered) tlsSessions.set(keyOf(url), undefined);
+      throw tlsError(error, url.host);
+    }
+  }
+
+  return { findSession, secure };
+}
