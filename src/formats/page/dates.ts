@@ -22,7 +22,7 @@ const WRITTEN_DATE = new RegExp(
     String.raw`\d\d?[-/.] ?\d\d?[-/.] ?${YEAR}|\d\d/\d\d/\d\d`,
     String.raw`${DAY}[\s/-](?:de |of )?${MONTH},?[\s/-](?:de )?${YEAR}`,
     String.raw`${MONTH}\s${DAY}(?:,\s?|\s)${YEAR}`,
-    String.raw`${YEAR},?[\s-]${MONTH}[\s-]\d\d?`,
+    String.raw`${YEAR},?[ -]${MONTH}[ -]\d\d?(?!,? ${YEAR})`,
   ].join("|")})(?!\\d)`,
   "giu",
 );
@@ -67,9 +67,12 @@ export function findDates(outline: Outline, language: string | undefined): DateM
       marks.push({ start, end, date, rank: 1 });
     covered.fill(1, start, end);
   };
-  for (const match of firstMatches(text, WRITTEN_DATE)) {
+  const written = new RegExp(WRITTEN_DATE);
+  for (let tries = 0, match = written.exec(text); match && tries < MAX_DATES; tries++, match = written.exec(text)) {
     const date = read(match[0].replace(/\s/g, " "));
     if (date) add(match, date);
+    // What only looks like a date may overlap one, as in "2020 Posted 5 May 2021".
+    else written.lastIndex = match.index + 2;
   }
   // An archive gives the year once, on a line above its days.
   const years = firstMatches(text, /^(?:19|20)\d\d(?=年?$)/gm);

@@ -34,7 +34,8 @@ export function findGroups(page: Page, links: Iterable<Link>): Group[] {
     const sections = [...groupBy(all, (post) => post.item.parent).values()];
     const onlyDated =
       sections.every((posts) => posts.length > 1 && posts.every((post) => !post.when === !posts[0]?.when)) &&
-      new Set(all.map((post) => !post.when)).size > 1;
+      all.some((post) => !post.when) &&
+      all.some((post) => post.when?.date);
     return weigh(page, step, onlyDated ? all.filter((post) => post.when) : all, onlyDated);
   });
   discountInner(page, groups);
