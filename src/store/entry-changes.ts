@@ -9,3 +9,14 @@ export function noteChanged({ db, dialect }: Session, entryIds: number[]): Promi
     await db.insertInto("entryChanges").columns(["userId", "entryId"]).expression(changed).execute();
   });
 }
+
+/** The user's changes after the one with the id `after`, oldest first. An entry has only its latest. */
+export function changesAfter({ db }: Session, userId: number, after: number, limit: number) {
+  const changes = db.selectFrom("entryChanges").select(["id", "entryId"]).where("userId", "=", userId);
+  return changes.where("id", ">", after).orderBy("id").limit(limit).execute();
+}
+
+export async function latestChangeId({ db }: Session, userId: number): Promise<number> {
+  const changes = db.selectFrom("entryChanges").select("id").where("userId", "=", userId);
+  return (await changes.orderBy("id", "desc").limit(1).executeTakeFirst())?.id ?? 0;
+}

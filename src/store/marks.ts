@@ -1,5 +1,6 @@
 import { sql, type Updateable } from "kysely";
 import { inChunks } from "./chunks.js";
+import { noteChanged } from "./entry-changes.js";
 import { type Selection, selectEntries } from "./entry-filter.js";
 import { ownEntries } from "./entry-reads.js";
 import type { Schema } from "./schema.js";
@@ -11,7 +12,11 @@ export type Flag = "read" | "starred";
 const valuesOf = (flag: Flag, set: boolean, at: number) =>
   flag === "read" ? { read: Number(set), readAt: at, markAllId: null } : { starred: Number(set), starredAt: at };
 
-/** Gives the ids that exist. With `madeAt`, a mark from after that time stands. */
+/** A mark from after `madeAt` stands. A stored time that is still to come is from before the clock was set back. */
+const notNewer = (column: `${Flag | "position"}At`, now: number, madeAt?: number) =>
+  madeAt === undefined ? sql.lit(true) : sql<boolean>`(${sql.ref(column)} <= ${madeAt} or ${sql.ref(column)} > ${now})`;
+
+/** Gives the ids that exist. */
 export async function markEntries(
   session: Session,
   { userId, ids, flag, set }: { userId: number; ids: number[]; flag: Flag; set: boolean },
@@ -20,19 +25,22 @@ export async function markEntries(
 ): Promise<number[]> {
   const { db } = session;
   const own = ownEntries(session, userId, ids);
-  const rows = await db.selectFrom("entries").select(["id", "subscriptionId"]).where(own).execute();
-  let update = db
-    .updateTable("entries")
-    .set(valuesOf(flag, set, Math.min(madeAt ?? now, now)))
-    .where(own);
-  // A stored time that is still to come is from before the clock was set back.
-  if (madeAt !== undefined)
-    update = update.where((where) => where(`${flag}At`, "<=", madeAt).or(`${flag}At`, ">", now));
-  await update.execute();
+  const rows = await db.selectFrom("entries").select(["id", "subscriptionId", flag]).where(own).execute();
+  const update = db.updateTable("entries").set(valuesOf(flag, set, Math.min(madeAt ?? now, now)));
+  await update
+    .where(own)
+    .where(notNewer(`${flag}At`, now, madeAt))
+    .execute();
   if (flag === "read")
     await recountUnread(
       session,
       rows.map(({ subscriptionId }) => subscriptionId),
+    );
+  // Reading is most of all marks, and other devices see it in the unread counts.
+  if (flag === "starred" || !set)
+    await noteChanged(
+      session,
+      rows.flatMap((row) => (row[flag] === Number(set) ? [] : row.id)),
     );
   return rows.map(({ id }) => id);
 }
@@ -46,6 +54,7 @@ async function setOnAll(
   const update = session.db.updateTable("entries").set(values);
   const ids = rows.map(({ id }) => id).sort((a, b) => a - b);
   await inChunks(ids, (chunk) => update.where(session.dialect.oneOf("id", chunk)).execute());
+  if ("starred" in values) await noteChanged(session, ids);
   if ("read" in values)
     await recountUnread(
       session,
@@ -67,20 +76,28 @@ export async function markSelected(session: Session, selection: Selection, flag:
   });
 }
 
-export async function undoMarkAll(session: Session, userId: number, markAllId: number, now: number): Promise<number> {
+/** The entries keep the time of marking all read, so that an undo that comes late beats no mark made since. */
+export async function undoMarkAll(session: Session, userId: number, markAllId: number): Promise<number> {
   const swept = session.db.selectFrom("entries").select(["id", "subscriptionId"]).where("markAllId", "=", markAllId);
-  return setOnAll(session, await swept.where("userId", "=", userId).execute(), valuesOf("read", false, now));
+  return setOnAll(session, await swept.where("userId", "=", userId).execute(), { read: 0, markAllId: null });
 }
 
+/** Gives false if there is no such entry. */
 export async function savePosition(
   session: Session,
-  userId: number,
-  ids: number[],
-  position: number,
+  { userId, ids, position }: { userId: number; ids: number[]; position: number },
+  now: number,
+  madeAt?: number,
 ): Promise<boolean> {
-  const update = session.db
-    .updateTable("entries")
-    .set({ position })
-    .where(ownEntries(session, userId, ids));
-  return (await update.executeTakeFirstOrThrow()).numUpdatedRows > 0;
+  const { db } = session;
+  const own = ownEntries(session, userId, ids);
+  if (!(await db.selectFrom("entries").select("id").where(own).executeTakeFirst())) return false;
+  const update = db.updateTable("entries").set({ position, positionAt: Math.min(madeAt ?? now, now) });
+  await update
+    .where(own)
+    .where(notNewer("positionAt", now, madeAt))
+    .execute();
+  // Also where a newer place stands, so that the device that sent this one learns of it.
+  await noteChanged(session, ids);
+  return true;
 }

@@ -41,16 +41,22 @@ export async function markAllRead(
   return { count, undo };
 }
 
-export async function undoMarkAllRead({ store, userId, now }: Context, undo: number): Promise<number> {
+export async function undoMarkAllRead({ store, userId }: Context, undo: number): Promise<number> {
   wholeNumber("undo", undo);
-  return store.write([userId], (session) => undoMarkAll(session, userId, undo, now()));
+  return store.write([userId], (session) => undoMarkAll(session, userId, undo));
 }
 
-export async function setPosition({ store, userId }: Context, id: number, seconds: number): Promise<void> {
+export async function setPosition(
+  { store, userId, now }: Context,
+  id: number,
+  seconds: number,
+  options: { at?: Date } = {},
+): Promise<void> {
+  const madeAt = timeOf("The position's time", options.at);
   wholeNumber("The entry's id", id);
   const position = Math.min(wholeNumber("The position", Math.round(seconds)) ?? 0, 2 ** 31 - 1);
   const found = await store.write([userId], async (session) =>
-    savePosition(session, userId, await currentIds(session, [id]), position),
+    savePosition(session, { userId, ids: await currentIds(session, [id]), position }, now(), madeAt),
   );
   if (!found) throw new GodwitError("not-found", `There is no entry ${id}.`);
 }

@@ -37,6 +37,8 @@ const paged = (most: number) =>
     order: z.enum(["newest", "oldest", "latest-arrival", "earliest-arrival"]).optional(),
   });
 
+const sentAt = z.number().optional().openapi({ description: "Milliseconds by the clock that gave each `at`" });
+
 const marks = z.strictObject({
   marks: z
     .array(
@@ -50,7 +52,7 @@ const marks = z.strictObject({
       (all) => all.reduce((sum, { ids }) => sum + (ids.length || 1), 0) <= MOST_MARKS,
       `at most ${MOST_MARKS} ids in one request`,
     ),
-  sentAt: z.number().optional().openapi({ description: "Milliseconds by the clock that gave each `at`" }),
+  sentAt,
 });
 
 const idList = z
@@ -74,6 +76,7 @@ const listed = <Filter extends { folder?: string; query?: string }>(filter: Filt
 
 export function entryRoutes({ imageLinks }: Services) {
   const markClock = createMarkClock();
+  const thumbnails = (userId: number) => ({ rewriteThumbnail: imageLinks(userId).rewriteThumbnail });
 
   return [
     route(
@@ -83,7 +86,7 @@ export function entryRoutes({ imageLinks }: Services) {
         query: paged(1000),
         answer: page(entrySummary),
       },
-      ({ reader, query }) => reader.entries(listed(query)),
+      ({ reader, query }) => reader.entries({ ...listed(query), ...thumbnails(reader.userId) }),
     ),
     route(
       "GET /entries/ids",
@@ -116,8 +119,12 @@ export function entryRoutes({ imageLinks }: Services) {
     ),
     route(
       "PUT /entries/{id}/position",
-      { summary: "Remember how far it has been played", body: z.strictObject({ seconds: z.number().min(0).max(1e8) }) },
-      ({ reader, id, body }) => reader.setPosition(id, body.seconds),
+      {
+        summary: "Remember how far it has been played. A place with a time does not replace a newer one",
+        body: z.strictObject({ seconds: z.number().min(0).max(1e8), at: z.number().optional(), sentAt }),
+      },
+      ({ c, reader, id, body }) =>
+        reader.setPosition(id, body.seconds, { at: markClock(c.var.identity.tokenId, reader.now().getTime(), body) }),
     ),
 
     route(
@@ -130,8 +137,10 @@ export function entryRoutes({ imageLinks }: Services) {
       async ({ c, reader, body }) => {
         let marked = 0;
         const unknown = new Set<number>();
-        for (const { mark, ids, at } of markClock(c.var.identity.tokenId, body, reader.now().getTime())) {
-          const result = await reader.mark(mark, ids, { at });
+        const now = reader.now().getTime();
+        const times = body.marks.map(({ at }) => markClock(c.var.identity.tokenId, now, { at, sentAt: body.sentAt }));
+        for (const [index, { mark, ids }] of body.marks.entries()) {
+          const result = await reader.mark(mark, ids, { at: times[index] });
           marked += result.marked;
           for (const id of result.unknown) unknown.add(id);
           if (body.marks.length > 1) await new Promise(setImmediate);
