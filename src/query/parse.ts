@@ -123,6 +123,8 @@ const foldPath = (path: string): string =>
     .filter(Boolean)
     .join("/");
 
-/** Whether `folder:value` means this folder, or one that holds it: `A` names `A/B`. */
-export const namesFolder = (value: string, folder: string | null | undefined): boolean =>
-  Boolean(folder) && `${foldPath(folder ?? "")}/`.startsWith(`${foldPath(value)}/`);
+/** Whether `folder:value` means this folder, or one that holds it: `A` names `A/B` and `C/A`, and `/A` only the first. */
+export function namesFolder(value: string, folder: string | null | undefined): boolean {
+  const [path, wanted] = [`/${foldPath(folder ?? "")}/`, `/${foldPath(value)}/`];
+  return wanted !== "//" && (value.startsWith("/") ? path.startsWith(wanted) : path.includes(wanted));
+}

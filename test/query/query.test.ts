@@ -58,7 +58,7 @@ test.each([
   ["nature", feed.folder, true],
   ["NATURE/wading birds/", feed.folder, true],
   ["nat", feed.folder, false],
-  ["wading birds", feed.folder, false],
+  ["wading birds", feed.folder, true],
   ["新闻", "新闻/科技", true],
   ["nature", undefined, false],
 ])("folder:%s names %s: %s", (value, folder, named) => expect(namesFolder(value, folder)).toBe(named));

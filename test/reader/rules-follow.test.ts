@@ -1,4 +1,6 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { defaultName } from "../../src/reader/rules/saved-queries.js";
+import { openStore } from "../../src/store/open.js";
 import { feedServer, redirect, rss } from "../support/feed-server.js";
 import { testReader, titles } from "../support/reader.js";
 
@@ -17,6 +19,16 @@ async function twoFeeds(query) {
     return titles(of, { unread: true });
   }
   return { site, reader, unreadNews, rule: () => reader.queries.get(id) };
+}
+
+/** Feeds 1, 2… in these folders, called "Birds", "Cats", "Radio 1" and "Dogs". */
+async function filedFeeds(...folders) {
+  const made = await testReader();
+  const names = ["Birds", "Cats", "Radio 1", "Dogs"];
+  await made.reader.addSubscriptions(
+    folders.map((folder, index) => ({ url: `http://127.0.0.1/${"wxyz"[index]}`, title: names[index], folder })),
+  );
+  return made;
 }
 
 test.each([
@@ -41,6 +53,52 @@ test("a rename never makes a rule mark more", async () => {
   await reader.queries.add({ query: "-folder:Keep", action: "read" });
   await expect(reader.renameFolder("Keep", null)).rejects.toMatchObject({ code: "conflict" });
   expect(await reader.feeds()).toMatchObject([{ folder: "Keep" }, { folder: "Keep" }]);
+});
+
+test("a folder that is renamed into another keeps its rule, for its own feeds", async () => {
+  const { reader, unreadNews, rule } = await twoFeeds('folder:"Work/Old news"');
+  await reader.edit(2, { folder: "Keep" });
+  await reader.renameFolder("Work/Old news", "Keep");
+  expect((await rule()).query).toBe('folder:"Work/Old news" OR feed:1');
+  expect(await unreadNews()).toEqual(["B2"]);
+});
+
+test.each([
+  ["Other", "News/World", "News/Globe", "-folder:News/Globe"],
+  ["World", "News/World", "News/Globe", "-folder:World -feed:1"],
+  ["World", "World", "Globe", "-folder:World -feed:2"],
+])("beside a folder %s, -folder:World follows when %s is renamed to %s", async (other, folder, name, after) => {
+  const { reader } = await filedFeeds("News/World", other);
+  const { id } = await reader.queries.add({ query: "-folder:World", action: "read" });
+  await reader.renameFolder(folder, name);
+  expect((await reader.queries.get(id)).query).toBe(after);
+});
+
+test("folders that were stored with stray slashes are found and renamed by their clean names", async () => {
+  const { reader, database } = await filedFeeds("a", "b", "c");
+  const store = await openStore(database);
+  onTestFinished(store.close);
+  for (const [index, folder] of ["Aa/", "Aa / Sub", "/"].entries())
+    await store.db
+      .updateTable("subscriptions")
+      .set({ folder })
+      .where("id", "=", index + 1)
+      .execute();
+  await reader.renameFolder("Aa/Sub", "Aa / Inner/");
+  await reader.renameFolder("Aa", "Bb");
+  expect([(await reader.feed(1)).folder, (await reader.feed(2)).folder]).toEqual(["Bb", "Bb/Inner"]);
+});
+
+test.each(["tern", "tern ".repeat(30).trim()])("a rule without a name goes by its present query: %s", async (query) => {
+  const { queries } = (await testReader()).reader;
+  const { id, name } = await queries.add({ query, action: "read" });
+  expect(await queries.edit(id, { name, query: `${query} gull` })).toMatchObject({
+    name: defaultName(`${query} gull`),
+  });
+  expect(await queries.edit(id, { query: "skua" })).toMatchObject({ name: "skua" });
+  await queries.edit(id, { name: "Birds" });
+  expect(await queries.edit(id, { query: "auk" })).toMatchObject({ name: "Birds" });
+  expect(await queries.edit(id, { name: "" })).toMatchObject({ name: "auk" });
 });
 
 test("a rule follows its feed into a merge", async () => {

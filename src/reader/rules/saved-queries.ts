@@ -5,13 +5,16 @@ import { deleteQuery, insertQuery, queriesOf, updateQuery } from "../../store/qu
 import type { Session } from "../../store/store.js";
 import type { Context } from "../context.js";
 import { checkedQuery, selectionOf } from "../entries/filter.js";
-import { countEntries, search } from "../entries/list.js";
+import { countEntries, search, type ThumbnailOptions } from "../entries/list.js";
 import { markAllRead } from "../entries/marks.js";
 import { cleanName } from "../subscriptions/create.js";
 import type { Applied, NewQuery, Preview, QueryChanges, SavedQuery } from "./types.js";
 
 /** Every rule is run whenever entries arrive. */
 const MOST_QUERIES = 1000;
+
+/** What one without a name is called. */
+export const defaultName = (query: string): string => cleanName(shorten(query, 100)) ?? query;
 
 /** A rule runs inside each poll's transaction, so only what a search accepts may be stored. */
 function checked(given: NewQuery): Omit<SavedQuery, "id"> {
@@ -22,7 +25,7 @@ function checked(given: NewQuery): Omit<SavedQuery, "id"> {
   const query = given.query.replaceAll("\0", " ").trim();
   if (checkedQuery(query).length === 0)
     throw invalid("That query has no word or condition, so it would match nothing.");
-  return { name: cleanName(given.name) ?? cleanName(shorten(query, 100)) ?? query, query, action };
+  return { name: cleanName(given.name) ?? defaultName(query), query, action };
 }
 
 async function find(session: Session, userId: number, id: number): Promise<SavedQuery> {
@@ -46,9 +49,10 @@ function add({ store, userId }: Context, given: NewQuery): Promise<SavedQuery> {
 function edit({ store, userId }: Context, id: number, changes: QueryChanges): Promise<SavedQuery> {
   return store.write([userId], async (session) => {
     const before = await find(session, userId, id);
-    const ownName = before.name === before.query ? undefined : before.name;
-    const { name = ownName, query = before.query, action = before.action } = changes;
-    return updateQuery(session, id, checked({ name, query, action }));
+    const { name = before.name, query = before.query, action = before.action } = changes;
+    // One without a name goes by its new query, also where a form sends the old one back as the name.
+    const ownName = name === defaultName(before.query) ? undefined : name;
+    return updateQuery(session, id, checked({ name: ownName, query, action }));
   });
 }
 
@@ -56,11 +60,15 @@ function remove({ store, userId }: Context, id: number): Promise<void> {
   return store.write([userId], async (session) => deleteQuery(session, (await find(session, userId, id)).id));
 }
 
-async function preview(context: Context, query: string, options: { limit?: number } = {}): Promise<Preview> {
+async function preview(
+  context: Context,
+  query: string,
+  options: { limit?: number } & ThumbnailOptions = {},
+): Promise<Preview> {
   return {
     count: await countEntries(context, { query }),
     unread: await countEntries(context, { query, unread: true }),
-    items: (await search(context, query, { limit: options.limit ?? 10 })).items,
+    items: (await search(context, query, { ...options, limit: options.limit ?? 10 })).items,
   };
 }
 
