@@ -23,6 +23,7 @@ inBrowser("accounts", () => {
     expect([await link(hers, "Users").count(), await hers.getByText("Garden Notes").count()]).toEqual([0, 0]);
 
     await button(page, "Remove…").click();
+    await sees(page, "the feeds that they publish");
     await button(page, "Remove").click();
     await sees(hers, "Sign in to Godwit");
   });
@@ -35,12 +36,32 @@ inBrowser("accounts", () => {
     await sees(other, "Sign in to Godwit");
     await field(page, "Current password").fill("a wrong guess");
     await field(page, "New password").fill("a brand new one");
+    await field(page, "Show it").check();
+    await eventually(() => field(page, "New password").getAttribute("type")).toBe("text");
     await button(page, "Change password").click();
     await sees(page, "The current password is wrong.");
     await field(page, "Current password").fill(PASSWORD);
     await button(page, "Change password").click();
     await sees(page, "Password changed");
     expect(await reader.accounts.byPassword("owner", "a brand new one")).toBeTruthy();
+  });
+
+  test("a password reset can revoke app passwords, and says whether it has", async () => {
+    const { open, addUser, reader } = await testApp();
+    const ann = await addUser("ann");
+    const page = await open("/settings/users");
+    for (const [revoke, said, status] of [
+      [false, "go on working", 200],
+      [true, "are revoked", 401],
+    ] as const) {
+      await button(page, "Reset password…").click();
+      await field(page, "New password").fill(PASSWORD);
+      await page.getByLabel("Also revoke").setChecked(revoke);
+      await button(page, "Reset password").click();
+      await sees(page, `ann has a new password. Any app passwords ${said}.`);
+      expect((await ann.api.get("feeds")).status).toBe(status);
+    }
+    expect(await reader.accounts.byPassword("ann", PASSWORD)).toBeTruthy();
   });
 
   test("one page sets a phone up, and shows when it has synced", async () => {

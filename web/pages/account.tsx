@@ -3,7 +3,7 @@ import { countUnsent, flush } from "../data/outbox.js";
 import { signOut } from "../data/session.js";
 import { Button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
-import { Field, Form, newPassword, type Values } from "../ui/form.js";
+import { Field, Form, NewPassword, type Values } from "../ui/form.js";
 import { fromNow, plural } from "../ui/format.js";
 import { useLoad } from "../ui/load.js";
 import { toast } from "../ui/toast.js";
@@ -57,12 +57,12 @@ export default function Account() {
           <Button onClick={leave}>Sign out</Button>
         </div>
       </Section>
-      <Section title="Password" about="Changing it signs out your other browsers.">
+      <Section title="Password" about="Changing it signs out your other browsers. App passwords go on working.">
         <Form submit="Change password" onSubmit={changePassword}>
           <input hidden readOnly autocomplete="username" defaultValue={session()?.user.name} />
           <div class="columns">
             <Field label="Current password" name="current" type="password" autocomplete="current-password" required />
-            <Field label="New password" name="password" {...newPassword} />
+            <NewPassword label="New password" />
           </div>
         </Form>
       </Section>

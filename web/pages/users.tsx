@@ -2,8 +2,9 @@ import type { User } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
 import { Button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
-import { Check, Field, Form, newPassword, type Values, verbatim } from "../ui/form.js";
+import { Check, Field, Form, NewPassword, type Values, verbatim } from "../ui/form.js";
 import { useLoad } from "../ui/load.js";
+import { toast } from "../ui/toast.js";
 import { Item, Page, Section, Shown } from "./page.js";
 
 const AllowPrivate = ({ on }: { on?: boolean }) => (
@@ -38,29 +39,39 @@ export default function Users() {
     form.reset();
     users.reload();
   };
-  const edit = (user: User) => {
+  const edit = (user: User) =>
+    ask(`Edit ${user.name}`, <AllowPrivate on={user.allowPrivate} />, "Save", (values) =>
+      api("PATCH /users/{id}", { path: [user.id], body: { allowPrivate: Boolean(values("allowPrivate")) } }).then(
+        users.reload,
+      ),
+    );
+  const reset = (user: User) => {
     const fields = (
       <>
-        <Field
-          label="New password"
-          name="password"
-          {...newPassword}
-          required={false}
-          hint="Leave it empty to keep the present one."
+        <p>Their present password stops working, and their browsers are signed out.</p>
+        <NewPassword label="New password" />
+        <Check
+          name="revoke"
+          label="Also revoke their app passwords"
+          hint="Do this if someone else may have got in. Their phone apps will have to be set up again."
         />
-        <AllowPrivate on={user.allowPrivate} />
       </>
     );
-    ask(`Edit ${user.name}`, fields, "Save", (values) =>
-      api("PATCH /users/{id}", {
-        path: [user.id],
-        body: { password: values("password") || undefined, allowPrivate: Boolean(values("allowPrivate")) },
-      }).then(users.reload),
-    );
+    ask(`Reset the password of ${user.name}?`, fields, "Reset password", async (values) => {
+      const body = { password: values("password"), revokeAppPasswords: Boolean(values("revoke")) };
+      await api("PATCH /users/{id}", { path: [user.id], body });
+      users.reload();
+      toast(
+        `${user.name} has a new password. Any app passwords ${body.revokeAppPasswords ? "are revoked" : "go on working"}.`,
+      );
+    });
   };
   const remove = (user: User) =>
-    ask(`Remove ${user.name}?`, "All their feeds, entries and stars are deleted. This can’t be undone.", "Remove", () =>
-      api("DELETE /users/{id}", { path: [user.id] }).then(users.reload),
+    ask(
+      `Remove ${user.name}?`,
+      "All their feeds, entries and stars are deleted. So are the feeds that they publish, with their posts, and subscribers lose those. This can’t be undone.",
+      "Remove",
+      () => api("DELETE /users/{id}", { path: [user.id] }).then(users.reload),
     );
   return (
     <Page title="Users" group="Settings">
@@ -70,11 +81,14 @@ export default function Users() {
             <ul class="items">
               {list.map((user) => (
                 <Item key={user.id} name={user.name} detail={roleOf(user)}>
-                  {!user.owner && <Button onClick={() => edit(user)}>Edit…</Button>}
                   {!user.owner && (
-                    <Button class="danger" onClick={() => remove(user)}>
-                      Remove…
-                    </Button>
+                    <div class="row">
+                      <Button onClick={() => edit(user)}>Edit…</Button>
+                      <Button onClick={() => reset(user)}>Reset password…</Button>
+                      <Button class="danger" onClick={() => remove(user)}>
+                        Remove…
+                      </Button>
+                    </div>
                   )}
                 </Item>
               ))}
@@ -87,7 +101,7 @@ export default function Users() {
           <Form submit="Add user" onSubmit={add}>
             <div class="columns">
               <Field label="Name" name="name" required autocomplete="off" {...verbatim} />
-              <Field label="Password" name="password" {...newPassword} />
+              <NewPassword label="Password" />
             </div>
             <AllowPrivate />
           </Form>

@@ -1,9 +1,16 @@
 import type { ComponentChildren, InputHTMLAttributes } from "preact";
-import { useId, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { messageOf } from "../data/api.js";
+import { toast } from "./toast.js";
 
 /** The text of the form's field of that name. A ticked box gives "on", and anything absent "". */
 export type Values = (name: string) => string;
+
+/** The fields that the user has changed. Sending the others would undo what was saved since the form was opened. */
+export const changesTo = <Fields extends object>(shown: { [Name in keyof Fields]?: unknown }, typed: Fields) =>
+  Object.fromEntries(
+    Object.entries(typed).filter(([name, value]) => value !== shown[name as keyof Fields]),
+  ) as Partial<Fields>;
 
 interface FormProps {
   submit: string;
@@ -24,7 +31,8 @@ export function Form({ submit, onSubmit, children, beside }: FormProps) {
     try {
       await onSubmit((name) => String(data.get(name) ?? ""), form);
     } catch (error) {
-      setProblem(messageOf(error));
+      // The user may have left the page, or closed the dialog, while it was sent.
+      (form.isConnected ? setProblem : toast)(messageOf(error));
     }
     setBusy(false);
   };
@@ -51,6 +59,11 @@ export function Form({ submit, onSubmit, children, beside }: FormProps) {
     </form>
   );
 }
+
+let lastId = 0;
+
+/** Preact's own hook counts anew in each root, so a dialog's labels would point at the page's fields. */
+const useId = () => useState(() => `field-${++lastId}`)[0];
 
 type FieldProps = { label: string; hint?: ComponentChildren; rows?: number } & InputHTMLAttributes<HTMLInputElement>;
 
@@ -79,6 +92,20 @@ export const newPassword = {
   required: true,
   hint: "At least 8 characters.",
 } as const;
+
+/** A new password, which can be shown to check it for slips. */
+export function NewPassword({ label }: { label: string }) {
+  const [shown, setShown] = useState(false);
+  return (
+    <div class="field">
+      <Field label={label} name="password" {...newPassword} {...verbatim} type={(shown ? "text" : "password") as "password"} />
+      <label class="check">
+        <input type="checkbox" checked={shown} onChange={() => setShown(!shown)} />
+        Show it
+      </label>
+    </div>
+  );
+}
 
 interface ChoiceProps {
   label: string;

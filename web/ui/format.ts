@@ -4,10 +4,12 @@ const day = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short" 
 const date = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 const moment = new Intl.DateTimeFormat(undefined, { dateStyle: "long", timeStyle: "short" });
 const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
+const list = new Intl.ListFormat("en-GB");
 
 export const number = (count: number) => numbers.format(count);
 export const plural = (count: number, one: string, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
 export const countEntries = (count: number) => plural(count, "entry", "entries");
+export const listed = (parts: string[]) => list.format(parts);
 export const longDate = (iso: string) => moment.format(new Date(iso));
 
 /** As short as its distance from today allows. */

@@ -11,6 +11,10 @@ const ALLOW_PRIVATE = "let the user subscribe to private and loopback addresses"
 
 export function register(program: Command, session: Session): void {
   const accounts = async () => (await session.reader()).accounts;
+  const accountsOf = async (name: string) => {
+    const reader = await session.reader();
+    return (await reader.as((await reader.accounts.user(name)).id)).accounts;
+  };
   const user = program
     .command("user")
     .description("manage users, their passwords and app passwords")
@@ -45,12 +49,17 @@ export function register(program: Command, session: Session): void {
   user
     .command("password <name>")
     .description("set a password, from a prompt or standard input, and end the user's sessions")
-    .action(async (name: string) => {
-      const { id } = await (await accounts()).user(name);
+    .option("--revoke-app-passwords", "also shut out the user's phone apps and programs")
+    .action(async (name: string, { revokeAppPasswords }: { revokeAppPasswords?: boolean }) => {
+      const theirs = await accountsOf(name);
       const password = await readPassword(`New password for ${name}: `);
       if (!password) throw invalid("No password was given. Type one at the prompt, or send it to standard input.");
-      const changed = await (await accounts()).editUser(id, { password });
-      session.print(changed, [`Set the password of ${changed.name}.`]);
+      const apps = (await theirs.tokens("app")).map((token) => token.name).join(", ");
+      const changed = await theirs.editUser(name, { password, revokeAppPasswords });
+      const ofApps = revokeAppPasswords
+        ? `Revoked the app passwords: ${apps}.`
+        : `These app passwords go on working: ${apps}. To end them too, add --revoke-app-passwords.`;
+      session.print(changed, [`Set the password of ${changed.name}.`, ...(apps ? [ofApps] : [])]);
     });
 
   user
@@ -58,9 +67,7 @@ export function register(program: Command, session: Session): void {
     .description("print a new app password, for phone apps and programs")
     .option("--name <label>", "what it is for", "Command line")
     .action(async (name: string, options: { name: string }) => {
-      const reader = await session.reader();
-      const theirs = await reader.as((await reader.accounts.user(name)).id);
-      const token = await theirs.accounts.addAppPassword(options.name);
+      const token = await (await accountsOf(name)).addAppPassword(options.name);
       session.print(token, [token.password]);
     });
 
@@ -77,12 +84,14 @@ export function register(program: Command, session: Session): void {
 
   user
     .command("remove <name>")
-    .description("remove a user and all their data")
+    .description("remove a user and all their data, the feeds that they publish included")
     .option(...YES)
     .action(async (name: string, { yes }: { yes?: boolean }) => {
       const removed = await (await accounts()).user(name);
       if (session.interactive && !yes)
-        await confirm(`This removes ${removed.name}, with all their feeds, entries and stars.`);
+        await confirm(
+          `This removes ${removed.name}, with all their feeds, entries and stars, and the feeds that they publish.`,
+        );
       await (await accounts()).removeUser(removed.id);
       session.print(removed, [`Removed ${removed.name}.`]);
     });

@@ -51,7 +51,7 @@ export async function storePassword(session: Session, id: number, passwordHash: 
 export async function editUser(
   context: Context,
   which: string | number,
-  { password, allowPrivate }: UserChanges,
+  { password, allowPrivate, revokeAppPasswords }: UserChanges & { revokeAppPasswords?: boolean },
   options: { keepSession?: number } = {},
 ): Promise<User> {
   const { id, owner } = await user(context, which);
@@ -61,6 +61,7 @@ export async function editUser(
   const hash = password === undefined ? undefined : await hashPassword(password);
   await context.store.write([id], async (session) => {
     if (hash) await storePassword(session, id, hash, options.keepSession);
+    if (revokeAppPasswords) await stored.deleteTokens(session, id, "app");
     if (allowPrivate !== undefined) await stored.updateUser(session, id, { allowPrivate: allowPrivate ? 1 : 0 });
   });
   return user(context, id);

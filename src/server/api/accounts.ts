@@ -52,7 +52,12 @@ export function accountRoutes() {
     ),
     route(
       "PATCH /users/{id}",
-      { ...owners, summary: "Set another user's password or rights", body: userChanges, answer: user },
+      {
+        ...owners,
+        summary: "Set another user's password or rights, or revoke their app passwords",
+        body: userChanges.extend({ revokeAppPasswords: z.boolean().optional() }),
+        answer: user,
+      },
       ({ reader, id, body }) => {
         if (id === reader.userId && body.password !== undefined) {
           throw new GodwitError("forbidden", "Changing your own password needs the current one.");
