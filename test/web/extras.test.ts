@@ -61,6 +61,24 @@ inBrowser("searches, rules, whole articles, backfill and push", () => {
     await eventually(() => reader.queries.list()).toMatchObject([{ action: "starred" }]);
   });
 
+  test("editing a rule saves only what was changed, in a dialog whose labels are its own", async () => {
+    const { open, subscribe, reader } = await testApp();
+    await subscribe("/feed", ["Peas"], { folder: "Work" });
+    await reader.queries.add({ query: "-folder:Work", action: "read" });
+    const page = await open("/rules");
+    const dialog = page.getByRole("dialog");
+    await button(page, "Edit…").click();
+    await field(dialog, "Query").fill("-folder:Work ads");
+    await button(page, "Save").click();
+    await link(page, "-folder:Work ads").waitFor();
+    await button(page, "Edit…").click();
+    await reader.renameFolder("Work", "Job");
+    await dialog.getByText("Name", { exact: true }).click();
+    await page.keyboard.type("Hush");
+    await button(page, "Save").click();
+    await eventually(() => reader.queries.list()).toMatchObject([{ name: "Hush", query: "-folder:Job ads" }]);
+  });
+
   test("the whole article comes on request, beside the feed's text, and is kept for offline search", async () => {
     const { open, subscribe, site, stop, reader } = await testApp();
     await subscribe("/feed", [
@@ -88,8 +106,11 @@ inBrowser("searches, rules, whole articles, backfill and push", () => {
     const feed = await subscribe("/feed", []);
     const page = await open(`/subscriptions/${feed.id}`);
     await page.getByLabel("Fetch whole articles").check();
+    const selectors = { articleSelector: "article", articleOmit: ".related" };
+    await field(page, "Article selector").fill(selectors.articleSelector);
+    await field(page, "Parts to leave out").fill(selectors.articleOmit);
     await button(page, "Save").click();
-    await eventually(() => reader.feed(feed.id)).toMatchObject({ fullText: true });
+    await eventually(() => reader.feed(feed.id)).toMatchObject({ fullText: true, ...selectors });
     site.set("/feed", rss([item("Peas", { url: site.set("/peas", story("Harvest in June.")) })]));
     await button(page, "Check now").click();
     await sees(page, "1 new entry");

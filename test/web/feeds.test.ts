@@ -80,6 +80,62 @@ inBrowser("feeds' health", () => {
     expect(await reader.notices()).toMatchObject([{ kind: "different-feed" }]);
   });
 
+  test("feeds that have stopped are resumed all at once", async () => {
+    const { open, site, reader, subscribe } = await testApp();
+    for (const path of ["/a", "/b"]) {
+      await subscribe(path, [path]);
+      site.set(path, 410);
+    }
+    await reader.refresh({ all: true });
+    for (const path of ["/a", "/b"]) site.set(path, rss([`${path} again`]));
+    const page = await open("/notices");
+    await button(page, "Resume all").click();
+    await sees(page, "Nothing needs your attention");
+    await eventually(() => reader.feeds()).toMatchObject(Array(2).fill({ status: "active", unread: 2 }));
+  });
+
+  test("adding a feed that the user has says what that changed", async () => {
+    const { open, reader, subscribe } = await testApp();
+    const feed = await subscribe("/feed", ["Peas"], { folder: "Old" });
+    const page = await open("/add");
+    await field(page, "Address").fill(feed.url);
+    await field(page, "Folder").fill("New");
+    await reader.pause(feed.id);
+    await button(page, "Subscribe").click();
+    await sees(page, "You already follow Garden Notes. It was resumed and was moved from Old to New.");
+  });
+
+  test("a slow subscription leaves the user on the page that they went on to", async () => {
+    const { open, site } = await testApp();
+    const page = await open("/add");
+    const url = site.set("/slow", () => page.waitForURL("**/starred").then(() => rss(["Peas"])));
+    await field(page, "Address").fill(url);
+    await button(page, "Subscribe").click();
+    await link(page, "Starred").click();
+    await sees(page, "Subscribed to Garden Notes");
+    expect(page.url()).toMatch(/starred$/);
+  });
+
+  test("Manage feeds renames a folder, and says that a rule has followed", async () => {
+    const { open, reader, subscribe } = await testApp();
+    await subscribe("/feed", ["Peas"], { folder: "Work" });
+    await reader.queries.add({ name: "Hush", query: "-folder:Work", action: "read" });
+    const page = await open("/subscriptions");
+    await button(page, "Rename folder…").click();
+    await field(page, "Name").fill("Job / Day/");
+    await button(page, "Rename").click();
+    await sees(page, "Work is now Job/Day. Rewritten under Rules, to mean the same feeds: “Hush”.");
+  });
+
+  test("Bandwidth lists every feed on request", async () => {
+    const { open, reader, site } = await testApp();
+    await reader.addSubscriptions(Array.from({ length: 11 }, (_, n) => ({ url: site.set(`/${n}`, rss([`${n}`])) })));
+    await reader.refresh();
+    const page = await open("/bandwidth");
+    await button(page, "Show all 11").click();
+    await eventually(() => page.locator(".page a.name").count()).toBe(11);
+  });
+
   test("with many feeds the folders start closed, and one that is opened stays so", async () => {
     const { open, site, reader } = await testApp();
     await reader.addSubscriptions(
@@ -117,7 +173,10 @@ inBrowser("feeds' health", () => {
     await pollFor(app, 8);
     const page = await app.open("/notices");
     await sees(page.locator(".notice"), "Missing");
+    // The server's own poll may come first, as the edit makes the feed due.
+    await page.context().route("**/api/v1/refresh", (route) => reader.refresh().then(() => route.continue()));
     await button(page, "Use this feed").click();
+    await sees(page.locator(".toast"), "1 new entry");
     await eventually(() => reader.feed(feed.id)).toMatchObject({ url: other, status: "active", unread: 2 });
     await sees(page, "Nothing needs your attention");
   });
@@ -134,7 +193,12 @@ inBrowser("feeds' health", () => {
     await button(page, "Move…").click();
     await field(page, "Folder").fill("Outside");
     await button(page, "Move").click();
+    await sees(page, "2 feeds changed");
+    expect(await field(page, "Select all").isChecked()).toBe(false);
+    await reader.pause(1);
+    await field(page, "Select all").check();
     await button(page, "Pause").click();
+    await sees(page, "1 feed paused; 1 already stopped");
     await eventually(states).toEqual(["Garden one Outside paused", "Garden two Outside paused", "Kitchen null active"]);
 
     await link(page, "Outside 2").click();
@@ -145,6 +209,7 @@ inBrowser("feeds' health", () => {
     await link(page, "Yard 2").waitFor();
     await field(page, "Select all").check();
     await button(page, "Remove…").click();
+    await sees(page.getByRole("dialog"), "“Garden one” and “Garden two”");
     await page.keyboard.press("Enter");
     await page.getByRole("dialog").waitFor({ state: "detached" });
     expect(await states()).toHaveLength(3);

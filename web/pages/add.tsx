@@ -1,30 +1,57 @@
-import { useEffect, useState } from "preact/hooks";
-import type { FoundFeed } from "../../src/server/api/types.js";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { FoundFeed, Subscription } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
-import { feeds, reloadFeeds } from "../data/feeds.js";
+import { feeds, feedsById, loadFeeds, reloadFeeds } from "../data/feeds.js";
 import { go, parameter } from "../shell/router.js";
 import { Field, Form, type Values, verbatim } from "../ui/form.js";
+import { listed } from "../ui/format.js";
+import { toast } from "../ui/toast.js";
+import { AccessFields, accessIn, wasRefused } from "./access.js";
 import { ImportReport, ImportSources, importing } from "./import.js";
 import { FolderField, Page, Section } from "./page.js";
 
+/** Subscribing to a feed that the user has resumes it, and files it as asked. */
+function alreadyHad(before: Subscription, after: Subscription, newAccess: boolean) {
+  const changes = [
+    before.status !== "active" && after.status === "active" && "was resumed",
+    before.folder !== after.folder && `was moved ${before.folder ? `from ${before.folder} ` : ""}to ${after.folder}`,
+    newAccess && "has the login or headers that you gave",
+  ].filter((change) => change !== false);
+  return `You already follow ${after.title}.${changes.length ? ` It ${listed(changes)}.` : ""}`;
+}
+
 function ByAddress() {
   const [choices, setChoices] = useState<FoundFeed[]>([]);
+  const access = useRef<HTMLDetailsElement>(null);
   useEffect(() => document.querySelector<HTMLElement>("[name=url]")?.focus(), []);
-  const subscribe = async (values: Values) => {
-    const address = values("url").trim();
-    const found = choices.length ? [] : await api("POST /feeds/discover", { body: { url: address } });
-    if (found.length > 1) return setChoices(found);
-    // The address as typed may hold a password, which the found one lacks.
+  const subscribe = async (values: Values, form: HTMLFormElement) => {
+    const [typed, choice, secrets] = [values("url").trim(), values("choice"), accessIn(values)];
+    const found = choice ? [] : await api("POST /feeds/discover", { body: { url: typed, ...secrets } });
+    if (found.length > 1) {
+      if (!form.isConnected) toast("That page names several feeds, so none was added. Add it again to choose one.");
+      return setChoices(found);
+    }
+    await loadFeeds();
+    const known = feedsById.value;
+    // The page is the one that the secrets were given for, and its address as typed may hold a password.
+    const address = choice ? { url: choice, page: typed } : { url: typed };
     const feed = await api("POST /feeds", {
-      body: { url: values("choice") || address, folder: values("folder").trim() || undefined },
+      body: { ...address, ...secrets, folder: values("folder").trim() || undefined },
     });
     await reloadFeeds();
-    go(`/feed/${feed.id}`, { replace: true });
+    const before = known.get(feed.id);
+    if (before) toast(alreadyHad(before, feed, Object.keys(secrets).length > 0));
+    else if (!form.isConnected) toast(`Subscribed to ${feed.title}`);
+    if (form.isConnected) go(`/feed/${feed.id}`, { replace: true });
+  };
+  const offerAccess = (error: unknown) => {
+    if (access.current && wasRefused(error)) access.current.open = true;
+    throw error;
   };
   // A phone's share sheet puts the address in either parameter.
   const shared = parameter("url") ?? /https?:\/\/\S+/.exec(parameter("text") ?? "")?.[0];
   return (
-    <Form submit="Subscribe" onSubmit={subscribe}>
+    <Form submit="Subscribe" onSubmit={(values, form) => subscribe(values, form).catch(offerAccess)}>
       <div class="filters">
         <Field
           label="Address"
@@ -39,6 +66,12 @@ function ByAddress() {
         />
         <FolderField />
       </div>
+      <details ref={access}>
+        <summary>Login and headers</summary>
+        <div class="stack">
+          <AccessFields />
+        </div>
+      </details>
       {choices.length > 0 && (
         <fieldset class="stack">
           <legend>This page names {choices.length} feeds. Which would you like?</legend>

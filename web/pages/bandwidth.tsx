@@ -5,7 +5,7 @@ import { Empty } from "../ui/controls.js";
 import { Choice } from "../ui/form.js";
 import { number, plural, size } from "../ui/format.js";
 import { useLoad } from "../ui/load.js";
-import { Facts, Item, Page, Section, Shown } from "./page.js";
+import { Facts, Item, LongList, Page, Section, Shown } from "./page.js";
 
 const DAY = 86_400_000;
 const dayName = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short", timeZone: "UTC" });
@@ -23,6 +23,7 @@ export function Chart({ stats, days }: { stats: Stats; days: number }) {
   });
   const top = Math.max(1, ...bars.map((bar) => bar.spent + bar.saved));
   const height = (bytes: number) => ({ height: bytes ? `max(1px, ${(100 * bytes) / top}%)` : "0" });
+  const { handshakes, resumedHandshakes } = stats.total;
   const [spent, saved] = [size(stats.total.bytes), size(savedIn(stats.total))];
   return (
     <>
@@ -33,6 +34,11 @@ export function Chart({ stats, days }: { stats: Stats; days: number }) {
           "Saved, about": saved,
           Requests: number(stats.total.requests),
           "Requests avoided": number(Math.round(stats.total.requestsAvoided)),
+          "TLS handshakes": handshakes > 0 && (
+            <>
+              {number(handshakes)} <small>{number(resumedHandshakes)} resumed</small>
+            </>
+          ),
         }}
       />
       <figure class="chart">
@@ -94,8 +100,8 @@ function Report({ stats, days }: { stats: Stats; days: number }) {
         </ul>
       </Section>
       <Section title="Feeds that cost most">
-        <ul class="items">
-          {stats.feeds.slice(0, 10).map((feed) => (
+        <LongList rows={stats.feeds} first={10}>
+          {(feed) => (
             <Item
               key={feed.feedId}
               name={
@@ -107,8 +113,8 @@ function Report({ stats, days }: { stats: Stats; days: number }) {
             >
               {size(feed.bytes)}
             </Item>
-          ))}
-        </ul>
+          )}
+        </LongList>
       </Section>
     </>
   );

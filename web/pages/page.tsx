@@ -1,10 +1,11 @@
 import type { ComponentChildren } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { folders } from "../data/feeds.js";
 import { access } from "../data/session.js";
 import { address } from "../shell/router.js";
 import { Back, Button, Loading, Tool } from "../ui/controls.js";
 import { Field } from "../ui/form.js";
+import { number } from "../ui/format.js";
 import type { Loaded } from "../ui/load.js";
 import { toast } from "../ui/toast.js";
 
@@ -123,6 +124,18 @@ export const Item = ({
     {children}
   </li>
 );
+
+/** A list whose rows past the `first` wait for a press. */
+export function LongList<Row>(props: { rows: Row[]; first: number; children: (row: Row) => ComponentChildren }) {
+  const { rows, first, children } = props;
+  const [whole, setWhole] = useState(false);
+  return (
+    <>
+      <ul class="items">{(whole ? rows : rows.slice(0, first)).map(children)}</ul>
+      {!whole && rows.length > first && <Button onClick={() => setWhole(true)}>Show all {number(rows.length)}</Button>}
+    </>
+  );
+}
 
 /** Leaves out the facts that have no value. */
 export const Facts = ({

@@ -32,7 +32,7 @@ export default function Phone() {
     <Page title="Phone apps" group="Settings">
       <Section
         title="Set up an app"
-        about="In NetNewsWire, Reeder, Capy Reader or Read You, add an account of the kind FreshRSS or Google Reader, and give it these."
+        about="In NetNewsWire, Reeder, Capy Reader, Read You, Readrops or Fluent Reader, add an account of the kind FreshRSS or Google Reader, and give it these."
       >
         <Facts
           class="facts centred"
@@ -45,6 +45,7 @@ export default function Phone() {
             ) : (
               <span class="soft">Each app gets its own. Make one below.</span>
             ),
+            "For Readrops": <Copyable text={`${origin}/readrops/`} label="the Readrops address" />,
           }}
         />
         {made && (

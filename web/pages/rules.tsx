@@ -2,18 +2,21 @@ import { useEffect, useState } from "preact/hooks";
 import { MAX_QUERY_LENGTH } from "../../src/query/parse.js";
 import type { SavedQuery } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
-import { loadFeeds, loadQueries, queries } from "../data/feeds.js";
+import { feeds, loadFeeds, loadQueries, queries } from "../data/feeds.js";
 import { keepNow } from "../data/live.js";
 import { nameOf, searchPath } from "../reading/view.js";
 import { Button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
-import { Choice, Field, Form, type Values, verbatim } from "../ui/form.js";
+import { Choice, changesTo, Field, Form, type Values, verbatim } from "../ui/form.js";
 import { countEntries, number } from "../ui/format.js";
 import { useLoad } from "../ui/load.js";
 import { toast } from "../ui/toast.js";
 import { Item, Page, Section, Shown } from "./page.js";
 
 const actions = { read: "Mark it read", starred: "Star it" };
+
+/** One without a name goes by its query. */
+const ownName = ({ name, query }: SavedQuery) => (name === query ? "" : name);
 
 function Preview({ query }: { query: string }) {
   const preview = useLoad(() => api("GET /queries/preview", { query: { query, limit: 4 } }), [query]);
@@ -68,7 +71,13 @@ function Fields({ saved }: { saved?: SavedQuery }) {
           value={saved ? (saved.action ?? "") : "read"}
           options={[...Object.entries(actions), ["", "Nothing: only save the search"]]}
         />
-        <Field label="Name" name="name" defaultValue={saved?.name} placeholder="Optional" autocomplete="off" />
+        <Field
+          label="Name"
+          name="name"
+          defaultValue={saved && ownName(saved)}
+          placeholder="Optional"
+          autocomplete="off"
+        />
       </div>
       {query && <Preview query={query} />}
     </>
@@ -77,7 +86,7 @@ function Fields({ saved }: { saved?: SavedQuery }) {
 
 const read = (values: Values) => ({
   query: values("query"),
-  name: values("name").trim() || undefined,
+  name: values("name").trim(),
   action: (values("action") || null) as SavedQuery["action"],
 });
 
@@ -93,9 +102,10 @@ async function apply({ id, action }: SavedQuery) {
 function Saved({ saved }: { saved: SavedQuery }) {
   const path = [saved.id];
   const edit = () =>
-    ask(`Edit ${saved.name}`, <Fields saved={saved} />, "Save", (values) =>
-      api("PATCH /queries/{id}", { path, body: read(values) }).then(loadQueries),
-    );
+    ask(`Edit ${saved.name}`, <Fields saved={saved} />, "Save", (values) => {
+      const body = changesTo({ ...saved, name: ownName(saved) }, read(values));
+      return api("PATCH /queries/{id}", { path, body }).then(loadQueries);
+    });
   const remove = () =>
     ask(`Delete ${saved.name}?`, "Entries and their marks stay as they are.", "Delete", () =>
       api("DELETE /queries/{id}", { path }).then(loadQueries),
@@ -133,6 +143,8 @@ function Saved({ saved }: { saved: SavedQuery }) {
 
 export default function Rules() {
   const [round, setRound] = useState(0);
+  // The server rewrites them when a folder or a feed is renamed, on any device.
+  useLoad(loadQueries, [feeds.value]);
   const add = async (values: Values) => {
     await api("POST /queries", { body: read(values) });
     setRound(round + 1);

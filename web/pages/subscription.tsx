@@ -1,14 +1,14 @@
 import { useState } from "preact/hooks";
-import type { PushStatus, Subscription, SubscriptionChanges } from "../../src/server/api/types.js";
+import type { PushStatus, Subscription } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
 import { feedsById, notices, reloadFeeds } from "../data/feeds.js";
-import { confirmRemoval, refresh, resume } from "../shell/feed-actions.js";
+import { confirmRemoval, editFeeds, refresh, resume } from "../shell/feed-actions.js";
 import { NoticeCard } from "../shell/notice.js";
 import { Button } from "../ui/controls.js";
-import { Check, Choice, Field, Form, type Values, verbatim } from "../ui/form.js";
+import { Check, Choice, changesTo, Field, Form, type Values, verbatim } from "../ui/form.js";
 import { countEntries, fromNow, longDate, plural, webLink } from "../ui/format.js";
 import { useLoad } from "../ui/load.js";
-import { toast } from "../ui/toast.js";
+import { FeedAccess } from "./access.js";
 import { Chart } from "./bandwidth.js";
 import { Health } from "./health.js";
 import { Facts, FolderField, Page, Section, Shown } from "./page.js";
@@ -41,7 +41,8 @@ function Push({ status, feed }: { status: PushStatus; feed: Subscription }) {
           ; last pushed <When iso={push.lastPushAt} />
         </>
       )}
-      <p class="soft small">{push.error ?? push.hub}</p>
+      <p class="soft small">{push.hub}</p>
+      {push.error && <p class="warn small">{push.error}</p>}
     </>
   );
 }
@@ -83,6 +84,17 @@ function Overview({ feed }: { feed: Subscription }) {
               {site}
             </a>
           ),
+          "Moved from": feed.movedFrom,
+          "May be missing": feed.gaps.length > 0 && (
+            <>
+              {feed.gaps.map(({ from, to }) => (
+                <p key={from}>
+                  Entries between {longDate(from)} and {longDate(to)}
+                </p>
+              ))}
+              <p class="soft small">They may have come and gone between two polls.</p>
+            </>
+          ),
           "Last poll": feed.lastPollAt && (
             <>
               <When iso={feed.lastPollAt} />
@@ -105,7 +117,7 @@ function Overview({ feed }: { feed: Subscription }) {
         </a>
         {feed.status === "active" ? (
           <>
-            <Button onClick={() => refresh([feed.id])}>Check now</Button>
+            <Button onClick={() => refresh(feed.id)}>Check now</Button>
             <Button onClick={() => api("POST /feeds/{id}/pause", { path: [feed.id] }).then(reloadFeeds)}>Pause</Button>
           </>
         ) : (
@@ -121,28 +133,26 @@ function Overview({ feed }: { feed: Subscription }) {
 
 function Settings({ feed }: { feed: Subscription }) {
   const intervals = [...new Set([15, 30, 60, 180, 720, 1440, 10_080, feed.interval ?? 15])].sort((a, b) => a - b);
-  const save = async (values: Values) => {
-    const wanted: SubscriptionChanges = {
-      title: values("title").trim() || null,
-      folder: values("folder").trim() || null,
+  const { title, folder, url, interval, fullText, shareable, articleSelector, articleOmit } = feed;
+  const saved = { title, folder, url, interval, fullText, shareable, articleSelector, articleOmit };
+  const save = (values: Values) => {
+    const text = (name: string) => values(name).trim() || null;
+    const body = changesTo(saved, {
+      title: text("title"),
+      folder: text("folder"),
       url: values("url").trim(),
       interval: Number(values("interval")) || null,
       fullText: Boolean(values("fullText")),
       shareable: Boolean(values("shareable")),
-    };
-    // Only what differs: the title shown may be the publisher's, and the address shown lacks its password.
-    const body = Object.fromEntries(
-      Object.entries(wanted).filter(([name, value]) => value !== feed[name as keyof Subscription]),
-    );
-    await api("PATCH /feeds/{id}", { path: [feed.id], body });
-    await reloadFeeds();
-    toast("Saved");
+      articleSelector: text("articleSelector"),
+      articleOmit: text("articleOmit"),
+    });
+    return editFeeds(() => api("PATCH /feeds/{id}", { path: [feed.id], body }).then(() => "Saved"));
   };
-  // The form starts anew when the saved values change, such as from the device's copy to the server's.
-  const saved = JSON.stringify([feed.title, feed.folder, feed.url, feed.interval, feed.fullText, feed.shareable]);
   return (
     <Section title="Settings">
-      <Form key={saved} submit="Save" onSubmit={save}>
+      {/* The form starts anew when the saved values change, such as from the device's copy to the server's. */}
+      <Form key={JSON.stringify(saved)} submit="Save" onSubmit={save}>
         <div class="columns">
           <Field label="Name" name="title" defaultValue={feed.title} placeholder="The publisher’s" />
           <FolderField value={feed.folder} />
@@ -166,6 +176,24 @@ function Settings({ feed }: { feed: Subscription }) {
           label="Fetch whole articles"
           hint="For a feed that gives only a teaser. Each new entry’s page is fetched and kept."
         />
+        <div class="columns">
+          <Field
+            label="Article selector"
+            name="articleSelector"
+            defaultValue={articleSelector ?? ""}
+            placeholder="Found automatically"
+            hint="CSS for the article on an entry’s page, such as .post-body"
+            {...verbatim}
+          />
+          <Field
+            label="Parts to leave out"
+            name="articleOmit"
+            defaultValue={articleOmit ?? ""}
+            placeholder="None"
+            hint="CSS too, such as .related, .newsletter"
+            {...verbatim}
+          />
+        </div>
         <Check
           name="shareable"
           on={feed.shareable}
@@ -222,6 +250,7 @@ export default function SubscriptionPage({ id }: { id: string }) {
               ))}
             <Overview feed={feed} />
             <Settings feed={feed} />
+            <FeedAccess feed={feed} />
             <Backfill feed={feed} />
             <Past feed={feed} />
           </>

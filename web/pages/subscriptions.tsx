@@ -1,39 +1,54 @@
 import { useState } from "preact/hooks";
+import { cleanFolder } from "../../src/query/folders.js";
 import type { BulkAction, Subscription } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
-import { feeds, lineage, reloadFeeds } from "../data/feeds.js";
-import { changeFeeds, confirmRemoval } from "../shell/feed-actions.js";
-import { go, parameter } from "../shell/router.js";
+import { feeds, folders, lineage } from "../data/feeds.js";
+import { changeFeeds, confirmRemoval, editFeeds } from "../shell/feed-actions.js";
+import { go, parameter, withParameter } from "../shell/router.js";
 import { Button, Empty } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { FeedIcon } from "../ui/feed-icon.js";
 import { Choice, Field } from "../ui/form.js";
 import { number, plural } from "../ui/format.js";
 import { Health, healthOf } from "./health.js";
-import { FolderField, Page, Section } from "./page.js";
+import { FolderField, LongList, Page } from "./page.js";
 
 /** More rows than this wait for a press, so that typing in the filter stays quick. */
 const AT_FIRST = 300;
 
-function renameFolder(folder: string) {
-  const field = (
-    <Field
-      label="Name"
-      name="name"
-      defaultValue={folder}
-      hint="A slash puts it inside another folder. With no name, its feeds stay, in no folder."
-    />
+const asOptions = (names: string[]) => names.map((name): [string, string] => [name, name]);
+const showFolder = (folder: string | null) => go(withParameter("folder", folder || null), { replace: true });
+
+function RenameFields({ first }: { first: string }) {
+  const [folder, setFolder] = useState(first);
+  return (
+    <>
+      <Choice label="Folder" name="folder" value={first} options={asOptions(folders.value)} onChange={setFolder} />
+      <Field
+        key={folder}
+        label="Name"
+        name="name"
+        defaultValue={folder}
+        hint="A slash puts it inside another folder. With no name, its feeds stay, in no folder."
+      />
+    </>
   );
-  ask("Rename folder", field, "Rename", async (values) => {
-    const name = values("name").trim() || null;
-    await api("POST /folders/rename", { body: { folder, name } });
-    await reloadFeeds();
-    go(`/subscriptions${name ? `?${new URLSearchParams({ folder: name })}` : ""}`, { replace: true });
-  });
 }
 
-function Actions({ ids }: { ids: number[] }) {
-  const edit = (changes: BulkAction["changes"]) => changeFeeds({ ids, action: "edit", changes });
+const renameFolder = (first: string) =>
+  ask("Rename folder", <RenameFields first={first} />, "Rename", (values) =>
+    editFeeds(async () => {
+      const [folder, name] = [values("folder"), cleanFolder(values("name"))];
+      await api("POST /folders/rename", { body: { folder, name } });
+      if (lineage(parameter("folder")).includes(folder)) showFolder(name);
+      return name ? `${folder} is now ${name}` : `The folder ${folder} is gone, and its feeds stay`;
+    }),
+  );
+
+function Actions({ ids, onDone }: { ids: number[]; onDone: () => void }) {
+  const run = (action: BulkAction["action"], changes?: BulkAction["changes"]) =>
+    changeFeeds({ ids, action, changes }).then(onDone);
+  const edit = (changes: BulkAction["changes"]) => run("edit", changes);
   const move = () =>
     ask(`Move ${plural(ids.length, "feed")}`, <FolderField />, "Move", (values) =>
       edit({ folder: values("folder").trim() || null }),
@@ -56,10 +71,10 @@ function Actions({ ids }: { ids: number[] }) {
   return (
     <>
       <Button onClick={move}>Move…</Button>
-      <Button onClick={() => changeFeeds({ ids, action: "pause" })}>Pause</Button>
-      <Button onClick={() => changeFeeds({ ids, action: "resume" })}>Resume</Button>
+      <Button onClick={() => run("pause")}>Pause</Button>
+      <Button onClick={() => run("resume")}>Resume</Button>
       <Button onClick={share}>Sharing…</Button>
-      <Button class="danger" onClick={() => confirmRemoval(ids)}>
+      <Button class="danger" onClick={() => confirmRemoval(ids, onDone)}>
         Remove…
       </Button>
     </>
@@ -68,7 +83,6 @@ function Actions({ ids }: { ids: number[] }) {
 
 function Table({ shown }: { shown: Subscription[] }) {
   const [ticked, setTicked] = useState(new Set<number>());
-  const [whole, setWhole] = useState(false);
   // Nothing that a filter hides is acted on.
   const ids = shown.map((feed) => feed.id).filter((id) => ticked.has(id));
   const all = ids.length === shown.length;
@@ -87,10 +101,10 @@ function Table({ shown }: { shown: Subscription[] }) {
           />
           {ids.length ? `${number(ids.length)} selected` : plural(shown.length, "feed")}
         </label>
-        {ids.length > 0 && <Actions ids={ids} />}
+        {ids.length > 0 && <Actions ids={ids} onDone={() => setTicked(new Set())} />}
       </div>
-      <ul class="items">
-        {(whole ? shown : shown.slice(0, AT_FIRST)).map((feed) => (
+      <LongList rows={shown} first={AT_FIRST}>
+        {(feed) => (
           <li key={feed.id}>
             <input
               type="checkbox"
@@ -113,42 +127,35 @@ function Table({ shown }: { shown: Subscription[] }) {
                 )}
                 {feed.stoppedBecause ?? feed.lastError ?? feed.url.replace(/^https?:\/\//, "")}
               </p>
+              {feed.movedFrom && <p class="cut soft small">Moved from {feed.movedFrom}</p>}
             </div>
+            {feed.movedFrom && <span class="badge soft">Moved</span>}
             {feed.shareable && <span class="badge soft">Shareable</span>}
             {healthOf(feed) !== "Healthy" && <Health feed={feed} />}
           </li>
-        ))}
-      </ul>
-      {!whole && shown.length > AT_FIRST && (
-        <Button onClick={() => setWhole(true)}>Show all {number(shown.length)}</Button>
-      )}
+        )}
+      </LongList>
     </>
   );
 }
+
+const statesOf = (feed: Subscription): string[] => [healthOf(feed), ...(feed.movedFrom ? ["Moved"] : [])];
 
 export default function Subscriptions() {
   const [text, setText] = useState("");
   const [health, setHealth] = useState("");
   const folder = parameter("folder");
-  const healths = [...new Set([...feeds.value.map(healthOf), health])].filter(Boolean).sort();
+  const healths = [...new Set([...feeds.value.flatMap(statesOf), health])].filter(Boolean).sort();
+  const named = [...new Set([...folders.value, folder ?? ""])].filter(Boolean);
+  const firstFolder = folders.value.find((one) => one === folder) ?? folders.value[0];
   const shown = feeds.value.filter(
     (feed) =>
       (!folder || lineage(feed.folder).includes(folder)) &&
-      (!health || healthOf(feed) === health) &&
+      (!health || statesOf(feed).includes(health)) &&
       `${feed.title} ${feed.folder ?? ""} ${feed.url}`.toLowerCase().includes(text.trim().toLowerCase()),
   );
   return (
     <Page title="Subscriptions" group="Feeds">
-      {folder && (
-        <Section title={`Folder: ${folder}`}>
-          <div class="row">
-            <Button onClick={() => renameFolder(folder)}>Rename folder…</Button>
-            <a class="button" href="/subscriptions" data-replace>
-              Show all folders
-            </a>
-          </div>
-        </Section>
-      )}
       <div class="stack">
         <div class="filters">
           <Field
@@ -157,14 +164,22 @@ export default function Subscriptions() {
             placeholder="Name, folder or address"
             onInput={(event) => setText(event.currentTarget.value)}
           />
-          <Choice
-            label="Health"
-            options={[["", "Any"], ...healths.map((name): [string, string] => [name, name])]}
-            onChange={setHealth}
-          />
+          {named.length > 0 && (
+            <Choice
+              key={folder}
+              label="In folder"
+              value={folder ?? ""}
+              options={[["", "Any"], ...asOptions(named)]}
+              onChange={showFolder}
+            />
+          )}
+          <Choice label="Health" options={[["", "Any"], ...asOptions(healths)]} onChange={setHealth} />
+        </div>
+        <div class="row">
           <a class="button primary" href="/add">
             Add feeds
           </a>
+          {firstFolder && <Button onClick={() => renameFolder(firstFolder)}>Rename folder…</Button>}
         </div>
         <Table shown={shown} />
       </div>

@@ -65,11 +65,11 @@ function Asking({ id, question }: { id: number; question: Question }) {
 function Telling({ notice: { id, feedId, kind, message, offers } }: { notice: Notice }) {
   // The message would repeat the name and the badge above it.
   const reason = kind !== "failing" && feedsById.value.get(feedId)?.stoppedBecause;
-  const moveTo = async (url: string) => {
-    const feed = await api("PATCH /feeds/{id}", { path: [feedId], body: { url } });
-    await (feed.status === "active" ? refresh([feed.id]) : resume(feed.id));
-    await reloadFeeds();
-  };
+  const moveTo = (url: string) =>
+    refresh(feedId, async () => {
+      const { status } = await api("PATCH /feeds/{id}", { path: [feedId], body: { url } });
+      if (status !== "active") await api("POST /feeds/{id}/resume", { path: [feedId] });
+    });
   return (
     <>
       <p>{reason ? `${reason} It is no longer checked, and its entries stay.` : message}</p>
@@ -85,7 +85,7 @@ function Telling({ notice: { id, feedId, kind, message, offers } }: { notice: No
       ))}
       <div class="row">
         {kind === "failing" ? (
-          <Button onClick={() => refresh([feedId])}>Try now</Button>
+          <Button onClick={() => refresh(feedId)}>Try now</Button>
         ) : (
           <Button onClick={() => resume(feedId)}>Resume</Button>
         )}

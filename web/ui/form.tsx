@@ -93,12 +93,18 @@ export const newPassword = {
   hint: "At least 8 characters.",
 } as const;
 
-/** A new password, which can be shown to check it for slips. */
+/** A new password, which can be shown to check it for slips. Preact's types take only one `type` at a time. */
 export function NewPassword({ label }: { label: string }) {
   const [shown, setShown] = useState(false);
   return (
     <div class="field">
-      <Field label={label} name="password" {...newPassword} {...verbatim} type={(shown ? "text" : "password") as "password"} />
+      <Field
+        label={label}
+        name="password"
+        {...newPassword}
+        {...verbatim}
+        type={(shown ? "text" : "password") as "password"}
+      />
       <label class="check">
         <input type="checkbox" checked={shown} onChange={() => setShown(!shown)} />
         Show it

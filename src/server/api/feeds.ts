@@ -69,6 +69,15 @@ export function feedRoutes({ activity, log }: Services) {
         return { done, failed };
       },
     ),
+    route(
+      "POST /feeds/resume",
+      {
+        summary: "Resume these feeds or, without `ids`, all that are gone, missing or finished",
+        body: z.strictObject({ ids: ids.optional() }),
+        answer: z.array(answer),
+      },
+      ({ reader, body }) => reader.resumeAll(body.ids),
+    ),
 
     route("GET /feeds/{id}", { summary: "One subscription", answer }, ({ reader, id }) => reader.feed(id)),
     route(
