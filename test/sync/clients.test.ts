@@ -2,19 +2,23 @@
 import { expect, test } from "vitest";
 import { rss } from "../support/feed-server.js";
 import { titles } from "../support/reader.js";
-import { expectShape, feverKey, googleClient, household, label, longId, numbered, send, state } from "./setup.js";
+import {
+  batches,
+  expectShape,
+  feverKey,
+  googleClient,
+  household,
+  ITEM,
+  label,
+  longId,
+  numbered,
+  send,
+  state,
+} from "./setup.js";
 
 const [ALL, READ, STARRED] = ["reading-list", "read", "starred"].map(state);
 const MONTH = 30 * 86_400;
 const CATEGORIES = [{ id: "string", label: "string" }];
-const ITEM = {
-  ...{ id: "string", title: "string", author: "string", published: "integer", updated: "integer" },
-  ...{ crawlTimeMsec: "digits", timestampUsec: "digits", summary: { content: "string" }, categories: ["string"] },
-  canonical: [{ href: "string" }],
-  alternate: [{ href: "string", type: "string" }],
-  enclosure: [{ href: "string", type: "string", length: "integer" }],
-  origin: { streamId: "string", title: "string", htmlUrl: "string" },
-};
 
 /** 1,104 entries: among them a notice, and a star whose feed was removed. */
 async function busyHousehold() {
@@ -28,9 +32,8 @@ async function busyHousehold() {
 
 /** Fetches items so many at a time. Each must come, with the id asked for and a listed feed. */
 async function contents(google, ids, { size, spell, subscriptions, T }) {
-  const batches = numbered(Math.ceil(ids.length / size)).map((_, at) => ids.slice(at * size, (at + 1) * size));
   const answers = await Promise.all(
-    batches.map((batch) => google.post("stream/items/contents", { T, output: "json", i: batch.map(spell) })),
+    batches(ids, size).map((batch) => google.post("stream/items/contents", { T, output: "json", i: batch.map(spell) })),
   );
   for (const { items, ...envelope } of answers) {
     // The first and the last few hold every kind of entry.

@@ -47,12 +47,15 @@ describe("signing in", () => {
     expect(JSON.stringify(logged)).not.toMatch(new RegExp(`wrong-secret|${appPassword}`));
   });
 
-  test.each(["/", "/api/greader.php", "/api/greader.php/"])("works at %s; an unknown call is a 404", async (base) => {
-    const { url, appPassword } = await household();
-    const google = await googleClient(url + base, "owner", appPassword);
-    expect(await google.titles(label("Home & Garden"))).toEqual(["Roses", "Tulips"]);
-    expect((await google.call("friend/list")).status).toBe(404);
-  });
+  test.each(["/", "/api/greader.php", "/api/greader.php/", "/readrops"])(
+    "works at %s; an unknown call is a 404",
+    async (base) => {
+      const { url, appPassword } = await household();
+      const google = await googleClient(url + base, "owner", appPassword);
+      expect(await google.titles(label("Home & Garden"))).toEqual(["Roses", "Tulips"]);
+      expect((await google.call("friend/list")).status).toBe(404);
+    },
+  );
 
   test("shows and changes nothing of another user", async () => {
     const { url, addUser, reader, garden, idOf } = await household();
@@ -93,7 +96,10 @@ describe("streams", () => {
       categories: [ALL, state("starred"), label("Home & Garden")],
       origin: { streamId: `feed/${garden.id}`, title: "Garden Notes", htmlUrl: "https://example.org/" },
     });
-    expect(roses.summary.content).toMatch(/^<p>Prune <a href="https:\/\/example.org\/how"[^>]*>now<\/a>.<\/p>$/);
+    expect(roses.summary.content).toMatch(
+      /^<p>Prune <a href="https:\/\/example.org\/how"[^>]*>now<\/a>.<\/p><p><audio /,
+    );
+    expect(roses.summary.content).not.toContain("x()");
   });
 
   test("a stream may be escaped, plain, in s, or missing, and a feed is named by id or URL", async () => {
@@ -110,7 +116,7 @@ describe("streams", () => {
     const { google, reader, idOf } = await household();
     await reader.mark("read", [await idOf("Roses")]);
     await reader.mark("starred", [await idOf("Tulips")]);
-    expect(await google.titles(ALL, { xt: [state("read"), state("starred")] })).toEqual([""]);
+    expect(await google.titles(ALL, { xt: [state("read"), state("starred")] })).toEqual(["Only text"]);
     expect(await google.titles(ALL, { it: state("read") })).toEqual(["Roses"]);
     expect(await google.titles(state("starred"), { xt: state("read") })).toEqual(["Tulips"]);
     expect(await google.titles(state("read"), { xt: state("read") })).toEqual([]);
@@ -124,7 +130,7 @@ describe("streams", () => {
     for (const stream of [ALL, `feed/${garden.id}`, label("Home & Garden")]) {
       expect(await google.titles(stream, { ot: before + 1 })).toEqual(["Old news"]);
     }
-    expect(await google.titles(ALL, { nt: before })).toEqual(["", "Roses", "Tulips"]);
+    expect(await google.titles(ALL, { nt: before })).toEqual(["Only text", "Roses", "Tulips"]);
     expect(await google.titles(ALL, { ot: before + 3601 })).toEqual([]);
   });
 
@@ -133,7 +139,7 @@ describe("streams", () => {
     const ot = seconds(clock.now());
     clock.advance(-86_400_000);
     await poll("/garden", rss([...numbered(9), ...gardenItems]));
-    expect((await google.titles(ALL, { ot })).sort()).toEqual(["", "Roses", "Tulips"]);
+    expect((await google.titles(ALL, { ot })).sort()).toEqual(["Only text", "Roses", "Tulips"]);
   });
 
   test("pages of any size hold each id once, in either direction; 20 unless told", async () => {
@@ -222,6 +228,24 @@ describe("changes", () => {
       [`feed/${bare.id}`]: 1,
     });
     for (const one of unreadcounts) expect(one.newestItemTimestampUsec).toBe(`${clock.now().getTime()}000`);
+  });
+
+  test("unread-count has each feed's own newest arrival, that of removed feeds' stars too", async () => {
+    const { google, reader, bare, garden, site, poll, clock, idOf } = await household();
+    const empty = await reader.subscribe(site.set("/empty", rss([], { title: "Empty" })));
+    const first = `${clock.now().getTime()}000`;
+    await poll("/garden", rss(["Later"]));
+    await reader.mark("starred", [await idOf("")]);
+    await reader.remove(bare.id);
+    const later = `${clock.now().getTime()}000`;
+    const { unreadcounts } = await google.get("unread-count");
+    expect(Object.fromEntries(unreadcounts.map((one) => [one.id, [one.count, one.newestItemTimestampUsec]]))).toEqual({
+      [ALL]: [4, later],
+      [label("Home & Garden")]: [3, later],
+      [`feed/${garden.id}`]: [3, later],
+      [`feed/${empty.id}`]: [0, "0"],
+      [`feed/${2 ** 31 - 1}`]: [1, first],
+    });
   });
 
   test("feeds are subscribed to, renamed, moved and removed", async () => {
@@ -320,6 +344,6 @@ describe("a feed's life", () => {
     await google.post("mark-all-as-read", { s });
     expect(await titles(reader, { unread: true })).toEqual([""]);
     await google.post("edit-tag", { i, r: state("starred") });
-    expect([await listed(), await google.titles(ALL)]).toEqual([[expect.not.stringMatching(s)], [""]]);
+    expect([await listed(), await google.titles(ALL)]).toEqual([[expect.not.stringMatching(s)], ["Only text"]]);
   });
 });

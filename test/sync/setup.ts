@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { expect } from "vitest";
 import { feedServer, item, redirect, rss } from "../support/feed-server.js";
@@ -6,9 +7,13 @@ import { testServer } from "../support/server.js";
 export const state = (name) => `user/-/state/com.google/${name}`;
 export const label = (name) => `user/-/label/${name}`;
 export const longId = (id) => `tag:google.com,2005:reader/item/${Number(id).toString(16).padStart(16, "0")}`;
+export const idOfItem = ({ id }) => Number.parseInt(id.split("/").at(-1), 16);
 export const seconds = (date) => Math.floor(date.getTime() / 1000);
 export const titlesOf = (items) => items.map(({ title }) => title);
 export const numbered = (count, prefix = "Post") => Array.from({ length: count }, (_, index) => `${prefix} ${index}`);
+
+export const batches = (all, size) =>
+  numbered(Math.ceil(all.length / size)).map((_, at) => all.slice(at * size, (at + 1) * size));
 
 /** A list repeats its key. Text is sent as it is. */
 export const form = (fields) =>
@@ -28,13 +33,14 @@ export async function send(url, fields = undefined, headers = {}) {
 }
 
 /** Signs in as the apps do. `get` and `post` insist on 200 and give the body; `call` gives the whole answer. */
-export async function googleClient(url, name, password, extra = {}) {
+export async function googleClient(url, name, password, extra = {}, always = {}) {
   const login = await send(`${url}/accounts/ClientLogin`, { Email: name, Passwd: password, ...extra });
   expect(login.status).toBe(200);
   const { Auth } = Object.fromEntries(login.body.split("\n").map((line) => line.split("=")));
   const call = (path, fields = undefined, headers = {}) =>
     send(path.startsWith("/") ? url + path : `${url}/reader/api/0/${path}`, fields, {
       authorization: `GoogleLogin auth=${Auth}`,
+      ...always,
       ...headers,
     });
   async function post(path, fields) {
@@ -71,16 +77,27 @@ export const feverClient =
     return body;
   };
 
+/** The fields of an item that one app or another insists on. */
+export const ITEM = {
+  ...{ id: "string", title: "string", author: "string", published: "integer", updated: "integer" },
+  ...{ crawlTimeMsec: "digits", timestampUsec: "digits", summary: { content: "string" }, categories: ["string"] },
+  canonical: [{ href: "string" }],
+  alternate: [{ href: "string", type: "string" }],
+  enclosure: [{ href: "string", type: "string", length: "integer" }],
+  origin: { streamId: "string", title: "string", htmlUrl: "string" },
+};
+
 /** A shape holds type names, lists of one shape, and objects, whose other keys are free. */
 export function expectShape(value, shape, path = "answer") {
-  if (shape === "integer") expect(Number.isSafeInteger(value), path).toBe(true);
-  else if (shape === "digits") expect(value, path).toMatch(/^\d+$/);
-  else if (typeof shape === "string") expect(typeof value, path).toBe(shape);
+  // Not `expect`, which is slow over thousands of items.
+  if (shape === "integer") assert.ok(Number.isSafeInteger(value), path);
+  else if (shape === "digits") assert.match(value, /^\d+$/, path);
+  else if (typeof shape === "string") assert.equal(typeof value, shape, path);
   else if (Array.isArray(shape)) {
-    expect(Array.isArray(value), path).toBe(true);
+    assert.ok(Array.isArray(value), path);
     for (const one of value) expectShape(one, shape[0], `${path}[]`);
   } else for (const key of Object.keys(shape)) expectShape(value[key], shape[key], `${path}.${key}`);
-  if (path === "answer") expect(JSON.stringify(value)).not.toMatch(/[:,[]null/);
+  if (path === "answer") JSON.stringify(value, (key, one) => one ?? expect.unreachable(`${key} is null`));
 }
 
 /** Two feeds: "Garden Notes" in the folder "Home & Garden", and one in no folder that lacks all that it may. */

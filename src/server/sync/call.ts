@@ -15,6 +15,16 @@ export interface Call {
   reader: Reader;
   fields: Fields;
   origin: string;
+  /** Set for an app that needs an answer that would be wrong for the others. */
+  app?: "Read You" | "Readrops";
+}
+
+/** Readrops does not name itself in its requests, so it gets an address of its own. */
+export const READROPS_BASE = "/readrops";
+
+export function appOf({ req }: Context): Call["app"] {
+  if (req.path.startsWith(`${READROPS_BASE}/`)) return "Readrops";
+  return req.header("user-agent")?.startsWith("ReadYou") ? "Read You" : undefined;
 }
 
 async function formOf({ req }: Context): Promise<URLSearchParams | FormData> {

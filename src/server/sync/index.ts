@@ -1,6 +1,9 @@
 import type { App, Services } from "../services.js";
+import { READROPS_BASE } from "./call.js";
 import { feverRoutes } from "./fever/index.js";
 import { googleRoutes } from "./google/index.js";
+
+const GOOGLE_BASES = ["", READROPS_BASE].flatMap((base) => [base, `${base}/api/greader.php`]);
 
 /** The Google Reader API at the root, and Fever at `/fever/`. Both also answer where FreshRSS has them. */
 export function syncRoutes(app: App, services: Services): void {
@@ -11,6 +14,6 @@ export function syncRoutes(app: App, services: Services): void {
     url.pathname = url.pathname.replace("//", "/");
     return Promise.resolve(app.fetch(new Request(url, c.req.raw), c.env));
   });
-  googleRoutes(app, services, ["", "/api/greader.php"]);
-  feverRoutes(app, services, ["/fever", "/fever/", "/api/fever.php"]);
+  googleRoutes(app, services, GOOGLE_BASES);
+  feverRoutes(app, services, ["/fever", "/fever/", "/api/fever.php", "/api/fever.php/"]);
 }

@@ -5,9 +5,9 @@ import type { Services } from "../../services.js";
 import { unlessGone } from "../call.js";
 
 const WAIT = 2 * SECOND;
-const AT_ONCE = 4;
+const CONCURRENCY = 4;
 /** All icons travel in one answer. */
-const MOST_BYTES = 100_000;
+const MAX_BYTES = 100_000;
 
 /** Gives a user's icons. Those not yet stored are fetched, and what is slow to come is there at the next sync. */
 export function createFavicons({ stopping, log }: Services) {
@@ -18,7 +18,7 @@ export function createFavicons({ stopping, log }: Services) {
     const work = async () => {
       for (const id of left) if (!stopping.aborted) await unlessGone(images.icon(id, { signal: stopping }));
     };
-    return Promise.all(Array.from({ length: AT_ONCE }, work))
+    return Promise.all(Array.from({ length: CONCURRENCY }, work))
       .catch((err) => log.error({ err }, "cannot fetch icons"))
       .finally(() => fetching.delete(userId));
   }
@@ -30,7 +30,7 @@ export function createFavicons({ stopping, log }: Services) {
     const favicons: { id: number; data: string }[] = [];
     for (const id of ids) {
       const icon = await unlessGone(reader.images.icon(id, { storedOnly: true }));
-      if (!icon || icon.bytes.length > MOST_BYTES) continue;
+      if (!icon || icon.bytes.length > MAX_BYTES) continue;
       favicons.push({ id, data: `${icon.type};base64,${Buffer.from(icon.bytes).toString("base64")}` });
     }
     return favicons;

@@ -1,6 +1,5 @@
 import { hash } from "node:crypto";
 import { invalid } from "../../../errors.js";
-import { escapeHtml } from "../../../formats/escape.js";
 import type { EntryFilter } from "../../../reader/types.js";
 import { type AppEntry, type AppFeed, appEntries, dateForApps } from "../app-view.js";
 import { type Call, seconds, wholeField } from "../call.js";
@@ -39,16 +38,14 @@ export const toFeed = ({ id, title, url, siteUrl, lastPollAt }: AppFeed) => ({
 });
 
 function toItem(entry: AppEntry) {
-  const { id, feed, title, author, html, url, starred, read, enclosures } = entry;
-  // Fever has no enclosures, so a podcast's audio would be out of reach.
-  const links = enclosures.map((one) => escapeHtml(one.url)).filter((href) => !html.includes(href));
+  const { id, feed, title, author, html, url, starred, read } = entry;
   return {
     id,
     feed_id: feed.id,
     title,
     author: author ?? "",
-    html: html + links.map((href) => `<p><a href="${href}">${href}</a></p>`).join(""),
-    url: url ?? "",
+    html,
+    url,
     is_saved: Number(starred),
     is_read: Number(read),
     created_on_time: seconds(dateForApps(entry)),

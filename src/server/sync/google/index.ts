@@ -7,7 +7,7 @@ import { sendText } from "../../compression.js";
 import { clientHolds, etagOf } from "../../etag.js";
 import { limitBody } from "../../failures.js";
 import type { App, PublicEnv, Services } from "../../services.js";
-import { type Call, fieldsOf } from "../call.js";
+import { appOf, type Call, fieldsOf } from "../call.js";
 import * as streams from "./streams.js";
 import * as subscriptions from "./subscriptions.js";
 
@@ -19,11 +19,12 @@ const READ = ["GET", "POST"];
 const callOf = async (c: Context<Env>): Promise<Call> => ({
   reader: c.var.reader,
   origin: c.var.origin,
+  app: appOf(c),
   fields: await fieldsOf(c),
 });
 
 /** NetNewsWire asks for its lists conditionally. */
-function sendUnlessKnown(c: Context, answer: object) {
+function sendUnlessCached(c: Context, answer: object) {
   const text = JSON.stringify(answer);
   const etag = etagOf(text);
   c.header("ETag", etag);
@@ -78,10 +79,10 @@ export function googleRoutes(app: App, services: Services, bases: string[]): voi
     const { id, name } = c.var.identity.user;
     return c.json({ userId: String(id), userName: name, userProfileId: String(id), userEmail: name });
   });
-  api.get(`${API}/tag/list`, async (c) => sendUnlessKnown(c, await subscriptions.tagList(await callOf(c))));
+  api.get(`${API}/tag/list`, async (c) => sendUnlessCached(c, await subscriptions.tagList(await callOf(c))));
   api.get(`${API}/subscription/list`, async (c) => {
     const { icon } = imageLinks(c.var.reader.userId, c.var.origin);
-    return sendUnlessKnown(c, await subscriptions.subscriptionList(await callOf(c), icon));
+    return sendUnlessCached(c, await subscriptions.subscriptionList(await callOf(c), icon));
   });
   api.get(`${API}/subscription/export`, async (c) =>
     sendText(c, await c.var.reader.exportOpml(), "text/x-opml; charset=utf-8"),

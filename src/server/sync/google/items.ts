@@ -36,8 +36,8 @@ export function toItem(entry: AppEntry) {
     updated: seconds(updated),
     crawlTimeMsec: String(arrived.getTime()),
     timestampUsec: microseconds(arrived.getTime()),
-    canonical: url ? [{ href: url }] : [],
-    alternate: url ? [{ href: url, type: "text/html" }] : [],
+    canonical: [{ href: url }],
+    alternate: [{ href: url, type: "text/html" }],
     summary: { direction: "ltr", content: entry.html },
     enclosure: entry.enclosures.map(({ url: href, type, length }) => ({
       href,
@@ -54,8 +54,8 @@ export function toAtom({ reader }: Call, stream: string, entries: AppEntry[], ne
   const title = feed?.title ?? stateOf(stream) ?? folderOf(stream) ?? stream;
   const toEntry = (entry: AppEntry) => ({
     id: longId(entry.id),
-    title: entry.title.trim() || entry.excerpt.trim() || "Untitled",
-    url: entry.url ?? undefined,
+    title: entry.title,
+    url: entry.url,
     ...datesOf(entry),
     authors: [{ name: entry.author?.trim() || entry.feed.title }],
     content: entry.html,

@@ -1,12 +1,18 @@
+import { SECOND } from "../../../duration.js";
 import { invalid } from "../../../errors.js";
 import type { EntryFilter, Mark } from "../../../reader/types.js";
-import { appEntries, forReader, markAllRead } from "../app-view.js";
+import { appEntries, filtersToMark, forReader } from "../app-view.js";
 import { type Call, seconds, timeField, unlessGone, wholeField } from "../call.js";
 import { entryIdOf, stateFilter, stateId, stateOf, streamFilter } from "./ids.js";
 import { toAtom, toItem } from "./items.js";
 
-/** Ids and items in one page, and items asked for by id. */
-const MOST = { ids: 100_000, items: 1000, asked: 10_000 };
+/** The most in one answer. Readrops asks for 2,500 items, and never for a second page. */
+const MAX = { ids: 100_000, items: 10_000 };
+
+interface IdPage {
+  ids: number[];
+  continuation?: string;
+}
 
 /** What all of them pick. Null for nothing. */
 function allOf(filters: (EntryFilter | null)[]): EntryFilter | null {
@@ -18,7 +24,13 @@ function allOf(filters: (EntryFilter | null)[]): EntryFilter | null {
   return all;
 }
 
-async function pageOf(call: Call, stream: string, most: number): Promise<{ ids: number[]; continuation?: string }> {
+// `ot` and `nt` go by arrival, or an entry with an old date would never be among an app's new ones.
+async function pageOf(
+  call: Call,
+  stream: string,
+  max: number,
+  arrivedSince = timeField(call.fields, "ot"),
+): Promise<IdPage> {
   const { reader, fields } = call;
   const picked = allOf([
     streamFilter(stream),
@@ -26,13 +38,14 @@ async function pageOf(call: Call, stream: string, most: number): Promise<{ ids: 
     ...fields.all("xt").map((id) => stateFilter(stateOf(id), false)),
   ]);
   if (!picked) return { ids: [] };
-  // By arrival, or an entry with an old date would never be among an app's new ones.
-  const [arrivedSince, until] = [timeField(fields, "ot"), timeField(fields, "nt")];
+  const until = timeField(fields, "nt");
   const filter = { ...picked, arrivedSince, arrivedUntil: until && new Date(seconds(until) * 1000 + 999) };
-  const limit = Math.min(wholeField(fields, "n") || 20, most);
+  const limit = Math.min(wholeField(fields, "n") || 20, max);
   const oldestFirst = fields.one("r") === "o";
 
-  const byArrival = arrivedSince && filter.feed === undefined && !filter.unread && !filter.starred;
+  // Fluent Reader takes the first item of the whole reading list for the latest arrival.
+  const isWholeList = Object.keys(picked).length === 0;
+  const byArrival = isWholeList || (arrivedSince && filter.feed === undefined && !filter.unread && !filter.starred);
   const orders = byArrival ? (["latest-arrival", "earliest-arrival"] as const) : (["newest", "oldest"] as const);
   const paging = { limit, cursor: fields.one("c"), order: orders[oldestFirst ? 1 : 0] };
   const wanted = forReader(filter);
@@ -40,31 +53,50 @@ async function pageOf(call: Call, stream: string, most: number): Promise<{ ids: 
   return { ids: page?.items ?? [], continuation: page?.cursor ?? undefined };
 }
 
+/**
+ * The news since `ot`, for a request that names no stream, as Fluent Reader's do. Its `ot` is the arrival of the latest
+ * entry that it has, rounded to a second. It reads down to that entry, but would store any further page a second time.
+ * So the list begins half a second early, and no page ends within that rounded second.
+ */
+async function newsSince(call: Call, stream: string, ot: Date): Promise<IdPage> {
+  const [arrivedSince, later] = [new Date(ot.getTime() - SECOND / 2), new Date(ot.getTime() + SECOND / 2)];
+  const page = await pageOf(call, stream, MAX.items, arrivedSince);
+  if (!page.continuation) return page;
+  const rest = { withNotices: true, order: "latest-arrival", cursor: page.continuation } as const;
+  if ((await call.reader.entryIds({ ...rest, arrivedSince: later, limit: 1 })).items.length > 0) return page;
+  const { items, cursor } = await call.reader.entryIds({ ...rest, arrivedSince, limit: MAX.items });
+  return { ids: [...page.ids, ...items], continuation: cursor ?? undefined };
+}
+
 const streamOf = ({ fields }: Call, inPath?: string) => inPath || fields.one("s") || stateId("reading-list");
 const envelope = ({ reader }: Call, id: string) => ({ direction: "ltr", id, updated: seconds(reader.now()) });
 const askedIds = ({ fields }: Call) => fields.all("i").filter(Boolean).map(entryIdOf);
 
 export async function itemIds(call: Call) {
-  const { ids, continuation } = await pageOf(call, streamOf(call), MOST.ids);
-  return { itemRefs: ids.map((id) => ({ id: String(id) })), continuation };
+  const { ids, continuation } = await pageOf(call, streamOf(call), MAX.ids);
+  // Readrops pads an id's hex to the length of its decimal, and then compares it with the long form.
+  const digits = call.app === "Readrops" ? 16 : 0;
+  return { itemRefs: ids.map((id) => ({ id: String(id).padStart(digits, "0") })), continuation };
 }
 
 export async function itemContents(call: Call) {
   const ids = askedIds(call);
-  if (ids.length > MOST.asked) throw invalid(`At most ${MOST.asked} items can be asked for at once.`);
+  if (ids.length > MAX.items) throw invalid(`At most ${MAX.items} items can be asked for at once.`);
   return { ...envelope(call, stateId("reading-list")), items: (await appEntries(call, ids)).map(toItem) };
 }
 
 export async function streamContents(call: Call, inPath?: string) {
   const stream = streamOf(call, inPath);
-  const { ids, continuation } = await pageOf(call, stream, MOST.items);
+  const ot = timeField(call.fields, "ot");
+  const isPlain = !inPath && !["s", "it", "xt", "nt", "r"].some(call.fields.has);
+  const { ids, continuation } = await (ot && isPlain ? newsSince(call, stream, ot) : pageOf(call, stream, MAX.items));
   return { ...envelope(call, stream), items: (await appEntries(call, ids)).map(toItem), continuation };
 }
 
 /** `url` is the request's own, from which the next page's is made. */
 export async function streamAtom(call: Call, url: URL, inPath?: string): Promise<string> {
   const stream = streamOf(call, inPath);
-  const { ids, continuation } = await pageOf(call, stream, MOST.items);
+  const { ids, continuation } = await pageOf(call, stream, MAX.items);
   const next = new URL(url);
   next.searchParams.set("c", continuation ?? "");
   return toAtom(call, stream, await appEntries(call, ids), continuation && next.href);
@@ -85,5 +117,8 @@ export async function markAllAsRead(call: Call): Promise<void> {
   const stream = call.fields.one("s");
   if (!stream) throw invalid("s must name the stream to mark as read.");
   const filter = streamFilter(stream);
-  if (filter) await markAllRead(call, { ...filter, arrivedUntil: timeField(call.fields, "ts") });
+  if (!filter) return;
+  const arrivedUntil = timeField(call.fields, "ts");
+  for (const one of await filtersToMark(call, filter))
+    await unlessGone(call.reader.markAllRead({ ...one, arrivedUntil }));
 }

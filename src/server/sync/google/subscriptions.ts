@@ -1,12 +1,11 @@
-import { setImmediate as breathe } from "node:timers/promises";
 import { GodwitError, invalid, isDatabaseTrouble } from "../../../errors.js";
-import { appFeeds, foldersOf, forReader } from "../app-view.js";
+import { appFeeds, foldersOf, REMOVED_FEEDS_ID, UNFILED } from "../app-view.js";
 import { type Call, unlessGone } from "../call.js";
 import { feedOf, folderOf, labelId, stateId } from "./ids.js";
 import { microseconds } from "./items.js";
 
 /** Feeds that one request may subscribe to, as each is fetched before the answer. */
-const MOST_NEW = 100;
+const MAX_NEW_FEEDS = 100;
 
 export async function tagList({ reader }: Call) {
   const folders = foldersOf(await reader.feeds()).map((folder) => ({ id: labelId(folder), type: "folder" }));
@@ -14,13 +13,15 @@ export async function tagList({ reader }: Call) {
 }
 
 export async function subscriptionList(call: Call, iconOf: (feedId: number) => string) {
+  // Read You's sync fails on a feed that is in no folder.
+  const unfiled = call.app === "Read You" ? [UNFILED] : [];
   const subscriptions = (await appFeeds(call)).map(({ id, title, url, siteUrl, folder, builtIn }) => ({
     id: `feed/${id}`,
     title,
     url,
     htmlUrl: siteUrl ?? "",
     iconUrl: builtIn ? "" : iconOf(id),
-    categories: folder ? [{ id: labelId(folder), label: folder }] : [],
+    categories: (folder ? [folder] : unfiled).map((label) => ({ id: labelId(label), label })),
   }));
   return { subscriptions };
 }
@@ -28,13 +29,17 @@ export async function subscriptionList(call: Call, iconOf: (feedId: number) => s
 export async function unreadCount(call: Call) {
   const all = stateId("reading-list");
   const counts = new Map([[all, { count: 0, newest: 0 }]]);
-  for (const { id: feed, folder, unread } of await appFeeds(call)) {
-    const [entry] = (await unlessGone(call.reader.entries({ ...forReader({ feed }), limit: 1 })))?.items ?? [];
+  const feeds = await appFeeds(call);
+  const newestOf = new Map(feeds.map(({ id }) => [id, 0]));
+  for (const [feedId, arrived] of await call.reader.newestArrivals()) {
+    const feed = newestOf.has(feedId) ? feedId : REMOVED_FEEDS_ID;
+    newestOf.set(feed, Math.max(newestOf.get(feed) ?? 0, arrived.getTime()));
+  }
+  for (const { id: feed, folder, unread } of feeds) {
     for (const id of [all, ...(folder ? [labelId(folder)] : []), `feed/${feed}`]) {
       const { count = 0, newest = 0 } = counts.get(id) ?? {};
-      counts.set(id, { count: count + unread, newest: Math.max(newest, entry?.arrived.getTime() ?? 0) });
+      counts.set(id, { count: count + unread, newest: Math.max(newest, newestOf.get(feed) ?? 0) });
     }
-    await breathe();
   }
   return {
     // Apps show a count that reaches `max` as "that many or more".
@@ -64,8 +69,8 @@ export async function editSubscriptions({ reader, fields }: Call): Promise<void>
   if (action !== "subscribe" && action !== "edit" && action !== "unsubscribe") {
     throw invalid("ac must be subscribe, edit or unsubscribe.");
   }
-  if (action === "subscribe" && streams.length > MOST_NEW) {
-    throw invalid(`At most ${MOST_NEW} feeds can be added at once. Import OPML for more.`);
+  if (action === "subscribe" && streams.length > MAX_NEW_FEEDS) {
+    throw invalid(`At most ${MAX_NEW_FEEDS} feeds can be added at once. Import OPML for more.`);
   }
   const [added, removed] = [fields.all("a").map(folderOf).find(Boolean), fields.all("r").map(folderOf)];
   for (const [index, stream] of streams.entries()) {
