@@ -12,9 +12,8 @@ const LOCAL_NAME = /^[^.]+$|\.local(?:host)?\.?$/;
 /** macOS and Windows send a VPN's domains to name servers that only the system knows, and whose answers may differ. */
 const DNS_IS_FINAL = process.platform === "linux";
 
-/** Milliseconds: after which a name counts as slow; that the system then has at least; for one DNS query. */
-const SLOW_AFTER = 300;
-const SECOND_OPINION = 1000;
+/** Milliseconds after which a name counts as slow. The system then has as long again, at least, to know better. */
+const SLOW_AFTER = 1000;
 const QUERY_TIMEOUT = 5000;
 
 // The threads belong to the process, so all clients share these. Slow names get only one of the two.
@@ -60,7 +59,8 @@ async function askDns(resolver: dns.Resolver, name: string, tries = 2): Promise<
 /** What a promise gives within some milliseconds, or else "late". */
 function within<T>(time: number, promise: Promise<T>): Promise<T | "late"> {
   return new Promise((resolve, reject) => {
-    const timeout = setTimeout(resolve, time, "late");
+    // If this process was busy, the answer may be waiting unread. Sockets are read before an immediate runs.
+    const timeout = setTimeout(() => setImmediate(resolve, "late"), time);
     promise.then(resolve, reject).finally(() => clearTimeout(timeout));
   });
 }
@@ -71,7 +71,7 @@ async function resolveSlowName(name: string, fromDns: Promise<string[]>): Promis
   const fromSystem = slowLookups.add(async () => (wanted ? askSystem(name, 0) : []));
   const first = Promise.any([fromDns, fromSystem]).catch(() => fromDns);
   try {
-    await Promise.race([first, Promise.allSettled([fromDns, within(SECOND_OPINION, first)])]);
+    await Promise.race([first, Promise.allSettled([fromDns, within(SLOW_AFTER, first)])]);
     return await Promise.race([first, fromDns]);
   } finally {
     wanted = false;

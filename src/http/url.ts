@@ -49,6 +49,20 @@ export function showAddress(text: string): string {
   return `"${shown.slice(0, 200).replace(/\p{Cc}/gu, " ")}"`;
 }
 
+/**
+ * Whether an @ after the host may really end a password that holds / ? # or \. By the URL standard
+ * `ann:2024/Secret@example.org` is a path at the host `ann`, which would be stored and shown with its secret.
+ */
+function mayHidePassword(authority: string, rest: string): boolean {
+  const host = authority.slice(authority.lastIndexOf("@") + 1).replace(/:\d*$/, "");
+  if (!authority.includes(":") || /^(?:localhost|\d+(?:\.\d+){3}|\[.*\])$/i.test(host)) return false;
+  // An @ is usual in a query's value (?mail=a@b.c), and before an account's name (/@ann).
+  const path = rest.replace(/^(\/[^?#]*\?[^=#]*=).*/, "$1");
+  // Few user names have a dot, so after what looks like a domain only an @ that comes soon is in doubt.
+  if (host.includes(".")) return /^(?!\/@|\?[^=#@]*=)\/?[^/]*@/.test(path);
+  return path.replace(/\/@(?![^/?#]*(?::\d|\.\w+\/))[^/?#]*/g, "/").includes("@");
+}
+
 /** Reads an address as a user types or pastes it. Throws a `GodwitError` with the code `invalid-url`. */
 export function parseAddress(typed: string): Address {
   const unwrapped = typed
@@ -65,14 +79,19 @@ export function parseAddress(typed: string): Address {
   if (/^(?:[.~\\]|\/(?!\/))/.test(text)) throw refuse("is a file's path, not a web address");
   // The URL parser would drop a line break, and so join two pasted addresses into one.
   const url = /[\n\r\t]/.test(text) ? undefined : parseHttpUrl(schemeGuessed ? `https://${text}` : text);
-  if (!url) {
-    const hint = text.includes("@") ? " (in a password, write / as %2F, ? as %3F and # as %23)" : "";
-    throw refuse(`is not a valid web address${hint}`);
+  const [, authority = "", rest = ""] = /^(?:https?:)?[/\\]*([^/?#\\]*)(.*)/is.exec(text) ?? [];
+  if (mayHidePassword(authority, rest)) {
+    throw refuse(
+      "seems to hold a password with / ? # or \\ in it. Give the address alone, and the name and password in the login fields (--login). If the @ is part of the address, write it as %40",
+    );
   }
+  if (!url) throw refuse("is not a valid web address");
   const credentials = takeCredentials(url);
   if (schemeGuessed && credentials && !/^[^/]*:[^/]*@/.test(text))
     throw refuse("looks like an e-mail or account name, not a web address");
-  return { url: url.href, ...(credentials && { credentials }), schemeGuessed };
+  const rawPassword = /^[^:]*:(.*)@/s.exec(authority)?.[1];
+  const wasDecoded = credentials && rawPassword !== undefined && rawPassword !== credentials.password;
+  return { url: url.href, ...(credentials && { credentials }), ...(wasDecoded && { rawPassword }), schemeGuessed };
 }
 
 /** Whether credentials may be sent to a URL: at their own origin, or up to `https` on the same host. */

@@ -1,3 +1,4 @@
+import { getEventListeners } from "node:events";
 import net from "node:net";
 import { Readable } from "node:stream";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -164,6 +165,42 @@ describe("connections", () => {
     expect(await get(server.url, { signal: controller.signal })).toMatchObject({ code: "aborted" });
     expect(text(await get(`${server.url}/quick`))).toBe("hello");
     expect(server.requests.length).toBe(7);
+  });
+
+  test("put one listener on a signal that they share, and leave none", async () => {
+    const { signal } = new AbortController();
+    const { url } = await serve((_, response) => response.end(`${getEventListeners(signal, "abort").length}`));
+    const { get } = connect();
+    const results = await Promise.all(Array.from({ length: 20 }, () => get(url, { signal })));
+    expect([results.map(text), getEventListeners(signal, "abort")]).toEqual([Array(20).fill("1"), []]);
+  });
+
+  test("do not count the wait for a host, or for memory, against a request's time", async () => {
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] });
+    onTestFinished(() => void vi.useRealTimers());
+    const settle = async () => {
+      for (let turn = 0; turn < 200; turn++) await new Promise(setImmediate);
+    };
+    const server = await serve(({ url }, response) => url !== "/silent" && pour(response, Number(url.slice(1))));
+    const { get } = connect();
+    let letIn: () => void;
+    let holding: () => void;
+    const held = new Promise<void>((resolve) => (holding = resolve));
+    const admit = () =>
+      new Promise<void>((resolve) => {
+        letIn = resolve;
+        holding();
+      });
+    const large = get(`${server.url}/64`, { admit });
+    await held;
+    const paused = get(`http://b.test:${server.port}/3`);
+    const silent = Array.from({ length: 6 }, () => get(`${server.url}/silent`));
+    const queued = get(`${server.url}/0`);
+    await settle();
+    vi.advanceTimersByTime(3_600_000);
+    letIn();
+    const outcomes = (await Promise.all([large, paused, queued, ...silent])).map(({ status, code }) => status ?? code);
+    expect(outcomes).toEqual([200, 200, 200, ...Array(6).fill("timeout")]);
   });
 
   test("all end when the client closes", async () => {

@@ -130,6 +130,35 @@ describe("redirects", () => {
     expect(secure.requests.map(seen)).toEqual([all]);
     expect(JSON.stringify(result)).not.toContain("p%40ss");
   });
+
+  test("carry a feed's login and headers from http to https, never back, and the referer everywhere", async () => {
+    const plain = await serve(redirecting);
+    const secure = await serve(redirecting, certificateFor("a.test"));
+    const [http, https] = [`http://a.test:${plain.port}`, `https://a.test:${secure.port}`];
+    const headers = { "user-agent": "Mine", cookie: "a=1", host: "b.test", "content-length": "9" };
+    const settingsFor = (origin) => ({
+      credentials: { origin, username: "me", password: "pw" },
+      siteHeaders: { origin, headers },
+      referer: "https://site.test/",
+    });
+    const { get } = connect();
+    await get(`${http}/301?${https}/`, settingsFor(http));
+    await get(`${https}/301?${http}/`, settingsFor(https));
+    const seen = ({ headers: h }) => [h.authorization, h["user-agent"], h.cookie, h.referer, h["content-length"]];
+    const all = ["Basic bWU6cHc=", "Mine", "a=1", "https://site.test/", undefined];
+    const none = [undefined, expect.stringMatching(/^Godwit/), undefined, "https://site.test/", undefined];
+    expect([...secure.requests, ...plain.requests].map(seen)).toEqual([all, all, all, none]);
+    expect(plain.requests[0].headers.host).toBe(`a.test:${plain.port}`);
+  });
+
+  test("end at the first hop that the caller refuses", async () => {
+    const { url } = await serve(redirecting);
+    const { get } = connect();
+    const refuse = async (to) => (to === `${url}/end` ? "Not now" : undefined);
+    const refused = { code: "host-paused", message: "Not now", url: `${url}/end` };
+    expect(await get(`${url}/302?/end`, { refuse })).toMatchObject({ ...refused, requests: 1 });
+    expect(await get(`${url}/end`, { refuse })).toMatchObject({ ...refused, requests: 0 });
+  });
 });
 
 describe("compression", () => {

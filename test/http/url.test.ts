@@ -48,6 +48,54 @@ test.each([
   expect(() => parseAddress(typed)).toThrow(expect.objectContaining({ code: "invalid-url", message }));
 });
 
+test.each([
+  "http://ann:2024/Secret@host/paid",
+  "http://ann:2024#Secret@host/paid",
+  "http://ann:2024?Secret@host/paid",
+  "http://ann:2024?Secret=1@host/paid",
+  "http://ann:2024\\Secret@host/paid",
+  "http://ann:/Secret@host/paid",
+  "http://ann:Secret/2024@host/paid",
+  "http://ann:2024/a/Secret@example.org/@ann?mail=a@b.c",
+  "http://ann:2024/@example.org/paid",
+  "http://ann:2024/@127.0.0.1:8080",
+  "http://ann.lee:2024/Secret@example.org/paid",
+  "http://ann@mail.example:2024#Secret@example.org/paid",
+  "http://ann:p@ss/Secret@example.org/paid",
+  "http://ann:p@1#Secret@example.org/paid",
+  "ann:2024/Secret@example.org/paid",
+  "feed://ann:2024/Secret@example.org/paid",
+])("%s, whose password would be read as a path, is refused with a pointer to the login", (typed) => {
+  const message = expect.stringMatching(/^(?!.*(Secret|2024)).*--login/);
+  expect(() => parseAddress(typed)).toThrow(expect.objectContaining({ code: "invalid-url", message }));
+});
+
+test.each([
+  "https://medium.com/@ann/feed",
+  "https://example.org/users/ann@example.org",
+  "http://localhost:3000/@ann.rss",
+  "http://127.0.0.1:8080/@ann",
+  "http://[::1]:8080/ann@example.org",
+  "http://nas:8080/@ann/feed",
+  "http://nas:8080/@ann@social.example.rss",
+  "http://nas:8080/feed?a=1&mail=a@b.c",
+  "https://example.org:8443/?mail=a@b.c",
+  "https://example.org:8443/@ann.lee/feed",
+  "https://example.org:8443/lists/dev@example.org/feed",
+])("%s keeps its @, also after a password", (url) => {
+  expect(parseAddress(url)).toEqual({ url, schemeGuessed: false });
+  expect(parseAddress(url.replace("//", "//me:pw@"))).toMatchObject({ url, credentials: { password: "pw" } });
+});
+
+test.each([
+  ["100%41x", "100Ax", "100%41x"],
+  ["é:@%2F", "é:@/", "é:@%2F"],
+  ["é 100%", "é 100%", undefined],
+])("the password %j is %j, or as typed %j", (typed, password, raw) => {
+  const { credentials, rawPassword } = parseAddress(`https://me:${typed}@example.org:8443/@me`);
+  expect([credentials.password, rawPassword]).toEqual([password, raw]);
+});
+
 test("a parsed address parses to itself", () => {
   const property = fc.property(fc.webUrl({ withFragments: true, withQueryParameters: true }), (typed) => {
     fc.pre(URL.canParse(typed));
