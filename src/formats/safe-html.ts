@@ -1,10 +1,14 @@
 // First, as Node 20 cannot let sanitize-html require a module that is imported but has yet to run.
 import "htmlparser2";
+import { unescape as unescapeUrl } from "node:querystring";
 import sanitizeHtml, { type Attributes, type Tag } from "sanitize-html";
+import { isEmoji, isPixel, isTracker, lazySource, sourceSet } from "./body/pictures.js";
+import { DROPPED, isUntidy, tidy } from "./body/tidy.js";
 import { withoutControls } from "./characters.js";
 import { escapeHtml } from "./escape.js";
 import { splitAtDepthLimit } from "./html-depth.js";
 import { htmlToText } from "./html-line.js";
+import { withoutTracking } from "./tracking.js";
 import { baseFrom, isWebUrl, Resolver } from "./urls.js";
 import { collect, compact } from "./values.js";
 
@@ -13,19 +17,24 @@ export interface SafeHtmlOptions {
   baseUrl?: string | undefined;
   /** Gives the address to load an image from, such as a proxy's. An empty string drops the image. */
   rewriteImage?: ((absoluteUrl: string) => string) | undefined;
+  /** The entry's own link, where that is not `baseUrl`. A link to a place on that page jumps within the entry. */
+  url?: string | undefined;
+  /** The text's language, such as `ar`. Without it, the direction is told from the script alone. */
+  language?: string | undefined;
 }
 
 const TAGS =
-  `a abbr address article aside audio b bdi bdo blockquote br caption cite code col colgroup dd del details dfn
+  `a abbr address article aside audio b bdi bdo blockquote br caption center cite code col colgroup dd del details dfn
   div dl dt em figcaption figure footer h1 h2 h3 h4 h5 h6 header hr i img ins kbd li mark ol p picture pre q rp rt ruby s
   samp section small source span strike strong sub summary sup table tbody td tfoot th thead time tr tt u ul var video wbr
   math mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot mrow ms mspace msqrt mstyle msub msubsup msup
-  mtable mtd mtext mtr munder munderover semantics`.split(/\s+/);
+  menclose mtable mtd mtext mtr munder munderover semantics`.split(/\s+/);
 const PLAYER = ["src", "controls", "preload"];
 const ATTRIBUTES = {
-  "*": ["id", "title", "lang", "dir"],
+  "*": ["id", "title", "lang", "dir", "align"],
   a: ["href", "rel", "target", "data-embed"],
-  img: ["src", "srcset", "sizes", "alt", "width", "height", "loading", "referrerpolicy"],
+  img: ["src", "srcset", "sizes", "alt", "width", "height", "loading", "referrerpolicy", "data-emoji"],
+  small: ["data-caption"],
   source: ["src", "srcset", "sizes", "type", "media"],
   audio: PLAYER,
   video: [...PLAYER, "poster", "width", "height", "loop", "muted", "playsinline"],
@@ -37,24 +46,18 @@ const ATTRIBUTES = {
   time: ["datetime"],
   details: ["open"],
   math: ["display"],
+  mi: ["mathvariant"],
+  mo: ["stretchy", "fence", "separator", "lspace", "rspace"],
+  mfrac: ["linethickness"],
+  mover: ["accent"],
+  mspace: ["width"],
+  mstyle: ["displaystyle", "scriptlevel"],
 };
-/** Elements that go with their content. */
-const DROPPED = [
-  "script",
-  "style",
-  "textarea",
-  "option",
-  "title",
-  "template",
-  "xmp",
-  "annotation",
-  "annotation-xml",
-  "svg",
-];
 const LINK_SCHEMES = ["http", "https", "mailto", "tel", "ftp", "magnet", "gemini", "xmpp"];
 const INLINE_IMAGE = /^data:image\/(?:png|gif|jpeg|webp|avif);base64,/i;
-const TRACKER =
-  /^https?:\/\/(?:feeds\.feedburner\.com\/~(?:r|ff)\/|(?:pixel|stats)\.(?:wp|wordpress)\.com\/|medium\.com\/_\/stat|www\.google-analytics\.com\/|pixel\.quantserve\.com\/|feedpress\.me\/link\/.*\.gif|www\.facebook\.com\/tr\b)/i;
+/** Pixels, for apps that have no style for `data-emoji`. */
+const EMOJI = { width: "20", height: "20", "data-emoji": "" };
+const MOST_SIZES = 20;
 /** Keeps a publisher's ids apart from those of the page around the entry. */
 const ID_PREFIX = "entry-";
 const EXTERNAL = { rel: "noopener noreferrer", target: "_blank" };
@@ -71,7 +74,15 @@ const UNLABELLED_EMBED = /(<a (?:title="([^"]+)" )?href="([^"]+)"[^<>]* data-emb
  * @example
  * const html = toSafeHtml(entry.content ?? entry.summary ?? "", { baseUrl: entry.baseUrl });
  */
-export function toSafeHtml(html: string, { baseUrl, rewriteImage }: SafeHtmlOptions = {}): string {
+export function toSafeHtml(html: string, options: SafeHtmlOptions = {}): string {
+  const [shallow, rest] = splitAtDepthLimit(withoutControls(html));
+  const tidied = isUntidy(shallow) ? tidy(shallow, options.language) : { html: shallow };
+  const safe = sanitise(tidied, options);
+  return rest ? `${safe}<p>${escapeHtml(htmlToText(rest))}</p>` : safe;
+}
+
+function sanitise({ html, drawings }: { html: string; drawings?: Set<string> }, options: SafeHtmlOptions): string {
+  const { baseUrl, rewriteImage, url: ownUrl } = options;
   const base = URL.parse(baseFrom(baseUrl) ?? "")?.href;
   const urls = new Resolver(html.length);
   const absolute = (url: string | undefined) =>
@@ -81,46 +92,61 @@ export function toSafeHtml(html: string, { baseUrl, rewriteImage }: SafeHtmlOpti
     return address && isWebUrl(address) ? address : undefined;
   };
   const imageUrl = (url: string | undefined) => {
-    if (url && INLINE_IMAGE.test(url)) return url;
+    if (url && (INLINE_IMAGE.test(url) || drawings?.has(url))) return url;
     const address = webUrl(url);
-    if (!address || TRACKER.test(address)) return undefined;
+    if (!address || isTracker(address)) return undefined;
     return (rewriteImage ? rewriteImage(address) : address) || undefined;
   };
   const imageSet = (srcset: string | undefined) =>
     collect(
-      [...(srcset ?? "").matchAll(/([^\s,]\S*?)(?:,(?=\s|$)|\s+([\d.]+[wx])\s*(?:,|$)|(?=\s|$))/g)],
+      [...(srcset ?? "").matchAll(/([^\s,]\S*?)(?:,(?=\s|$)|\s+([\d.]+[wx])\s*(?:,|$)|(?=\s|$))/g)].slice(
+        0,
+        MOST_SIZES,
+      ),
       ([, url, size]) => {
         const address = url?.startsWith("data:") ? undefined : imageUrl(url);
         return address && (size ? `${address} ${size}` : address);
       },
     ).join(", ") || undefined;
 
-  const [shallow, rest] = splitAtDepthLimit(withoutControls(html));
   const localId = (id: string) => (id.startsWith(ID_PREFIX) ? id : ID_PREFIX + id);
   let players = 0;
   let ids: Set<string> | undefined;
   const hasTarget = (id: string) => {
-    ids ??= new Set(shallow.match(/(?<=\s(?:id|name)=["']?)[^\s"'>]+/gi));
+    ids ??= new Set(html.match(/(?<=\s(?:id|name)=["']?)[^\s"'>]+/gi));
     return ids.has(id);
+  };
+
+  let ownPages: string[] | undefined;
+  const isOwnPage = (url: string | undefined) => {
+    ownPages ??= [base, ownUrl].flatMap((page) => (page ? pageKey(page) : []));
+    return !!url && ownPages.includes(pageKey(url));
   };
 
   function link({ href = "", title, id, name, "data-embed": embed }: Attributes): Partial<Attributes> {
     const own = { title, id: id ?? name };
     const url = absolute(href);
     // A footnote's link is written as a fragment, or as the entry's own address with one.
-    const [page, fragment] = href.startsWith("#") ? [base, href.slice(1)] : (url?.split("#") ?? []);
-    if (fragment && page === base && hasTarget(fragment)) return { ...own, href: `#${localId(fragment)}` };
+    const fragment = href.split("#")[1];
+    const target = fragment && [fragment, unescapeUrl(fragment)].find(hasTarget);
+    if (target && (href.startsWith("#") || isOwnPage(url))) return { ...own, href: `#${localId(target)}` };
     if (!url || !LINK_SCHEMES.includes(url.slice(0, url.indexOf(":")))) return own;
-    return { ...own, href: url, ...EXTERNAL, "data-embed": embed !== undefined && isWebUrl(url) ? "" : undefined };
+    return {
+      ...own,
+      href: withoutTracking(url),
+      ...EXTERNAL,
+      "data-embed": embed !== undefined && isWebUrl(url) ? "" : undefined,
+    };
   }
 
   function image(attribs: Attributes): Partial<Attributes> | undefined {
-    if (isPixel(attribs)) return undefined;
-    const lazy =
-      attribs["data-src"] ?? attribs["data-lazy-src"] ?? attribs["data-original"] ?? attribs["data-orig-src"];
-    const src = imageUrl(lazy) ?? imageUrl(attribs.src);
-    const srcset = imageSet(attribs["data-srcset"] ?? attribs["data-lazy-srcset"] ?? attribs.srcset);
-    return src || srcset ? { ...attribs, src, srcset, loading: "lazy", referrerpolicy: "no-referrer" } : undefined;
+    const emoji = isEmoji(attribs) ? EMOJI : undefined;
+    if (!emoji && isPixel(attribs)) return undefined;
+    const srcset = imageSet(sourceSet(attribs));
+    // Beside a set of sizes, a picture that is written into the tag only holds the place.
+    const own = srcset && attribs.src?.startsWith("data:") ? undefined : attribs.src;
+    const src = imageUrl(lazySource(attribs)) ?? imageUrl(own) ?? srcset?.split(", ").at(-1)?.split(" ")[0];
+    return src ? { ...attribs, ...emoji, src, srcset, loading: "lazy", referrerpolicy: "no-referrer" } : undefined;
   }
 
   function transform(tagName: string, attribs: Attributes): Tag {
@@ -129,7 +155,7 @@ export function toSafeHtml(html: string, { baseUrl, rewriteImage }: SafeHtmlOpti
     else if (tagName === "img") changed = image(attribs);
     else if (tagName === "source") {
       const src = players > 0 ? webUrl(attribs.src ?? attribs["data-src"]) : undefined;
-      const srcset = imageSet(attribs["data-srcset"] ?? attribs.srcset);
+      const srcset = imageSet(sourceSet(attribs));
       changed = src || srcset ? { ...attribs, src, srcset } : undefined;
     } else if (tagName === "audio" || tagName === "video") {
       changed = {
@@ -141,6 +167,9 @@ export function toSafeHtml(html: string, { baseUrl, rewriteImage }: SafeHtmlOpti
       };
     }
     if (!changed) return { tagName, attribs: {} };
+    // On a picture or a table it means floating, for which a narrow column has no room.
+    if (changed.align && (tagName === "img" || tagName === "table" || !/^(?:center|right)$/i.test(changed.align)))
+      changed.align = undefined;
     if (changed.id) changed.id = localId(changed.id);
     return { tagName, attribs: compact(changed) as Attributes };
   }
@@ -151,12 +180,23 @@ export function toSafeHtml(html: string, { baseUrl, rewriteImage }: SafeHtmlOpti
     return { tagName: "a", attribs: { href, title: attribs.title?.trim() ?? "", "data-embed": "" }, text: "" };
   }
 
-  const options = {
+  const rules = {
     allowedTags: TAGS,
     allowedAttributes: ATTRIBUTES,
     allowedSchemes: LINK_SCHEMES,
     allowedSchemesByTag: { img: ["http", "https", "data"], video: ["http", "https", "data"] },
-    allowedEmptyAttributes: ["alt", "data-embed", "controls", "loop", "muted", "playsinline", "open", "reversed"],
+    allowedEmptyAttributes: [
+      "alt",
+      "data-embed",
+      "data-emoji",
+      "data-caption",
+      "controls",
+      "loop",
+      "muted",
+      "playsinline",
+      "open",
+      "reversed",
+    ],
     nonTextTags: DROPPED,
     parseStyleAttributes: false,
     // Browsers stop nesting at 512, and the page around the entry needs some of that.
@@ -170,17 +210,10 @@ export function toSafeHtml(html: string, { baseUrl, rewriteImage }: SafeHtmlOpti
       if (name === "audio" || name === "video") players--;
     },
   };
-  const safe = sanitizeHtml(shallow, options)
+  return sanitizeHtml(html, rules)
     .replace(EMPTIED, "")
     .replace(UNLABELLED_EMBED, (_, tag, title, href) => `${tag}${title ?? href}</a>`);
-  return rest ? `${safe}<p>${escapeHtml(htmlToText(rest))}</p>` : safe;
 }
 
-/** Whether an element is too small or too hidden to be there for the reader. */
-function isPixel({ width = "", height = "", style = "" }: Attributes): boolean {
-  if (/display\s*:\s*none|visibility\s*:\s*hidden/i.test(style)) return true;
-  const isTiny = (size: string) => /^[01](?:px)?$/.test(size.trim());
-  const styled = (name: string) => style.match(new RegExp(`(?:^|[;\\s])${name}\\s*:\\s*(\\w+)`))?.[1] ?? "";
-  const sizes = style ? [width || styled("width"), height || styled("height")] : [width, height];
-  return sizes.some(isTiny) && sizes.every((size) => !size || isTiny(size));
-}
+/** The same for two addresses of one page. */
+const pageKey = (url: string) => withoutTracking(url).replace(/^https?:\/\/(?:www\.)?|\/?#.*|\/$/g, "");

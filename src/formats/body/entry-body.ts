@@ -2,7 +2,7 @@ import { escapeHtml } from "../escape.js";
 import { htmlToText } from "../html-line.js";
 import { type SafeHtmlOptions, toSafeHtml } from "../safe-html.js";
 import { type Attachment, attachmentsOf, type Described } from "./enclosures.js";
-import type { Pictured } from "./lead-picture.js";
+import { leadPicture, type Pictured } from "./lead-picture.js";
 import { attachedPictures, isDecoration, pictureKey } from "./pictures.js";
 
 /** An entry as it is stored. */
@@ -46,6 +46,8 @@ export function entryBody(source: BodySource, { rewriteImage, attachments: withA
   const shown: string[] = [];
   const text = toSafeHtml(source.html, {
     baseUrl: source.baseUrl ?? undefined,
+    url: source.url ?? undefined,
+    language: source.language ?? undefined,
     rewriteImage(url) {
       shown.push(url);
       return rewriteImage ? rewriteImage(url) : url;
@@ -53,13 +55,15 @@ export function entryBody(source: BodySource, { rewriteImage, attachments: withA
   });
   const attachments = attachmentsOf(enclosures);
   const safe = (parts: string[]) => (parts.length > 0 ? toSafeHtml(parts.join(""), { rewriteImage }) : "");
-  const hasPicture = shown.some((url) => !isDecoration(url));
-
-  let pictures = hasPicture && source.isArticle ? [] : attachedPictures(enclosures);
-  if (pictures.length > 0 && hasPicture) {
-    const keys = new Set(shown.map(pictureKey));
-    pictures = pictures.filter(({ url }) => !keys.has(pictureKey(url)));
-  } else if (pictures.length === 0 && !hasPicture && image && !isDecoration(image)) pictures = [{ url: image }];
+  const attached = attachedPictures(enclosures);
+  let pictures = attached.length === 0 && image && !isDecoration(image) ? [{ url: image }] : attached;
+  // Emoji, icons and avatars do not count.
+  const hasPicture =
+    pictures.length > 0 && shown.length > 0 && !!leadPicture({ html: source.html, baseUrl: source.baseUrl });
+  // A thumbnail, like the pictures of an entry whose whole article is here, is most often one of those in the text.
+  if (hasPicture && (source.isArticle || attached.length === 0)) pictures = [];
+  const keys = new Set(pictures.length > 0 ? shown.map(pictureKey) : []);
+  pictures = pictures.filter(({ url }) => !keys.has(pictureKey(url)));
   let words: string | undefined;
   const figures = pictures.map((picture) => figure(picture, () => (words ??= `${title} ${htmlToText(text)}`)));
   // An article opens with its picture. A post without a title, as on Mastodon, has its pictures below.

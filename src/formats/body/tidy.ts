@@ -1,0 +1,229 @@
+// A publisher's HTML leans on its site's styles and scripts, which an entry is shown without. This says the same in
+// plain markup. Its result is still untrusted: the sanitiser comes after it.
+import { type ChildNode, type Element, isTag, isText } from "domhandler";
+import { parseDocument } from "htmlparser2";
+import { escapeHtml } from "../escape.js";
+import { codeIn } from "./code-table.js";
+import {
+  type Attributes,
+  isDecoration,
+  isEmoji,
+  isHidden,
+  isPixel,
+  lazySource,
+  pictureKey,
+  sizeOf,
+} from "./pictures.js";
+import { svgAsPicture, svgIn } from "./svg.js";
+import { countWords, directionOf, type Lines, RIGHT_TO_LEFT, textAsHtml, type Words } from "./text.js";
+import { classOf, neighbour, unwrapped } from "./tree.js";
+
+/** Elements that go with their content. */
+export const DROPPED = "script style textarea option title template xmp annotation annotation-xml svg".split(" ");
+
+const BREAKS_LINES = /<(?:p|br|div|li|h[1-6]|table|pre|blockquote|dl)[\s/>]/i;
+const BLOCK = /^(?:p|div|li|ul|ol|dl|dt|dd|h[1-6]|blockquote|figcaption|table|td|th|section|article|summary)$/;
+/** Elements that can hold no text of their own, and so no `<b>` around it. */
+const FRAME = /^(?:table|thead|tbody|tfoot|tr|ul|ol|dl|picture|audio|video)$/;
+const VOID = /^(?:area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr)$/;
+const FOR_SCREEN_READERS = /(?:^|\s)(?:sr-only|screen-reader-text|visually-?hidden)(?:\s|$)/;
+const LINE_NUMBER = /(?:^|\s)(?:ln|linenos?|line-number)(?:\s|$)/;
+const PLACEHOLDER = /^data:|^$|blank|spacer|placeholder|lazy|loading|transparent|1x1/i;
+
+/** Styles that carry meaning, and the elements that say the same. A page's policy may forbid `style` itself. */
+const MEANINGS = Object.entries({
+  u: /text-decoration(?:-line)?\s*:[^;:]*underline/i,
+  s: /text-decoration(?:-line)?\s*:[^;:]*line-through/i,
+  b: /font-weight\s*:\s*(?:bold|[6-9]00)/i,
+  i: /font-style\s*:\s*(?:italic|oblique)/i,
+  sup: /vertical-align\s*:\s*super/i,
+  sub: /vertical-align\s*:\s*sub/i,
+});
+/** Signs, in markup and in text, that `tidy` may have something to do. */
+const UNTIDY_TAG =
+  /<(?:svg|math|noscript|table|input|img\s[^<>]*?(?:title\s*=|data:image\/svg)|\w+\s[^<>]*?(?:style\s*=|hidden|sr-only|screen-reader|lineno|"ln"|line-number))/i;
+const BARE_ADDRESS = /(?:^|[\s(:;]|<(?!a\s)\/?\w+(?:\s[^<>]*)?>)(?:https?:\/\/|www\.)/i;
+const ESCAPED_RIGHT_TO_LEFT = /&#(?:1[4-7]\d\d|x0?[56][\da-f]{2});/i;
+
+const hasRightToLeft = (html: string) => RIGHT_TO_LEFT.test(html) || ESCAPED_RIGHT_TO_LEFT.test(html);
+
+/** False for most entries, which are then spared being parsed twice. */
+export const isUntidy = (html: string): boolean =>
+  UNTIDY_TAG.test(html) ||
+  (!BREAKS_LINES.test(html) && html.includes("\n")) ||
+  BARE_ADDRESS.test(html) ||
+  hasRightToLeft(html);
+
+/** What holds inside an element. */
+interface Place {
+  lines: Lines;
+  inCode?: boolean;
+  inNoscript?: boolean;
+  hasDirection?: boolean;
+  /** Set inside a link or button: what is to follow it. */
+  afterControl?: string[];
+}
+
+/** What is known of the whole entry. */
+interface Whole {
+  /** The keys of the pictures that are shown without scripts' help. */
+  pictures: Set<string>;
+  texts: Set<string>;
+  drawings: Set<string>;
+  /** The words so far. Undefined where all run left to right. */
+  words: Words | undefined;
+  isRightToLeft: boolean;
+}
+
+function isUnseen(element: Element): boolean {
+  const { name, attribs } = element;
+  // WordPress hides a player until its script has dressed it.
+  if (name === "audio" || name === "video") return false;
+  const isCollapsed =
+    /max-height\s*:\s*0(?![.\d])/i.test(attribs.style ?? "") && /overflow\s*:\s*hidden/i.test(attribs.style ?? "");
+  return isHidden(attribs) || isCollapsed || FOR_SCREEN_READERS.test(classOf(element));
+}
+
+/** KaTeX, MathJax and wikis give a formula as MathML, and beside it as something that only looks the same. */
+function repeatsFormula(element: Element): boolean {
+  if (element.attribs["aria-hidden"] !== "true" && !classOf(element).includes("math-fallback")) return false;
+  if (unwrapped(element, "math")) return false;
+  return (["prev", "next"] as const).some(
+    (side) => unwrapped(neighbour(element, side), "math")?.some(isUnseen) === false,
+  );
+}
+
+/** A picture that a script would replace by the one in the `<noscript>` beside it. */
+function isPlaceholder(image: Element): boolean {
+  const { attribs } = image;
+  if (lazySource(attribs) || !(PLACEHOLDER.test(attribs.src ?? "") || /lazy/i.test(classOf(image)))) return false;
+  return (["prev", "next"] as const).some((side) => {
+    const other = neighbour(image, side);
+    const real = other?.name === "noscript" ? unwrapped(other, "img")?.at(-1) : undefined;
+    return real && !isPixel(real.attribs);
+  });
+}
+
+const keyOf = ({ attribs }: Element) => pictureKey(lazySource(attribs) ?? attribs.src ?? "");
+const bare = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+
+/** A picture's `title`, which only a mouse can call up, unless it is a file's name or the entry says it anyway. */
+function captionOf({ attribs }: Element, { texts }: Whole): string {
+  const { src = "" } = attribs;
+  const title = attribs.title?.trim() ?? "";
+  const isSmall = Math.min(sizeOf(attribs, "width") ?? 100, sizeOf(attribs, "height") ?? 100) < 100;
+  if (!title || isSmall || isEmoji(attribs) || isDecoration(src) || texts.has(title)) return "";
+  const isName = /\.(?:jpe?g|png|gif|webp)\b|^\S*[_\d]\S*$|^(?:image|photo|picture)$/i.test(title);
+  const isInName =
+    title.length < 200 && bare(title) && bare(src.slice(-300).split("/").at(-1) ?? "").includes(bare(title));
+  return isName || isInName ? "" : `<br><small data-caption>${escapeHtml(title)}</small><br>`;
+}
+
+function startTag(name: string, attributes: Attributes): string {
+  let tag = `<${name}`;
+  for (const key in attributes) {
+    const value = attributes[key];
+    if (value !== undefined && /^[\w-]+$/.test(key)) tag += ` ${key}="${escapeHtml(value)}"`;
+  }
+  return `${tag}>`;
+}
+
+function drawing(svg: Element | undefined, place: Place, whole: Whole, own: Attributes = {}): string {
+  const picture = svg && svgAsPicture(svg, !!place.afterControl);
+  if (picture) whole.drawings.add(picture.src);
+  return picture ? startTag("img", { ...picture, ...own, src: picture.src }) : "";
+}
+
+function image(element: Element, place: Place, whole: Whole): string {
+  const { attribs } = element;
+  if (isPixel(attribs) || (place.inNoscript ? whole.pictures.has(keyOf(element)) : isPlaceholder(element))) return "";
+  if (attribs.src?.startsWith("data:image/svg") && !lazySource(attribs)) {
+    const drawn = drawing(svgIn(attribs.src), { lines: place.lines }, whole, attribs);
+    if (drawn) return drawn;
+  }
+  const caption = captionOf(element, whole);
+  place.afterControl?.push(caption);
+  return startTag("img", attribs) + (place.afterControl ? "" : caption);
+}
+
+function inside({ name, attribs: { style = "", dir } }: Element, outer: Place): Place {
+  const place = { ...outer };
+  const space = style.match(/white-space(?:-collapse)?\s*:\s*([\w-]+)/i)?.[1];
+  if (space) place.lines = /^(?:pre|break)/i.test(space) ? "kept" : "flow";
+  if (name === "pre" || name === "code" || name === "math") place.inCode = true;
+  if (name === "pre" || name === "math" || FRAME.test(name) || (outer.inCode && outer.lines === "flow"))
+    place.lines = "flow";
+  if (name === "noscript") place.inNoscript = true;
+  if (name === "a" || name === "button") place.afterControl = [];
+  if (dir === "rtl" || dir === "ltr") place.hasDirection = true;
+  return place;
+}
+
+function element(node: Element, outer: Place, whole: Whole): string {
+  const { name, attribs } = node;
+  const { style = "" } = attribs;
+  if (isUnseen(node) || repeatsFormula(node) || (outer.inCode && LINE_NUMBER.test(classOf(node)))) return "";
+  if (name === "svg") return drawing(node, outer, whole);
+  if (DROPPED.includes(name)) return "";
+  if (name === "img") return image(node, outer, whole);
+  if (name === "input" && attribs.type === "checkbox") return attribs.checked === undefined ? "☐" : "☑";
+  if (VOID.test(name)) return startTag(name, attribs);
+  const code = name === "table" ? codeIn(node) : undefined;
+  if (code !== undefined) return outer.inCode ? escapeHtml(code) : `<pre><code>${escapeHtml(code)}</code></pre>`;
+
+  attribs.dir = style.match(/direction\s*:\s*(rtl|ltr)/)?.[1] ?? attribs.dir ?? "";
+  const place = inside(node, outer);
+  const { rtl, ltr } = whole.words ?? { rtl: 0, ltr: 0 };
+  let html = nodes(node.children, place, whole);
+  // Google Docs wraps all that is copied from it in a <b> that is not bold.
+  if (name === "noscript" || (name === "b" && /font-weight\s*:\s*(?:normal|400)/i.test(style))) return html;
+  if (style && !FRAME.test(name) && !outer.inCode)
+    for (const [tag, says] of MEANINGS) if (tag !== name && says.test(style)) html = `<${tag}>${html}</${tag}>`;
+  const own: Attributes = { ...attribs, dir: attribs.dir || undefined };
+  if (BLOCK.test(name)) {
+    own.align = style.match(/text-align\s*:\s*(center|right)/i)?.[1] ?? attribs.align;
+    if (whole.words && !place.hasDirection && !place.inCode)
+      own.dir = directionOf({ rtl: whole.words.rtl - rtl, ltr: whole.words.ltr - ltr }, whole.isRightToLeft);
+  }
+  const after = place.afterControl === outer.afterControl ? "" : place.afterControl?.join("");
+  return `${startTag(name, own)}${html}</${name}>${after}`;
+}
+
+function nodes(children: ChildNode[], place: Place, whole: Whole): string {
+  let html = "";
+  for (const node of children) {
+    if (isTag(node)) html += element(node, place, whole);
+    if (!isText(node)) continue;
+    if (whole.words && !place.inCode) countWords(node.data, whole.words);
+    html += textAsHtml(node.data, place.lines, !place.inCode && !place.afterControl);
+  }
+  return html;
+}
+
+function survey(children: ChildNode[], whole: Whole): void {
+  for (const node of children) {
+    if (isText(node)) {
+      whole.texts.add(node.data.trim());
+      if (whole.words) countWords(node.data, whole.words);
+    } else if (isTag(node) && !isUnseen(node) && !/^(?:noscript|script|style|pre|svg)$/.test(node.name)) {
+      if (node.name === "img" && !isPixel(node.attribs) && !isPlaceholder(node)) whole.pictures.add(keyOf(node));
+      survey(node.children, whole);
+    }
+  }
+}
+
+/** `drawings` are the `data:` URLs that were made of its SVG. */
+export function tidy(html: string, language: string | undefined): { html: string; drawings: Set<string> } {
+  const { children } = parseDocument(html.trim());
+  const words = hasRightToLeft(html) ? { rtl: 0, ltr: 0 } : undefined;
+  const whole: Whole = { pictures: new Set(), texts: new Set(), drawings: new Set(), words, isRightToLeft: false };
+  survey(children, whole);
+  const byLanguage = /^(?:ar|he|iw|fa|ur|ps|sd|ug|yi|dv|ckb)\b/i.test(language ?? "");
+  whole.isRightToLeft = !!words && directionOf(words, byLanguage) === "rtl";
+  const tidied = nodes(children, { lines: BREAKS_LINES.test(html) ? "flow" : "typed" }, whole);
+  const isWrapped = children.length === 1 && tidied.startsWith('<div dir="rtl"');
+  return {
+    html: whole.isRightToLeft && !isWrapped ? `<div dir="rtl">${tidied}</div>` : tidied,
+    drawings: whole.drawings,
+  };
+}
