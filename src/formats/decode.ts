@@ -53,3 +53,14 @@ function declarationIn(bytes: Buffer): Buffer {
 /** As `decodeText`, heeding only an XML declaration: a `<meta charset>` in an entry would overrule it. */
 export const decodeXml = (input: Uint8Array | string, contentType?: string | null): string =>
   decodeBy(declarationIn, input, contentType);
+
+const MOST_HEAD = 1024 * 1024;
+const CODE = /<(script|style)\b.*?(?:<\/\1|$)/gis;
+
+/** As `decodeText`, for a web page. Browsers also heed a `<meta charset>` that comes late, after scripts or styles. */
+export const decodePage = (input: Uint8Array | string, contentType?: string | null): string =>
+  decodeBy(
+    (bytes) => Buffer.from(bytes.toString("latin1", 0, MOST_HEAD).replace(CODE, "<br"), "latin1"),
+    input,
+    contentType,
+  );

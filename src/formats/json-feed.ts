@@ -134,6 +134,7 @@ export function readJsonFeed(text: string, start: number, url: string | undefine
       isRecord(hub) && !/cloud/i.test(textOf(hub.type) ?? "") ? urlOf(hub.url) : undefined,
     ),
     paging: compactOrNone({ next: urlOf(json.next_url) }),
+    newUrl: isRecord(json._godwit) ? urlOf(json._godwit.new_url) : undefined,
     ended: json.expired === true ? "expired" : undefined,
     warnings: repairs.toWarnings(text),
     entries,

@@ -36,7 +36,7 @@ export interface Feed {
   /** WebSub hubs. */
   hubs: string[];
   paging?: Paging;
-  /** The address that the feed says it has moved to: `itunes:new-feed-url`, or `newLocation` in the channel. */
+  /** The address that the feed says it has moved to: `itunes:new-feed-url`, `newLocation`, JSON's `_godwit.new_url`. */
   newUrl?: string;
   /** Set when the feed says that it will never change again, to the marker that says so. */
   ended?: "itunes:complete" | "podcast:updateFrequency" | "expired" | "newLocation";
@@ -92,6 +92,7 @@ export interface UnknownElement {
   attributes: Record<string, string>;
   /** Left out where the element has children. */
   text?: string;
+  /** Text that stands among elements is a child named `#text`. */
   children: UnknownElement[];
 }
 

@@ -19,8 +19,8 @@ export interface SafeHtmlOptions {
   rewriteImage?: ((absoluteUrl: string) => string) | undefined;
   /** The entry's own link, where that is not `baseUrl`. A link to a place on that page jumps within the entry. */
   url?: string | undefined;
-  /** The text's language, such as `ar`. Without it, the direction is told from the script alone. */
-  language?: string | undefined;
+  /** The entry's title, which helps to tell which way a short text runs. */
+  title?: string | undefined;
 }
 
 const TAGS =
@@ -60,7 +60,6 @@ const EMOJI = { width: "20", height: "20", "data-emoji": "" };
 const MOST_SIZES = 20;
 /** Keeps a publisher's ids apart from those of the page around the entry. */
 const ID_PREFIX = "entry-";
-const EXTERNAL = { rel: "noopener noreferrer", target: "_blank" };
 // An unwanted element is stripped of its attributes and then cut from the result: sanitize-html misnames a later
 // end tag when an element is renamed to one that is not allowed, and its filter copies the whole result each time.
 const EMPTIED = /<(?:img|source) \/>|<a><\/a>/g;
@@ -76,7 +75,7 @@ const UNLABELLED_EMBED = /(<a (?:title="([^"]+)" )?href="([^"]+)"[^<>]* data-emb
  */
 export function toSafeHtml(html: string, options: SafeHtmlOptions = {}): string {
   const [shallow, rest] = splitAtDepthLimit(withoutControls(html));
-  const tidied = isUntidy(shallow) ? tidy(shallow, options.language) : { html: shallow };
+  const tidied = isUntidy(shallow) ? tidy(shallow, options.title) : { html: shallow };
   const safe = sanitise(tidied, options);
   return rest ? `${safe}<p>${escapeHtml(htmlToText(rest))}</p>` : safe;
 }
@@ -124,19 +123,19 @@ function sanitise({ html, drawings }: { html: string; drawings?: Set<string> }, 
   };
 
   function link({ href = "", title, id, name, "data-embed": embed }: Attributes): Partial<Attributes> {
-    const own = { title, id: id ?? name };
+    const own: Partial<Attributes> = { title, id: id ?? name };
     const url = absolute(href);
     // A footnote's link is written as a fragment, or as the entry's own address with one.
     const fragment = href.split("#")[1];
     const target = fragment && [fragment, unescapeUrl(fragment)].find(hasTarget);
-    if (target && (href.startsWith("#") || isOwnPage(url))) return { ...own, href: `#${localId(target)}` };
-    if (!url || !LINK_SCHEMES.includes(url.slice(0, url.indexOf(":")))) return own;
-    return {
-      ...own,
-      href: withoutTracking(url),
-      ...EXTERNAL,
-      "data-embed": embed !== undefined && isWebUrl(url) ? "" : undefined,
-    };
+    if (target && (href.startsWith("#") || isOwnPage(url))) own.href = `#${localId(target)}`;
+    else if (url && LINK_SCHEMES.includes(url.slice(0, url.indexOf(":")))) {
+      own.href = withoutTracking(url);
+      own.rel = "noopener noreferrer";
+      own.target = "_blank";
+      if (embed !== undefined && isWebUrl(url)) own["data-embed"] = "";
+    }
+    return own;
   }
 
   function image(attribs: Attributes): Partial<Attributes> | undefined {
@@ -210,9 +209,9 @@ function sanitise({ html, drawings }: { html: string; drawings?: Set<string> }, 
       if (name === "audio" || name === "video") players--;
     },
   };
-  return sanitizeHtml(html, rules)
-    .replace(EMPTIED, "")
-    .replace(UNLABELLED_EMBED, (_, tag, title, href) => `${tag}${title ?? href}</a>`);
+  const safe = sanitizeHtml(html, rules).replace(EMPTIED, "");
+  if (!safe.includes(' data-embed="">')) return safe;
+  return safe.replace(UNLABELLED_EMBED, (_, tag, title, href) => `${tag}${title ?? href}</a>`);
 }
 
 /** The same for two addresses of one page. */

@@ -10,8 +10,6 @@ export interface BodySource extends Pictured {
   /** The entry's link. */
   url?: string | null | undefined;
   title?: string | undefined;
-  /** Its feed's language, such as `ar`. */
-  language?: string | null | undefined;
   /** Whether `html` is the whole article from the entry's page, whose own pictures are enough. */
   isArticle?: boolean | undefined;
 }
@@ -47,7 +45,7 @@ export function entryBody(source: BodySource, { rewriteImage, attachments: withA
   const text = toSafeHtml(source.html, {
     baseUrl: source.baseUrl ?? undefined,
     url: source.url ?? undefined,
-    language: source.language ?? undefined,
+    title,
     rewriteImage(url) {
       shown.push(url);
       return rewriteImage ? rewriteImage(url) : url;

@@ -39,17 +39,22 @@ const MEANINGS = Object.entries({
   sup: /vertical-align\s*:\s*super/i,
   sub: /vertical-align\s*:\s*sub/i,
 });
-/** Signs, in markup and in text, that `tidy` may have something to do. */
+/** Signs, in markup and in text, that `tidy` may have something to do. Each starts with a character that text seldom has. */
 const UNTIDY_TAG =
-  /<(?:svg|math|noscript|table|input|img\s[^<>]*?(?:title\s*=|data:image\/svg)|\w+\s[^<>]*?(?:style\s*=|hidden|sr-only|screen-reader|lineno|"ln"|line-number))/i;
-const BARE_ADDRESS = /(?:^|[\s(:;]|<(?!a\s)\/?\w+(?:\s[^<>]*)?>)(?:https?:\/\/|www\.)/i;
+  /<(?:svg|math|noscript|table|input|img\s[^<>]*?(?:title\s*=\s*["']?[^\s"']|data:image\/svg)|\w+(?:\s[^<>]*?)?\shidden)/i;
+const UNTIDY_ATTRIBUTE =
+  /=(?:(?<=style\s?=)[^<>]{0,500}?(?:(?:display|visibility|overflow)\s*:\s*(?:none|hidden)|underline|line-through|font-weight|italic|oblique|vertical-align\s*:\s*su|white-space|text-align\s*:\s*(?:center|right)|rtl)|(?<=class\s?=)[^<>=]{0,200}?(?:sr-only|screen-reader|visually|lineno|\bln\b|line-number))/i;
+const BARE_ADDRESS =
+  /:\/\/(?<=(?:^|[^\w"'=/>]|<(?!a\s)\/?\w+(?:\s[^<>]{0,200})?>)https?:\/\/)|www\.(?<=(?:^|[\s(])www\.)/;
 const ESCAPED_RIGHT_TO_LEFT = /&#(?:1[4-7]\d\d|x0?[56][\da-f]{2});/i;
 
-const hasRightToLeft = (html: string) => RIGHT_TO_LEFT.test(html) || ESCAPED_RIGHT_TO_LEFT.test(html);
+const hasRightToLeft = (html: string) =>
+  RIGHT_TO_LEFT.test(html) || (html.includes("&#") && ESCAPED_RIGHT_TO_LEFT.test(html));
 
 /** False for most entries, which are then spared being parsed twice. */
 export const isUntidy = (html: string): boolean =>
   UNTIDY_TAG.test(html) ||
+  UNTIDY_ATTRIBUTE.test(html) ||
   (!BREAKS_LINES.test(html) && html.includes("\n")) ||
   BARE_ADDRESS.test(html) ||
   hasRightToLeft(html);
@@ -213,13 +218,14 @@ function survey(children: ChildNode[], whole: Whole): void {
 }
 
 /** `drawings` are the `data:` URLs that were made of its SVG. */
-export function tidy(html: string, language: string | undefined): { html: string; drawings: Set<string> } {
+export function tidy(html: string, title = ""): { html: string; drawings: Set<string> } {
   const { children } = parseDocument(html.trim());
   const words = hasRightToLeft(html) ? { rtl: 0, ltr: 0 } : undefined;
   const whole: Whole = { pictures: new Set(), texts: new Set(), drawings: new Set(), words, isRightToLeft: false };
   survey(children, whole);
-  const byLanguage = /^(?:ar|he|iw|fa|ur|ps|sd|ug|yi|dv|ckb)\b/i.test(language ?? "");
-  whole.isRightToLeft = !!words && directionOf(words, byLanguage) === "rtl";
+  const inTitle = { rtl: 0, ltr: 0 };
+  countWords(title, inTitle);
+  whole.isRightToLeft = !!words && directionOf(words, directionOf(inTitle, false) === "rtl") === "rtl";
   const tidied = nodes(children, { lines: BREAKS_LINES.test(html) ? "flow" : "typed" }, whole);
   const isWrapped = children.length === 1 && tidied.startsWith('<div dir="rtl"');
   return {

@@ -216,7 +216,7 @@ function readPaging(fields: Fields, links: Link[]): Paging | undefined {
 
 function endingOf(fields: Fields): Feed["ended"] {
   if (fields.text("itunes:complete")?.toLowerCase() === "yes") return "itunes:complete";
-  if (fields.first("podcast:updatefrequency", (element) => toBoolean(attribute(element, "complete")))) {
+  if (fields.first("podcast:updatefrequency", (element) => toBoolean(rdfAttribute(element, "complete")))) {
     return "podcast:updateFrequency";
   }
   return fields.all("newlocation").length > 0 && !fields.text("newlocation") ? "newLocation" : undefined;
