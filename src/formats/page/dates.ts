@@ -1,6 +1,6 @@
 import { englishMonth, foldName, foreignMonth } from "../date-names.js";
 import { parseDate } from "../dates.js";
-import { type Box, lengthOf, type Outline, textOf } from "./outline.js";
+import { type Box, isHeading, lengthOf, type Outline, textOf } from "./outline.js";
 
 /** A place in the page's text that says when. "3 days ago" has no date, but still marks a post. */
 export interface DateMark {
@@ -19,16 +19,17 @@ const MONTH = String.raw`[\p{L}\p{M}]{3,12}\.?`;
 const WRITTEN_DATE = new RegExp(
   `(?<![\\d.]|[a-z])(?:${[
     String.raw`${YEAR} ?[-/.年년] ?\d\d? ?[-/.月월] ?\d\d?[日일]?`,
-    String.raw`\d\d?[-/.] ?\d\d?[-/.] ?${YEAR}|\d\d/\d\d/\d\d`,
+    String.raw`\d\d?[-/.] ?\d\d?[-/.] ?${YEAR}`,
     String.raw`${DAY}[\s/-](?:de |of )?${MONTH},?[\s/-](?:de )?${YEAR}`,
     String.raw`${MONTH}\s${DAY}(?:,\s?|\s)${YEAR}`,
     String.raw`${YEAR},?[ -]${MONTH}[ -]\d\d?(?!,? ${YEAR})`,
   ].join("|")})(?!\\d)`,
   "giu",
 );
-/** A day without its year, a month without its day, or a time that is relative to now. */
+const DAY_OR_MONTH = String.raw`${DAY}\s(${MONTH})|(${MONTH}),?\s(?:${DAY}|${YEAR})|\d\d([/.-])\d\d\3\d\d|[01]\d[-/][0-3]\d|\d\d?月\d\d?日`;
+/** A day without a sure year, a month without its day, or a time that is relative to now. */
 const PARTIAL_DATE = new RegExp(
-  String.raw`(?<=^|[\n(\[] ?)(?:${DAY}\s(${MONTH})|(${MONTH}),?\s(?:${DAY}|${YEAR})|[01]\d[-/][0-3]\d|\d\d?月\d\d?日)(?![\p{L}\d])|\b(?:\d+|an?) (?:minute|hour|day|week|month|year)s? ago\b`,
+  String.raw`(?<![^\s(\[])(?:${DAY_OR_MONTH}|(?:\d\d?|an?) (?:minute|hour|day|week|month|year)s? ago)(?![\p{L}\d])`,
   "giu",
 );
 const URL_DATE = /(?<!\d)((?:19|20)\d\d)([-/_]?)(0[1-9]|1[0-2])\2(0[1-9]|[12]\d|3[01])(?!\d)/;
@@ -66,31 +67,37 @@ export function findDates(outline: Outline, language: string | undefined): DateM
     if (!covered[start] && !covered[end - 1] && !isInSentence(text, start, end))
       marks.push({ start, end, date, rank: 1 });
     covered.fill(1, start, end);
+    return true;
   };
-  const written = new RegExp(WRITTEN_DATE);
-  for (let tries = 0, match = written.exec(text); match && tries < MAX_DATES; tries++, match = written.exec(text)) {
+  const yearHeadings = new Set(boxes.filter((box) => isHeading(box) && lengthOf(box) <= 5).map((box) => box.end));
+  scan(text, WRITTEN_DATE, (match) => {
+    // The last day of one year of an archive is followed by the heading of the next.
+    if (yearHeadings.has(match.index + match[0].length)) return false;
     const date = read(match[0].replace(/\s/g, " "));
-    if (date) add(match, date);
-    // What only looks like a date may overlap one, as in "2020 Posted 5 May 2021".
-    else written.lastIndex = match.index + 2;
-  }
+    return date !== undefined && add(match, date);
+  });
   // An archive gives the year once, on a line above its days.
-  const years = firstMatches(text, /^(?:19|20)\d\d(?=年?$)/gm);
+  const years: RegExpExecArray[] = [];
+  scan(text, /^(?:19|20)\d\d(?=年?(?: ?\(?\d{1,3}\)?)?$)/gm, (match) => years.push(match) > 0);
   let next = 0;
-  for (const match of firstMatches(text, PARTIAL_DATE)) {
+  scan(text, PARTIAL_DATE, (match) => {
     while ((years[next]?.index ?? text.length) < match.index) next++;
     const month = foldName(match[1] ?? match[2] ?? "").replace(".", "");
-    if (month && !englishMonth(month) && !foreignMonth(month)) continue;
-    const year = /ago$|\d{4}/i.test(match[0]) ? undefined : years[next - 1]?.[0];
-    add(match, year ? parseDate(month ? `${match[0]} ${year}` : `${year}-${match[0]}`) : undefined);
-  }
+    if (month && !englishMonth(month) && !foreignMonth(month)) return false;
+    const year = match[3] || /ago$|\d{4}/i.test(match[0]) ? undefined : years[next - 1]?.[0];
+    return add(match, year ? parseDate(month ? `${match[0]} ${year}` : `${year}-${match[0]}`) : undefined);
+  });
   return marks.sort((a, b) => a.start - b.start);
 }
 
-function firstMatches(text: string, pattern: RegExp): RegExpExecArray[] {
-  const matches: RegExpExecArray[] = [];
-  for (const match of text.matchAll(pattern)) if (matches.push(match) >= MAX_DATES) break;
-  return matches;
+/** Offers each match to `take`. One that it turns down may overlap a true date, as in "Part 2 May 5". */
+function scan(text: string, pattern: RegExp, take: (match: RegExpExecArray) => boolean): void {
+  const search = new RegExp(pattern);
+  for (let tries = 0; tries < MAX_DATES; tries++) {
+    const match = search.exec(text);
+    if (!match) return;
+    if (!take(match)) search.lastIndex = match.index + 2;
+  }
 }
 
 /** A date in the middle of a long line is something that the text talks about. */
@@ -102,7 +109,7 @@ function isInSentence(text: string, start: number, end: number): boolean {
 
 /** Whether 03/05/2024 is in May: by the page's other dates, or else by its language. */
 function isDayFirst(text: string, language = "en"): boolean {
-  if (/\b(?:1[3-9]|[23]\d)[/-][01]?\d[/-]\d{4}|\b(?:1[3-9]|[23]\d)\/[01]\d\/\d\d\b/.test(text)) return true;
+  if (/\b(?:1[3-9]|[23]\d)[/-][01]?\d[/-]\d{4}/.test(text)) return true;
   return !/\b[01]?\d[/-](?:1[3-9]|[23]\d)[/-]\d{4}/.test(text) && !/^en(?:[-_]us)?$/i.test(language);
 }
 

@@ -22,14 +22,19 @@ const WEIGHTS = { dated: 3, headed: 2, named: 1, worded: 1, slug: 1, summary: 1,
 type Sign = keyof typeof WEIGHTS | "local" | "prose";
 const REGION_WEIGHTS: Record<Region, number> = { content: 1, sidebar: 0.45, margin: 0.25, menu: 0.2 };
 
+/** Real pages have a few hundred different paths to links. */
+export const MAX_PATHS = 2000;
+
 export const POST_WORD =
   /\b(?:posts?|blogs?|news|articles?|entry|entries|hentry|stor(?:y|ies)|episodes?|essays?|writings?|notes|press|releases?|updates|announcements?|archives?|noticias|actualites|aktuelles|nieuws|novosti)\b/i;
-const DATED_PATH = /[/_-](?:19|20)\d\d[/_-]?[01]\d|\/(?:19|20)\d\d\/./;
+export const DATED_PATH = /[/_-](?:19|20)\d\d[/_-]?[01]\d|\/(?:19|20)\d\d\/./;
 
 /** The groups among some links, best first. */
 export function findGroups(page: Page, links: Iterable<Link>): Group[] {
   const usable = [...links].filter((link) => link.mayBePost);
-  const groups = [...groupBy(usable, (link) => page.steps[link.box.first] as Step)].map(([step, alike]) => {
+  const paths = [...groupBy(usable, (link) => page.steps[link.box.first] as Step)];
+  const commonest = paths.sort(([, a], [, b]) => b.length - a.length).slice(0, MAX_PATHS);
+  const groups = commonest.map(([step, alike]) => {
     const all = readPosts(page, alike);
     const sections = [...groupBy(all, (post) => post.item.parent).values()];
     const onlyDated =
@@ -69,8 +74,10 @@ function weigh(page: Page, step: Step, posts: LinkedPost[], onlyDated: boolean):
     local: share(({ link }) => host(link.url) === host(page.url)),
     prose: share(isInProse),
   };
-  const { item } = posts[0] as LinkedPost;
-  const region = page.regions[(item.parent ?? item).first] as Region;
+  const { item, link } = posts[0] as LinkedPost;
+  // A post may have its own header and sidebar. Without a second post to show that, only an article can.
+  const isItem = posts.length > 1 || item.name === "article" || POST_WORD.test(item.words);
+  const region = page.regions[(isItem ? (item.parent ?? item) : link.box).first] as Region;
   const weight = Object.entries(WEIGHTS).reduce((sum, [sign, points]) => sum + signs[sign as Sign] * points, 0.5);
   const distinct = new Set(posts.map((post) => post.title)).size / posts.length;
   const quality = weight * (0.6 + 0.4 * signs.local) * (1 - 0.7 * signs.prose) * (0.3 + 0.7 * distinct);

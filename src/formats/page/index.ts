@@ -27,7 +27,7 @@ export interface PageList {
 }
 
 const MOST_LISTS = 8;
-const H_ENTRY = ".h-entry:not(.h-entry *, .h-cite, aside *)";
+const H_ENTRY = ".h-entry:not(.h-cite):post";
 
 /**
  * A feed of the posts that a web page lists, or of those that a CSS selector names. It has no entries where the

@@ -1,5 +1,6 @@
 import { isWebUrl } from "../urls.js";
 import { type Box, holds, lengthOf, type Outline } from "./outline.js";
+import { groupBy } from "./paths.js";
 
 export interface Link {
   box: Box;
@@ -10,6 +11,12 @@ export interface Link {
   mayBePost: boolean;
 }
 
+export interface Links {
+  links: Map<Box, Link>;
+  /** By `key`. */
+  linksTo: Map<string, Link[]>;
+}
+
 /** The part of the page that an element is in. A margin is a header or footer. */
 export type Region = "content" | "sidebar" | "margin" | "menu";
 
@@ -17,7 +24,7 @@ const MAX_LINKS = 50_000;
 const LONGEST_URL = 2048;
 const TRACKING = /^(?:utm_\w+|[fgdy]b?clid|msclkid|igshid|mc_[ce]id|_hs(?:enc|mi)|mkt_tok|ref_src|phpsessid)(?:=|$)/i;
 const INDEX_PATH =
-  /\/(?:tags?|categor(?:y|ies|ia|ie)|authors?|labels?)(?:\/[^/]*\/?(?:index\.html)?|\.html)?$|\/page\/?\d+(?:\/|\.html)?$|\/(?:19|20)\d\d(?:\/\d\d)?\/?$|\.(?:jpe?g|png|gif|webp|svg|xml|rss|atom)$/i;
+  /\/(?:tags?|categor(?:y|ies|ia|ie)|authors?|labels?)(?:\/[^/]*\/?(?:index\.html)?|\.html)?$|\/archives?(?:\/|\.html)?$|\/page\/?\d+(?:\/|\.html)?$|\/(?:19|20)\d\d(?:\/\d\d)?\/?$|\.(?:jpe?g|png|gif|webp|svg|xml|rss|atom)$/i;
 const INDEX_QUERY = /^\?(?:paged?|tag|cat|category|author|m)=[^&]*$|[?&](?:share|replytocom)=/i;
 const INDEX_REL = /\b(?:tag|category|author|next|prev|me|license)\b/i;
 const MENU = /\b(?:nav|navbar|navigation|menu|submenu|breadcrumbs?|pagination|pager|toc|dropdown)\b/;
@@ -47,7 +54,7 @@ export function webUrl(written: unknown, base?: string): URL | undefined {
   return url && isWebUrl(url.href) && url.href.length <= LONGEST_URL ? url : undefined;
 }
 
-export function findLinks({ boxes }: Outline, page: URL, base: string): Map<Box, Link> {
+export function findLinks({ boxes }: Outline, page: URL, base: string): Links {
   const links = new Map<Box, Link>();
   const here = linkKey(page).split("#")[0] as string;
   for (const box of boxes) {
@@ -62,17 +69,19 @@ export function findLinks({ boxes }: Outline, page: URL, base: string): Map<Box,
     const mayBePost = !isUpwards && !isIndex && !INDEX_QUERY.test(url.search) && !INDEX_REL.test(rel);
     links.set(box, { box, url, key, mayBePost });
   }
-  for (const box of boxes) if (/^(?:li|td|dd|dt|h\d)$/.test(box.name)) keepLongest(box, links);
-  return links;
+  const linksTo = groupBy(links.values(), (link) => link.key);
+  for (const box of boxes) if (/^(?:li|td|dd|dt|h\d)$/.test(box.name)) keepOne(box, links, linksTo);
+  return { links, linksTo };
 }
 
-/** Of a few like links on one line, as in "Title by Author [PDF]", the longest is the post. */
-function keepLongest(line: Box, links: Map<Box, Link>): void {
+/** Of a few like links on one line, as in "Topic: Title [PDF]", the post is the longest that other lines lack. */
+function keepOne(line: Box, links: Links["links"], linksTo: Links["linksTo"]): void {
   if (line.children.some((child) => child.name === "br")) return;
   const few = line.children.flatMap((child) => links.get(child) ?? []).filter((link) => link.mayBePost);
   if (few.length > 6) return;
-  const [longest, ...others] = few.sort((a, b) => lengthOf(b.box) - lengthOf(a.box));
-  for (const link of others) if (link.box.classes[0] === longest?.box.classes[0]) link.mayBePost = false;
+  const isCommon = (link: Link) => Number((linksTo.get(link.key)?.length ?? 0) > 2);
+  const [post, ...others] = few.sort((a, b) => isCommon(a) - isCommon(b) || lengthOf(b.box) - lengthOf(a.box));
+  for (const link of others) if (link.box.classes[0] === post?.box.classes[0]) link.mayBePost = false;
 }
 
 /** The region of each box, by its place in `boxes`. */

@@ -1,6 +1,6 @@
-import { type Group, POST_WORD } from "./groups.js";
+import { DATED_PATH, type Group, POST_WORD } from "./groups.js";
 import type { Link } from "./links.js";
-import { type Box, holds, isHeading, lengthOf, textOf } from "./outline.js";
+import { type Box, lengthOf, textOf } from "./outline.js";
 import type { Page } from "./page.js";
 import type { LinkedPost } from "./posts.js";
 
@@ -43,23 +43,30 @@ function isWithin({ link }: LinkedPost, items: Set<Box>): boolean {
   return false;
 }
 
-/** An address with its last part and its numbers left open: "example.org/blog/0/0/*". */
-const shapeOf = ({ url }: Link): string =>
-  url.host +
-  url.pathname
-    .replace(/\/(?:index\.html)?$/, "")
-    .replace(/[^/]*$/, "*")
-    .replace(/\d+/g, "0");
+/** An address with its last part and its numbers left open, as in "example.org/blog/0/*". All with a date are alike. */
+function shapeOf({ url: { host, pathname } }: Link): string {
+  if (DATED_PATH.test(pathname)) return `${host} dated`;
+  return (
+    host +
+    pathname
+      .replace(/\/(?:index\.html)?$/, "")
+      .replace(/\/[^/]*$/, "/*")
+      .replace(/\d+/g, "0")
+  );
+}
 
 /** Whether a group is a featured post or a further section of the main group's stream. */
 function continues(main: Group, other: Group, sameShape: number): boolean {
   const { dated, headed, prose, summary } = other.signs;
   const isFeatured = other.posts.length === 1 && headed > 0 && summary > 0 && other.region !== "menu";
-  if ((other.region !== main.region && other.region !== "content" && !isFeatured) || prose > 0.5) return false;
+  if ((other.region !== main.region && !isFeatured) || prose > 0.5) return false;
   if (other.quality < main.quality * 0.55) return false;
   const [a, b] = [main.step, other.step];
   const sameLayout = a.mark === b.mark && a.parent?.name === b.parent?.name && a.parent?.mark === b.parent?.mark;
   if (dated > 0.5 && sameLayout && other.signs.local >= main.signs.local - 0.5) return true;
+  const leads =
+    isFeatured && other.signs.local > 0 && (other.posts[0]?.item.first ?? 0) < (main.posts[0]?.item.first ?? 0);
+  if (leads && other.signs.slug > 0 && (dated > 0 || (sameShape > 0 && other.signs.named > 0))) return true;
   if (sameShape < 0.6) return false;
   // At the top of a site, every page's address has the same shape.
   const isTelling = other.posts.every(({ link }) => /\/.+\/./.test(link.url.pathname.replace(/index\.html$/, "")));
@@ -69,46 +76,62 @@ function continues(main: Group, other: Group, sameShape: number): boolean {
   );
 }
 
+/** Folders of pages that are listed as posts are, but are none. */
+const OTHER_PAGES = /\/(?:docs?|documentation|manual|reference|api|products?|shop|services?|features?|team|people)\//i;
+
 /** Whether a list is one of posts, and not a menu, a row of features or what an article recommends. */
 export function isLikely(page: Page, list: List, isDeclaredArticle: boolean): boolean {
   const [{ signs, quality, region }] = list;
   const posts = list.flatMap((group) => group.posts);
+  const first = posts[0] as LinkedPost;
   if (isArticle(page, posts, isDeclaredArticle)) return false;
+  const isNamed = POST_WORD.test(`${page.url.pathname} ${page.title} ${headingBefore(page, first.item.start)?.text}`);
+  if (signs.local < 0.5 && signs.headed < 0.5 && (signs.dated < 0.5 || posts.length === 1)) return false;
   if (posts.length === 1)
-    return region === "content" && signs.dated > 0 && quality >= 5 && posts[0]?.when !== undefined;
+    return (
+      region === "content" &&
+      first.when !== undefined &&
+      quality >= 4 &&
+      (signs.headed > 0 || (isNamed && signs.named > 0))
+    );
   if (signs.dated >= 0.5) return quality >= (region === "content" ? 2.5 : 4.5);
   if (region !== "content" || signs.prose > 0.5) return false;
-  const isNamed = signs.named > 0.5 || POST_WORD.test(`${page.url.pathname} ${page.title} ${labelOf(page, posts)}`);
-  return isNamed
-    ? quality >= 2 || (quality >= 1.2 && posts.length >= 5)
-    : posts.length >= 5 && signs.worded > 0.7 && signs.slug > 0.5 && quality >= 4;
+  if (signs.named > 0.5) return quality >= 1.4;
+  if (posts.filter(({ link }) => OTHER_PAGES.test(link.url.pathname)).length > posts.length / 2) return false;
+  if (isNamed) return signs.headed > 0.5 || signs.worded > 0.5;
+  return posts.length >= 5 && signs.local > 0.5 && signs.worded >= 0.6 && signs.slug + signs.summary >= 0.5;
 }
 
-/** The heading above a list. */
-export function labelOf(page: Page, [first]: LinkedPost[]): string | undefined {
-  const heading =
-    first && page.boxes.slice(0, first.item.first).findLast((box) => isHeading(box) && !holds(box, first.item));
-  return heading && textOf(page, heading, 100);
+function headingBefore(page: Page, end: number, names = /^h\d$/): { start: number; text: string } | undefined {
+  const box = page.boxes.findLast((some) => some.end <= end && lengthOf(some) > 0 && names.test(some.name));
+  return box && { start: box.start, text: textOf(page, box, 200) };
 }
 
-/** An article has a headline that is no link to elsewhere, a date, and more text than the list that goes with it. */
+/** An article has text of its own under a headline, and two further signs. */
 function isArticle(page: Page, posts: LinkedPost[], isDeclared: boolean): boolean {
-  const listed = new Uint8Array(page.text.length);
+  const name = /([^/]*?)(?:\/|\/index\.\w+|\.\w+)?$/.exec(page.url.pathname)?.[1] ?? "";
+  if (!name || (POST_WORD.test(name) && !/[-_]/.test(name))) return false;
+  const taken = new Uint8Array(page.text.length);
+  const margins = page.boxes.filter(
+    (box) => /menu|sidebar/.test(page.regions[box.first] ?? "") || box.name === "footer",
+  );
   let done = 0;
-  for (const { item, end } of posts.toSorted((a, b) => a.item.start - b.item.start)) {
-    listed.fill(1, Math.max(done, item.start), end);
+  for (const { start, end } of [...margins, ...posts.map(({ item, end }) => ({ start: item.start + 1, end }))].sort(
+    (a, b) => a.start - b.start,
+  )) {
+    taken.fill(1, Math.max(done, start), end);
     done = Math.max(done, end);
   }
-  const isOwn = (box: Box) => !listed[box.start + 1] && page.regions[box.first] === "content";
-  const prose = page.boxes.filter((box) => box.name === "p" && lengthOf(box) > 80 && isOwn(box));
-  const length = prose.reduce((sum, box) => sum + lengthOf(box), 0);
-  const start = prose[0]?.start ?? 0;
-  const headline = page.boxes.findLast((box) => /^h[12]$/.test(box.name) && box.end <= start && !listed[box.start + 1]);
-  if (!headline || length < 200 || page.url.pathname === "/") return false;
-  const isDated = page.dates.some(
-    (mark) => !listed[mark.start + 1] && mark.start > headline.start - 100 && mark.start < start,
-  );
-  const isLarger = length > listed.reduce((sum, bit) => sum + bit, 0);
-  const isTitled = page.title?.includes(textOf(page, headline)) ?? false;
-  return Number(isDeclared) + Number(isDated) + Number(isLarger && isTitled) >= 2;
+  const prose = [...page.text.matchAll(/^.{80,}/gm)].filter((line) => !taken[line.index + 1]);
+  const length = prose.reduce((sum, [line]) => sum + line.length, 0);
+  const start = prose[0]?.index ?? 0;
+  const headline = headingBefore(page, start, /^h[12]$/);
+  if (length < 200 || (headline && taken[headline.start + 1])) return false;
+
+  const from = (headline?.start ?? start) - 100;
+  const isDated = page.dates.some((mark) => !taken[mark.start + 1] && mark.start > from && mark.start < start);
+  const isLarger = length > posts.reduce((sum, { item, end }) => sum + end - item.start, 0);
+  const isTitled = headline !== undefined && page.title?.includes(headline.text);
+  const isInArchive = /\/(?:19|20)\d\d\/\d\d\/.*[a-z]/i.test(page.url.pathname);
+  return [isDeclared, isDated, isLarger && isTitled, isInArchive].filter(Boolean).length >= 2;
 }

@@ -7,20 +7,20 @@ import { oneLine } from "../html-line.js";
 import { checkSize } from "../limits.js";
 import { baseFrom } from "../urls.js";
 import { type DateMark, findDates } from "./dates.js";
-import { findLinks, findRegions, type Link, type Region, webUrl } from "./links.js";
-import { type Box, type Outline, readOutline } from "./outline.js";
-import { findSteps, groupBy, type Step } from "./paths.js";
+import { findLinks, findRegions, type Links, type Region, webUrl } from "./links.js";
+import { type Outline, readOutline } from "./outline.js";
+import { findSteps, type Step } from "./paths.js";
 
 /** A web page, read once for all the steps that look for posts in it. */
-export interface Page extends Outline {
+export interface Page extends Outline, Links {
   url: URL;
   base: string;
   title: string | undefined;
   language: string | undefined;
   /** The contents of `meta` elements, by name or property. */
   meta: Map<string, string>;
-  links: Map<Box, Link>;
-  linksTo: Map<string, Link[]>;
+  /** How often each short line of text occurs. */
+  lineCounts: Map<string, number>;
   dates: DateMark[];
   /** These two go by a box's `first`. */
   regions: Region[];
@@ -40,7 +40,9 @@ export function readPage(html: Uint8Array | string, address: string, contentType
   const named = (name: string): Element[] => outline.metadata.filter((element) => element.name === name);
   const base = (webUrl(named("base").find(({ attribs }) => attribs.href)?.attribs.href, url.href) ?? url).href;
   const language = plainText(outline.boxes.find((box) => box.name === "html")?.element.attribs.lang);
-  const links = findLinks(outline, url, base);
+  const lineCounts = new Map<string, number>();
+  for (const line of outline.text.split("\n"))
+    if (line.length < 30) lineCounts.set(line, (lineCounts.get(line) ?? 0) + 1);
   return {
     ...outline,
     url,
@@ -48,8 +50,8 @@ export function readPage(html: Uint8Array | string, address: string, contentType
     title: plainText(DomUtils.textContent(named("title").slice(0, 1))),
     language,
     meta: new Map(named("meta").map(({ attribs }) => [attribs.property ?? attribs.name ?? "", attribs.content ?? ""])),
-    links,
-    linksTo: groupBy(links.values(), (link) => link.key),
+    ...findLinks(outline, url, base),
+    lineCounts,
     dates: findDates(outline, language),
     regions: findRegions(outline),
     steps: findSteps(outline.boxes),

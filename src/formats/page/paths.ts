@@ -52,7 +52,9 @@ export function findSteps(boxes: Box[]): Step[] {
 function markAmong(peers: Box[]): (box: Box) => string {
   const parents = groupBy(peers, (box) => box.parent);
   const name = peers[0]?.name ?? "";
-  if (name === "td" && parents.size > 1 && peers.some((box) => box.classes.length === 0)) {
+  const isTable =
+    name === "td" && parents.size > 1 && [...parents.keys()].every((row) => (row?.children.length ?? 0) <= 20);
+  if (isTable && peers.some((box) => box.classes.length === 0)) {
     const columns = new Map([...parents.keys()].flatMap((row) => row?.children.map((box, at) => [box, at + 1]) ?? []));
     return (box) => `:nth-child(${columns.get(box)})`;
   }
@@ -60,11 +62,13 @@ function markAmong(peers: Box[]): (box: Box) => string {
   const counts = new Map<string, number>();
   for (const own of marks.values()) for (const mark of new Set(own)) counts.set(mark, (counts.get(mark) ?? 0) + 1);
   const count = (mark: string) => counts.get(mark) ?? 0;
+  const ids = peers.flatMap((box) => box.element.attribs.id ?? []);
+  const arePosts = ids.length > 8 || ids.some((id) => id.split("-").length > 3);
   // Rows play one part whatever their classes, and so do elements that are alone in their parents.
   const isOnePart = ROW.test(name) || (parents.size === peers.length && peers.length > 2 && name !== "a");
   return (box) => {
     const best = marks.get(box)?.sort((a, b) => count(b) - count(a))[0] ?? "";
-    const isOwnId = best.startsWith("#") && counts.size > 8;
+    const isOwnId = best.startsWith("#") && arePosts;
     return isOwnId || (isOnePart && count(best) < peers.length) ? "" : best;
   };
 }

@@ -24,6 +24,7 @@ export type LinkedPost = Post & { link: Link };
 const TALLEST_ITEM = 12;
 const ITEM = /^(?:article|li|tr)$/;
 const LONGEST_SUMMARY = 500;
+const TWO_DAYS = 2 * 86_400_000;
 const READ_MORE = /^\W*(?:(?:read|learn|see|view) (?:more|on|post|article)|continue reading|more|permalink|link)\W*$/i;
 
 /** Reads links that play the same part in the page as one post each. */
@@ -31,7 +32,7 @@ export function readPosts(page: Page, all: Link[]): LinkedPost[] {
   const byTarget = [...groupBy(all, (link) => link.key).values()];
   const links = byTarget.map((same) => same.find((link) => lengthOf(link.box) > 0) ?? (same[0] as Link));
   links.sort((a, b) => a.box.first - b.box.first);
-  const paths = links.map((link, at) => pathToItem(link.box, links[at - 1]?.box, links[at + 1]?.box));
+  const paths = links.map((link, at) => pathToItem(page, link.box, links[at - 1]?.box, links[at + 1]?.box));
   // A post that is alone in its year or row would otherwise take in the whole of it.
   const height = paths.map((path) => path.length).sort((a, b) => a - b)[(paths.length - 1) >> 1];
   const items = paths.map((path) => path.slice(0, height).at(-1) as Box);
@@ -43,15 +44,19 @@ export function readPosts(page: Page, all: Link[]): LinkedPost[] {
   return posts.filter((post) => post.when).length > posts.length / 2 ? posts : withSurroundings(page, posts);
 }
 
-function pathToItem(link: Box, before: Box | undefined, after: Box | undefined): Box[] {
+function pathToItem(page: Page, link: Box, before: Box | undefined, after: Box | undefined): Box[] {
   const path = upFrom(link, TALLEST_ITEM);
   const isAlone = !before && !after;
   const row = path.findIndex((box) => ITEM.test(box.name));
+  // A lone link has no neighbours to bound its post, but a post has one headline and no run of dates.
+  const isRowOfLink = row >= 0 && row <= 5 && path[row]?.heading === (link.heading ?? path[1]?.heading);
+  const holdsSeveral = (box: Box) =>
+    box.headings > Math.max(1, link.headings) || datesBetween(page.dates, box.start, box.end).length > 2;
   const isTooWide = (box: Box) =>
     holds(box, before) ||
     holds(box, after) ||
     /^(?:main|body|root)$/.test(box.name) ||
-    (isAlone && box.headings > 1 && (row < 0 || row > 5 || (path[row] as Box).heading !== path[1]?.heading));
+    (isAlone && !isRowOfLink && holdsSeveral(box));
   const wide = path.findIndex((box, at) => at > 0 && isTooWide(box));
   return path.slice(0, Math.min(wide < 0 ? path.length : wide, row < 0 ? (isAlone ? 5 : path.length) : row + 1));
 }
@@ -80,8 +85,9 @@ function findTitle(page: Page, item: Box, link: Link | undefined, isLabel: boole
     const text = textOf(page, some);
     return /[\p{L}\d]/u.test(text) && !READ_MORE.test(text) && !(mark && mark.end - mark.start >= text.length - 1);
   };
-  if (upFrom(box, 3).some(isTitle) && lengthOf(box) > 0 && !isLabel) return box;
-  if (isWorded(box) && !isLabel) return box;
+  if (upFrom(box, 3).some(isTitle) && /[\p{L}\d]/u.test(textOf(page, box)) && !isLabel) return box;
+  const isButton = item.heading && /\b(?:btn|button|more|readmore)\b/.test(box.words);
+  if (isWorded(box) && !isLabel && !isButton) return box;
   const twin = page.linksTo
     .get(link.key)
     ?.slice(0, 8)
@@ -89,18 +95,17 @@ function findTitle(page: Page, item: Box, link: Link | undefined, isLabel: boole
   return item.heading ?? item.namedTitle ?? twin?.box ?? (lengthOf(item) > 0 ? item : undefined);
 }
 
-/** The first line that is more than a date, without a date that has an element of its own. */
+/** A title without a date that has an element of its own. In a card, it is the first line that is no label. */
 function titleText(page: Page, box: Box, marks: DateMark[]): string {
-  const own = box.children
-    .slice(0, 8)
-    .find((child) =>
-      marks.some(({ start, end }) => start >= child.start && end <= child.end && lengthOf(child) < end - start + 8),
-    );
+  const inside = page.boxes.slice(box.first + 1, Math.min(box.last + 1, box.first + 20));
+  const own = inside.find((child) =>
+    marks.some(({ start, end }) => start >= child.start && end <= child.end && lengthOf(child) < end - start + 16),
+  );
   const end = Math.min(box.end, box.start + 500);
-  const text = own
-    ? page.text.slice(box.start, Math.min(own.start, end)) + page.text.slice(own.end, end)
-    : page.text.slice(box.start, end);
-  const line = isTitle(box) ? text : text.split("\n").find((some) => some.trim());
+  const text = page.text.slice(box.start, Math.min(own?.start ?? end, end)) + page.text.slice(own?.end ?? end, end);
+  const lines = isTitle(box) ? [text] : text.split("\n").filter((line) => line.trim());
+  const isLabel = (line: string, next = "") => (page.lineCounts.get(line) ?? 0) > 1 && next !== "" && next.length < 100;
+  const line = lines.find((some, at) => !isLabel(some, lines[at + 1]));
   return plainText(line)?.replace(/^[-–—:|·»] | [-–—:|·]$|[\ud800-\udbff]$/g, "") || textOf(page, box);
 }
 
@@ -155,7 +160,10 @@ export function toEntry(page: Page, post: Post): Entry {
   const anchor = post.item.element.attribs.id ?? post.titleBox?.element.attribs.id;
   const url =
     post.link?.url ?? (anchor ? new URL(`#${encodeURIComponent(plainText(anchor) ?? "")}`, page.url) : undefined);
-  const published = post.when?.date ?? (post.link && dateInUrl(post.link.url.pathname));
+  const [shown, linked] = [post.when?.date, post.link && dateInUrl(post.link.url.pathname)];
+  // A day that is far from the one in the post's address is that of a later change, or one that its text mentions.
+  const isOther = shown && linked && post.when?.rank !== 3 && Math.abs(+shown - +linked) > TWO_DAYS;
+  const published = isOther ? linked : (shown ?? linked);
   return newEntry(url, post.title || undefined, published, summaryOf(page, post));
 }
 

@@ -123,7 +123,9 @@ function select(page: Page, selector: string): Box[] {
   let dated: Set<Element> | undefined;
   const pseudos = {
     post: (element: Element) => {
-      const box = boxes.get(element) as Box;
+      const box = boxes.get(element);
+      if (!box) return false;
+      if (box.name !== "a") return page.regions[box.parent?.first ?? 0] === "content";
       return page.links.get(box)?.mayBePost === true && page.regions[box.first] !== "menu";
     },
     dated: (element: Element) => {

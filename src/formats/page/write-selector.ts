@@ -1,4 +1,4 @@
-import type { Group } from "./groups.js";
+import { type Group, MAX_PATHS } from "./groups.js";
 import type { List } from "./lists.js";
 import { type Box, upFrom } from "./outline.js";
 import type { Page } from "./page.js";
@@ -14,7 +14,7 @@ export function writeSelector(page: Page, list: List): string {
   const others = new Map<Step, Box>();
   for (const { box, mayBePost } of page.links.values()) {
     const step = page.steps[box.first] as Step;
-    if (mayBePost && !own.has(step)) others.set(step, box);
+    if (mayBePost && !own.has(step) && others.size < MAX_PATHS) others.set(step, box);
   }
   return [...new Set(list.map((group) => pathOf(page, group, [...others.values()])))].join(", ");
 }
