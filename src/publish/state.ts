@@ -5,9 +5,9 @@ import type { FeedInput } from "../formats/write/input.js";
 /** Where a published feed is in its life. At its `sunset`, a live feed is finished and a finished one is deleted. */
 export type FeedState =
   | { status: "live"; sunset?: Date }
-  | { status: "moved"; location: string }
+  | { status: "moved"; location: string; since?: Date }
   | { status: "finished"; since?: Date; sunset?: Date }
-  | { status: "deleted" };
+  | { status: "deleted"; since?: Date };
 
 /** The state once a sunset that has passed is taken into account. */
 export function stateAt(state: FeedState, now: Date): FeedState {
@@ -21,7 +21,7 @@ export function stateAt(state: FeedState, now: Date): FeedState {
 
 /** The feed with the end marker that its state calls for. */
 export const inState = (feed: FeedInput, state: FeedState): FeedInput =>
-  state.status === "finished" ? { ...feed, ended: feed.ended ?? "itunes:complete" } : feed;
+  state.status === "finished" ? { ...feed, ended: feed.ended ?? "expired" } : feed;
 
 /**
  * The `modified` to store with a change to a feed. It is a whole second, and a later one than the last change's,

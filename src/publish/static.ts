@@ -5,6 +5,7 @@ import { writeFeed } from "../formats/write/feed.js";
 import type { FeedFormat, FeedInput } from "../formats/write/input.js";
 import { writeRedirect } from "../formats/write/redirect.js";
 import { webAddress } from "../formats/write/values.js";
+import { deletedFeed, farewellDate, movedFeed } from "./farewell.js";
 import { type FeedState, inState, stateAt } from "./state.js";
 
 /** The format behind each of a published feed's file endings. */
@@ -15,12 +16,16 @@ export const PUBLISHED_FORMATS = {
 } as const satisfies Record<string, FeedFormat>;
 
 export interface StaticOptions {
-  /** Not needed once the feed has moved or is deleted. */
+  /** Without it, a moved or deleted feed can only be written as with `xmlRedirect`. */
   feed?: FeedInput;
   /** Live unless given. */
   state?: FeedState;
   /** The address of the folder on its host. */
   baseUrl: string;
+  /** Writes a moved or deleted feed as a bare `<redirect>`, which many readers take for a broken feed. */
+  xmlRedirect?: boolean;
+  /** As for `writeFeed`. */
+  stylesheet?: string;
   now?: Date;
 }
 
@@ -37,20 +42,26 @@ function assertFileName(name: string): void {
   );
 }
 
-/** `NAME.atom`, `.rss` and `.json` for a static host. For a moved or deleted feed, each is an XML-level redirect. */
+/** `NAME.atom`, `.rss` and `.json` for a static host. A moved or deleted feed says so in its newest entry. */
 export function staticFiles(name: string, options: StaticOptions): StaticFile[] {
   assertFileName(name);
-  const state = stateAt(options.state ?? { status: "live" }, options.now ?? new Date());
+  const { feed, state: planned = { status: "live" }, stylesheet, now = new Date() } = options;
+  const state = stateAt(planned, now);
+  const location = state.status === "moved" ? webAddress(state.location, "A feed's new location") : undefined;
+  const hasLeft = state.status === "moved" || state.status === "deleted";
+  const since = "sunset" in planned && planned.sunset ? planned.sunset : "since" in state ? state.since : undefined;
   const { origin, pathname } = new URL(webAddress(options.baseUrl, "The base URL"));
   const folder = origin + pathname.replace(/\/?$/, "/");
 
   function textOf(file: string, format: FeedFormat): string {
-    if (state.status === "moved") return writeRedirect(webAddress(state.location, "A feed's new location"));
-    if (state.status === "deleted") return writeRedirect();
-    if (!options.feed)
-      throw new GodwitError("missing-field", `A ${state.status} feed cannot be written without options.feed.`);
-    const feed = { ...inState(options.feed, state), selfUrl: folder + encodeURIComponent(file) };
-    return writeFeed(completeFeed(feed, format), { format });
+    // A feed made from nothing would have another id, and readers would not follow it.
+    if (hasLeft && (options.xmlRedirect || !feed)) return writeRedirect(location);
+    if (!feed) throw new GodwitError("missing-field", `A ${state.status} feed cannot be written without options.feed.`);
+    const whole = completeFeed({ ...inState(feed, state), selfUrl: folder + encodeURIComponent(file) }, format);
+    if (!hasLeft) return writeFeed(whole, { format, stylesheet });
+    const farewell = { id: feed.id ?? folder + name, date: farewellDate(feed, since, now) };
+    const last = location ? movedFeed(whole, location, farewell) : deletedFeed(whole, farewell);
+    return writeFeed(completeFeed(last, format), { format, stylesheet });
   }
   return Object.entries(PUBLISHED_FORMATS).map(([ending, format]) => {
     const file = `${name}.${ending}`;

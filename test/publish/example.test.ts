@@ -25,7 +25,11 @@ test("the manual's example serves a finished story in which check finds nothing"
 
   const url = `http://127.0.0.1:${server.address().port}/storm.atom`;
   const feed = parseFeed(await (await fetch(url)).text());
-  expect(feed).toMatchObject({ title: "The storm", ended: "itunes:complete", entries: [{ title: "Landfall" }] });
+  expect(feed).toMatchObject({
+    title: "The storm",
+    ended: "podcast:updateFrequency",
+    entries: [{ title: "Landfall" }],
+  });
   expect((await fetch(url, { method: "HEAD" })).headers.get("content-md5")).toHaveLength(24);
-  expect(await checkUrl(url)).toEqual([]);
+  expect(await checkUrl(url, { allowPrivate: true })).toEqual([]);
 });

@@ -193,7 +193,10 @@ describe("a feed's life", () => {
       const response = await get({ format, state: { status: "finished" } });
       const feed = parseFeed(await response.text());
       expect(response.headers.get("cache-control")).toBe("max-age=2592000");
-      expect(feed).toMatchObject({ id: "urn:story:1", ended: format === "json-1.1" ? "expired" : "itunes:complete" });
+      expect(feed).toMatchObject({
+        id: "urn:story:1",
+        ended: format === "json-1.1" ? "expired" : "podcast:updateFrequency",
+      });
       expect([feed.entries.length, feed.paging]).toEqual([3, undefined]);
     },
   );
@@ -206,7 +209,10 @@ describe("a feed's life", () => {
       "cache-control": "max-age=40",
     });
     const ended = await get({ ...live, now: sunset }, { "if-modified-since": after(0).toUTCString() });
-    expect([ended.headers.get("sunset"), parseFeed(await ended.text()).ended]).toEqual([null, "itunes:complete"]);
+    expect([ended.headers.get("sunset"), parseFeed(await ended.text()).ended]).toEqual([
+      null,
+      "podcast:updateFrequency",
+    ]);
     expect(await status({ state: { status: "finished", sunset }, now: sunset })).toBe(410);
   });
 

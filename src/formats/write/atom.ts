@@ -6,7 +6,8 @@ import { isMailbox, nameOf, rssProse, rssText, whole } from "./values.js";
 import { attr, XmlWriter } from "./xml.js";
 
 const ATOM_1 = {
-  root: ' xmlns="http://www.w3.org/2005/Atom"',
+  root: "",
+  namespace: "http://www.w3.org/2005/Atom",
   subtitle: "subtitle",
   rights: "rights",
   updated: "updated",
@@ -15,7 +16,8 @@ const ATOM_1 = {
   html: ' type="html"',
 };
 const ATOM_03: Dialect = {
-  root: ' version="0.3" xmlns="http://purl.org/atom/ns#"',
+  root: ' version="0.3"',
+  namespace: "http://purl.org/atom/ns#",
   subtitle: "tagline",
   rights: "copyright",
   updated: "modified",
@@ -27,7 +29,7 @@ type Dialect = typeof ATOM_1;
 
 export function writeAtom(feed: FeedInput, version: "0.3" | "1.0"): WrittenFeed {
   const atom = version === "1.0" ? ATOM_1 : ATOM_03;
-  const xml = new XmlWriter();
+  const xml = new XmlWriter({ namespace: atom.namespace });
   xml.text("id", feed.id || undefined);
   xml.text("title", feed.title);
   xml.text(atom.subtitle, feed.description);

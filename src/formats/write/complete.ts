@@ -5,7 +5,7 @@ import { htmlToText } from "../html-text.js";
 import { assertFormat } from "./feed.js";
 import type { EntryInput, FeedFormat, FeedInput } from "./input.js";
 import { hasAuthor, isWritableDate, REQUIRED, RSS_091_LIMITS, TYPED_ENCLOSURES } from "./requirements.js";
-import { absolute, isBlank, isIri, shorten } from "./values.js";
+import { absolute, isBlank, isIri, isLanguage, shorten } from "./values.js";
 
 /** What to fall back on where the feed itself gives nothing. */
 export interface FeedDefaults {
@@ -56,7 +56,8 @@ export function completeFeed(feed: FeedInput, format: FeedFormat, defaults: Feed
   const result = { ...feed, title };
   if (needs.includes("siteUrl")) result.siteUrl = site ?? "about:blank";
   if (needs.includes("description")) result.description = firstText(feed.description) ?? title;
-  if (needs.includes("language")) result.language = firstText(feed.language, defaults.language) ?? "en";
+  if (feed.language) result.language = [feed.language.replaceAll("_", "-")].find(isLanguage);
+  if (needs.includes("language")) result.language = firstText(result.language, defaults.language) ?? "en";
   if (format.startsWith("atom")) {
     const newest = newestDate([feed.published, ...entries.flatMap((entry) => [entry.updated, entry.published])]);
     result.updated = feed.updated ?? newest ?? defaults.updated ?? new Date(0);
@@ -132,7 +133,7 @@ const asIri = (id: string, scope: string): string =>
   isIri(id) ? id : UUID.test(id) ? `urn:uuid:${id}` : urn(scope, id);
 
 /** A UUID of version 8 (RFC 9562) from a hash of the parts. */
-function urn(...parts: (string | undefined)[]): string {
+export function urn(...parts: (string | undefined)[]): string {
   const hex = createHash("sha256").update(JSON.stringify(parts)).digest("hex");
   return hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, "urn:uuid:$1-$2-8$3-8$4-$5");
 }

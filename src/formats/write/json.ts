@@ -44,6 +44,7 @@ function authorsOf({ authors }: FeedInput | EntryInput, base: string | undefined
 export function writeJson(feed: FeedInput): WrittenFeed {
   const base = absolute(feed.selfUrl) ?? absolute(feed.siteUrl);
   const items = feed.entries?.map((entry) => writeItem(entry, base)) ?? [];
+  const newUrl = absolute(feed.newUrl, base) ?? (feed.newUrl || undefined);
   const head = JSON.stringify({
     version: "https://jsonfeed.org/version/1.1",
     title: feed.title,
@@ -56,7 +57,7 @@ export function writeJson(feed: FeedInput): WrittenFeed {
     language: feed.language || undefined,
     expired: feed.ended ? true : undefined,
     hubs: feed.hubs?.length ? feed.hubs.map((url) => ({ type: "WebSub", url })) : undefined,
-    _godwit: feed.id ? { id: feed.id } : undefined,
+    _godwit: feed.id || newUrl ? { id: feed.id || undefined, new_url: newUrl } : undefined,
   });
   // `join` would copy all the text once more.
   const list = items.reduce((list, item) => (list ? `${list},\n${item}` : item), "");

@@ -2,6 +2,7 @@
 import type { DublinCore, ItunesEpisode, ItunesShow, Media, PodcastPerson } from "../model.js";
 import type { Draft, EntryInput, FeedInput } from "./input.js";
 import { rfc3339 } from "./times.js";
+import { holds, mediaBeside, without, writeUnknown } from "./unknown.js";
 import { rssProse, rssText, whole } from "./values.js";
 import { attr, type XmlWriter } from "./xml.js";
 
@@ -28,6 +29,26 @@ export function writeFeedLinks(xml: XmlWriter, feed: FeedInput, element: string,
   }
 }
 
+/** Blog engines add an iTunes author or owner to feeds that are no podcasts. */
+const isPodcast = ({ itunes, entries }: FeedInput): boolean =>
+  Boolean(itunes?.image || itunes?.categories?.length) ||
+  itunes?.explicit != null ||
+  (entries?.some(
+    (entry) => entry.itunes && entry.enclosures?.some(({ type }) => /^(?:audio|video)/.test(type ?? "")),
+  ) ??
+    false);
+
+/**
+ * RSS and Atom have no end marker of their own. The W3C's validator rejects Apple's, so only a podcast gets that.
+ * In RDF, an attribute needs a prefix and allows no text beside it.
+ */
+export function writeEnding(xml: XmlWriter, feed: FeedInput, syntax: "xml" | "rdf"): void {
+  if (!feed.ended) return;
+  if (feed.ended !== "podcast:updateFrequency" && isPodcast(feed)) xml.text("itunes:complete", "Yes");
+  else if (syntax === "rdf") xml.empty("podcast:updateFrequency", ' podcast:complete="true"');
+  else xml.text("podcast:updateFrequency", "Ended", ' complete="true"');
+}
+
 /** The modules whose elements have no attributes, and so are also valid in RSS 1.0's RDF. */
 export function writePlainFeedModules(xml: XmlWriter, feed: FeedInput): void {
   xml.text("sy:updatePeriod", feed.syndication?.updatePeriod);
@@ -37,7 +58,6 @@ export function writePlainFeedModules(xml: XmlWriter, feed: FeedInput): void {
   if (feed.paging?.complete) xml.empty("fh:complete");
   if (feed.paging?.archive) xml.empty("fh:archive");
   xml.text("itunes:new-feed-url", feed.newUrl);
-  if (feed.ended) xml.text("itunes:complete", "Yes");
 }
 
 export function writeDublinCore(xml: XmlWriter, values: DublinCore | undefined): void {
@@ -47,7 +67,8 @@ export function writeDublinCore(xml: XmlWriter, values: DublinCore | undefined):
 
 export function writeFeedModules(xml: XmlWriter, feed: FeedInput): void {
   writePlainFeedModules(xml, feed);
-  const { itunes, podcast } = feed;
+  writeEnding(xml, feed, "xml");
+  const { itunes, podcast, unknownElements: unknown } = feed;
   if (itunes) {
     writeItunes(xml, itunes);
     xml.text("itunes:type", itunes.type);
@@ -69,17 +90,19 @@ export function writeFeedModules(xml: XmlWriter, feed: FeedInput): void {
   }
   if (podcast) {
     xml.text("podcast:guid", podcast.guid);
-    if (podcast.locked != null) xml.text("podcast:locked", podcast.locked ? "yes" : "no");
+    if (podcast.locked != null && !holds(unknown, "podcast:locked"))
+      xml.text("podcast:locked", podcast.locked ? "yes" : "no");
     xml.text("podcast:medium", podcast.medium);
     for (const { url, text } of podcast.funding ?? [])
       xml.text("podcast:funding", rssText(text) ?? "", xml.link("url", url));
     writePersons(xml, podcast.persons);
   }
+  writeUnknown(xml, feed.ended ? without(unknown, "podcast:updateFrequency") : unknown);
 }
 
 /** `more` are enclosures for which the format itself has no room. */
 export function writeEntryModules(xml: XmlWriter, entry: EntryInput, more: EntryInput["enclosures"] = []): void {
-  const { itunes, podcast, media, image } = entry;
+  const { itunes, podcast, media, image, unknownElements: unknown } = entry;
   writeDublinCore(xml, entry.dublinCore);
   if (image && image !== itunes?.image && !media?.thumbnails?.some(({ url }) => url === image)) {
     xml.empty("media:thumbnail", xml.link("url", image));
@@ -88,19 +111,19 @@ export function writeEntryModules(xml: XmlWriter, entry: EntryInput, more: Entry
     const listed = new Set(media?.contents?.map(({ url }) => url));
     writeMedia(xml, { contents: more.filter(({ url }) => !listed.has(url)) });
   }
-  if (media) writeMedia(xml, media);
+  if (media) writeMedia(xml, mediaBeside(media, unknown, xml.base ?? entry.baseUrl));
   if (itunes) {
     writeItunes(xml, itunes);
     xml.text("itunes:title", rssText(itunes.title));
     xml.text("itunes:duration", whole(itunes.duration));
-    xml.text("itunes:season", whole(itunes.season));
-    xml.text("itunes:episode", whole(itunes.episode));
+    xml.text("itunes:season", whole(itunes.season) || undefined);
+    xml.text("itunes:episode", whole(itunes.episode) || undefined);
     xml.text("itunes:episodeType", itunes.episodeType);
   }
   if (podcast) {
     const { chapters } = podcast;
-    xml.text("podcast:season", whole(podcast.season));
-    xml.text("podcast:episode", podcast.episode);
+    if (!holds(unknown, "podcast:season")) xml.text("podcast:season", whole(podcast.season));
+    if (!holds(unknown, "podcast:episode")) xml.text("podcast:episode", podcast.episode);
     if (chapters) {
       xml.empty(
         "podcast:chapters",
@@ -120,6 +143,7 @@ export function writeEntryModules(xml: XmlWriter, entry: EntryInput, more: Entry
   }
   xml.text("yt:videoId", entry.youtube?.videoId);
   xml.text("yt:channelId", entry.youtube?.channelId);
+  writeUnknown(xml, unknown);
 }
 
 function writeItunes(xml: XmlWriter, itunes: Draft<ItunesShow> | Draft<ItunesEpisode>): void {

@@ -1,13 +1,14 @@
 // RSS 1.0. It is RDF, where an attribute needs a namespace: that rules out most podcast elements, and Atom's links.
 import type { EntryInput, FeedInput, WrittenFeed } from "./input.js";
-import { baseOf, writeDublinCore, writePlainFeedModules } from "./modules.js";
+import { baseOf, writeDublinCore, writeEnding, writePlainFeedModules } from "./modules.js";
 import { textInputLink, writeTextInput } from "./rss.js";
 import { rfc3339 } from "./times.js";
+import { isRdf, writeUnknown } from "./unknown.js";
 import { absolute, isIri, nameOf, rssProse, rssText, whole } from "./values.js";
 import { attr, XmlWriter } from "./xml.js";
 
 export function writeRdf(feed: FeedInput): WrittenFeed {
-  const xml = new XmlWriter();
+  const xml = new XmlWriter({ namespace: "http://purl.org/rss/1.0/" });
   const { siteUrl, entries = [] } = feed;
   const about = ({ id, url }: EntryInput) => (isIri(id) ? id : absolute(url, siteUrl));
   const image = absolute(feed.image?.url, siteUrl);
@@ -21,6 +22,8 @@ export function writeRdf(feed: FeedInput): WrittenFeed {
     xml.text("dcterms:issued", rfc3339(feed.published));
     writeCredits(xml, feed);
     writePlainFeedModules(xml, feed);
+    writeEnding(xml, feed, "rdf");
+    writeUnknown(xml, feed.unknownElements?.filter(isRdf));
     if (image) xml.empty("image", attr("rdf:resource", image));
     if (input) xml.empty("textinput", attr("rdf:resource", input));
     xml.group("items", "", () =>
@@ -38,7 +41,7 @@ export function writeRdf(feed: FeedInput): WrittenFeed {
   }
   for (const entry of entries) xml.entry("item", attr("rdf:about", about(entry)), () => writeItem(xml, entry, siteUrl));
   writeTextInput(xml, feed, "textinput", attr("rdf:about", input));
-  return xml.finish("rdf:RDF", ' xmlns="http://purl.org/rss/1.0/"');
+  return xml.finish("rdf:RDF");
 }
 
 function writeItem(xml: XmlWriter, entry: EntryInput, siteUrl: string | undefined): void {
@@ -54,6 +57,7 @@ function writeItem(xml: XmlWriter, entry: EntryInput, siteUrl: string | undefine
   }
   xml.html("description", entry.summary, baseOf(entry));
   xml.html("content:encoded", entry.content, baseOf(entry));
+  writeUnknown(xml, entry.unknownElements?.filter(isRdf));
 }
 
 function writeCredits(xml: XmlWriter, owner: FeedInput | EntryInput): void {

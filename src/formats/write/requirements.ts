@@ -62,11 +62,13 @@ export function assertWritable(feed: FeedInput, format: FeedFormat): void {
     throw invalid(`${path}.${field}`, `a list of ${shape}`);
   }
 
-  function assertTypes({ title, authors, contributors, categories }: FeedInput | EntryInput, path: string): void {
+  function assertTypes(owner: FeedInput | EntryInput, path: string): void {
+    const { title, authors, contributors, categories, unknownElements } = owner;
     if (title != null && typeof title !== "string") throw invalid(`${path}.title`, "a string");
     assertList(authors, path, "authors", "{ name, email, url }");
     assertList(contributors, path, "contributors", "{ name, email, url }");
     assertList(categories, path, "categories", "{ term, scheme, label }");
+    assertList(unknownElements, path, "unknownElements", "{ name, namespace, attributes, text, children }");
     const unnamed = categories?.findIndex(({ term }) => typeof term !== "string") ?? -1;
     if (unnamed >= 0) throw invalid(`${path}.categories[${unnamed}].term`, "a string");
   }

@@ -8,7 +8,7 @@ import { attr, XmlWriter } from "./xml.js";
 export const WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
 export function writeRss(feed: FeedInput, version: "0.92" | "2.0"): WrittenFeed {
-  const xml = new XmlWriter(feed.siteUrl);
+  const xml = new XmlWriter({ base: feed.siteUrl });
   const modern = version === "2.0";
   xml.group("channel", "", () => {
     writeChannel(xml, feed, "textInput");

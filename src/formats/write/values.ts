@@ -15,6 +15,16 @@ export const isIri = (text: string | undefined): text is string => text != null 
 /** Whether the text is `ann@example.org` or `ann@example.org (Ann)`. */
 export const isMailbox = (text: string | undefined): text is string => text != null && MAILBOX.test(text);
 
+let languages: Intl.DisplayNames | undefined;
+
+/** Whether the text is a tag such as `en` or `pt-BR`, of a language that exists. */
+export function isLanguage(text: string): boolean {
+  const [, language] = /^([a-z]{2,3})(?:-[a-z\d]{1,8})*$/i.exec(text) ?? [];
+  languages ??= new Intl.DisplayNames("en", { type: "language", fallback: "none" });
+  // The system lacks names for many of the languages that have three letters.
+  return language !== undefined && (language.length === 3 || languages.of(language) !== undefined);
+}
+
 export const isBlank = (text: string | undefined): boolean => text == null || !/\S/.test(text);
 
 export const nameOf = ({ name, email, url }: Person): string | undefined => name || email || url || undefined;

@@ -16,6 +16,8 @@ export const NAMESPACES = {
   yt: "http://www.youtube.com/xml/schemas/2015",
 };
 
+export const DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n';
+
 // XML has no way to write these, not even as references. Surrogates are listed for the sake of lone ones.
 const FORBIDDEN = "\\0-\\x08\\x0b\\x0c\\x0e-\\x1f\\ud800-\\udfff\\ufffe\\uffff";
 const REFERENCES: Record<string, string> = {
@@ -36,7 +38,7 @@ function escaper(special: string): (text: string) => string {
     cleanUntil(text, 0) === text.length ? text : text.replace(each, (character) => REFERENCES[character] ?? "");
 }
 
-const escapeText = escaper("&<>\\r");
+export const escapeText = escaper("&<>\\r");
 const escapeAttribute = escaper('&<>"\\r\\n\\t');
 const dropForbidden = escaper("");
 
@@ -52,9 +54,17 @@ export class XmlWriter {
   #indent = "\n  ";
   readonly #names = new Set<string>();
   readonly #entries: string[] = [];
+  readonly #declared = new Map<string, string>();
 
-  /** `base` makes URLs absolute, for the formats whose readers know no base. */
-  constructor(private readonly base?: string) {}
+  /** Makes URLs absolute, for the formats whose readers know no base. */
+  readonly base?: string;
+  /** The root's default namespace. */
+  readonly namespace: string;
+
+  constructor({ base, namespace = "" }: { base?: string; namespace?: string } = {}) {
+    this.base = base;
+    this.namespace = namespace;
+  }
 
   /** An attribute that holds a URL. */
   link(name: string, url: string | undefined): string {
@@ -76,6 +86,22 @@ export class XmlWriter {
   empty(name: string, attributes = ""): void {
     this.#names.add(name);
     this.#body += `${this.#indent}<${name}${attributes}/>`;
+  }
+
+  /** An element that is written out already. */
+  markup(element: string): void {
+    if (element) this.#body += this.#indent + element;
+  }
+
+  /** Declares a prefix on the root, unless it is taken. Returns the namespace that it stands for there. */
+  declare(prefix: string, uri: string): string {
+    if (Object.hasOwn(NAMESPACES, prefix)) {
+      const usual = NAMESPACES[prefix as keyof typeof NAMESPACES];
+      if (usual === uri) this.#names.add(`${prefix}:`);
+      return usual;
+    }
+    if (!this.#declared.has(prefix)) this.#declared.set(prefix, uri);
+    return this.#declared.get(prefix) ?? uri;
   }
 
   group(name: string, attributes: string, children: () => void): void {
@@ -102,9 +128,10 @@ export class XmlWriter {
     const prefixes = new Set([root, ...this.#names].map((name) => name.slice(0, name.indexOf(":") + 1)));
     const declarations = Object.entries(NAMESPACES)
       .filter(([prefix]) => prefixes.has(`${prefix}:`))
+      .concat([...this.#declared])
       .map(([prefix, uri]) => attr(`xmlns:${prefix}`, uri))
       .join("");
-    const head = `<?xml version="1.0" encoding="UTF-8"?>\n${doctype}<${root}${attributes}${declarations}>`;
+    const head = `${DECLARATION}${doctype}<${root}${attr("xmlns", this.namespace || undefined)}${attributes}${declarations}>`;
     return { text: `${head}${this.#body}\n</${root}>\n`, entries: () => this.#entries };
   }
 
