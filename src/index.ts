@@ -1,4 +1,12 @@
-export { type CheckOptions, checkFeed, checkUrl, type Finding } from "./check/index.js";
+export {
+  type CheckOptions,
+  type CheckUrlOptions,
+  checkFeed,
+  checkUrl,
+  compareFeeds,
+  type Finding,
+  type Repeat,
+} from "./check/index.js";
 export * from "./formats/index.js";
 export type { Token, User, UserChanges } from "./reader/accounts/types.js";
 export type * from "./reader/articles/types.js";

@@ -1,27 +1,41 @@
 import type { Context } from "./dates.js";
-import { ANY, checkElement, type Rules } from "./elements.js";
+import { ANY, checkElement, MEDIA_TYPE, type Rules } from "./elements.js";
 import type { Id, Ids } from "./ids.js";
-import { child, childrenNamed, type Element } from "./tree.js";
+import { withModules } from "./modules.js";
+import { child, childrenNamed, type Element, XHTML } from "./tree.js";
 
-const PERSON: Rules = { required: ["name"], single: ["name", "email"] };
+const PERSON: Rules = { required: ["name"], single: ["name", "email", "uri"], mailboxes: ["email"] };
 const TEXT: Rules = { choices: { "@type": ["text", "html", "xhtml"] } };
+
+const TEXTS = ["title", "subtitle", "summary", "rights", "content"];
 
 const PARTS_1 = {
   author: PERSON,
   contributor: PERSON,
-  link: { required: ["@href"], numbers: { "@length": ANY } },
+  link: { required: ["@href"], numbers: { "@length": ANY }, forms: { "@type": MEDIA_TYPE } },
   category: { required: ["@term"] },
   title: TEXT,
   subtitle: TEXT,
   summary: TEXT,
   rights: TEXT,
 };
+const IN_BOTH = ["id", "title", "updated", "author", "contributor", "category", "link", "rights"];
 const COMMON_1: Rules = {
+  isContainer: true,
   required: ["id", "title", "updated"],
   single: ["id", "title", "subtitle", "updated", "published", "rights", "summary", "content", "source", "icon", "logo"],
   dates: { updated: "RFC 3339", published: "RFC 3339" },
 };
-const ATOM_1: Rules = { ...COMMON_1, children: { ...PARTS_1, entry: { ...COMMON_1, children: PARTS_1 } } };
+const ENTRY_1 = withModules({
+  ...COMMON_1,
+  known: [...IN_BOTH, "published", "summary", "content", "source"],
+  children: PARTS_1,
+});
+const ATOM_1 = withModules({
+  ...COMMON_1,
+  known: [...IN_BOTH, "subtitle", "generator", "icon", "logo", "entry"],
+  children: { ...PARTS_1, entry: ENTRY_1 },
+});
 
 const PARTS_03 = { author: PERSON, contributor: PERSON, link: { required: ["@rel", "@type", "@href"] } };
 const COMMON_03: Rules = {
@@ -66,6 +80,15 @@ export function checkAtom(root: Element, parsedVersion: string, context: Context
     );
   }
   const entries = childrenNamed(root, "entry");
+  if (version === "1.0") {
+    for (const owner of [root, ...entries]) checkAlternates(owner, context);
+    const first = root.children.findIndex(({ name }) => name === "entry");
+    const late = root.children.find(
+      ({ name }, index) => first >= 0 && index > first && name !== "entry" && ATOM_1.known?.includes(name),
+    );
+    if (late)
+      report("misplaced-element", late.place, `<${late.name}> comes after an <entry>. Move it before them all.`);
+  }
   const hasAuthor = child(root, "author") !== undefined;
   for (const entry of entries) {
     const content = version === "1.0" ? child(entry, "content") : undefined;
@@ -78,6 +101,36 @@ export function checkAtom(root: Element, parsedVersion: string, context: Context
     }
   }
   return { feed: idOf(root)[0], entries: entries.flatMap(idOf) };
+}
+
+export function checkXhtml(root: Element, { report }: Context): void {
+  const texts = [root, ...childrenNamed(root, "entry")].flatMap((owner) => childrenNamed(owner, ...TEXTS));
+  for (const { name, attributes, children, place } of texts) {
+    const isWrapped = children.length === 1 && children[0]?.namespace === XHTML && /(?:^|:)div$/.test(children[0].name);
+    if (attributes.type === "xhtml" && !isWrapped) {
+      report(
+        "missing-field",
+        place,
+        `<${name} type="xhtml"> must hold one <div xmlns="${XHTML}">. Wrap its content in that.`,
+      );
+    }
+  }
+}
+
+function checkAlternates(owner: Element, { report }: Context): void {
+  const kinds = new Set<string>();
+  for (const { attributes, place } of childrenNamed(owner, "link")) {
+    const { rel = "alternate", type, hreflang } = attributes;
+    if (rel !== "alternate") continue;
+    if (kinds.has(`${type} ${hreflang}`)) {
+      report(
+        "repeated-element",
+        place,
+        `<${owner.name}> has another alternate <link> of this type and language. Remove one, or set its rel.`,
+      );
+    }
+    kinds.add(`${type} ${hreflang}`);
+  }
 }
 
 function idOf(owner: Element): Id[] {

@@ -29,6 +29,8 @@ export type DateSyntax = keyof typeof SYNTAX;
 export interface Context {
   report: Report;
   now: Date;
+  /** Where the feed is served. */
+  url?: string;
 }
 
 export function checkDate(
@@ -51,7 +53,11 @@ export function checkDate(
     return;
   }
   const realWeekday = date.toUTCString().slice(0, 3);
-  if (weekday && weekday.toLowerCase() !== realWeekday.toLowerCase()) {
+  if (fullYear < 1990) {
+    const code = fullYear < 1000 ? "invalid-date" : "doubtful-date";
+    const fault = fullYear < 1000 ? "is what an engine writes for a missing date" : "is older than the web";
+    report(code, place, `${said} ${fault}, and readers sort it last. Give the real date, or leave it out.`);
+  } else if (weekday && weekday.toLowerCase() !== realWeekday.toLowerCase()) {
     report("doubtful-date", place, `${said} names the wrong weekday. Write ${realWeekday}, or correct the date.`);
   } else if (date.getTime() > now.getTime() + DAY) {
     report(

@@ -4,13 +4,16 @@ import { FeedError } from "../formats/errors.js";
 import type { Feed } from "../formats/model.js";
 import { type ParseOptions, parseFeed } from "../formats/parse.js";
 import type { WarningCode } from "../formats/repairs.js";
-import { checkAtom } from "./atom.js";
+import { checkAtom, checkXhtml } from "./atom.js";
 import type { Context } from "./dates.js";
 import { createReport, type Finding, quote, shown } from "./finding.js";
 import { checkIds, hostOf, type Ids } from "./ids.js";
 import { checkJson } from "./json.js";
+import { checkLinks } from "./links.js";
+import { checkNamespaces } from "./modules.js";
+import { checkPodcast } from "./podcast.js";
 import { checkRss } from "./rss.js";
-import { readTree } from "./tree.js";
+import { child, readTree } from "./tree.js";
 
 export interface CheckOptions {
   /** Where the feed is served. */
@@ -18,7 +21,7 @@ export interface CheckOptions {
   now?: Date;
 }
 
-type Document =
+export type Document =
   | { kind: "feed"; feed: Feed; text: string; isUnicode: boolean }
   | { kind: "redirect"; location: string | undefined }
   | { kind: "unreadable"; error: FeedError };
@@ -46,7 +49,7 @@ const SYNTAX_FAULTS: Partial<Record<WarningCode, string>> = {
 /** What is wrong with a feed document, in document order. None means that nothing was found. */
 export function checkFeed(input: Uint8Array | string, { url, now = new Date() }: CheckOptions = {}): Finding[] {
   const { report, findings } = createReport();
-  checkDocument(readDocument(input, { url }), url, { report, now });
+  checkDocument(readDocument(input, { url }), { report, now, url });
   return findings();
 }
 
@@ -64,8 +67,8 @@ export function readDocument(input: Uint8Array | string, options: ParseOptions):
   }
 }
 
-export function checkDocument(document: Document, url: string | undefined, context: Context): void {
-  const { report } = context;
+export function checkDocument(document: Document, context: Context): void {
+  const { report, url } = context;
   if (document.kind === "unreadable") {
     const isTooMuch = document.error.code.startsWith("too-");
     const mend = isTooMuch ? "Make it smaller." : "Check that this is the feed's own file or address.";
@@ -88,6 +91,7 @@ export function checkDocument(document: Document, url: string | undefined, conte
         isMalformed = true;
       }
     }
+    checkCharacters(text, context);
     const ids = checkFormat(feed, text, isMalformed, context);
     if (ids) checkIds(ids, feed, url, context);
   } else if (!document.location) {
@@ -107,6 +111,19 @@ export function checkDocument(document: Document, url: string | undefined, conte
   }
 }
 
+/** UTF-8 that was read as Windows-1252, as in "donâ€™t" and "cafÃ©". */
+function checkCharacters(text: string, { report }: Context): void {
+  const match = /â€[™œ“”˜¦¢]|(?<=[a-z])Ã[\xa0-\xbf]/.exec(text);
+  if (!match) return;
+  const lines = text.slice(0, match.index).split(/\r\n?|\n/);
+  const place = { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+  report(
+    "garbled-text",
+    place,
+    "This text was decoded with the wrong encoding before the feed was written. Use UTF-8 throughout.",
+  );
+}
+
 function checkFormat(feed: Feed, text: string, isMalformed: boolean, context: Context): Ids | undefined {
   if (feed.format === "json") {
     const json = parseJson(text);
@@ -120,7 +137,15 @@ function checkFormat(feed: Feed, text: string, isMalformed: boolean, context: Co
   });
   if (!top) return undefined;
   const root = top.find(({ name }) => (feed.format === "atom" ? ["feed"] : ["rss", "RDF"]).includes(name));
-  if (root) return (feed.format === "atom" ? checkAtom : checkRss)(root, feed.version, context);
+  if (root) {
+    const isAtom = feed.format === "atom";
+    checkNamespaces(root, context);
+    checkLinks(root, isAtom, context);
+    const channel = isAtom ? root : child(root, "channel");
+    if (channel && root.name !== "RDF") checkPodcast(channel, context);
+    if (isAtom && !isMalformed) checkXhtml(root, context);
+    return (isAtom ? checkAtom : checkRss)(root, feed.version, context);
+  }
   context.report(
     "not-a-feed",
     top[0]?.place ?? {},

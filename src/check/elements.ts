@@ -1,5 +1,5 @@
 // Rules that hold an element to a table, for RSS and Atom alike.
-import { hasScheme, isMailbox } from "../formats/write/values.js";
+import { hasScheme, isLanguage, isMailbox } from "../formats/write/values.js";
 import { type Context, checkDate, type DateSyntax } from "./dates.js";
 import { quote } from "./finding.js";
 import { child, type Element } from "./tree.js";
@@ -17,10 +17,27 @@ export interface Rules {
   /** Whole numbers, each with its greatest value. */
   numbers?: Record<string, number>;
   choices?: Record<string, string[]>;
+  forms?: Record<string, Form>;
+  /** If given, all attributes that it may have without a prefix. */
+  attributes?: string[];
+  /** Holds only elements. */
+  isContainer?: boolean;
   /** Most characters. */
   lengths?: Record<string, number>;
   children?: Record<string, Rules>;
 }
+
+export interface Form {
+  syntax: { test(value: string): boolean };
+  /** Completes "Write …". */
+  wanted: string;
+}
+
+export const LANGUAGE: Form = { syntax: { test: isLanguage }, wanted: "a language code, such as en or pt-BR" };
+export const MEDIA_TYPE: Form = {
+  syntax: /^[\w.+-]+\/[\w.+-]+(?:\s*;.*)?$/,
+  wanted: "a media type, such as audio/mpeg",
+};
 
 export const ANY = Number.POSITIVE_INFINITY;
 
@@ -42,6 +59,16 @@ export function checkElement(element: Element, rules: Rules, context: FormatCont
   }
   for (const [name, value = ""] of Object.entries(element.attributes)) {
     checkValue(`@${name}`, `The ${name} of <${element.name}>`, value.trim(), element, rules, context);
+    if (!rules.attributes || /:|^xmlns$/.test(name) || rules.attributes.includes(name)) continue;
+    const mend = mendName(name, rules.attributes, (meant) => meant);
+    report("unknown-element", element.place, `<${element.name}> has no attribute ${quote(name)} in ${format}. ${mend}`);
+  }
+  if (rules.isContainer && element.text) {
+    report(
+      "misplaced-element",
+      element.place,
+      `<${element.name}> holds the stray text ${quote(element.text)}. Remove it.`,
+    );
   }
   const seen = new Set<string>();
   for (const each of element.children) {
@@ -55,12 +82,11 @@ export function checkElement(element: Element, rules: Rules, context: FormatCont
     }
     seen.add(name);
     if (rules.known && !name.includes(":") && !rules.known.includes(name)) {
-      const meant = rules.known.find((known) => known.toLowerCase() === name.toLowerCase());
-      const mend = meant ? `Write <${meant}>.` : "Put it in a namespace, or remove it.";
+      const mend = mendName(name, rules.known, (meant) => `<${meant}>`);
       report(
         "unknown-element",
         place,
-        `RSS has no ${quote(name)} in <${element.name}>, so readers pass it over. ${mend}`,
+        `${format} has no ${quote(name)} in <${element.name}>, so readers pass it over. ${mend}`,
       );
     }
     if (name === "title" && !each.text && each.children.length === 0 && rules.required?.includes(name)) {
@@ -70,6 +96,11 @@ export function checkElement(element: Element, rules: Rules, context: FormatCont
     const inner = lookUp(rules.children, name);
     if (inner) checkElement(each, inner, context);
   }
+}
+
+function mendName(name: string, known: string[], show: (name: string) => string): string {
+  const meant = known.find((one) => one.toLowerCase() === name.toLowerCase());
+  return meant ? `Write ${show(meant)}.` : "Put it in a namespace, or remove it.";
 }
 
 function checkValue(
@@ -91,11 +122,24 @@ function checkValue(
       `${said()} is not a whole URL. Write it with its scheme and host: https://example.org/…`,
     );
   }
+  if ((rules.urls?.includes(name) || name === "@href") && /[\s<>"{}|\\^`]/.test(value)) {
+    report(
+      "unescaped-url",
+      place,
+      `${said()} has a character that no URL may have. Percent-encode it: a space is %20.`,
+    );
+  }
+  const form = lookUp(rules.forms, name);
+  // An empty xml:lang says that the language is not known.
+  if (form && !form.syntax.test(value) && (value || name !== "@xml:lang")) {
+    if (value) report("invalid-value", place, `${said()} is not allowed. Write ${form.wanted}.`);
+    else report("empty-field", place, `${label} is empty. Write ${form.wanted}, or leave it out.`);
+  }
   if (rules.mailboxes?.includes(name) && !isMailbox(value)) {
     report(
       "invalid-email",
       place,
-      `${said()} is not an e-mail address. Write ann@example.org (Ann), or use <dc:creator>.`,
+      `${said()} is not an e-mail address. Write ${name === "email" ? "ann@example.org" : "ann@example.org (Ann), or use <dc:creator>"}.`,
     );
   }
   const greatest = lookUp(rules.numbers, name);

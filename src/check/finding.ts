@@ -19,6 +19,11 @@ export const LEVELS = {
   "wrong-digest": "error",
   "false-304": "error",
   "id-changed": "error",
+  "entries-repeat": "error",
+  "local-url": "error",
+  "misplaced-element": "error",
+  "podcast-field": "error",
+  "invalid-category": "error",
   "unknown-element": "warning",
   "empty-field": "warning",
   "invalid-email": "warning",
@@ -37,6 +42,22 @@ export const LEVELS = {
   "no-validators": "warning",
   "conditional-ignored": "warning",
   "unstable-validator": "warning",
+  "private-url": "warning",
+  "relative-url": "warning",
+  "unescaped-url": "warning",
+  "unsafe-html": "warning",
+  "html-in-text": "warning",
+  "wrong-namespace": "warning",
+  "extra-enclosure": "warning",
+  "podcast-advice": "warning",
+  "id-dropped": "warning",
+  "id-reused": "warning",
+  "enclosure-changed": "warning",
+  "older-entries": "warning",
+  "nothing-shared": "warning",
+  "not-redirected": "warning",
+  "temporary-redirect": "warning",
+  "not-compared": "warning",
 } as const;
 
 export type FindingCode = keyof typeof LEVELS;
@@ -54,6 +75,18 @@ export interface Finding extends Place {
   code: FindingCode;
   /** One line: the place, what is wrong, and how to mend it. */
   message: string;
+  /** In a comparison of two feeds, the number of entries that it concerns. */
+  count?: number;
+  /** For `entries-repeat`, each entry that subscribers will see again. */
+  repeats?: Repeat[];
+}
+
+export interface Repeat {
+  title?: string;
+  /** The id to keep. Of an entry that had none, its link. */
+  oldId: string;
+  newId: string;
+  reasons: ("scheme" | "domain" | "slash" | "engine")[];
 }
 
 export type Report = (code: FindingCode, place: Place, message: string) => void;
@@ -68,6 +101,11 @@ export const quote = (text: unknown): string =>
 /** A URL without credentials, and without the query, where paid feeds carry their secret. */
 export const shown = (url: string): string => url.replace(/\?.*/s, "?…").replace(/(?<=^\w+:\/\/)[^/]*@/, "");
 
+export function createFinding(code: FindingCode, text: string, more: Partial<Finding> = {}): Finding {
+  // A terminal would obey control characters.
+  return { level: LEVELS[code], code, message: text.replace(/[\p{Cc}\p{Bidi_Control}]+/gu, " "), ...more };
+}
+
 export function createReport(): { report: Report; findings(): Finding[] } {
   const found: Finding[] = [];
   const kinds = new Map<string, { count: number; last: Finding }>();
@@ -78,9 +116,7 @@ export function createReport(): { report: Report; findings(): Finding[] } {
     const where = place.line
       ? `Line ${place.line}, column ${place.column}`
       : (place.path ?? place.url ?? "The document");
-    // A terminal would obey control characters.
-    const message = `${where}: ${text}`.replace(/[\p{Cc}\p{Bidi_Control}]+/gu, " ");
-    const last = { level: LEVELS[code], code, message, ...place };
+    const last = createFinding(code, `${where}: ${text}`, place);
     kinds.set(key, { count: kind?.count ?? 1, last });
     found.push(last);
   };

@@ -31,6 +31,12 @@ export function checkIds(ids: Ids, feed: Feed, url: string | undefined, context:
           place,
           `${quote(value)} is not a valid tag URI. ${faults.join(" ")} Mend only new ids: a changed one comes back as new.`,
         );
+    } else if (/^urn:uuid:(?![\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$)/i.test(value)) {
+      report(
+        "invalid-tag",
+        place,
+        `${quote(value)} is not a valid UUID. Mend only new ids: a changed one comes back as new.`,
+      );
     } else if (feed.format === "atom" && !isIri(value)) {
       report(
         "invalid-id",

@@ -1,3 +1,4 @@
+export { compareFeeds } from "./compare.js";
 export { type CheckOptions, checkFeed } from "./document.js";
-export type { Finding, FindingCode, Place } from "./finding.js";
-export { checkUrl } from "./url.js";
+export type { Finding, FindingCode, Place, Repeat } from "./finding.js";
+export { type CheckUrlOptions, checkUrl } from "./url.js";

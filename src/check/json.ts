@@ -1,9 +1,11 @@
 import { hasScheme } from "../formats/write/values.js";
 import { type Context, checkDate } from "./dates.js";
+import { LANGUAGE } from "./elements.js";
 import { quote } from "./finding.js";
 import type { Ids } from "./ids.js";
+import { checkHost, checkHtml } from "./links.js";
 
-type Kind = "string" | "URL" | "date" | "number" | "boolean" | [Kind] | Shape;
+type Kind = "string" | "URL" | "own URL" | "HTML" | "language" | "date" | "number" | "boolean" | [Kind] | Shape;
 /** A key that ends in `!` is required. */
 interface Shape {
   [key: string]: Kind;
@@ -15,10 +17,11 @@ const ITEM: Shape = {
   url: "URL",
   external_url: "URL",
   title: "string",
-  content_html: "string",
+  content_html: "HTML",
   content_text: "string",
   summary: "string",
   image: "URL",
+  banner_image: "URL",
   date_published: "date",
   date_modified: "date",
   author: AUTHOR,
@@ -29,16 +32,16 @@ const ITEM: Shape = {
 const FEED: Shape = {
   "title!": "string",
   home_page_url: "URL",
-  feed_url: "URL",
+  feed_url: "own URL",
   next_url: "URL",
   description: "string",
   icon: "URL",
   favicon: "URL",
   author: AUTHOR,
   authors: [AUTHOR],
-  language: "string",
+  language: "language",
   expired: "boolean",
-  hubs: [{ "type!": "string", "url!": "URL" }],
+  hubs: [{ "type!": "string", "url!": "own URL" }],
   "items!": [ITEM],
 };
 
@@ -55,7 +58,12 @@ function checkValue(value: unknown, kind: Kind, path: string, context: Context):
     if (isObject(value)) checkObject(value, kind, path, context);
     else expect("an object");
   } else if (kind === "date") checkDate(value, "RFC 3339", "The date", { path }, context);
-  else if (kind !== "URL") {
+  else if (kind === "HTML" || kind === "language") {
+    if (typeof value !== "string") expect("a string");
+    else if (kind === "HTML") checkHtml(value, false, { path }, context);
+    else if (!LANGUAGE.syntax.test(value))
+      report("invalid-value", { path }, `${quote(value)} is not allowed. Write ${LANGUAGE.wanted}.`);
+  } else if (!kind.endsWith("URL")) {
     if (typeof value !== kind) expect(`a ${kind}`);
   } else if (typeof value !== "string" || !hasScheme(value)) {
     report(
@@ -63,7 +71,7 @@ function checkValue(value: unknown, kind: Kind, path: string, context: Context):
       { path },
       `${quote(JSON.stringify(value).replace(/^"|"$/g, ""))} is not a whole URL. Write it with its scheme and host.`,
     );
-  }
+  } else checkHost(value, { path }, context, kind === "own URL");
 }
 
 function checkObject(object: Record<string, unknown>, shape: Shape, path: string, context: Context): void {

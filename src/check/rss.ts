@@ -2,9 +2,10 @@ import { RSS_091_LIMITS as MOST } from "../formats/write/requirements.js";
 import { WEEKDAYS } from "../formats/write/rss.js";
 import { hasScheme } from "../formats/write/values.js";
 import type { Context } from "./dates.js";
-import { ANY, checkElement, type Rules } from "./elements.js";
+import { ANY, checkElement, LANGUAGE, MEDIA_TYPE, type Rules } from "./elements.js";
 import { quote } from "./finding.js";
 import type { Ids } from "./ids.js";
+import { withModules } from "./modules.js";
 import { child, childrenNamed, type Element } from "./tree.js";
 
 const VERSIONS = ["0.91", "0.92", "0.93", "0.94", "2.0"];
@@ -35,20 +36,27 @@ function partsOf(version: string): Record<string, Rules> {
     lengths: lengths({ title: 40, description: 100, name: 500 }, { title, description, name: MOST.inputName }),
   };
   const parts: Record<string, Rules> = {
-    item: {
+    item: withModules({
+      isContainer: true,
       required: isRdf || version === "0.91" ? [...about, "title", "link"] : [],
       known: IN_ITEM,
-      single: [...TITLED, "guid", "pubDate", "comments", "source"],
+      single: [...TITLED, "guid", "pubDate", "comments", "source", "author"],
       dates: { pubDate: "RFC 822", ...MODULE_DATES },
       urls: ["link", "comments"],
       mailboxes: ["author"],
       lengths: lengths({ title }, { title, description }),
       children: {
-        enclosure: { required: ["@url", "@length", "@type"], urls: ["@url"], numbers: { "@length": ANY } },
+        enclosure: {
+          required: ["@url", "@length", "@type"],
+          urls: ["@url"],
+          numbers: { "@length": ANY },
+          forms: { "@type": MEDIA_TYPE },
+          attributes: ["url", "length", "type"],
+        },
         source: { required: ["@url"], urls: ["@url"] },
-        guid: { choices: { "@isPermaLink": ["true", "false"] } },
+        guid: { choices: { "@isPermaLink": ["true", "false"] }, attributes: ["isPermaLink"] },
       },
-    },
+    }),
     image: {
       required: [...about, "url", "title", "link"],
       urls: ["url", "link"],
@@ -63,10 +71,12 @@ function partsOf(version: string): Record<string, Rules> {
     skipDays: { choices: { day: WEEKDAYS } },
   };
   const extra = version === "0.91" ? ["language"] : version === "1.0" ? [...about, "items"] : [];
-  const channel: Rules = {
+  const channel = withModules({
+    isContainer: true,
+    forms: { language: LANGUAGE },
     required: [...TITLED, ...extra],
     known: IN_CHANNEL,
-    single: [...TITLED, "language", "copyright", "pubDate", "lastBuildDate", "image", "ttl", "generator"],
+    single: IN_CHANNEL.filter((name) => name !== "item" && name !== "category"),
     dates: { pubDate: "RFC 822", lastBuildDate: "RFC 822", ...MODULE_DATES },
     urls: ["link", "docs", "itunes:new-feed-url"],
     mailboxes: ["managingEditor", "webMaster"],
@@ -84,7 +94,7 @@ function partsOf(version: string): Record<string, Rules> {
       },
     ),
     children: isRdf ? undefined : parts,
-  };
+  });
   return { ...parts, channel };
 }
 
@@ -135,6 +145,14 @@ function checkModernItem(item: Element, { report }: Context): void {
       "missing-field",
       item.place,
       "<item> has no <title> and no <description>. RSS 2.0 requires one: add either.",
+    );
+  }
+  const [, extra] = childrenNamed(item, "enclosure");
+  if (extra) {
+    report(
+      "extra-enclosure",
+      extra.place,
+      "Most readers use only an item's first <enclosure>. Make the others <media:content>.",
     );
   }
   const guid = child(item, "guid");

@@ -17,6 +17,8 @@ export interface Element {
 /** The tokenizer's time for a tag grows with the number of open ones. */
 const DEEPEST = 1000;
 
+export const XHTML = "http://www.w3.org/1999/xhtml";
+
 const PREFIXES = new Map(Object.entries(NAMESPACES).map(([prefix, uri]) => [uri, prefix]));
 
 export const child = (parent: Element | undefined, name: string): Element | undefined =>

@@ -17,6 +17,13 @@ const ATOM = `<feed xmlns="http://www.w3.org/2005/Atom">
 </feed>`;
 const JSON_FEED = `{"version":"https://jsonfeed.org/version/1.1","title":"News","feed_url":"https://example.org/feed",
 "items":[{"id":"1","content_text":"One","date_published":"2024-05-01T10:00:00Z"}]}`;
+const PODCAST = RSS.replace("<rss", '<rss xmlns:itunes="http://www.itunes.com/dtds/podcast-1.0.dtd"')
+  .replace("<item>", '<language>en-us</language><itunes:image href="https://example.org/a.jpg"/>$&')
+  .replace("<item>", '<itunes:category text="Science"><itunes:category text="Nature"/></itunes:category>$&')
+  .replace("<item>", "<itunes:explicit>false</itunes:explicit>$&")
+  .replace("</item>", '<enclosure url="https://example.org/1.mp3" length="1" type="audio/mpeg"/>$&')
+  .replace("</item>", "<itunes:duration>1:02:03</itunes:duration>$&");
+const body = (html) => `<description><![CDATA[${html}]]></description></item>`;
 const check = (text) => checkFeed(new TextEncoder().encode(text), { now });
 
 test.each([
@@ -24,6 +31,16 @@ test.each([
   OLD_RSS,
   ATOM,
   JSON_FEED,
+  PODCAST,
+  PODCAST.replace(/<itunes:image.*<\/itunes:explicit>/, "<itunes:author>Ann</itunes:author>").replace(
+    /<enclosure.*duration>/,
+    "",
+  ),
+  RSS.replace(
+    "</item>",
+    body('<a href="#note">1</a> <code>&lt;script&gt;</code> <a href="mailto:a@example.org">A</a>'),
+  ),
+  ATOM.replace("</entry>", '<content type="html" xml:base="https://example.org/">&lt;img src="a.png"></content>$&'),
   `\ufeff<?xml version="1.0"?>\r\n${RSS.replaceAll("\n", "\r\n")}`,
   `<!DOCTYPE rss SYSTEM "rss-0.91.dtd">${OLD_RSS.replace("One", "&eacute;")}`,
   ATOM.replace(/<(\/?)(?=\w)/g, "<$1a:").replace("xmlns", "xmlns:a"),
@@ -100,12 +117,90 @@ test.each([
   ["id-from-year", 4, "1 January", ATOM, ",2023", ",2024"],
   ["id-from-address", 2, "move", ATOM, "tag:example.org,2020:news", "https://example.org/feed"],
   ["id-from-address", 4, "move", ATOM, "tag:example.org,2023:1", "https://example.org/1"],
+  ["local-url", 3, "own machine", RSS, "https://example.org/1", "http://localhost:1313/1"],
+  ["local-url", 4, "own machine", ATOM, "https://example.org/1", "http://127.0.0.1:4000/1"],
+  ["local-url", 4, "a.png", RSS, "</item>", body('<img src="http://0.0.0.0:4000/a.png">')],
+  ["local-url", "items[0].url", "own machine", JSON_FEED, '"id"', '"url":"http://[::1]/1","id"'],
+  ["private-url", 4, "localhost", RSS, "</item>", body('Now open <a href="http://localhost:3000/">it</a>.')],
+  ["private-url", 3, "network", RSS, "https://example.org/1", "http://192.168.1.5/1"],
+  ["relative-url", 4, "/a.png", RSS, "</item>", body('<img src="/a.png">')],
+  ["relative-url", 4, '"/1"', ATOM, "https://example.org/1", "/1"],
+  [
+    "relative-url",
+    "items[0].content_html",
+    "a.png",
+    JSON_FEED,
+    '"content_text":"One"',
+    '"content_html":"<img src=a.png>"',
+  ],
+  ["unescaped-url", 3, "%20", RSS, "org/1", "org/my post"],
+  ["unsafe-html", 4, "<script>", RSS, "</item>", body("<script>go()</script>")],
+  ["unsafe-html", 4, "onclick", RSS, "</item>", body('<p onClick="go()">A</p>')],
+  [
+    "unsafe-html",
+    5,
+    "<script>",
+    ATOM,
+    "</entry>",
+    '<content type="xhtml"><div xmlns="http://www.w3.org/1999/xhtml"><script/></div></content>$&',
+  ],
+  ["html-in-text", 4, 'type="html"', ATOM, "One", "&lt;em>One&lt;/em>"],
+  ["invalid-date", 4, "missing date", RSS, "Wed, 01 May 2024", "Mon, 01 Jan 0001"],
+  ["doubtful-date", 5, "older than", ATOM, "2023-05-01", "1970-01-01"],
+  ["garbled-text", 3, "wrong encoding", RSS, "One", "donâ€™t"],
+  ["invalid-value", 3, "language code", PODCAST, "en-us", "English"],
+  ["invalid-value", 1, "language code", ATOM, "<feed", '<feed xml:lang="en_US"'],
+  [
+    "invalid-value",
+    4,
+    "media type",
+    PODCAST.replace(/<itunes:\w+ .*explicit>|<itunes:dur.*ion>/g, ""),
+    "audio/mpeg",
+    "mp3",
+  ],
+  ["invalid-tag", 4, "UUID", ATOM, "tag:example.org,2023:1", "urn:uuid:1"],
+  ["invalid-email", 3, "ann@example.org.", ATOM, "</name>", "$&<email>Ann</email>"],
+  ["unknown-element", 3, "Write isPermaLink", RSS, 'isPermaLink="false">1', 'isPermalink="true">https://example.org/1'],
+  ["unknown-element", 5, "pubDate", ATOM, "</entry>", "<pubDate/>$&"],
+  [
+    "unknown-element",
+    3,
+    "W3C",
+    PODCAST.replace(/<enclosure.*duration>/, ""),
+    /<itunes:image.*explicit>/,
+    "<itunes:complete>Yes</itunes:complete>",
+  ],
+  ["misplaced-element", 6, "before them all", ATOM, "</feed>", "<subtitle>Late</subtitle>$&"],
+  ["misplaced-element", 3, "stray text", RSS, "</item>", "}}$&"],
+  ["missing-field", 5, "<div", ATOM, "</entry>", '<content type="xhtml">One</content>$&'],
+  ["repeated-element", 5, "alternate", ATOM, "</entry>", '<link href="https://example.org/2"/>$&'],
+  ["extra-enclosure", 4, "first", PODCAST, /<enclosure.*?>/, "$&$&"],
+  ["wrong-namespace", 1, "dtds", PODCAST, "<rss", '<rss xmlns:media="http://www.itunes.com/dtds/"'],
+  ["podcast-field", 2, "artwork", PODCAST, /<itunes:image.*?>/, ""],
+  ["podcast-field", 2, "<itunes:category>", PODCAST, /<itunes:category.*category>/, ""],
+  ["podcast-field", 2, "<itunes:explicit>", PODCAST, /<itunes:explicit.*explicit>/, ""],
+  ["podcast-field", 2, "<language>", PODCAST, /<language.*language>/, ""],
+  ["podcast-field", 3, "<enclosure>", PODCAST, /<enclosure.*?>/, ""],
+  ["invalid-url", 3, '"/a.jpg"', PODCAST, "https://example.org/a.jpg", "/a.jpg"],
+  ["invalid-category", 3, "True Crime", PODCAST, "Science", "Birds"],
+  ["invalid-category", 3, "Astronomy", PODCAST, "Nature", "Golf"],
+  ["podcast-advice", 3, "no longer", PODCAST, "Science", "Science &amp; Medicine"],
+  ["podcast-advice", 3, "true or false", PODCAST, ">false<", ">no<"],
+  ["podcast-advice", 3, "JPEG", PODCAST, "a.jpg", "a.webp"],
+  ["invalid-value", 4, "seconds", PODCAST, "1:02:03", "long"],
+  ["invalid-value", 4, "from 1", PODCAST, "</item>", "<itunes:episode>0</itunes:episode>$&"],
   ["moved", undefined, "example.net", RSS, RSS, writeRedirect("https://example.net/")],
   ["gone", undefined, "gone", RSS, RSS, writeRedirect()],
 ])("%s is found at %s, and says %s", (code, place, words, sound, from, to) => {
   const findings = check(sound.replace(from, to));
   expect(findings).toMatchObject([{ code, message: expect.stringContaining(words) }]);
   expect(findings[0].line ?? findings[0].path).toBe(place);
+});
+
+test("a feed that is served on this machine may link to its own host", () => {
+  const text = RSS.replaceAll("https://example.org", "http://localhost:4000");
+  expect(checkFeed(text, { url: "http://localhost:4000/feed" })).toEqual([]);
+  expect(checkFeed(text, { url: "https://example.org/feed" })[0].code).toBe("local-url");
 });
 
 test("bytes that are not in the document's encoding are an error", () => {

@@ -19,11 +19,11 @@ const FEED = {
 const sound = (request, options = {}) =>
   serveFeed(request, { feed: FEED, format: "atom-1.0", modified: published, ...options });
 
-async function findingsOf(handler, address = (origin) => `${origin}/feed`) {
+async function findingsOf(handler, address = (origin) => `${origin}/feed`, options = { allowPrivate: true }) {
   const server = createServer(getRequestListener((request) => handler(request, new URL(request.url).pathname)));
   await once(server.listen(0, "127.0.0.1"), "listening");
   try {
-    return await checkUrl(address(`http://127.0.0.1:${server.address().port}`));
+    return await checkUrl(address(`http://127.0.0.1:${server.address().port}`), options);
   } finally {
     server.close();
     server.closeAllConnections();
@@ -94,6 +94,25 @@ describe.concurrent("checkUrl", () => {
     ["id-changed", '"One"', moving({ ...FEED, entries: [{ ...entry, id: "urn:other" }] })],
   ])("finds %s, and says %s", async (code, words, handler) => {
     expect(await findingsOf(handler)).toMatchObject([{ code, message: expect.stringContaining(words) }]);
+  });
+
+  test("a private address is refused unless it is allowed, and gets no request", async () => {
+    const requests = [];
+    const findings = await findingsOf((request) => requests.push(request) && sound(request), undefined, {});
+    expect(findings).toMatchObject([{ code: "fetch-failed", message: expect.stringContaining("private address") }]);
+    expect(requests).toEqual([]);
+  });
+
+  test("for a page, the feed that it names is checked", async () => {
+    const page = '<html><head><link rel="alternate" type="application/atom+xml" href="/atom"></head></html>';
+    const named = [];
+    const findings = await findingsOf(
+      (request, path) => (path === "/atom" ? faulty(["accept-encoding"])(request) : new Response(page)),
+      undefined,
+      { allowPrivate: true, onPage: (url) => named.push(url) },
+    );
+    expect(named).toEqual([expect.stringMatching(/\/atom$/)]);
+    expect(findings).toMatchObject([{ code: "no-compression", url: named[0] }]);
   });
 
   test("a move that keeps its ids is sound", async () => {

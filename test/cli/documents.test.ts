@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parseFeed } from "../../src/formats/parse.js";
@@ -51,4 +51,32 @@ test("a converted feed never holds the password that fetched it", async () => {
   const { status, stdout } = await sandbox().run(["convert", url, "--to", "atom"]);
   expect(status).toBe(0);
   expect(stdout).not.toContain("hunter2");
+});
+
+test("check --against ends with 1 only where subscribers would see entries again", async () => {
+  const [godwit, server] = [sandbox(), await feedServer()];
+  const run = (input) => godwit.run(["check", "-", "--against", server.set("/old", valid)], { input });
+  expect(await run(rss(["c", "a", "b"]))).toMatchObject({ status: 0 });
+  const { status, stdout } = await run(valid.replaceAll("id-", "post/"));
+  expect([status, stdout]).toEqual([1, expect.stringMatching(/2 entries again.*keep id-a {2}not post\/a/s)]);
+});
+
+test("check takes a page that is a file to the feed beside it", async () => {
+  const godwit = sandbox();
+  writeFileSync(
+    join(godwit.folder, "index.html"),
+    '<html><link rel="alternate" type="application/rss+xml" href="/a.xml">',
+  );
+  writeFileSync(join(godwit.folder, "a.xml"), valid.replace("</item>", "<pubDate>soon</pubDate></item>"));
+  expect(await godwit.run(["check", "index.html"])).toMatchObject({
+    stderr: expect.stringContaining("a.xml"),
+    stdout: expect.stringContaining("[invalid-date]"),
+  });
+});
+
+test("convert keeps an unknown element, or names it", async () => {
+  const url = (await feedServer()).set("/a", rss(["a"], { extra: '<g:at xmlns:g="urn:g">5</g:at>' }));
+  const to = (format) => sandbox().run(["convert", url, "--to", format]);
+  expect(await to("atom")).toMatchObject({ stdout: expect.stringContaining("<g:at>5</g:at>") });
+  expect(await to("json")).toMatchObject({ status: 0, stderr: expect.stringContaining("cannot hold: <g:at>") });
 });

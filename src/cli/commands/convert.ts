@@ -1,11 +1,12 @@
 import type { Command } from "commander";
 import { invalid } from "../../errors.js";
 import { FEED_FORMATS, type FeedFormat } from "../../formats/write/input.js";
+import type { Loss } from "../../formats/write/losses.js";
 import { examples, isUrl } from "../arguments.js";
 import { writeOutput } from "../files.js";
 import { remark } from "../output.js";
 import type { Session } from "../session.js";
-import { readFeed, SOURCE } from "../source.js";
+import { readWholeFeed, SOURCE } from "../source.js";
 import { countEntries } from "../wording.js";
 
 const NEWEST = new Map<string, FeedFormat>([
@@ -26,6 +27,18 @@ function publicAddress(url: string | undefined): string | undefined {
   return url && URL.canParse(url) ? Object.assign(new URL(url), { username: "", password: "" }).href : undefined;
 }
 
+function remarkOn(losses: Loss[], heading: string): void {
+  const names = losses.map(({ field, entries }) => (entries ? `${field} (${countEntries(entries)})` : field));
+  if (names.length > 0) remark(`${heading}: ${names.join(", ")}.`);
+}
+
+interface Options {
+  to: FeedFormat;
+  output: string;
+  url?: string;
+  stylesheet?: string;
+}
+
 export function register(program: Command, session: Session): void {
   program
     .command("convert")
@@ -34,27 +47,28 @@ export function register(program: Command, session: Session): void {
     .requiredOption("--to <format>", `${FEED_FORMATS.join(", ")}; rss, atom and json mean the newest`, feedFormat)
     .option("-o, --output <file>", "where to write; - is standard output", "-")
     .option("--url <url>", "where a file came from, for its relative links")
+    .option("--stylesheet <url>", "an XSLT or CSS stylesheet, with which a browser shows the feed")
     .addHelpText(
       "after",
       examples("convert feed.rss --to atom", "convert https://example.org/feed --to json -o feed.json"),
     )
-    .action(async (source: string, { to: format, output, url }: { to: FeedFormat; output: string; url?: string }) => {
-      const { completeFeed } = await import("../../formats/write/complete.js");
-      const { writeDocument } = await import("../../formats/write/feed.js");
+    .action(async (source: string, { to: format, output, url, stylesheet }: Options) => {
+      const { completeFeed, parseFeed, writeFeed } = await import("../../formats/index.js");
+      const { findLosses } = await import("../../formats/write/losses.js");
       const address = publicAddress(isUrl(source) ? source : url);
-      const feed = await readFeed(session, source, address);
-      const written = writeDocument(completeFeed(feed, format, { url: address }), format);
-      const result = { format, entries: written.entries().length };
+      const feed = await readWholeFeed(source, address);
+      const text = writeFeed(completeFeed(feed, format, { url: address }), { format, stylesheet });
+      const written = parseFeed(text, { url: address, unknownElements: true, maxBytes: Number.POSITIVE_INFINITY });
+      const result = { format, entries: written.entries.length, ...findLosses(feed, written) };
+      if (stylesheet && format === "json-1.1") result.leftOut.push({ field: "stylesheet" });
       const left = feed.entries.length - result.entries;
       if (left > 0) remark(`Left out ${countEntries(left)} that ${format} cannot hold.`);
+      remarkOn(result.leftOut, `Left out what ${format} cannot hold`);
+      remarkOn(result.changed, `Changed to fit ${format}`);
       if (output === "-") {
-        return session.printDocument(
-          { ...result, document: written.text },
-          written.text,
-          format === "json-1.1" ? "json" : "xml",
-        );
+        return session.printDocument({ ...result, document: text }, text, format === "json-1.1" ? "json" : "xml");
       }
-      await writeOutput(output, written.text, { overwrite: true });
+      await writeOutput(output, text, { overwrite: true });
       session.print(result, [`Wrote ${countEntries(result.entries)} to ${output}, as ${format}.`]);
     });
 }
