@@ -28,6 +28,7 @@ export function imageRoutes(app: App, { reader }: Services, { verify }: Signer):
     const { images } = await reader.as(Number(user));
     if (what === "icon") return sendPicture(c, await images.icon(Number(feed), ICON_WAIT));
     const url = Buffer.from(what.replace(SMALL, ""), "base64url").toString();
-    return sendPicture(c, await images.fetch(Number(feed), url, c.req.raw.signal));
+    const fetch = what.startsWith(SMALL) ? images.thumbnail : images.fetch;
+    return sendPicture(c, await fetch(Number(feed), url, c.req.raw.signal));
   });
 }

@@ -12,6 +12,7 @@ import { list } from "./list.js";
 import { hasNext, hasPrevious, opened, step } from "./open.js";
 import { Attachments } from "./player.js";
 import { Prose } from "./prose.js";
+import { Edited } from "./versions.js";
 import { dateOf, openId } from "./view.js";
 
 import { fetching, toggleWholeArticle, wholeArticle } from "./whole-article.js";
@@ -79,6 +80,7 @@ function Body() {
   const [url, comments] = [webLink(entry.url), webLink(entry.commentsUrl)];
   return (
     <>
+      {entry.edited && <Edited entry={entry} />}
       <Attachments entry={entry} />
       <Prose html={wholeArticle.value ?? entry.html} url={entry.url} image={entry.image} />
       {(url || comments) && (
@@ -102,6 +104,10 @@ function Body() {
 function Header({ entry }: { entry: EntrySummary }) {
   const feedTitle = feedsById.value.get(entry.feedId)?.title ?? entry.feedTitle;
   const title = <Highlighted text={entry.title} field="title" />;
+  // A title in a right-to-left entry may start with a Latin name.
+  const runsRightToLeft =
+    /[\u0590-\u08ff]/.test(entry.title) &&
+    /^(?:<figure>.*?<\/figure>)?<div dir="rtl">/s.test(opened.value.entry?.html ?? "");
   return (
     <header>
       <p class="origin">
@@ -115,7 +121,7 @@ function Header({ entry }: { entry: EntrySummary }) {
         )}
       </p>
       {entry.title && (
-        <h2 dir="auto">
+        <h2 dir={runsRightToLeft ? "rtl" : "auto"}>
           {entry.url ? (
             <a href={webLink(entry.url)} {...outside}>
               {title}

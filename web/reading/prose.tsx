@@ -24,11 +24,11 @@ function prepare({ html, url, image }: ProseProps) {
     }
   }
   const own = videoAt(url);
-  if (own && !players.has(own.player)) content.prepend(playButton(own));
-  else if (!own && image && !content.querySelector("img")) {
-    const figure = Object.assign(document.createElement("figure"), { className: "lead" });
-    figure.append(Object.assign(new Image(), { src: image }));
-    content.prepend(figure);
+  if (own && !players.has(own.player)) {
+    // The video's thumbnail, which is the entry's image, goes behind its button.
+    const poster = [...content.querySelectorAll("figure > img")].find((one) => one.getAttribute("src") === image);
+    poster?.parentElement?.remove();
+    content.prepend(playButton(own, poster));
   }
   for (const picture of content.querySelectorAll("img")) {
     picture.setAttribute("alt", picture.alt);

@@ -33,11 +33,12 @@ export function videoAt(address: string | null): Video | undefined {
 }
 
 /** A button that becomes the player. Until it is pressed, the video's site hears nothing. */
-export function playButton({ site, player }: Video) {
+export function playButton({ site, player }: Video, poster?: Element) {
   const button = Object.assign(document.createElement("button"), {
     className: "embed",
     textContent: `Play video from ${site}`,
   });
+  if (poster) button.append(poster);
   button.onclick = (event) => {
     event.preventDefault();
     const frame = Object.assign(document.createElement("iframe"), {

@@ -13,6 +13,7 @@ import {
   lazySource,
   pictureKey,
   sizeOf,
+  sourceSet,
 } from "./pictures.js";
 import { svgAsPicture, svgIn } from "./svg.js";
 import { countWords, directionOf, type Lines, RIGHT_TO_LEFT, textAsHtml, type Words } from "./text.js";
@@ -114,10 +115,10 @@ const bare = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ""
 
 /** A picture's `title`, which only a mouse can call up, unless it is a file's name or the entry says it anyway. */
 function captionOf({ attribs }: Element, { texts }: Whole): string {
-  const { src = "" } = attribs;
+  const src = lazySource(attribs) ?? attribs.src ?? sourceSet(attribs);
   const title = attribs.title?.trim() ?? "";
   const isSmall = Math.min(sizeOf(attribs, "width") ?? 100, sizeOf(attribs, "height") ?? 100) < 100;
-  if (!title || isSmall || isEmoji(attribs) || isDecoration(src) || texts.has(title)) return "";
+  if (!title || !src || isSmall || isEmoji(attribs) || isDecoration(src) || texts.has(title)) return "";
   const isName = /\.(?:jpe?g|png|gif|webp)\b|^\S*[_\d]\S*$|^(?:image|photo|picture)$/i.test(title);
   const isInName =
     title.length < 200 && bare(title) && bare(src.slice(-300).split("/").at(-1) ?? "").includes(bare(title));

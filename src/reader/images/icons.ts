@@ -9,7 +9,7 @@ import { saveIcon, storedIcon } from "../../store/icons.js";
 import type { Store } from "../../store/store.js";
 import type { Context } from "../context.js";
 import { foundIn } from "../refresh/read-response.js";
-import { type Picture, requestPicture, sourceOf } from "./pictures.js";
+import { isPicturesFault, type Picture, requestPicture, sourceOf } from "./pictures.js";
 
 type Source = Awaited<ReturnType<typeof sourceOf>>;
 
@@ -59,8 +59,7 @@ async function renew(context: Context, source: Source, kept: Picture | null): Pr
       break;
     } catch (error) {
       if (!(error instanceof GodwitError)) throw error;
-      // That says nothing about the site.
-      if (error.code === "offline" || error.code === "aborted") return kept;
+      if (!isPicturesFault(error)) return kept;
     }
   }
   const data = picture && Buffer.from(picture.bytes).toString("base64");

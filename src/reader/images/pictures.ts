@@ -1,6 +1,9 @@
-import { GodwitError } from "../../errors.js";
+import { hash } from "node:crypto";
+import { HOUR } from "../../duration.js";
+import { GodwitError, isDatabaseTrouble } from "../../errors.js";
 import type { RequestOptions } from "../../http/types.js";
 import { pictureSource } from "../../store/icons.js";
+import type { Store } from "../../store/store.js";
 import type { Context } from "../context.js";
 
 export interface Picture {
@@ -10,6 +13,13 @@ export interface Picture {
 }
 
 const MOST_BYTES = 15_000_000;
+const MOST_FAILURES = 5000;
+
+/** False for what says nothing about the picture or its site. */
+export const isPicturesFault = (error: unknown): error is GodwitError =>
+  error instanceof GodwitError &&
+  !isDatabaseTrouble(error) &&
+  !["offline", "aborted", "host-paused", "not-found"].includes(error.code);
 
 // File stores often call a picture `application/octet-stream`, and browsers show it all the same.
 const SIGNATURES = Object.entries({
@@ -54,12 +64,36 @@ export async function requestPicture(context: Context, url: string, options: Req
   return { type, bytes: result.body };
 }
 
-export async function fetchImage(
-  context: Context,
-  feedId: number,
-  url: string,
-  signal?: AbortSignal,
-): Promise<Picture> {
-  const { rights } = await sourceOf(context, feedId, signal);
-  return requestPicture(context, url, { ...rights, maxBytes: MOST_BYTES });
+/** By store, the pictures that failed of late, oldest first. */
+const failures = new WeakMap<Store, Map<string, { error: GodwitError; at: number }>>();
+
+/** Gives the same failure for an hour, since every load of a list or an entry asks for its pictures again. */
+async function unlessFailed(context: Context, name: string, get: () => Promise<Picture>): Promise<Picture> {
+  const failed = failures.get(context.store) ?? new Map();
+  failures.set(context.store, failed);
+  const key = hash("sha256", `${context.userId} ${name}`, "base64");
+  const known = failed.get(key);
+  if (known && Math.abs(context.now() - known.at) < HOUR) throw known.error;
+  failed.delete(key);
+  try {
+    return await get();
+  } catch (error) {
+    if (isPicturesFault(error)) failed.set(key, { error, at: context.now() });
+    if (failed.size > MOST_FAILURES) failed.delete(failed.keys().next().value);
+    throw error;
+  }
 }
+
+export const fetchImage = (context: Context, feedId: number, url: string, signal?: AbortSignal): Promise<Picture> =>
+  unlessFailed(context, `${feedId} ${url}`, async () => {
+    const { rights } = await sourceOf(context, feedId, signal);
+    return requestPicture(context, url, { ...rights, maxBytes: MOST_BYTES });
+  });
+
+export const fetchThumbnail = (context: Context, feedId: number, url: string, signal?: AbortSignal): Promise<Picture> =>
+  unlessFailed(context, `small ${feedId} ${url}`, async () => {
+    const picture = await fetchImage(context, feedId, url, signal);
+    // These types are told by their first bytes, so nothing that a server calls by their names is SVG.
+    if (!/^image\/(?:png|jpeg|gif|webp|avif)$/.test(picture.type)) return picture;
+    return (await import("./scale.js")).scaleDown(picture);
+  });
