@@ -21,7 +21,7 @@ const WRITTEN_DATE = new RegExp(
     String.raw`${YEAR} ?[-/.年년] ?\d\d? ?[-/.月월] ?\d\d?[日일]?`,
     String.raw`\d\d?[-/.] ?\d\d?[-/.] ?${YEAR}`,
     String.raw`${DAY}[\s/-](?:de |of )?${MONTH},?[\s/-](?:de )?${YEAR}`,
-    String.raw`${MONTH}\s${DAY}(?:,\s?|\s)${YEAR}`,
+    String.raw`${MONTH}\s${DAY}(?:,\s?|\s)(?:\d\d:\d\d:\d\d )?${YEAR}`,
     String.raw`${YEAR},?[ -]${MONTH}[ -]\d\d?(?!,? ${YEAR})`,
   ].join("|")})(?!\\d)`,
   "giu",
@@ -34,6 +34,11 @@ const PARTIAL_DATE = new RegExp(
 );
 const URL_DATE = /(?<!\d)((?:19|20)\d\d)([-/_]?)(0[1-9]|1[0-2])\2(0[1-9]|[12]\d|3[01])(?!\d)/;
 const MAX_DATES = 50_000;
+
+export function isMonthName(text: string): boolean {
+  const name = foldName(text).replace(/\P{L}/gu, "");
+  return (englishMonth(name) ?? foreignMonth(name)) !== undefined;
+}
 
 export function dateInUrl(path: string): Date | undefined {
   const [, year, , month, day] = URL_DATE.exec(path) ?? [];
@@ -82,8 +87,8 @@ export function findDates(outline: Outline, language: string | undefined): DateM
   let next = 0;
   scan(text, PARTIAL_DATE, (match) => {
     while ((years[next]?.index ?? text.length) < match.index) next++;
-    const month = foldName(match[1] ?? match[2] ?? "").replace(".", "");
-    if (month && !englishMonth(month) && !foreignMonth(month)) return false;
+    const month = match[1] ?? match[2];
+    if (month && !isMonthName(month)) return false;
     const year = match[3] || /ago$|\d{4}/i.test(match[0]) ? undefined : years[next - 1]?.[0];
     return add(match, year ? parseDate(month ? `${match[0]} ${year}` : `${year}-${match[0]}`) : undefined);
   });

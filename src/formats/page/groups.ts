@@ -72,7 +72,7 @@ function weigh(page: Page, step: Step, posts: LinkedPost[], onlyDated: boolean):
         .some((twin) => twin !== link && holds(item, twin.box)),
     ),
     local: share(({ link }) => host(link.url) === host(page.url)),
-    prose: share(isInProse),
+    prose: share((post) => isInProse(page, post)),
   };
   const { item, link } = posts[0] as LinkedPost;
   // A post may have its own header and sidebar. Without a second post to show that, only an article can.
@@ -88,7 +88,8 @@ function weigh(page: Page, step: Step, posts: LinkedPost[], onlyDated: boolean):
 }
 
 /** A link that comes after some words of a paragraph is something that the text refers to. */
-function isInProse({ link, when }: LinkedPost): boolean {
+function isInProse(page: Page, { link, when }: LinkedPost): boolean {
+  if (page.text[link.box.start] === "\n") return false;
   const block = upFrom(link.box, 4).find((box) => !isInline(box));
   if (!block || isTitle(block) || link.box.heading || block.children.length > 40) return false;
   const isDateLine = when && Math.min(Math.abs(link.box.start - when.end), Math.abs(when.start - link.box.end)) < 6;

@@ -1,5 +1,6 @@
 import { isWebUrl } from "../urls.js";
-import { type Box, holds, lengthOf, type Outline } from "./outline.js";
+import { isMonthName } from "./dates.js";
+import { type Box, holds, lengthOf, type Outline, textOf } from "./outline.js";
 import { groupBy } from "./paths.js";
 
 export interface Link {
@@ -24,7 +25,8 @@ const MAX_LINKS = 50_000;
 const LONGEST_URL = 2048;
 const TRACKING = /^(?:utm_\w+|[fgdy]b?clid|msclkid|igshid|mc_[ce]id|_hs(?:enc|mi)|mkt_tok|ref_src|phpsessid)(?:=|$)/i;
 const INDEX_PATH =
-  /\/(?:tags?|categor(?:y|ies|ia|ie)|authors?|labels?)(?:\/[^/]*\/?(?:index\.html)?|\.html)?$|\/archives?(?:\/|\.html)?$|\/page\/?\d+(?:\/|\.html)?$|\/(?:19|20)\d\d(?:\/\d\d)?\/?$|\.(?:jpe?g|png|gif|webp|svg|xml|rss|atom)$/i;
+  /\/(?:tags?|categor(?:y|ies|ia|ie)|authors?|labels?|taxonomy\/term)(?:\/[^/]*|\.html)?$|\/(?:page\/?\d+|archives?)(?:\.html)?$|\.(?:jpe?g|png|gif|webp|svg|xml|rss|atom)$/i;
+const MONTH_PATH = /\/((?:19|20)\d\d)(?:\/\d\d?)?$/;
 const INDEX_QUERY = /^\?(?:paged?|tag|cat|category|author|m)=[^&]*$|[?&](?:share|replytocom)=/i;
 const INDEX_REL = /\b(?:tag|category|author|next|prev|me|license)\b/i;
 const MENU = /\b(?:nav|navbar|navigation|menu|submenu|breadcrumbs?|pagination|pager|toc|dropdown)\b/;
@@ -54,24 +56,39 @@ export function webUrl(written: unknown, base?: string): URL | undefined {
   return url && isWebUrl(url.href) && url.href.length <= LONGEST_URL ? url : undefined;
 }
 
-export function findLinks({ boxes }: Outline, page: URL, base: string): Links {
+export function findLinks(outline: Outline, page: URL, base: string): Links {
   const links = new Map<Box, Link>();
   const here = linkKey(page).split("#")[0] as string;
-  for (const box of boxes) {
+  for (const box of outline.boxes) {
     const { href, rel = "" } = box.element.attribs;
     const url = box.name === "a" && links.size < MAX_LINKS ? webUrl(href, base) : undefined;
     if (!url) continue;
     const key = linkKey(url);
-    const target = key.split("#")[0] as string;
-    const isUpwards = `${here}/`.startsWith(`${target}/`);
-    // A monthly report may live at /2024/05/, but its link says more than the month.
-    const isIndex = INDEX_PATH.test(url.pathname) && !(/\d\/?$/.test(url.pathname) && lengthOf(box) > 20);
-    const mayBePost = !isUpwards && !isIndex && !INDEX_QUERY.test(url.search) && !INDEX_REL.test(rel);
-    links.set(box, { box, url, key, mayBePost });
+    const isUpwards = `${here}/`.startsWith(`${key.split("#")[0]}/`);
+    links.set(box, {
+      box,
+      url,
+      key,
+      mayBePost: !isUpwards && !INDEX_REL.test(rel) && !isIndex(url, textOf(outline, box, 30)),
+    });
   }
   const linksTo = groupBy(links.values(), (link) => link.key);
-  for (const box of boxes) if (/^(?:li|td|dd|dt|h\d)$/.test(box.name)) keepOne(box, links, linksTo);
+  for (const link of links.values()) {
+    // A section of a post, or its comments, beside the link to the post itself.
+    const whole = link.key.replace(/#.*|\/comments$/, "");
+    if (whole !== link.key && linksTo.has(whole)) link.mayBePost = false;
+  }
+  for (const box of outline.boxes) if (/^(?:li|td|dd|dt|h\d)$/.test(box.name)) keepOne(box, links, linksTo);
   return { links, linksTo };
+}
+
+/** Whether a link leads to another list of posts, or to a file that is no post. */
+function isIndex({ pathname, search }: URL, text: string): boolean {
+  const path = pathname.replace(/\/(?:index\.html)?$/, "");
+  // A post may live at /2024/05/ too, but then its link says more than the month.
+  const year = MONTH_PATH.exec(path)?.[1];
+  if (year) return text.length <= 20 && (text.includes(year) || !/\p{L}{2}/u.test(text) || isMonthName(text));
+  return INDEX_PATH.test(path) || INDEX_QUERY.test(search);
 }
 
 /** Of a few like links on one line, as in "Topic: Title [PDF]", the post is the longest that other lines lack. */

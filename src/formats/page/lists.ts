@@ -25,8 +25,8 @@ export function findLists(groups: Group[], most: number): List[] {
     for (const other of rest) {
       const fresh = other.posts.filter((post) => !keys.has(post.link.key));
       if (fresh.length === 0 || list.length === MOST_PARTS || fresh.some((post) => isWithin(post, items))) continue;
-      if (!continues(main, other, fresh.filter((post) => shapes.has(shapeOf(post.link))).length / fresh.length))
-        continue;
+      const sameShape = fresh.filter((post) => shapes.has(shapeOf(post.link))).length / fresh.length;
+      if (!continues(main, other, fresh.length, sameShape)) continue;
       list.push(other);
       for (const post of fresh) keys.add(post.link.key);
       for (const post of fresh) items.add(post.item);
@@ -55,25 +55,31 @@ function shapeOf({ url: { host, pathname } }: Link): string {
   );
 }
 
-/** Whether a group is a featured post or a further section of the main group's stream. */
-function continues(main: Group, other: Group, sameShape: number): boolean {
-  const { dated, headed, prose, summary } = other.signs;
+/**
+ * Whether a group is a featured post or a further section of the main group's stream. `fresh` counts its posts that
+ * the list lacks, and `sameShape` is the share of those with addresses like the list's.
+ */
+function continues(main: Group, other: Group, fresh: number, sameShape: number): boolean {
+  const { dated, headed, prose, summary, local, slug, named } = other.signs;
   const isFeatured = other.posts.length === 1 && headed > 0 && summary > 0 && other.region !== "menu";
   if ((other.region !== main.region && !isFeatured) || prose > 0.5) return false;
-  if (other.quality < main.quality * 0.55) return false;
-  const [a, b] = [main.step, other.step];
-  const sameLayout = a.mark === b.mark && a.parent?.name === b.parent?.name && a.parent?.mark === b.parent?.mark;
-  if (dated > 0.5 && sameLayout && other.signs.local >= main.signs.local - 0.5) return true;
-  const leads =
-    isFeatured && other.signs.local > 0 && (other.posts[0]?.item.first ?? 0) < (main.posts[0]?.item.first ?? 0);
-  if (leads && other.signs.slug > 0 && (dated > 0 || (sameShape > 0 && other.signs.named > 0))) return true;
-  if (sameShape < 0.6) return false;
+  const place = ({ posts }: Group, at: number) => posts.at(at)?.link.box.first ?? 0;
+  const leads = place(other, -1) < place(main, 0);
+  const isApart = leads || place(other, 0) > place(main, -1);
   // At the top of a site, every page's address has the same shape.
   const isTelling = other.posts.every(({ link }) => /\/.+\/./.test(link.url.pathname.replace(/index\.html$/, "")));
+  // A box of recent posts repeats some of the list. A further section of it does not.
+  const isFurther = isApart && fresh === other.posts.length && (other.posts.length > 2 || leads) && other.quality >= 2;
+  if (isFurther && isTelling && sameShape > 0.9 && local > 0.9) return true;
+  if (other.quality < main.quality * 0.55) return false;
+
+  const [a, b] = [main.step, other.step];
+  const sameLayout = a.mark === b.mark && a.parent?.name === b.parent?.name && a.parent?.mark === b.parent?.mark;
+  if (dated > 0.5 && sameLayout && local >= main.signs.local - 0.5) return true;
+  if (isFeatured && leads && local > 0 && slug > 0 && (dated > 0 || (sameShape > 0 && named > 0))) return true;
+  if (sameShape < 0.6) return false;
   if (dated > 0.5) return headed > 0.5 || other.posts.every((post) => post.when);
-  return (
-    (headed > 0.5 && (isTelling || (main.signs.dated < 0.5 && other.signs.named > 0.5))) || (sameLayout && isTelling)
-  );
+  return (headed > 0.5 && (isTelling || (main.signs.dated < 0.5 && named > 0.5))) || (sameLayout && isTelling);
 }
 
 /** Folders of pages that are listed as posts are, but are none. */
@@ -86,20 +92,21 @@ export function isLikely(page: Page, list: List, isDeclaredArticle: boolean): bo
   const first = posts[0] as LinkedPost;
   if (isArticle(page, posts, isDeclaredArticle)) return false;
   const isNamed = POST_WORD.test(`${page.url.pathname} ${page.title} ${headingBefore(page, first.item.start)?.text}`);
-  if (signs.local < 0.5 && signs.headed < 0.5 && (signs.dated < 0.5 || posts.length === 1)) return false;
-  if (posts.length === 1)
-    return (
-      region === "content" &&
-      first.when !== undefined &&
-      quality >= 4 &&
-      (signs.headed > 0 || (isNamed && signs.named > 0))
-    );
+  const isHeaded = signs.headed >= 0.5;
+  if (posts.length === 1) {
+    const isPost = isHeaded || (isNamed && signs.named > 0 && signs.local > 0);
+    return region === "content" && first.when !== undefined && quality >= 4 && isPost;
+  }
   if (signs.dated >= 0.5) return quality >= (region === "content" ? 2.5 : 4.5);
-  if (region !== "content" || signs.prose > 0.5) return false;
-  if (signs.named > 0.5) return quality >= 1.4;
-  if (posts.filter(({ link }) => OTHER_PAGES.test(link.url.pathname)).length > posts.length / 2) return false;
-  if (isNamed) return signs.headed > 0.5 || signs.worded > 0.5;
-  return posts.length >= 5 && signs.local > 0.5 && signs.worded >= 0.6 && signs.slug + signs.summary >= 0.5;
+
+  if (region === "menu" || region === "margin" || signs.prose > 0.5) return false;
+  if (signs.local < 0.5 && !isHeaded && !(isNamed && posts.length > 2)) return false;
+  if (signs.named > 0.5) return quality >= (region === "content" ? 1.4 : 2.5);
+  if (region === "sidebar" || posts.filter(({ link }) => OTHER_PAGES.test(link.url.pathname)).length > posts.length / 2)
+    return false;
+  if (isNamed) return isHeaded || signs.worded > 0.5;
+  const isEnough = posts.length >= 5 || (isHeaded && signs.slug >= 0.5);
+  return isEnough && signs.local > 0.5 && signs.worded >= 0.6 && signs.slug + signs.summary >= 0.5;
 }
 
 function headingBefore(page: Page, end: number, names = /^h\d$/): { start: number; text: string } | undefined {

@@ -67,7 +67,9 @@ function markAmong(peers: Box[]): (box: Box) => string {
   // Rows play one part whatever their classes, and so do elements that are alone in their parents.
   const isOnePart = ROW.test(name) || (parents.size === peers.length && peers.length > 2 && name !== "a");
   return (box) => {
-    const best = marks.get(box)?.sort((a, b) => count(b) - count(a))[0] ?? "";
+    const own = marks.get(box)?.sort((a, b) => count(b) - count(a)) ?? [];
+    // A class that each parent has once, such as "field-title" beside "field", names a part of every post.
+    const best = own.find((mark) => parents.size > 2 && count(mark) === parents.size) ?? own[0] ?? "";
     const isOwnId = best.startsWith("#") && arePosts;
     return isOwnId || (isOnePart && count(best) < peers.length) ? "" : best;
   };

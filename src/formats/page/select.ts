@@ -13,7 +13,7 @@ import { type Post, readPost, readPosts } from "./posts.js";
 const LONGEST_SELECTOR = 10_000;
 /** Selectors such as `:has()` and `~` can visit every pair of elements. */
 const STEPS_FOR_EACH_ELEMENT = 200;
-const SPARE_STEPS = 5_000_000;
+const SPARE_STEPS = 1_000_000;
 
 const badSelector = (selector: string, reason: string, cause?: unknown) =>
   new GodwitError("invalid-selector", `The selector ${JSON.stringify(selector.slice(0, 80))} ${reason}`, { cause });
