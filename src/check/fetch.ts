@@ -83,10 +83,10 @@ export async function fetchDocument(client: HttpClient, typed: string, options: 
   return followRedirects(client, feedUrl, request);
 }
 
-/** The feed at an address, with its unknown elements. Throws a `GodwitError` where there is none. */
-export async function fetchWholeFeed(url: string, options: FetchOptions): Promise<Feed> {
+/** The feed at an address, with its unknown elements and its text. Throws a `GodwitError` where there is none. */
+export async function fetchWholeFeed(url: string, options: FetchOptions): Promise<{ feed: Feed; text: string }> {
   const { result, document } = await withClient((client) => fetchDocument(client, url, options));
-  if (document?.kind === "feed") return document.feed;
+  if (document?.kind === "feed") return document;
   const noFeed = (code: string, why: string) => new GodwitError(code, `No feed at ${shown(result.url)}: ${why}`);
   if (result.kind === "failure") throw noFeed(result.code, `${result.message}.`);
   if (!document) throw noFeed(`http-${result.status}`, `The server answers HTTP ${result.status}.`);

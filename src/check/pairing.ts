@@ -118,10 +118,11 @@ function isSamePost(before: Post, after: Post): boolean {
   const named = agrees("title") || (agrees("slug") && !agrees("link"));
   const located = agrees("link") || agrees("id");
   const count = [named, located, agrees("file"), text && after.clues.opening !== ""].filter(Boolean).length;
-  const isNewEngine = styleOf(oldKey) !== styleOf(newKey);
+  const hasNewLink = agrees("slug") && styleOf(before.entry.url ?? "") !== styleOf(after.entry.url ?? "");
+  const isNewEngine = hasNewLink || styleOf(oldKey) !== styleOf(newKey);
   if (time === "same") return count >= 1;
   if (time === "apart") return isNewEngine ? count >= 2 : count >= 3 && text !== false;
-  const isContradicted = text === false && before.title !== after.title;
+  const isContradicted = text === false && (before.title !== after.title || (time === "unknown" && !agrees("slug")));
   return isNewEngine ? count >= (isContradicted ? 2 : 1) : count >= 2 && text !== false;
 }
 

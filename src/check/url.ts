@@ -92,8 +92,8 @@ function checkMove(old: Feed, { result, document }: Fetched, report: Report): vo
       "The feed names this as its new address, but there is no feed here. Correct the address.",
     );
   } else if (document.kind === "feed") {
-    for (const { level, message } of compareFeeds(old, document.feed)) {
-      if (level === "error") report("id-changed", place, message);
+    for (const { level, code, message } of compareFeeds(old, document.feed)) {
+      if (level === "error" || code === "id-dropped") report("id-changed", place, message);
     }
   }
 }

@@ -19,9 +19,11 @@ export const FETCHING = {
   onPage: (feed: string) => remark(`That is a web page. Using the feed that it names: ${feed}`),
 };
 
-/** As `readFeed`, with the feed's unknown elements. */
-export async function readWholeFeed(source: string, url?: string): Promise<Feed> {
+/** As `readFeed`, with the feed's unknown elements and the document's text. */
+export async function readWholeFeed(source: string, url?: string): Promise<{ feed: Feed; text: string }> {
   if (isUrl(source)) return (await import("../check/fetch.js")).fetchWholeFeed(source, FETCHING);
   const { parseFeed } = await import("../formats/parse.js");
-  return parseFeed(await readInput(source), { url, unknownElements: true });
+  const { decodeText } = await import("../formats/decode.js");
+  const bytes = await readInput(source);
+  return { feed: parseFeed(bytes, { url, unknownElements: true }), text: decodeText(bytes) };
 }

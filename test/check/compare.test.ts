@@ -72,6 +72,21 @@ test.each([
   expect(compare([weekly, ...POSTS], [{ ...weekly, id: "urn:x:2", ...change }, ...POSTS])).toEqual([]);
 });
 
+test("after a change of engine, a new post with an old one's title is still new", () => {
+  const weekly = { id: "http://example.org/?p=9", url: "http://example.org/week-1", title: "Weekly", content: "Rain" };
+  const next = { id: "64f0beef", url: "https://example.net/week-2/", title: "Weekly", content: "Sun" };
+  for (const [before, after] of [
+    [undefined, undefined],
+    [at(0), at(7)],
+  ]) {
+    const findings = compare(
+      [{ ...weekly, published: before }, ...wordpress],
+      [{ ...next, published: after }, ...ghost(shifted)],
+    );
+    expect(findings).toMatchObject([{ count: 3 }]);
+  }
+});
+
 const episode = (host) => [{ ...POSTS[0], enclosures: [{ url: `https://${host}/1.mp3?token=secret` }] }];
 
 test.each([

@@ -78,5 +78,8 @@ test("convert keeps an unknown element, or names it", async () => {
   const url = (await feedServer()).set("/a", rss(["a"], { extra: '<g:at xmlns:g="urn:g">5</g:at>' }));
   const to = (format) => sandbox().run(["convert", url, "--to", format]);
   expect(await to("atom")).toMatchObject({ stdout: expect.stringContaining("<g:at>5</g:at>") });
-  expect(await to("json")).toMatchObject({ status: 0, stderr: expect.stringContaining("cannot hold: <g:at>") });
+  expect(await to("json")).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining("Left out of the json-1.1: <g:at>"),
+  });
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { checkFeed } from "../../src/check/index.js";
 import { completeFeed, parseFeed, writeFeed } from "../../src/formats/index.js";
-import { findLosses } from "../../src/formats/write/losses.js";
+import { findLosses, unreadFields } from "../../src/formats/write/losses.js";
 
 const SOURCE = `<rss version="2.0" xmlns:p="https://podcastindex.org/namespace/1.0" xmlns:g="urn:g" xmlns:x="urn:x"
   xmlns:media="http://search.yahoo.com/mrss/" xmlns:dc="urn:not-dublin-core" xmlns:itunes="http://www.itunes.com/dtds/podcast-1.0.dtd">
@@ -57,6 +57,17 @@ test.each([
   const source = read(SOURCE);
   const fields = findLosses(source, read(convert(source, format))).leftOut.map(({ field }) => field);
   expect(fields).toEqual(some.length > 0 ? expect.arrayContaining(some) : []);
+});
+
+test("a JSON Feed's extensions are named", () => {
+  const items = [
+    { id: "1", url: "/a", external_url: "/b" },
+    { id: "2", external_url: "/c" },
+  ];
+  expect(unreadFields(JSON.stringify({ title: "T", _itunes: {}, items }))).toEqual([
+    { field: "_itunes" },
+    { field: "external_url", entries: 1 },
+  ]);
 });
 
 test.each(["rss-1.0", "rss-2.0", "atom-1.0"])("%s marks the end of a blog without iTunes", (format) => {

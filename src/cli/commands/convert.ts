@@ -54,16 +54,19 @@ export function register(program: Command, session: Session): void {
     )
     .action(async (source: string, { to: format, output, url, stylesheet }: Options) => {
       const { completeFeed, parseFeed, writeFeed } = await import("../../formats/index.js");
-      const { findLosses } = await import("../../formats/write/losses.js");
+      const { findLosses, unreadFields } = await import("../../formats/write/losses.js");
       const address = publicAddress(isUrl(source) ? source : url);
-      const feed = await readWholeFeed(source, address);
+      const { feed, text: original } = await readWholeFeed(source, address);
       const text = writeFeed(completeFeed(feed, format, { url: address }), { format, stylesheet });
       const written = parseFeed(text, { url: address, unknownElements: true, maxBytes: Number.POSITIVE_INFINITY });
       const result = { format, entries: written.entries.length, ...findLosses(feed, written) };
-      if (stylesheet && format === "json-1.1") result.leftOut.push({ field: "stylesheet" });
+      if (feed.format === "json") result.leftOut.push(...unreadFields(original));
+      if (stylesheet ? format === "json-1.1" : original.slice(0, 1000).includes("<?xml-stylesheet")) {
+        result.leftOut.push({ field: "stylesheet" });
+      }
       const left = feed.entries.length - result.entries;
       if (left > 0) remark(`Left out ${countEntries(left)} that ${format} cannot hold.`);
-      remarkOn(result.leftOut, `Left out what ${format} cannot hold`);
+      remarkOn(result.leftOut, `Left out of the ${format}`);
       remarkOn(result.changed, `Changed to fit ${format}`);
       if (output === "-") {
         return session.printDocument({ ...result, document: text }, text, format === "json-1.1" ? "json" : "xml");

@@ -1,4 +1,5 @@
 // What a conversion has cost. It is found by reading the result back, so it cannot fall out of step with the writers.
+import { groupBy } from "../../groups.js";
 import type { Entry, Feed, UnknownElement } from "../model.js";
 
 export interface Loss {
@@ -67,13 +68,38 @@ export function findLosses(source: Feed, result: Feed): { leftOut: Loss[]; chang
     const written = result.entries[index];
     return written ? [differences(entry, written)] : [];
   });
-  function list(kind: "leftOut" | "changed"): Loss[] {
-    const counts = new Map<string, number>();
-    for (const one of ofEntries) for (const field of one[kind]) counts.set(field, (counts.get(field) ?? 0) + 1);
-    return [
-      ...[...ofFeed[kind]].map((field) => ({ field })),
-      ...[...counts].map(([field, entries]) => ({ field, entries })),
-    ];
-  }
+  const list = (kind: "leftOut" | "changed") =>
+    tally(
+      ofFeed[kind],
+      ofEntries.flatMap((one) => [...one[kind]]),
+    );
   return { leftOut: list("leftOut"), changed: list("changed") };
+}
+
+function tally(ofFeed: Iterable<string>, ofEntries: string[]): Loss[] {
+  const counted = [...groupBy(ofEntries, (field) => field)].map(([field, { length }]) => ({ field, entries: length }));
+  return [...[...ofFeed].map((field) => ({ field })), ...counted];
+}
+
+const READ_OF_FEED =
+  /^(?:version|title|description|(?:home_page|feed|next)_url|icon|favicon|language|authors?|hubs|expired|items|_godwit)$/;
+const READ_OF_ITEM =
+  /^(?:id|url|title|summary|content_(?:html|text)|date_(?:published|modified)|image|authors?|tags|attachments)$/;
+
+/** The members of a JSON Feed, such as extensions, that `parseFeed` does not give. None where the JSON is broken. */
+export function unreadFields(json: string): Loss[] {
+  try {
+    const feed = JSON.parse(json);
+    const ofItem = (item: Record<string, unknown>) =>
+      Object.keys(item).filter(
+        (key) =>
+          !READ_OF_ITEM.test(key) && !(key === "external_url" && !item.url) && !(key === "banner_image" && !item.image),
+      );
+    return tally(
+      Object.keys(feed).filter((key) => !READ_OF_FEED.test(key)),
+      feed.items.flatMap(ofItem),
+    );
+  } catch {
+    return [];
+  }
 }
