@@ -4,7 +4,7 @@ import { defineConfig } from "rolldown";
 export default defineConfig({
   input: { godwit: "src/cli/main.ts" },
   platform: "node",
-  external: /^(?!kysely$|commander$|get-east-asian-width$)[@a-z]/,
+  external: /^(?!kysely$|commander$|get-east-asian-width$|p-queue$|p-timeout$|eventemitter3$)[@a-z]/,
   output: {
     dir: "dist/bin",
     cleanDir: true,
@@ -16,6 +16,6 @@ export default defineConfig({
     // Names stay, for stack traces.
     minify: { mangle: false },
     postFooter:
-      "// May hold parts of Kysely, Commander and get-east-asian-width, whose MIT licences are in their packages.",
+      "// May hold parts of Kysely, Commander, p-queue and what they use, whose MIT licences are in their packages.",
   },
 });

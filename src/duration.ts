@@ -25,3 +25,7 @@ export function describeDuration(ms: number): string {
   const amount = Math.max(1, Math.round(ms / unit));
   return `${amount} ${name}${amount === 1 ? "" : "s"}`;
 }
+
+/** A time for a sentence: "2026-03-02 12:00 UTC". */
+export const describeTime = (time: number): string =>
+  `${new Date(time).toISOString().slice(0, 16).replace("T", " ")} UTC`;

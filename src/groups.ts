@@ -8,3 +8,23 @@ export function groupBy<Key, Value>(values: Iterable<Value>, keyOf: (value: Valu
   for (const value of values) addTo<Key, Value>(groups, keyOf(value), value);
   return groups;
 }
+
+/** Consecutive parts of a list, each within both limits or a single entry. */
+export function slices<Value>(
+  values: Value[],
+  sizeOf: (value: Value) => number,
+  most: { entries: number; characters: number },
+) {
+  const parts: Value[][] = [];
+  let [part, characters]: [Value[], number] = [[], Infinity];
+  for (const value of values) {
+    const size = sizeOf(value);
+    characters += size;
+    if (characters > most.characters || part.length >= most.entries) {
+      [part, characters] = [[], size];
+      parts.push(part);
+    }
+    part.push(value);
+  }
+  return parts;
+}

@@ -5,7 +5,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { openReader } from "../../dist/index.js";
 
 // Loaded ahead, so that kills land in the work and not in Node's module loader.
-for (const name of [`store/${process.argv[2]}`, "reader/polling/refresh", "reader/transfer/import-file", "http/client"])
+for (const name of [
+  `store/${process.argv[2]}`,
+  "reader/refresh/parse-worker",
+  "reader/transfer/import-file",
+  "http/client",
+])
   await import(`../../dist/${name}.js`);
 
 const say = (line) => writeSync(1, `${line}\n`);

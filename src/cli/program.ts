@@ -13,6 +13,7 @@ const GROUPS: Record<string, Record<string, Loader>> = {
     refresh: () => import("./commands/refresh.js"),
     "entries search": () => import("./commands/entries.js"),
     show: () => import("./commands/show.js"),
+    versions: () => import("./commands/versions.js"),
     mark: () => import("./commands/mark.js"),
     article: () => import("./commands/article.js"),
     queries: () => import("./commands/queries.js"),

@@ -1,4 +1,6 @@
-import { type Content, type Item, type Known, toContent } from "./items.js";
+// What a document adds to the stored entries, and changes in them.
+import { type Edit, type Editing, planEdit } from "./edits.js";
+import { type Content, type Item, type KnownEntry, toContent } from "./items.js";
 
 export interface NewEntry extends Content {
   keys: string[];
@@ -12,14 +14,15 @@ export interface NewEntry extends Content {
 export interface Arrivals {
   /** Oldest first, so that ids rise with the date. */
   add: NewEntry[];
-  update: (Content & { id: number })[];
+  update: Edit[];
   /** New keys of stored entries. */
   aliases: { key: string; entryId: number }[];
   unchanged: number;
 }
 
-export interface Placing {
-  now: number;
+export interface Placing extends Editing {
+  /** The place in the list of what arrives now. */
+  placedAt: number;
   /** For a first fetch, an import or a backfill: entries go to their stated date instead of the top. */
   byDate: boolean;
   /** Entries dated up to this time arrive as read. */
@@ -28,20 +31,21 @@ export interface Placing {
 
 export const NO_ARRIVALS: Arrivals = { add: [], update: [], aliases: [], unchanged: 0 };
 
-export function planArrivals(items: Item[], matches: Map<Item, Known>, { now, byDate, readBefore }: Placing): Arrivals {
+export function planArrivals(items: Item[], matches: Map<Item, KnownEntry>, placing: Placing): Arrivals {
+  const { placedAt, byDate, readBefore } = placing;
   const arrivals: Arrivals = { add: [], update: [], aliases: [], unchanged: 0 };
   // Backwards, since documents list the newest first, and that order must stand where dates are equal.
   for (const item of items.toReversed()) {
     const known = matches.get(item);
     if (!known) {
-      const datedAt = Math.min(item.published ?? now, now);
+      const datedAt = Math.min(item.published ?? placedAt, placedAt);
       const read = readBefore !== undefined && datedAt <= readBefore;
-      arrivals.add.push({ keys: item.keys, placedAt: byDate ? datedAt : now, datedAt, read, ...toContent(item) });
+      arrivals.add.push({ keys: item.keys, placedAt: byDate ? datedAt : placedAt, datedAt, read, ...toContent(item) });
       continue;
     }
     for (const key of item.keys) if (!known.keys.includes(key)) arrivals.aliases.push({ key, entryId: known.id });
     if (known.pruned || known.hash === item.hash) arrivals.unchanged += 1;
-    else arrivals.update.push({ id: known.id, ...toContent(item) });
+    else arrivals.update.push(planEdit(item, known, placing));
   }
   arrivals.add.sort((a, b) => a.datedAt - b.datedAt);
   return arrivals;

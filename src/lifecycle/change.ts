@@ -1,12 +1,42 @@
+// The draft of a subscription's next state, which every rule fills in.
 import type { NoticeKind } from "../model/notice.js";
 import type { Status } from "../model/subscription.js";
-import type { Cache, Change, NewNotice, Tracked } from "./types.js";
+import type { Cache, Change, FeedState, NewNotice, PollState } from "./types.js";
 
 const EVERY_NOTICE: NoticeKind[] = ["failing", "gone", "missing", "finished", "different-feed"];
 
-/** A draft for the rules to fill in. They replace parts of its memory, and never alter one in place. */
-export function beginChange(tracked: Tracked): Change {
-  return { next: { ...tracked, memory: Object.assign({}, tracked.memory) }, clear: [], raise: [], history: [] };
+export const emptyPollState = (): PollState => ({ http: {}, schedule: {}, health: {}, identity: {}, push: {} });
+
+/** A feed that has never been polled, and is due. */
+export function newFeedState(url: string, isPrivate: boolean, now: number): FeedState {
+  return {
+    url,
+    status: "active",
+    title: null,
+    description: null,
+    siteUrl: null,
+    permanentId: null,
+    private: isPrivate,
+    interval: null,
+    polledAt: null,
+    nextPollAt: now,
+    lastHttpStatus: null,
+    lastError: null,
+    pollState: emptyPollState(),
+  };
+}
+
+/** Rules may set the fields of each part of the draft's `pollState`, but never alter a field's value in place. */
+export function beginChange(state: FeedState): Change {
+  const { http, schedule, health, identity, push } = state.pollState;
+  const parts = {
+    http: { ...http },
+    schedule: { ...schedule },
+    health: { ...health },
+    identity: { ...identity },
+    push: { ...push },
+  };
+  return { next: { ...state, pollState: { ...state.pollState, ...parts } }, clear: [], raise: [], history: [] };
 }
 
 /** What a message calls a feed. */
@@ -16,10 +46,11 @@ export function nameOf(feed: { url: string; title: string | null; customTitle?: 
 
 /** The one way out of `active`, so that no feed stops without a reason on record. */
 export function stop(change: Change, status: Exclude<Status, "active">, reason: string, notice?: NewNotice): void {
-  change.next.status = status;
-  change.next.nextPollAt = null;
-  change.next.memory.stoppedBecause = reason;
-  change.next.memory.scheduleReason = undefined;
+  const { next } = change;
+  next.status = status;
+  next.nextPollAt = null;
+  next.pollState.health.stoppedBecause = reason;
+  next.pollState.schedule.reason = undefined;
   change.history.push({ kind: "stopped", message: reason });
   change.clear.push(...EVERY_NOTICE);
   change.raise = notice ? [notice] : [];
@@ -32,18 +63,16 @@ export const withoutShortcuts = (cache: Cache | undefined): Cache | undefined =>
 /** Makes it active and due, with a clean slate but for a wait that its server has asked for. */
 export function restart(change: Change, now: number): void {
   const { next } = change;
-  const notBefore = next.memory.failure?.notBefore;
+  const { http, schedule, health, identity } = next.pollState;
+  const notBefore = health.failure?.notBefore;
   next.status = "active";
   next.nextPollAt = now;
   next.lastError = null;
-  next.memory = {
-    ...next.memory,
-    cache: withoutShortcuts(next.memory.cache),
-    failure: notBefore && notBefore > now ? { since: now, count: 0, notBefore } : undefined,
-    sunset: undefined,
-    stoppedBecause: undefined,
-    askedAbout: undefined,
-    scheduleReason: undefined,
-  };
+  http.cache = withoutShortcuts(http.cache);
+  health.failure = notBefore && notBefore > now ? { since: now, count: 0, notBefore } : undefined;
+  health.sunset = undefined;
+  health.stoppedBecause = undefined;
+  identity.askedAbout = undefined;
+  schedule.reason = undefined;
   change.clear.push(...EVERY_NOTICE);
 }

@@ -1,7 +1,7 @@
 import { DAY, describeDuration } from "../duration.js";
 import type { Feed } from "../formats/model.js";
 import { nameOf, stop } from "./change.js";
-import type { Answer, Change, Failure, Memory, NewNotice, Tracked } from "./types.js";
+import type { Change, FailureStreak, FeedState, FetchResult, NewNotice, PollState } from "./types.js";
 
 const MISSING_POLLS = 3;
 const TELL_NOT_FOUND_AFTER = DAY;
@@ -12,51 +12,70 @@ export interface Moment {
   missingAfter: number;
 }
 
-function end(change: Change, kind: "gone" | "missing" | "finished", reason: string, offers: NewNotice["offers"] = []) {
+function end(
+  change: Change,
+  kind: "gone" | "missing" | "finished",
+  reason: string,
+  offers: NewNotice["offers"] = [],
+  told = reason,
+) {
   const others = offers.length > 0 ? ` Its site names other feeds: ${offers.map(({ url }) => url).join(", ")}.` : "";
-  const message = `“${nameOf(change.next)}” is ${kind}. ${reason}${others} Its entries are kept; resume it to poll again.`;
+  const message = `“${nameOf(change.next)}” is ${kind}. ${told}${others} Its entries are kept; resume it to poll again.`;
   stop(change, kind, reason, { kind, message, offers });
 }
 
 /** Behind a temporary redirect, or one that the user has undone, an ending is somebody else's. */
-const isDirect = (answer: Answer, { refusedUrls }: Memory) =>
-  answer.hops.every((hop) => hop.permanent && !refusedUrls?.includes(hop.to));
-const isNotFound = (answer: Answer, memory: Memory) => answer.said.status === 404 && isDirect(answer, memory);
+const isDirect = (result: FetchResult, { identity: { refusedUrls } }: PollState) =>
+  result.hops.every((hop) => hop.permanent && !refusedUrls?.includes(hop.to));
+const isNotFound = (result: FetchResult, pollState: PollState) =>
+  result.response.status === 404 && isDirect(result, pollState);
 
 /** Stops the feed if the answer says that it is over for good. */
-export function endByAnswer(change: Change, answer: Answer): boolean {
-  if (!isDirect(answer, change.next.memory)) return false;
-  if (answer.kind === "ended")
+export function endByAnswer(change: Change, result: FetchResult): boolean {
+  if (!isDirect(result, change.next.pollState)) return false;
+  if (result.kind === "ended")
     end(change, "finished", "Its publisher has marked it as ended (an empty <newLocation/>).");
-  else if (answer.said.status === 410) end(change, "gone", "Its server answered 410 Gone.");
+  else if (result.response.status === 410) end(change, "gone", "Its server answered 410 Gone.");
   else return false;
   return true;
 }
 
 export function endByMarker(change: Change, { ended }: Feed): void {
-  const { memory } = change.next;
-  const onward = memory.announcedUrl ? ` It also names a new address, which gave no feed: ${memory.announcedUrl}.` : "";
-  if (ended && ended !== memory.endSeen)
-    end(change, "finished", `Its publisher has marked it as ended (${ended}).${onward}`);
-  memory.endSeen = ended;
+  const { pollState } = change.next;
+  const onward = pollState.identity.announcedUrl
+    ? ` It also names a new address, which gave no feed: ${pollState.identity.announcedUrl}.`
+    : "";
+  if (ended && ended !== pollState.health.endSeen)
+    end(
+      change,
+      "finished",
+      `Its publisher has marked it as ended (${ended}).${onward}`,
+      [],
+      `Its publisher has marked it as ended.${onward}`,
+    );
+  pollState.health.endSeen = ended;
 }
 
-function extend(memory: Memory, answer: Answer, now: number): Failure {
-  const { since = now, count = 0, notFound = { since: now, count: 0 }, noticed } = memory.failure ?? {};
+function extend(pollState: PollState, result: FetchResult, now: number): FailureStreak {
+  const { since = now, count = 0, notFound = { since: now, count: 0 }, noticed } = pollState.health.failure ?? {};
   return {
     since,
     count: count + 1,
-    notFound: isNotFound(answer, memory) ? { since: notFound.since, count: notFound.count + 1 } : undefined,
+    notFound: isNotFound(result, pollState) ? { since: notFound.since, count: notFound.count + 1 } : undefined,
     noticed,
-    notBefore: answer.said.retryAfter === undefined ? undefined : now + answer.said.retryAfter,
+    notBefore: result.response.retryAfter === undefined ? undefined : now + result.response.retryAfter,
   };
 }
 
 /** Why this answer would make the feed `missing`, if it would. */
-export function whyMissing({ memory }: Tracked, answer: Answer, { now, missingAfter }: Moment): string | undefined {
-  if (!isNotFound(answer, memory)) return undefined;
-  const { since = now, count = 1 } = extend(memory, answer, now).notFound ?? {};
-  if ((answer.said.sunset ?? memory.sunset ?? Infinity) <= now) {
+export function whyMissing(
+  { pollState }: FeedState,
+  result: FetchResult,
+  { now, missingAfter }: Moment,
+): string | undefined {
+  if (!isNotFound(result, pollState)) return undefined;
+  const { since = now, count = 1 } = extend(pollState, result, now).notFound ?? {};
+  if ((result.response.sunset ?? pollState.health.sunset ?? Infinity) <= now) {
     return "Its server answered 404 Not Found after the end that it had announced.";
   }
   if (missingAfter === 0) return "Its server answered 404 Not Found.";
@@ -64,13 +83,18 @@ export function whyMissing({ memory }: Tracked, answer: Answer, { now, missingAf
   return `Its server has answered 404 Not Found for ${describeDuration(now - since)}.`;
 }
 
-export function noteFailure(change: Change, answer: Answer, error: string, moment: Moment & Pick<NewNotice, "offers">) {
+export function noteFailure(
+  change: Change,
+  result: FetchResult,
+  error: string,
+  moment: Moment & Pick<NewNotice, "offers">,
+) {
   const { next } = change;
   const { now } = moment;
-  const missing = whyMissing(next, answer, moment);
-  const failure = extend(next.memory, answer, now);
+  const missing = whyMissing(next, result, moment);
+  const failure = extend(next.pollState, result, now);
   next.lastError = error;
-  next.memory.failure = failure;
+  next.pollState.health.failure = failure;
   if (missing) return end(change, "missing", missing, moment.offers);
 
   const lasting =
@@ -83,11 +107,11 @@ export function noteFailure(change: Change, answer: Answer, error: string, momen
 }
 
 export function noteSuccess({ next, clear, history }: Change, now: number): void {
-  const { failure } = next.memory;
+  const { failure } = next.pollState.health;
   if (failure?.noticed) {
     clear.push("failing");
     history.push({ kind: "recovered", message: `Working again after ${describeDuration(now - failure.since)}.` });
   }
-  next.memory.failure = undefined;
+  next.pollState.health.failure = undefined;
   next.lastError = null;
 }

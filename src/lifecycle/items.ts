@@ -1,9 +1,12 @@
 import { hash } from "node:crypto";
+import { type Described, describedEnclosures } from "../formats/body/enclosures.js";
+import { leadPicture } from "../formats/body/lead-picture.js";
 import { htmlToText, htmlToWords, oneLine } from "../formats/html-line.js";
-import type { Entry } from "../formats/model.js";
+import type { Entry, Feed } from "../formats/model.js";
+import type { FullEntry } from "../model/entry.js";
 
 /** What an entry is recognised by. */
-export interface Traces {
+export interface EntryFingerprint {
   title: string;
   url: string | null;
   enclosure: string | null;
@@ -15,16 +18,18 @@ export interface Traces {
 }
 
 /** Something to look for among the stored entries. */
-export interface Sought extends Traces {
+export interface Matchable extends EntryFingerprint {
   keys: string[];
   keyedBy: "id" | "url" | "text";
+  html?: string;
   /** As its document has it. Stored entries that are sought in a merge have none. */
   entry?: Entry;
 }
 
 /** An entry as a document lists it. */
-export interface Item extends Sought {
+export interface Item extends Matchable {
   entry: Entry;
+  html: string;
   /** `Details`, as JSON. */
   details: string;
   /** Where it has been worked out ahead of the plan. */
@@ -32,22 +37,33 @@ export interface Item extends Sought {
 }
 
 /** A stored entry, or what is left of a pruned one. */
-export interface Known extends Traces {
+export interface KnownEntry extends EntryFingerprint {
   id: number;
   keys: string[];
   pruned: boolean;
+  /** This and `stored` are read only for entries that may have been edited. */
+  html?: string;
+  stored?: {
+    details: string;
+    /** The user has starred it. */
+    kept: boolean;
+    edited: FullEntry["edited"];
+    /** Oldest first. */
+    versions: { title: string; bodyHash: string; seenAt: number }[];
+  };
 }
 
 /** What is kept of an entry beside its row and its HTML. `summary` is here only where there is content too. */
 export type Details = Pick<Entry, "id" | "summary" | "baseUrl" | "commentsUrl" | "image"> &
-  Partial<Pick<Entry, "authors" | "categories" | "enclosures">> & { updated?: number };
+  Partial<Pick<Entry, "authors" | "categories">> & { enclosures?: Described[]; updated?: number };
 
 /** An item with all that the store writes. */
-export interface Content extends Traces {
+export interface Content extends EntryFingerprint {
   details: string;
   html: string;
   author: string | null;
   excerpt: string;
+  picture: string | null;
   /** For the search index. */
   text: string;
 }
@@ -58,8 +74,10 @@ const EXCERPT = 200;
 /** Room for pictures that are written into the text. What it costs to make HTML safe goes by its tags. */
 const MAX_HTML = { characters: 5_000_000, tags: 50_000 };
 const MAX_SEARCHED = 500_000;
-/** The characters of each list. A feed's authors are repeated in every entry. */
+/** The characters of each list. */
 const MAX_LIST = { authors: 8000, categories: 16_000, enclosures: 64_000 };
+/** The characters of its feed's authors and base URL that each entry may repeat, and that all may together beyond that. */
+const INHERITED = { each: 120, together: 500_000 };
 const CUT = "<p><em>[This entry is too long to keep whole. The rest is on its site.]</em></p>";
 
 /** The start of the SHA-256, which is also how Miniflux keeps an id: its entries can be imported by key. */
@@ -71,7 +89,14 @@ export function shorten(text: string, most: number): string {
   return `${text.slice(0, lastSpace > most - 30 ? lastSpace : most).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
-export function tracesOf({ title, url, enclosure, published, bodyHash, hash }: Traces): Traces {
+export function fingerprintOf({
+  title,
+  url,
+  enclosure,
+  published,
+  bodyHash,
+  hash,
+}: EntryFingerprint): EntryFingerprint {
   return { title, url, enclosure, published, bodyHash, hash };
 }
 
@@ -100,9 +125,12 @@ function fitting<Value extends object>(list: Value[], room: number): Value[] | u
 const htmlOf = (entry: Entry) => withinLimits(entry.content || entry.summary || "");
 const summaryOf = ({ content, summary }: Entry) =>
   content && summary && summary !== content ? withinLimits(summary) : undefined;
-const usable = (url: string | undefined) => (url && url.length <= MAX_URL ? url : null);
+const usable = (url: string | undefined, room = MAX_URL) => (url && url.length <= Math.min(room, MAX_URL) ? url : null);
 
-export function toItem(entry: Entry): Item {
+/** `feed` is the document's, where the entry may have its authors and base URL from there. */
+export function toItem(entry: Entry, feed?: Pick<Feed, "entries" | "authors">): Item {
+  const inheritedRoom = INHERITED.each + INHERITED.together / (feed?.entries.length ?? 1);
+  const inherits = entry.authors[0] !== undefined && entry.authors[0] === feed?.authors[0];
   const html = htmlOf(entry);
   const title = shorten(entry.title ?? "", MAX_TITLE);
   const url = usable(entry.url);
@@ -112,13 +140,14 @@ export function toItem(entry: Entry): Item {
   const details = JSON.stringify({
     id: usable(entry.id) ?? undefined,
     summary: summaryOf(entry),
-    baseUrl: entry.baseUrl === entry.url ? undefined : (usable(entry.baseUrl) ?? undefined),
+    baseUrl:
+      entry.baseUrl === entry.url ? undefined : (usable(entry.baseUrl, inheritedRoom + html.length) ?? undefined),
     commentsUrl: usable(entry.commentsUrl) ?? undefined,
     image: usable(entry.image) ?? undefined,
     updated: entry.updated?.getTime(),
-    authors: fitting(entry.authors, MAX_LIST.authors),
+    authors: fitting(entry.authors, Math.min(MAX_LIST.authors, inherits ? inheritedRoom : Infinity)),
     categories: fitting(entry.categories, MAX_LIST.categories),
-    enclosures: fitting(entry.enclosures, MAX_LIST.enclosures),
+    enclosures: fitting(describedEnclosures(entry), MAX_LIST.enclosures),
   } satisfies Details);
   return {
     keys: [keyOf(entry.id || url || textClue({ title, enclosure, bodyHash }))],
@@ -130,18 +159,23 @@ export function toItem(entry: Entry): Item {
     bodyHash,
     hash: keyOf(`${title}\n${url}\n${published}\n${bodyHash}\n${details}`),
     entry,
+    html,
     details,
   };
 }
 
 /** The key that its id would have with `http` and `https` swapped. */
-export function twinKeyOf({ entry }: Sought): string | undefined {
+export function twinKeyOf({ entry }: Matchable): string | undefined {
   const swapped = entry?.id?.replace(/^http(s?):/, (_, secure) => (secure ? "http:" : "https:"));
   return swapped && swapped !== entry?.id ? keyOf(swapped) : undefined;
 }
 
 /** What tells apart entries that have neither an id nor a URL of their own. */
-export function textClue({ title, enclosure, bodyHash }: Pick<Traces, "title" | "enclosure" | "bodyHash">): string {
+export function textClue({
+  title,
+  enclosure,
+  bodyHash,
+}: Pick<EntryFingerprint, "title" | "enclosure" | "bodyHash">): string {
   return title || enclosure ? `${title}\n${enclosure ?? ""}` : bodyHash;
 }
 
@@ -159,31 +193,39 @@ export function distinct(listed: Item[]): Item[] {
   return [...items.values()];
 }
 
-export const toItems = (entries: Entry[]): Item[] => distinct(entries.map(toItem));
+export const toItems = (feed: Feed): Item[] => distinct(feed.entries.map((entry) => toItem(entry, feed)));
 
-/** Only for what is written: the plain text is the costly part. */
-export function toContent(item: Item): Content {
-  if (item.content) return item.content;
-  const { entry, details, title, url, enclosure, published, bodyHash, hash } = item;
-  const html = htmlOf(entry);
+/** What lists and the search index need of an entry's body. It is the costly part, and so only for what is written. */
+export function deriveText(html: string, details: string, url: string | null) {
+  const { summary: written = "", authors = [], image, enclosures = [], baseUrl }: Details = JSON.parse(details);
   const words = htmlToWords(html);
-  const summary = htmlToText(summaryOf(entry) ?? "");
+  const summary = htmlToText(written);
   const start = oneLine(words, Math.max(EXCERPT, summary.length));
   const text = start.startsWith(summary) ? words : `${summary} ${words}`;
-  const names = entry.authors
+  const names = authors
     .slice(0, EXCERPT)
     .flatMap((author) => (author.name ?? author.email)?.slice(0, 2 * EXCERPT) ?? []);
   return {
-    title,
-    url,
-    enclosure,
-    published,
-    bodyHash,
-    hash,
-    details,
-    html,
     author: shorten(names.join(", "), EXCERPT) || null,
     excerpt: shorten(start || summary, EXCERPT),
+    picture: leadPicture({ html, image, enclosures, baseUrl: baseUrl ?? url ?? undefined }),
     text: text.length > MAX_SEARCHED ? shorten(oneLine(text, MAX_SEARCHED), MAX_SEARCHED) : text,
   };
+}
+
+export function toContent(item: EntryFingerprint & Pick<Item, "html" | "details" | "content">): Content {
+  const { title, url, enclosure, published, bodyHash, hash, details, html } = item;
+  return (
+    item.content ?? {
+      title,
+      url,
+      enclosure,
+      published,
+      bodyHash,
+      hash,
+      details,
+      html,
+      ...deriveText(html, details, url),
+    }
+  );
 }

@@ -1,137 +1,116 @@
+// Finds the stored entry that each item is. In doubt it finds none: a doubled entry annoys, a swallowed one is lost.
 import { DAY } from "../duration.js";
 import { addTo, groupBy } from "../groups.js";
-import { type Known, type Sought, type Traces, textClue, twinKeyOf } from "./items.js";
-
-export interface Evidence {
-  /** The items are all that the feed lists, so a stored entry that is not among them may have changed its key. */
-  whole: boolean;
-  /** They come from another address or under another feed id, so an id like "1" may belong to another entry. */
-  elsewhere?: boolean;
-}
-
-/** What two entries must have in common. Nothing where an entry lacks a part of it. */
-type Clue = (entry: Traces) => string | null | false;
-
-const TRACKING = /^(utm_\w+|fbclid|gclid|dclid|msclkid|yclid|igshid|mc_[ce]id|_hs(enc|mi)|mkt_tok|ref_src)(=|$)/i;
-
-function plainUrl(url: string): string {
-  const [, path = "", query = "", fragment = ""] = /^(?:https?:)?([^?#]*)\??([^#]*)(.*)$/is.exec(url) ?? [];
-  return `${path}?${query.split("&").filter((parameter) => !TRACKING.test(parameter))}${fragment}`;
-}
-
-const dated = (entry: Traces, rest: string) => entry.published !== null && rest && `${entry.published}\n${rest}`;
-const urlAndTitle: Clue = (entry) => entry.url && entry.title && `${plainUrl(entry.url)}\n${entry.title}`;
-
-/** Strongest first, so that a weak clue only sees what the strong ones have left. */
-const CHANGED_KEY: Clue[] = [
-  (entry) => dated(entry, entry.title && `${entry.title}\n${entry.bodyHash}`),
-  (entry) => dated(entry, urlAndTitle(entry) || ""),
-  (entry) => dated(entry, entry.title),
-  (entry) => dated(entry, entry.bodyHash),
-  (entry) => entry.published === null && urlAndTitle(entry),
-];
+import { type KnownEntry, type Matchable, textClue, twinKeyOf } from "./items.js";
+import { pairChangedKeys } from "./matching-new-keys.js";
+import { type Clue, dated, dateShift, type Evidence, isHomePage, MOST_OF_A_DAY, Pairs, plainUrl } from "./pairing.js";
+import { hasOtherFile, hasSameText, isRewrite } from "./text.js";
 
 /** Other readers make up dates and rewrite bodies. */
-const IMPORTED: Clue[] = [urlAndTitle, (entry) => entry.url && plainUrl(entry.url), (entry) => entry.enclosure];
+const IMPORTED: Clue[] = [
+  ({ url, title }) => url && title && `${plainUrl(url)}\n${title}`,
+  ({ url }) => plainUrl(url),
+  ({ enclosure }) => enclosure,
+];
 
-/** Finds the stored entry that each item is. In doubt it finds none: a doubled entry annoys, a swallowed one is lost. */
-export function matchEntries<Item extends Sought>(items: Item[], known: Known[], evidence: Evidence): Map<Item, Known> {
-  const matches = new Map<Item, Known>();
-  const taken = new Set<Known>();
-  const pair = (item: Item, entry: Known) => {
-    if (matches.has(item) || taken.has(entry)) return;
-    matches.set(item, entry);
-    taken.add(entry);
-  };
-  const left = (some: Item[], entries: Known[]): [Item[], Known[]] => [
-    some.filter((item) => !matches.has(item)),
-    entries.filter((entry) => !taken.has(entry)),
-  ];
+export function matchEntries<Item extends Matchable>(
+  items: Item[],
+  known: KnownEntry[],
+  evidence: Evidence,
+): Map<Item, KnownEntry> {
+  const pairs = new Pairs<Item>();
+  const alone = items.length === 1 && (evidence.whole || evidence.listed === 1);
+  const isEdit = (item: Item, entry: KnownEntry) => item.hash === entry.hash || !isNews(item, entry, alone, evidence);
 
-  const byKey = new Map<string | undefined, Known[]>();
+  const byKey = new Map<string | undefined, KnownEntry[]>();
   for (const entry of known) for (const key of entry.keys) addTo(byKey, key, entry);
   for (const [key, group] of groupBy(items, (item) => item.keys.find((own) => byKey.has(own)))) {
     const entries = standing(byKey.get(key) ?? []);
-    const item = group[0];
-    const entry = entries[0];
-    if (!entry) continue;
-    if (group.length === 1 && entries.length === 1) {
-      if (!reusesKey(item, entry, evidence)) pair(item, entry);
-      continue;
-    }
-    // Several items have had this key, so it alone names none of them.
-    const byHash = groupBy(entries, (other) => other.hash || null);
-    for (const sharer of group) for (const other of byHash.get(sharer.hash) ?? []) pair(sharer, other);
-    pairUnique(...left(group, entries), (one) => dated(one, `${one.url}\n${one.title}`), pair);
-    const unlessNews = (sharer: Item, other: Known) => {
-      if (!isLater(sharer, other) || sharer.bodyHash === other.bodyHash) pair(sharer, other);
-    };
-    if (item.keyedBy === "id") pairUnique(group, entries, (one) => `${one.url}\n${one.title}`, pair);
-    pairUnique(group, entries, item.keyedBy === "id" ? (one) => one.url : textClue, unlessNews);
+    if (group.length > 1 || entries.length > 1) pairSharedKey(pairs, group, entries, isEdit);
+    else if (entries[0] && isEdit(group[0], entries[0])) pairs.add(group[0], entries[0]);
   }
-  if (!evidence.whole || matches.size === items.length || taken.size === known.length) return matches;
+  if (!evidence.whole || pairs.size === items.length || pairs.size === known.length) return pairs;
 
   for (const item of items) {
-    const [twin, another] = matches.has(item) ? [] : (byKey.get(twinKeyOf(item)) ?? []);
-    if (twin && !another && !reusesKey(item, twin, evidence)) pair(item, twin);
+    const [twin, another] = pairs.has(item) ? [] : (byKey.get(twinKeyOf(item)) ?? []);
+    if (twin && !another && isEdit(item, twin)) pairs.add(item, twin);
   }
-  for (const clue of CHANGED_KEY) pairUnique(...left(items, known), clue, pair);
+  pairChangedKeys(pairs, items, known, evidence);
   if (known.some((entry) => !entry.hash) || items.some((item) => !item.hash)) {
     for (const clue of IMPORTED)
-      pairUnique(
-        items,
-        known,
-        clue,
-        (item, entry) => (item.hash && entry.hash) || isOtherPost(item, entry) || pair(item, entry),
-      );
+      pairs.addUnique(items, known, clue, (item, entry) => !(item.hash && entry.hash) && !isOtherPost(item, entry));
   }
-  return matches;
+  return pairs;
+}
+
+/** Whether an item is news although a stored entry has its key. `alone`: it is the feed's only item. */
+function isNews(item: Matchable, entry: KnownEntry, alone: boolean, { elsewhere }: Evidence): boolean {
+  // Any edit moves `updated`, so that is no date of publication.
+  const onlyUpdated = item.entry !== undefined && !item.entry.published;
+  const shift = onlyUpdated ? 0 : dateShift(item, entry);
+  const newTitle = item.title !== entry.title;
+  const nextDay = newTitle && Math.abs(shift) >= MOST_OF_A_DAY;
+  const otherFile = hasOtherFile(item, entry);
+  // A daily edition may fill in one template.
+  if (!otherFile && !isRewrite(entry, item)) return alone && nextDay && !hasSameText(item, entry);
+
+  const newLink = item.url !== null && entry.url !== null && plainUrl(item.url) !== plainUrl(entry.url);
+  if (nextDay || (shift > 0 && (alone || newLink))) return true;
+  if (item.keyedBy === "text") return dateShift(item, entry) !== 0;
+  if (!newTitle) return false;
+  if (item.keyedBy === "url" && isHomePage(item.url)) return true;
+  // A daily edition with no other date than `updated` shows itself by doing this a second time.
+  if (alone && entry.stored?.edited && dateShift(item, entry) >= MOST_OF_A_DAY) return true;
+  // Nothing but the key is left to tie them.
+  if (elsewhere && (newLink || !item.url) && isRewrite(entry, item)) return true;
+  return (
+    (newLink || otherFile) &&
+    !hasSameText(item, entry) &&
+    (item.published === null || item.published !== entry.published)
+  );
+}
+
+/** Several items have had this key, so it alone names none of them. */
+function pairSharedKey<Item extends Matchable>(
+  pairs: Pairs<Item>,
+  items: [Item, ...Item[]],
+  entries: KnownEntry[],
+  isEdit: (item: Item, entry: KnownEntry) => boolean,
+): void {
+  const byHash = groupBy(entries, (entry) => entry.hash || null);
+  for (const item of items) for (const entry of byHash.get(item.hash) ?? []) pairs.add(item, entry);
+  const keepsText = (item: Item, entry: KnownEntry) => !isRewrite(entry, item) && !hasOtherFile(item, entry);
+  const isRevised = (item: Item, entry: KnownEntry) =>
+    isEdit(item, entry) && (dateShift(item, entry) === 0 || !item.entry?.published || keepsText(item, entry));
+  const urlAndTitle: Clue = ({ url, title }) => `${url}\n${title}`;
+  pairs.addUnique(...pairs.free(items, entries), (one) => dated(one, `${one.url}\n${one.title}`));
+  if (items[0].keyedBy === "id") pairs.addUnique(items, entries, urlAndTitle, isEdit);
+  pairs.addUnique(items, entries, items[0].keyedBy === "id" ? ({ url }) => url : textClue, isRevised);
+
+  // Of a series at one address, such as a daily edition, only the latest is still being edited.
+  const [item, another] = items;
+  const latest = entries.reduce<KnownEntry | undefined>((a, b) => (a && a.id > b.id ? a : b), undefined);
+  if (another || !latest || latest.url !== item.url || !keepsText(item, latest)) return;
+  const sameDay = Math.abs(dateShift(item, latest)) < MOST_OF_A_DAY;
+  if (
+    item.title === latest.title
+      ? sameDay || hasSameText(item, latest)
+      : sameDay && item.bodyHash && item.published !== null
+  )
+    pairs.add(item, latest);
 }
 
 /** Without the tombstones of entries that an imported star has brought back. */
-function standing(entries: Known[]): Known[] {
+function standing(entries: KnownEntry[]): KnownEntry[] {
   if (entries.length < 2) return entries;
-  const nameOf = ({ url, title, published }: Known) => `${url}\n${title}\n${published}`;
+  const nameOf = ({ url, title, published }: KnownEntry) => `${url}\n${title}\n${published}`;
   const live = new Set(entries.filter(({ pruned }) => !pruned).map(nameOf));
   return entries.filter((entry) => !entry.pruned || !live.has(nameOf(entry)));
 }
 
 /** Whether a document's item is not this imported entry. Readers shift dates, but never to long before the stated one. */
-function isOtherPost({ entry, title }: Sought, imported: Known): boolean {
+function isOtherPost({ entry, title }: Matchable, imported: KnownEntry): boolean {
   if (!entry?.published || imported.published === null) return false;
   const later = entry.published.getTime() - imported.published;
   return later > DAY || (later < -DAY && title !== imported.title);
-}
-
-/** Whether an item was published at another time. A time of last change, which any edit moves, says nothing. */
-function isLater(item: Sought, known: Known): boolean {
-  const onlyRevised = item.keyedBy === "id" && item.entry !== undefined && !item.entry.published;
-  return !onlyRevised && item.published !== null && known.published !== null && item.published !== known.published;
-}
-
-/** Whether an item is news although a stored entry has its key. Taking it for an edit would overwrite that entry. */
-function reusesKey(item: Sought, entry: Known, { elsewhere }: Evidence): boolean {
-  const newTitle = item.title !== entry.title;
-  if (item.keyedBy === "url") return newTitle && isLater(item, entry);
-  if (item.keyedBy === "text") return item.bodyHash !== entry.bodyHash && isLater(item, entry);
-  // Episodes often have no link, or all the same one.
-  const place = item.url === entry.url && item.enclosure && entry.enclosure ? "enclosure" : "url";
-  const tied = (trace: keyof Traces) => Boolean(item[trace]) && item[trace] === entry[trace];
-  if (!newTitle || tied(place) || tied("published") || tied("bodyHash")) return false;
-  if (elsewhere && !tied("url")) return true;
-  return item[place] !== null && entry[place] !== null && isLater(item, entry);
-}
-
-function pairUnique<Item extends Traces>(
-  items: Item[],
-  known: Known[],
-  clue: Clue,
-  pair: (item: Item, entry: Known) => unknown,
-): void {
-  if (items.length === 0 || known.length === 0) return;
-  const byClue = groupBy(known, clue);
-  for (const [text, [item, secondItem]] of groupBy(items, clue)) {
-    const [entry, secondEntry] = byClue.get(text) ?? [];
-    if (text && entry && !secondItem && !secondEntry) pair(item, entry);
-  }
 }

@@ -1,44 +1,66 @@
+// What a poll's answer changes. Nothing here does I/O, or alters what it is given.
 import { MINUTE } from "../duration.js";
 import type { Feed } from "../formats/model.js";
 import type { Traffic } from "../model/refresh.js";
 import { type Arrivals, NO_ARRIVALS, planArrivals } from "./arrivals.js";
-import { beginChange, withoutShortcuts } from "./change.js";
+import { beginChange, nameOf, withoutShortcuts } from "./change.js";
 import { endByAnswer, endByMarker, type Moment, noteFailure, noteSuccess } from "./endings.js";
-import { adoptId, askAbout, compareIds, isSameFeed, noteSteadyId, titleOf } from "./identity.js";
-import { type Item, type Known, shorten } from "./items.js";
+import { gapBefore, showGap, wayToOlderPages } from "./gaps.js";
+import {
+  adoptIdentity,
+  askAbout,
+  type Comparison,
+  closeQuestion,
+  compareIds,
+  judgeFeed,
+  noteSteadyId,
+  noteTrial,
+  type Occupant,
+} from "./identity.js";
+import { type Item, type KnownEntry, shorten } from "./items.js";
 import { matchEntries } from "./matching.js";
-import { followMove, noteOtherUrls, permanentHop, refuseUrl } from "./moves.js";
-import { hintsOf, notePosts, noteTurnover, schedule } from "./schedule.js";
-import { auditShortcut, noteBody, noteEmpty, noteUnsent } from "./shortcuts.js";
-import { trafficOf } from "./traffic.js";
-import type { Answer, Change, FeedAnswer, NewNotice, Tracked } from "./types.js";
+import { announcedBy, followMove, noteOtherUrls, permanentHop, refuseUrl, storable } from "./moves.js";
+import { adoptOffer, checkHub } from "./push-trust.js";
+import { hintsOf, notePosts, noteTurnover, schedule, windowOf } from "./schedule.js";
+import { checkShortcut, noteBody, noteEmpty, noteUnsent } from "./shortcuts.js";
+import { NO_TRAFFIC, trafficOf } from "./traffic.js";
+import type { Change, FeedState, FetchedFeed, FetchResult, NewNotice, Period } from "./types.js";
 
 export interface Plan extends Change {
   arrivals: Arrivals;
   traffic?: Traffic;
+  /** Entries may have been missed, and `url` is the feed's page of older ones. */
+  gap?: Period & { url: string; placedAt: number };
+  /** It was made without knowing of another subscription at the new address, and does not hold if there is one. */
+  needsFreeAddress?: boolean;
 }
 
-/** A document's entries, with the stored ones that they may be. */
+/** A document's entries, with what is stored that bears on them. */
 export interface Listing {
   items: Item[];
-  known: Known[];
+  known: KnownEntry[];
+  occupant?: Occupant;
 }
 
-export interface Poll extends Moment, Listing {
-  answer: Answer;
-  random: number;
-  /** When the refresh began: what it brings arrives together. */
-  startedAt: number;
+/** One answer of a poll, and how it came about. A poll has several where the feed names a new address. */
+export interface PollStep {
+  result: FetchResult;
   /** The answer is from the address that the feed's own document, stored just before, names as its new one. */
   announced?: boolean;
   /** The address that this document names gave a feed, which is planned next. */
   movingOn?: boolean;
   /** The poll is the subscription's first, though a document earlier in it may have been stored already. */
   first?: boolean;
-  /** The feed was lost, and `isLostFeed` has recognised it in this answer. */
-  found?: boolean;
+  /** The subscription's address fails, and the feed was found in this answer instead. */
+  rescued?: boolean;
   /** For the notice, should the feed turn `missing`. */
   offers?: NewNotice["offers"];
+}
+
+export interface Poll extends PollStep, Moment, Listing {
+  random: number;
+  /** When the refresh began: what it brings arrives together. */
+  startedAt: number;
 }
 
 const RETRY_WHEN_OFFLINE = 10 * MINUTE;
@@ -48,161 +70,187 @@ const ENDED_ELSEWHERE = "A temporary redirect leads to a feed that has ended.";
 export const isCutOff = ({ warnings }: Feed): boolean => warnings.some(({ code }) => code === "truncated");
 
 /** Whether an answer says that the feed works. */
-export const isSound = (answer: Answer): boolean =>
-  answer.kind === "feed" ? !isCutOff(answer.feed) : answer.kind !== "failure" && answer.kind !== "ended";
+export const isSound = (result: FetchResult): boolean =>
+  result.kind === "feed" ? !isCutOff(result.feed) : !["failure", "ended", "host-paused"].includes(result.kind);
 
-/** What a poll's answer changes. It does no I/O, and alters nothing that it is given. */
-export function plan(tracked: Tracked, poll: Poll): Plan {
-  const { answer, now } = poll;
-  const change = beginChange(tracked);
+export function plan(state: FeedState, poll: Poll): Plan {
+  const { result, now } = poll;
+  const change: Plan = { arrivals: NO_ARRIVALS, needsFreeAddress: !poll.occupant, ...beginChange(state) };
   const { next } = change;
-  if (answer.kind === "failure" && answer.offline) {
-    next.memory.excusedAt = now;
-    if (!next.memory.failure) {
-      next.nextPollAt = now + RETRY_WHEN_OFFLINE;
-      next.memory.scheduleReason = "Soon, as this machine's network seemed to be down.";
-    } else schedule(next, now, poll.random);
-    return { ...change, arrivals: NO_ARRIVALS };
-  }
+  if (result.kind === "host-paused") return takePause(change, result);
+  if (result.kind === "failure" && result.offline) return takeOffline(change, poll);
 
   next.polledAt = now;
-  next.memory.excusedAt = undefined;
-  next.lastHttpStatus = answer.said.status ?? null;
-  let arrivals = NO_ARRIVALS;
-  if (answer.kind === "feed") arrivals = takeDocument(change, tracked, answer, poll);
-  else if (answer.kind === "failure") takeFailure(change, answer.message, poll);
-  else if (answer.kind === "ended") takeFailure(change, ENDED_ELSEWHERE, poll);
-  else takeUnchanged(change, answer, now);
+  next.pollState.health.excusedAt = undefined;
+  next.lastHttpStatus = result.response.status ?? null;
+  if (result.kind === "feed") takeDocument(change, state, result, poll);
+  else if (result.kind === "failure") takeFailure(change, result.message, poll);
+  else if (result.kind === "ended") takeFailure(change, ENDED_ELSEWHERE, poll);
+  else takeUnchanged(change, state, result, now);
   if (next.status === "active") schedule(next, now, poll.random);
-  return { arrivals, traffic: trafficOf(tracked, answer, arrivals.unchanged, now), ...change };
+  change.traffic = trafficOf(state, result, change.arrivals.unchanged, now);
+  return change;
 }
 
-/** Entries that came without a poll: pushed, or read from an archive page, whose entries arrive as read. */
-export function planDelivery(tracked: Tracked, { items, known }: Listing, from: "push" | "archive", now: number): Plan {
-  const change = beginChange(tracked);
-  const matches = matchEntries(items, known, { whole: false });
-  if (from === "archive") {
-    // An archive holds old versions.
-    const arrivals = planArrivals(items, matches, { now, byDate: true, readBefore: now });
-    return { ...change, arrivals: { ...arrivals, update: [] } };
-  }
-  const arrivals = planArrivals(items, matches, { now, byDate: false });
-  notePosts(change.next.memory, arrivals.add, tracked.polledAt, now);
+/** Entries that a hub has pushed. */
+export function planPush(state: FeedState, { items, known }: Listing, now: number): Plan {
+  const change = beginChange(state);
+  const { http, schedule, identity } = change.next.pollState;
+  const matches = matchEntries(items, known, { whole: false, listed: identity.listed?.count });
+  const arrivals = planArrivals(items, matches, { now, placedAt: now, byDate: false });
+  notePosts(schedule, arrivals.add, state.polledAt, now);
   // A late push may hold an old version, which the next poll must be able to put right.
-  if (arrivals.update.length > 0) change.next.memory.cache = withoutShortcuts(tracked.memory.cache);
+  if (arrivals.update.length > 0) http.cache = withoutShortcuts(http.cache);
   return { ...change, arrivals };
 }
 
+/** Entries from a page of older ones: read and at their dates or, where they fill a gap, unread and at `placedAt`. */
+export function planOlderPage(state: FeedState, { items, known }: Listing, now: number, placedAt?: number): Plan {
+  const placing =
+    placedAt === undefined ? { placedAt: now, byDate: true, readBefore: now } : { placedAt, byDate: false };
+  const arrivals = planArrivals(items, matchEntries(items, known, { whole: false }), { now, ...placing });
+  // Such pages hold old versions.
+  return { ...beginChange(state), arrivals: { ...arrivals, update: [] } };
+}
+
+function takePause(change: Plan, result: FetchResult & { until: number }): Plan {
+  const { next } = change;
+  if (result.cost.requests > 0) change.traffic = { ...NO_TRAFFIC, ...result.cost };
+  if (next.nextPollAt !== null && next.nextPollAt < result.until) {
+    next.nextPollAt = result.until;
+    next.pollState.schedule.reason = "When the pause that its host has asked for is over.";
+  }
+  return change;
+}
+
+function takeOffline(change: Plan, { now, random }: Poll): Plan {
+  const { next } = change;
+  next.pollState.health.excusedAt = now;
+  if (next.pollState.health.failure) schedule(next, now, random);
+  else {
+    next.nextPollAt = now + RETRY_WHEN_OFFLINE;
+    next.pollState.schedule.reason = "Soon, as this machine's network seemed to be down.";
+  }
+  return change;
+}
+
 function takeFailure(change: Change, error: string, poll: Poll): void {
-  const { answer } = poll;
-  const { announcedUrl } = change.next.memory;
-  if (endByAnswer(change, answer)) {
-    change.next.lastError = answer.kind === "failure" ? error : null;
+  const { result } = poll;
+  const { announcedUrl } = change.next.pollState.identity;
+  if (endByAnswer(change, result)) {
+    change.next.lastError = result.kind === "failure" ? error : null;
     // So that resuming goes on with the document that is still served.
     if (poll.announced && announcedUrl) refuseUrl(change, announcedUrl);
   } else if (poll.announced) {
     change.next.lastError = `The new address that the feed names does not work. ${error}`;
   } else {
-    noteFailure(change, answer, error, poll);
+    noteFailure(change, result, error, poll);
   }
 }
 
-function takeUnchanged(change: Change, answer: Answer, now: number): void {
-  const { next } = change;
-  const { memory } = next;
+function takeUnchanged(change: Change, state: FeedState, result: FetchResult, now: number): void {
+  const { http, schedule, health, identity } = change.next.pollState;
   noteSuccess(change, now);
-  noteSteadyId(next);
-  noteTurnover(memory, 0, 0, now);
-  if (!memory.askedAbout) followMove(change, answer);
-  if (answer.kind === "same-body") noteBody(change, answer, answer.body, now);
-  else noteUnsent(change, answer);
+  noteSteadyId(identity);
+  noteTurnover(schedule, 0, 0, now);
+  if (result.hops.length === 0 && !identity.announcedUrl) closeQuestion(change);
+  // The document is the one that was last read, so it is the same feed unless that one was in doubt.
+  if (!identity.askedAbout && !identity.detour && !http.cache?.empty) followMove(change, result);
+  checkShortcut(change, state, result.response, [], now);
+  if (result.kind === "same-body") noteBody(change, result, result.body, now);
+  else noteUnsent(change, result);
   // A 304 may leave out what has not changed.
-  const before = answer.kind === "not-modified" ? memory : {};
-  memory.sunset = answer.said.sunset ?? before.sunset;
-  memory.hints = Object.assign({}, memory.hints, { fresh: answer.said.freshFor ?? before.hints?.fresh });
+  const keeps = result.kind === "not-modified";
+  health.sunset = result.response.sunset ?? (keeps ? health.sunset : undefined);
+  schedule.hints = {
+    ...schedule.hints,
+    fresh: result.response.freshFor ?? (keeps ? schedule.hints?.fresh : undefined),
+  };
 }
 
-function takeDocument(change: Change, tracked: Tracked, answer: FeedAnswer, poll: Poll): Arrivals {
-  const { feed, delta } = answer;
+function takeDocument(change: Plan, state: FeedState, result: FetchedFeed, poll: Poll): void {
+  const { feed, delta } = result;
   const { items, known, now } = poll;
-  const { memory } = change.next;
-  const first = poll.first || memory.fullAt === undefined;
+  const { pollState } = change.next;
+  const first = poll.first || pollState.http.fullAt === undefined;
+  const hop = permanentHop(state, result.hops);
+  const elsewhere =
+    pollState.http.cache?.url !== result.url || hop !== undefined || compareIds(state, feed) === "different";
+  const evidence = { whole: !delta, elsewhere, listed: pollState.identity.listed?.count };
+  const matches = matchEntries(items, known, evidence);
+  const comparison: Comparison = { ...poll, result, matches, hop, first };
+  const verdict = judgeFeed(state, comparison);
   const cutOff = isCutOff(feed);
-  const hop = permanentHop(tracked, answer.hops);
-  const elsewhere = memory.cache?.url !== answer.url || hop !== undefined || compareIds(tracked, feed) === "different";
-  const matches = matchEntries(items, known, { whole: !delta, elsewhere });
-  // A delta answers this feed's own validator, and so vouches for the entries that it leaves out.
-  const shared = delta ? Math.max(matches.size, 1) : matches.size;
-  const same = first || poll.found || isSameFeed(tracked, feed, shared, hop !== undefined);
 
+  if (verdict === "stranger") {
+    const other = nameOf({ url: result.url, title: feed.title ? shorten(feed.title, 200) : null });
+    takeFailure(change, `A temporary redirect leads to a different feed, “${other}”.`, poll);
+    return;
+  }
   if (cutOff) takeFailure(change, CUT_OFF, poll);
   else noteSuccess(change, now);
-  if (!same && !cutOff) askAbout(change, feed, hop?.to ?? tracked.url, shared);
-  if (!same && shared === 0) return NO_ARRIVALS;
-  noteOtherUrls(change, [answer.url, feed.selfUrl]);
+  if (!cutOff && (verdict === "different" || verdict === "occupied")) askAbout(change, comparison);
+  if (verdict === "empty" || verdict === "occupied" || (verdict === "different" && matches.size === 0 && !delta))
+    return;
+  noteOtherUrls(change, [result.url, feed.selfUrl]);
 
   // Above what the last poll brought, even where the clock has stood still.
-  const arrival = first ? now : Math.max(poll.startedAt, Math.min((tracked.polledAt ?? 0) + 1, now + 1));
-  const placing = { now: arrival, byDate: first, readBefore: memory.imported?.readBefore };
+  const placedAt = first ? now : Math.max(poll.startedAt, Math.min((state.polledAt ?? 0) + 1, now + 1));
+  const { imported } = pollState;
+  const placing = { now, placedAt, byDate: first, polledAt: state.polledAt, imported: Boolean(imported), ...imported };
+  if (verdict === "on-trial") noteTrial(change, comparison);
   if (cutOff) {
     // What is missing from it may only have been cut off, so a likeness to that waits for a whole document.
-    const certain = matchEntries(items, known, { whole: false, elsewhere });
-    return planArrivals(
+    const certain = matchEntries(items, known, { ...evidence, whole: false });
+    change.arrivals = planArrivals(
       items.filter((item) => certain.has(item) || !matches.has(item)),
       certain,
       placing,
     );
+    return;
   }
-  const arrivals = planArrivals(items, matches, placing);
-  if (!first && !delta) noteTurnover(memory, items.length, arrivals.add.length, now);
-  if (first) notePosts(memory, items, null, now);
-  else notePosts(memory, arrivals.add, tracked.polledAt, now);
-  if (same) followMove(change, answer);
+  change.arrivals = planArrivals(items, matches, placing);
+  const news = change.arrivals.add;
+  if (first) notePosts(pollState.schedule, items, null, now);
+  else notePosts(pollState.schedule, news, state.polledAt, now);
+  if (!first && !delta) noteTurnover(pollState.schedule, items.length, news.length, now);
+  if (!first && !delta && verdict === "same" && matches.size === 0)
+    noteGap(change, gapBefore(items, state), feed, placedAt);
+  if (verdict === "same") followMove(change, result);
   // Until the subscription has moved to an announced address, polls go on asking the old one.
-  if (poll.announced && change.next.url === tracked.url) return arrivals;
+  if (poll.announced && change.next.url === state.url) return;
 
-  if (!hop) auditShortcut(change, tracked, answer.said, arrivals.add, now);
-  if (delta) noteUnsent(change, answer);
-  else noteBody(change, answer, answer.body, now);
-  if (items.length > 0) memory.imported = undefined;
-  else if (!delta) noteEmpty(change, tracked);
-  if (same) adoptDocument(change, answer, poll);
-  return arrivals;
+  if (!hop) checkShortcut(change, state, result.response, news, now);
+  if (!hop && !first) checkHub(change, state, news, now);
+  if (delta) noteUnsent(change, result);
+  else noteBody(change, result, result.body, now);
+  if (items.length > 0) pollState.imported = undefined;
+  else if (!delta) noteEmpty(change, state);
+  if (verdict === "same") adoptDocument(change, comparison, poll);
 }
 
-function adoptDocument(change: Change, { feed, said, url }: FeedAnswer, poll: Poll): void {
+function noteGap(change: Plan, gap: Period | undefined, feed: Feed, placedAt: number): void {
+  const way = wayToOlderPages(feed);
+  const url = way && storable(feed.paging?.[way]);
+  if (gap && url) change.gap = { ...gap, url, placedAt };
+  else if (gap) showGap(change, gap);
+}
+
+/** Takes over what a document says of its feed. */
+function adoptDocument(change: Plan, comparison: Comparison, { announced, movingOn }: Poll): void {
+  const { result, items, now } = comparison;
+  const { feed, response } = result;
   const { next } = change;
-  const { memory } = next;
-  adoptId(change, feed);
-  next.title = titleOf(feed) ?? next.title;
+  const { schedule, health, identity } = next.pollState;
+  adoptIdentity(change, comparison, change.arrivals.add.length > 0);
+  adoptOffer(change, result);
   next.description = feed.description ? shorten(feed.description, 1000) : null;
-  next.siteUrl = short(feed.siteUrl) ?? next.siteUrl;
-  memory.iconUrl = short(feed.icon ?? feed.itunes?.image);
-  memory.hints = { fresh: said.freshFor, ...hintsOf(feed) };
-  memory.sunset = said.sunset;
-  memory.announcedUrl = announcedBy(feed, [url, next.url]);
-  const hub = short(said.hub ?? feed.hubs[0]);
-  memory.push = hub || feed.cloud ? { hub, topic: short(said.topic ?? feed.selfUrl), cloud: feed.cloud } : undefined;
-  if (memory.askedAbout && (!memory.announcedUrl || poll.announced)) {
-    memory.askedAbout = undefined;
-    change.clear.push("different-feed");
-  }
-  if (!poll.movingOn) endByMarker(change, feed);
-}
-
-const short = (url: string | undefined) => (url && url.length <= 2048 ? url : undefined);
-
-/** The new address that a document names. Apple has publishers name it in the new feed too. */
-export function announcedBy({ newUrl }: Feed, here: string[]): string | undefined {
-  return newUrl && !here.includes(newUrl) ? short(newUrl) : undefined;
-}
-
-/** Puts off a poll whose host has asked for a pause. */
-export function planWait(tracked: Tracked, until: number): Plan {
-  const change = beginChange(tracked);
-  if (tracked.nextPollAt !== null && tracked.nextPollAt < until) {
-    change.next.nextPollAt = until;
-    change.next.memory.scheduleReason = "When the pause that its host has asked for is over.";
-  }
-  return { ...change, arrivals: NO_ARRIVALS };
+  next.siteUrl = storable(feed.siteUrl) ?? next.siteUrl;
+  next.pollState.iconUrl = storable(feed.icon ?? feed.itunes?.image);
+  schedule.hints = { fresh: response.freshFor, ...hintsOf(feed) };
+  if (!result.delta && items.length > 0) schedule.window = windowOf(items, now);
+  health.sunset = response.sunset;
+  identity.announcedUrl = announcedBy(feed, [result.url, next.url]);
+  if (!identity.announcedUrl || announced) closeQuestion(change);
+  if (!movingOn) endByMarker(change, feed);
 }

@@ -1,9 +1,10 @@
 import { DAY, HOUR, MINUTE } from "../duration.js";
 import type { Cloud, Feed } from "../formats/model.js";
-import { isSameFeed } from "./identity.js";
+import { isRelated } from "./identity.js";
 import { matchEntries } from "./matching.js";
-import { announcedBy, isCutOff, type Listing } from "./plan.js";
-import type { Tracked } from "./types.js";
+import { announcedBy } from "./moves.js";
+import { isCutOff, type Listing } from "./plan.js";
+import type { FeedState } from "./types.js";
 
 /** Where a feed can be pushed from, and what it is called there. */
 export interface Offer {
@@ -37,8 +38,12 @@ export interface Channel extends Offer {
 }
 
 /** A subscription, as far as push cares. */
-export type Pushable = Tracked & { role: string; credentials?: unknown };
+export type Pushable = FeedState & { role: string; credentials?: unknown; siteHeaders?: unknown };
 
+const hasSecrets = ({ credentials, siteHeaders }: Pushable) => Boolean(credentials || siteHeaders);
+
+/** The largest push that is taken. */
+export const MOST_PUSH_BYTES = 5_000_000;
 export const CLOUD_LEASE = 25 * HOUR;
 export const WANTED_LEASE = 10 * DAY;
 const LONGEST_LEASE = 30 * DAY;
@@ -54,17 +59,27 @@ function cloudUrl({ domain, port = 80, path = "/", protocol = "" }: Cloud): URL 
 }
 
 /** A feed's address can be a secret, so a third party is told only the one that the feed gives itself. */
-export function offerOf(feed: Pushable, mostBytes: number): Offer | undefined {
-  const { hub, topic, cloud } = feed.memory.push ?? {};
+export function offerOf(feed: Pushable): Offer | undefined {
+  const { hub, topic, cloud } = feed.pollState.push.offer ?? {};
   if (feed.role !== "feed" || feed.status !== "active") return undefined;
   // A hub may push the whole feed, and a refused push would leave its entries to the daily poll.
-  const fits = (feed.memory.cache?.size ?? 0) <= mostBytes;
+  const fits = (feed.pollState.http.cache?.size ?? 0) <= MOST_PUSH_BYTES;
   if (hub && topic && fits && /^https?:\/\//i.test(hub)) return { kind: "websub", hub, topic };
   const url = cloud && cloudUrl(cloud);
   const own = new URL(feed.url);
-  const name = topic ?? (url?.hostname === own.hostname && !own.search && !feed.credentials ? feed.url : undefined);
+  const name = topic ?? (url?.hostname === own.hostname && !own.search && !hasSecrets(feed) ? feed.url : undefined);
   return url && name ? { kind: "cloud", hub: url.href, topic: name } : undefined;
 }
+
+/** Whether a feed's channels have to be looked at again after this change. */
+export function changesPush(before: Pushable, after: Pushable): boolean {
+  if (!before.pollState.push.offer && !after.pollState.push.offer) return false;
+  const terms = (feed: Pushable) => JSON.stringify([offerOf(feed), feed.url, feed.private]);
+  return terms(before) !== terms(after);
+}
+
+/** When a channel next needs a step. */
+export const dueAt = ({ renewAt, nudgeAt = Infinity }: Channel): number => Math.min(renewAt, nudgeAt);
 
 /** Whether a channel is still the one that its feed offers. */
 export function serves(channel: Channel, feed: Pushable, offer: Offer | undefined): boolean {
@@ -105,9 +120,9 @@ export function notified(channel: Channel, now: number): { channel: Channel; due
 }
 
 /** A personal or filtered feed often names the public one as its topic, whose pushes tell only a part. */
-export function isPersonal({ topic }: Channel, { url, credentials }: Pushable): boolean {
-  const [own, named] = [new URL(url), URL.parse(topic)];
-  if (credentials !== undefined || own.search !== named?.search) return true;
+export function isPersonal({ topic }: Channel, feed: Pushable): boolean {
+  const [own, named] = [new URL(feed.url), URL.parse(topic)];
+  if (hasSecrets(feed) || own.search !== named?.search) return true;
   // As /tag/birds/feed or /feed/SECRET is of /feed.
   const stepsOf = ({ pathname }: URL) => pathname.split("/").filter(Boolean);
   const [steps, fewer] = [stepsOf(own), stepsOf(named)];
@@ -120,17 +135,17 @@ export function isPersonal({ topic }: Channel, { url, credentials }: Pushable): 
 }
 
 /** Whether a signed push may be stored as it is. Anything else is only a reason to poll. */
-export function isBelievable(channel: Channel, tracked: Pushable, pushed: Feed, { items, known }: Listing): boolean {
+export function isBelievable(channel: Channel, state: Pushable, pushed: Feed, { items, known }: Listing): boolean {
   // The secret has travelled in the clear, while the feed itself does not.
-  if (tracked.url.startsWith("https:") && !/^https:/i.test(channel.hub)) return false;
-  if (isPersonal(channel, tracked)) return false;
-  if (pushed.ended || announcedBy(pushed, [tracked.url]) || tracked.memory.askedAbout) return false;
+  if (state.url.startsWith("https:") && !/^https:/i.test(channel.hub)) return false;
+  if (isPersonal(channel, state)) return false;
+  if (pushed.ended || announcedBy(pushed, [state.url]) || state.pollState.identity.askedAbout) return false;
   if (items.length === 0 || isCutOff(pushed)) return false;
   const matches = matchEntries(items, known, { whole: false });
   // A topic at another address may be another version, such as teasers for whole texts.
   const edits = [...matches].some(([item, entry]) => !entry.pruned && item.hash !== entry.hash);
-  if (edits && channel.topic !== tracked.url) return false;
+  if (edits && channel.topic !== state.url) return false;
   const shared = matches.size;
   // Only a whole document can tell new entries from old ones with new ids.
-  return isSameFeed(tracked, pushed, shared, true) && matchEntries(items, known, { whole: true }).size === shared;
+  return isRelated(state, pushed, shared) && matchEntries(items, known, { whole: true }).size === shared;
 }

@@ -1,7 +1,8 @@
+// When a feed is polled next, and why.
 import { DAY, describeDuration, HOUR, MINUTE } from "../duration.js";
 import type { Feed } from "../formats/model.js";
 import type { NewEntry } from "./arrivals.js";
-import type { Hints, Memory, Tracked } from "./types.js";
+import type { FeedState, Hints, ScheduleState } from "./types.js";
 
 export const SHORTEST = 30 * MINUTE;
 const LONGEST = 12 * HOUR;
@@ -12,6 +13,8 @@ const JITTER = 0.1;
 const AS_ASKED = 4;
 const POSTS_KEPT = 20;
 const TURNOVER = { entries: 10, shortest: 10 * MINUTE };
+const SHORTEST_WINDOW = 2 * HOUR;
+export const UNDATED_WINDOW = 8 * DAY;
 const PERIODS = { hourly: HOUR, daily: DAY, weekly: 7 * DAY, monthly: 30 * DAY, yearly: 365 * DAY };
 const DAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
@@ -32,7 +35,7 @@ export function hintsOf({ ttl = 0, syndication, skipHours, skipDays }: Feed): Hi
 
 /** Keeps the times that the posting rate is taken from. A date that cannot be when the entry came is not believed. */
 export function notePosts(
-  memory: Memory,
+  schedule: ScheduleState,
   news: Pick<NewEntry, "published">[],
   since: number | null,
   now: number,
@@ -40,22 +43,32 @@ export function notePosts(
   const dates = news.map(({ published }) => (published !== null && published <= now ? published : undefined));
   const times =
     since === null ? dates.flatMap((date) => date ?? []) : dates.map((date) => (date && date > since ? date : now));
-  const posts = [...(memory.posts ?? []), ...times.map((time) => Math.floor(time / MINUTE))];
-  memory.posts = posts.length > 0 ? posts.sort((a, b) => a - b).slice(-POSTS_KEPT) : [Math.floor(now / MINUTE)];
+  const posts = [...(schedule.posts ?? []), ...times.map((time) => Math.floor(time / MINUTE))];
+  schedule.posts = posts.length > 0 ? posts.sort((a, b) => a - b).slice(-POSTS_KEPT) : [Math.floor(now / MINUTE)];
 }
 
-function byRhythm({ posts = [] }: Memory, now: number): { interval: number; perDay: number } {
+/** The time for which an entry stays listed, by the dates of those that are. */
+export function windowOf(items: Pick<NewEntry, "published">[], now: number): number {
+  const dates = [...new Set(items.flatMap(({ published }) => (published === null ? [] : Math.min(published, now))))];
+  if (dates.length < 3) return UNDATED_WINDOW;
+  dates.sort((a, b) => b - a);
+  const spanTo = (index: number) => (dates[0] ?? 0) - (dates.at(index) ?? 0);
+  // By the newer half too, since one pinned entry from years ago says nothing of how long the others stay.
+  return Math.max(Math.min(spanTo(-1), 3 * spanTo(dates.length >> 1)), SHORTEST_WINDOW);
+}
+
+function byRhythm({ posts = [] }: ScheduleState, now: number): { interval: number; perDay: number } {
   const perDay = posts[0] === undefined ? 1 : (posts.length * DAY) / Math.max(now - posts[0] * MINUTE, HOUR);
   return { interval: Math.min(Math.max(DAILY_POSTER / Math.sqrt(perDay), SHORTEST), LONGEST), perDay };
 }
 
 /** Halves the interval of a long feed that lists none of what it listed before, and eases off once it keeps up. */
-export function noteTurnover(memory: Memory, listed: number, fresh: number, now: number): void {
-  const { ceiling } = memory;
+export function noteTurnover(schedule: ScheduleState, listed: number, fresh: number, now: number): void {
+  const { ceiling } = schedule;
   if (listed >= TURNOVER.entries && fresh === listed) {
-    memory.ceiling = Math.max(Math.min(ceiling ?? Infinity, byRhythm(memory, now).interval) / 2, TURNOVER.shortest);
+    schedule.ceiling = Math.max(Math.min(ceiling ?? Infinity, byRhythm(schedule, now).interval) / 2, TURNOVER.shortest);
   } else if (ceiling && fresh <= listed / 3) {
-    memory.ceiling = ceiling * 2 < byRhythm(memory, now).interval ? ceiling * 2 : undefined;
+    schedule.ceiling = ceiling * 2 < byRhythm(schedule, now).interval ? ceiling * 2 : undefined;
   }
 }
 
@@ -64,8 +77,10 @@ function describeRate(perDay: number): string {
   return `about every ${describeDuration(DAY / perDay)}`;
 }
 
-function chooseWait({ interval, memory }: Tracked, now: number, random: number): [wait: number, why: string] {
-  const { failure, ceiling = Infinity, hints = {}, pushedUntil = 0 } = memory;
+function chooseWait({ interval, pollState }: FeedState, now: number, random: number): [wait: number, why: string] {
+  const { ceiling = Infinity, hints = {}, window = UNDATED_WINDOW } = pollState.schedule;
+  const { failure } = pollState.health;
+  const { lease, distrusted } = pollState.push;
   const jitter = 1 + JITTER * (2 * random - 1);
   if (failure) {
     const asked = (failure.notBefore ?? 0) - now;
@@ -75,7 +90,7 @@ function chooseWait({ interval, memory }: Tracked, now: number, random: number):
   }
   if (interval !== null) return [interval * MINUTE, "you have fixed its interval"];
 
-  const rhythm = byRhythm(memory, now);
+  const rhythm = byRhythm(pollState.schedule, now);
   let wait = Math.min(Math.max(rhythm.interval * jitter, SHORTEST), LONGEST);
   let why = `it posts ${describeRate(rhythm.perDay)}`;
   if (ceiling < wait)
@@ -83,7 +98,11 @@ function chooseWait({ interval, memory }: Tracked, now: number, random: number):
   const floors: [number, string][] = [
     [hints.wait ?? 0, "the feed asks not to be polled more often"],
     [hints.fresh ?? 0, "its server's cache headers ask for that"],
-    [pushedUntil - now, "new entries are pushed, and polls are only a safety net"],
+    // Should the hub fail, a poll still finds each entry while it is listed.
+    [
+      lease && !distrusted ? Math.min(lease.to - now, window / 2) : 0,
+      "new entries are pushed, and polls are only a safety net",
+    ],
   ];
   for (const [floor, reason] of floors) if (Math.min(floor, DAY) > wait) [wait, why] = [Math.min(floor, DAY), reason];
   return [wait, why];
@@ -98,12 +117,13 @@ function pastSkips(time: number, { skipHours = [], skipDays = [] }: Hints): numb
 }
 
 /** Sets the next poll of an active feed, with its reason, counted from its last poll at `now`. */
-export function schedule(next: Tracked, now: number, random: number): void {
+export function schedule(next: FeedState, now: number, random: number): void {
   const [wait, why] = chooseWait(next, now, random);
-  const { hints } = next.memory;
+  const { hints } = next.pollState.schedule;
   const planned = Math.round(now + wait);
   next.nextPollAt =
     next.interval === null && (hints?.skipHours || hints?.skipDays) ? pastSkips(planned, hints) : planned;
   const skipping = next.nextPollAt > planned ? ", and then past the hours that the feed asks to skip" : "";
-  next.memory.scheduleReason = `${describeDuration(wait)} after the last poll, as ${why}${skipping}.`;
+  next.pollState.schedule.awaitsImport = undefined;
+  next.pollState.schedule.reason = `${describeDuration(wait)} after the last poll, as ${why}${skipping}.`;
 }

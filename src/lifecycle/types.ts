@@ -1,9 +1,10 @@
 import type { Cloud, Feed } from "../formats/model.js";
 import type { NoticeKind, Question } from "../model/notice.js";
+import type { Traffic } from "../model/refresh.js";
 import type { HistoryKind, Status } from "../model/subscription.js";
 
 /** What the rules know of a subscription, and may change. Times are milliseconds since 1970. */
-export interface Tracked {
+export interface FeedState {
   url: string;
   status: Status;
   /** The publisher's. */
@@ -19,11 +20,23 @@ export interface Tracked {
   nextPollAt: number | null;
   lastHttpStatus: number | null;
   lastError: string | null;
-  memory: Memory;
+  pollState: PollState;
 }
 
 /** What one poll leaves for the next. It is stored as JSON. */
-export interface Memory {
+export interface PollState {
+  http: HttpState;
+  schedule: ScheduleState;
+  health: HealthState;
+  identity: IdentityState;
+  push: PushState;
+  /** Entries came from another reader, and no whole document has been matched against them yet. */
+  imported?: { readBefore?: number };
+  iconUrl?: string;
+}
+
+/** What lets a poll end early, and how far that is trusted. */
+export interface HttpState {
   /** When a whole document was last read. Unset until the first one. */
   fullAt?: number;
   cache?: Cache;
@@ -31,21 +44,51 @@ export interface Memory {
   distrust?: Shortcut[];
   /** What ended the last poll early, if anything did. */
   cutShortBy?: Shortcut;
+  /** Checks of the shortcuts that have found nothing, since the last new entry. */
+  emptyChecks?: number;
+}
+
+export interface ScheduleState {
   /** When the latest entries were posted, in minutes since 1970, ascending. */
   posts?: number[];
   hints?: Hints;
+  /** Milliseconds for which an entry stays listed. */
+  window?: number;
   /** The longest interval allowed, for a feed that has outrun its polls. */
   ceiling?: number;
-  scheduleReason?: string;
-  failure?: Failure;
+  /** Why the next poll is when it is. */
+  reason?: string;
+  /** An import has put off the first poll until its entries are stored. */
+  awaitsImport?: boolean;
+  /** The latest periods from which entries may be missing. */
+  gaps?: Period[];
+}
+
+export interface Period {
+  from: number;
+  to: number;
+}
+
+export interface HealthState {
+  failure?: FailureStreak;
   /** When the last poll failed, if that was put down to this machine's network. */
   excusedAt?: number;
   sunset?: number;
   stoppedBecause?: string;
   /** The end marker that has stopped this feed once already. */
   endSeen?: string;
+}
+
+/** What the feed is recognised by, and the addresses that it has been at. */
+export interface IdentityState {
   /** Polls running on which the id changed. From two on it stays, and the id is no evidence. */
   idChanges?: number;
+  /** Polls that brought entries under its one title, or -1 once the title has changed. */
+  steadyTitle?: number;
+  /** The last document at its own address: where it ended, its number of entries, and short hashes of the first ones. */
+  listed?: { url: string; count: number; sample: string };
+  /** A redirect leads to a feed that is only somewhat like this one, and is followed on trial. */
+  detour?: { url: string; since: number; permanent: boolean };
   formerUrls?: string[];
   /** Where temporary redirects have led, and what the feed calls itself. These too may hold a paid feed's secret. */
   otherUrls?: string[];
@@ -55,17 +98,21 @@ export interface Memory {
   announcedUrl?: string;
   /** The open different-feed question is about this address. */
   askedAbout?: string;
-  /** Entries came from another reader, and no whole document has been matched against them yet. */
-  imported?: { readBefore?: number };
-  iconUrl?: string;
+}
+
+export interface PushState {
   /** Where the feed offers to push from. */
-  push?: { hub?: string; topic?: string; cloud?: Cloud };
-  /** A push subscription holds until then, and polls are only a safety net. */
-  pushedUntil?: number;
+  offer?: { hub?: string; topic?: string; cloud?: Cloud };
+  /** While a push subscription holds, polls are only a safety net. */
+  lease?: Period;
+  /** When the hub last had the feed polled. */
+  notifiedAt?: number;
+  /** A poll has found an entry that the hub did not push. */
+  distrusted?: boolean;
 }
 
 /** An unbroken run of failed polls. */
-export interface Failure {
+export interface FailureStreak {
   since: number;
   count: number;
   /** The 404s that it ends in. */
@@ -109,7 +156,7 @@ export interface Hop {
 }
 
 /** What the last response of a chain said beside its body. */
-export interface Said {
+export interface ResponseHints {
   status?: number;
   etag?: string;
   lastModified?: string;
@@ -132,18 +179,19 @@ export interface Body {
 }
 
 /** How one poll ended, redirects of every kind followed. */
-export type Answer = {
+export type FetchResult = {
   /** Where the chain ended. */
   url: string;
   hops: Hop[];
-  said: Said;
+  response: ResponseHints;
   /** Whether the chain stayed on private addresses. */
   private: boolean;
   /** The shortcuts that the last request could have ended by. */
   offered: Shortcut[];
-  requests: number;
-  bytes: number;
+  cost: Cost;
 } & Outcome;
+
+export type Cost = Pick<Traffic, "requests" | "bytes" | "handshakes" | "resumedHandshakes">;
 
 export type Outcome =
   /** `delta`: a 226, which lists only what is new. */
@@ -153,10 +201,12 @@ export type Outcome =
   | { kind: "not-modified" }
   /** An XML redirect with an empty `newLocation`. */
   | { kind: "ended" }
+  /** A host on the way has asked for a pause, which is no fault of the feed's. */
+  | { kind: "host-paused"; until: number; message: string }
   /** `offline`: this machine's network is at fault. */
   | { kind: "failure"; code: string; message: string; offline?: boolean };
 
-export type FeedAnswer = Extract<Answer, { kind: "feed" }>;
+export type FetchedFeed = Extract<FetchResult, { kind: "feed" }>;
 
 export interface NewNotice {
   kind: NoticeKind;
@@ -174,7 +224,7 @@ export interface NewHistoryLine {
 
 /** The part of a plan that is about the subscription. */
 export interface Change {
-  next: Tracked;
+  next: FeedState;
   /** Kinds of open notice to close, before `raise`. */
   clear: NoticeKind[];
   raise: NewNotice[];

@@ -20,6 +20,8 @@ export const entrySummary = z
     arrived: z.date(),
     read: z.boolean(),
     starred: z.boolean(),
+    /** Seconds of its audio or video that the user has played. */
+    position: z.number(),
   })
   .meta({ id: "EntrySummary" });
 export type EntrySummary = z.infer<typeof entrySummary>;
@@ -44,8 +46,6 @@ export const fullEntry = z
     enclosures: z.array(enclosure),
     /** The enclosures that are not pictures, which `html` shows already. */
     attachments: z.array(z.object({ ...enclosure.shape, kind: z.enum(["audio", "video", "file"]), name: z.string() })),
-    /** Seconds of its audio or video that the user has played. */
-    position: z.number(),
   })
   .meta({ id: "FullEntry" });
 export type FullEntry = z.infer<typeof fullEntry>;

@@ -9,11 +9,11 @@ export const cleanFolder = (path: string | null | undefined): string | null =>
     .filter(Boolean)
     .join("/") || null;
 
-/** Those of `all` that are in the folder `name`. One that is spelled exactly so wins; else case and accents are ignored. */
+/** Those of `all` that are in the folder `name`. One that is spelled exactly so wins; else it is found as by `folder:`. */
 export function inFolder<Filed extends { folder: string | null }>(all: Filed[], name: string | null): Filed[] {
   if (name === null) return all.filter(({ folder }) => cleanFolder(folder) === null);
   const exact = all.filter(({ folder }) => isBelow(folder, name));
-  return exact.length > 0 ? exact : all.filter(({ folder }) => namesFolder(`/${name}`, folder));
+  return exact.length > 0 ? exact : all.filter(({ folder }) => namesFolder(name, folder));
 }
 
 /** Whether `own` is exactly `folder`, or inside it. */

@@ -1,8 +1,10 @@
+// What the reader's functions are given in place of globals: the database, the clock, the user and the network.
 import type { HttpClient } from "../http/types.js";
-import type { Store } from "../store/store.js";
+import type { Session, Store } from "../store/store.js";
 import type { Events } from "./events.js";
+import type { HostPauses } from "./host-pauses.js";
+import type { Scheduler } from "./refresh/scheduler.js";
 
-/** What every function behind the facade is given. */
 export interface Context {
   store: Store;
   userId: number;
@@ -10,9 +12,13 @@ export interface Context {
   now(): number;
   /** From 0 up to 1. */
   random(): number;
-  /** Loaded on first use, as most commands make no request. */
+  /** For `outgoing.ts`. It is loaded on first use, as most commands make no request. */
   http(): Promise<HttpClient>;
+  hosts: HostPauses;
+  scheduler: Scheduler;
   events: Events;
+  /** Makes a write that may be lost, and that nobody has to wait for. It never rejects. */
+  writeAside(work: (session: Session) => Promise<unknown>): Promise<void>;
   settings: {
     /** Milliseconds of nothing but 404 after which a feed is missing. */
     missingAfter: number;

@@ -1,10 +1,15 @@
+// `openReader`: opens the database, and sets up what all of its users share.
+
 import { DAY, parseDuration } from "../duration.js";
 import { GodwitError, messageOf } from "../errors.js";
 import type { HttpClient, HttpOptions } from "../http/types.js";
 import { openStore } from "../store/open.js";
 import type { Context } from "./context.js";
 import { createEvents } from "./events.js";
+import { createHostPauses } from "./host-pauses.js";
 import { type Reader, readersOn } from "./reader.js";
+import { createScheduler } from "./refresh/scheduler.js";
+import { storedTlsSessions } from "./tls-sessions.js";
 
 export interface ReaderOptions {
   /** A SQLite file's path, made if it is not there, or a `postgres://` URL. */
@@ -57,30 +62,46 @@ function settingsOf(options: ReaderOptions): Context["settings"] {
  * await reader.close();
  */
 export async function openReader(options: ReaderOptions): Promise<Reader> {
-  const { now, random = Math.random } = options;
+  const { now: clock, random = Math.random } = options;
   const settings = settingsOf(options);
   const store = await openStore(options.database ?? "");
+  const now = clock ? () => clock().getTime() : Date.now;
+  const writes = new Set<Promise<void>>();
   let client: Promise<HttpClient> | undefined;
   let closing: Promise<void> | undefined;
 
+  const writeAside: Context["writeAside"] = (work) => {
+    const forget = () => void writes.delete(write);
+    const write = store.write([], work).then(forget, forget);
+    writes.add(write);
+    return write;
+  };
+  const tlsSessions = storedTlsSessions({ store, now, writeAside });
+
   function http(): Promise<HttpClient> {
-    client ??= import("../http/client.js").then(({ createHttpClient }) => createHttpClient(options.http));
+    client ??= import("../http/client.js").then(({ createHttpClient }) =>
+      createHttpClient({ now, tlsSessions, ...options.http }),
+    );
     return client;
   }
 
-  function close(): Promise<void> {
-    closing ??= Promise.resolve(client)
-      .then((opened) => opened?.close())
-      .finally(store.close);
-    return closing;
+  async function closeAll(): Promise<void> {
+    await (await client)?.close();
+    tlsSessions.flush();
+    await Promise.all(writes);
   }
 
+  const close = () => (closing ??= closeAll().finally(store.close));
+  const hosts = createHostPauses(store, now, writeAside);
   const shared = {
     store,
-    now: now ? () => now().getTime() : Date.now,
+    now,
     random,
     http,
+    hosts,
+    scheduler: createScheduler(hosts),
     events: createEvents(),
+    writeAside,
     settings,
   };
   return readersOn(shared, close)(options.user).catch((error) => close().then(() => Promise.reject(error)));

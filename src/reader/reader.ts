@@ -6,6 +6,7 @@ import { accounts } from "./accounts/index.js";
 import { backfill } from "./articles/backfill.js";
 import { fetchArticle } from "./articles/fetch-article.js";
 import { type Bound, bind, type Context } from "./context.js";
+import { changedEntries } from "./entries/changes.js";
 import { newestArrivals } from "./entries/counts.js";
 import { entry, fullEntries } from "./entries/full.js";
 import { countEntries, entries, entryIds, search } from "./entries/list.js";
@@ -21,7 +22,7 @@ import { work } from "./refresh/worker.js";
 import { queries } from "./rules/saved-queries.js";
 import { discover, readFeed as fetchFeed } from "./subscriptions/discover.js";
 import { edit, history, pause, remove, resume, resumeAll, undoMove } from "./subscriptions/edit.js";
-import { renameFolder } from "./subscriptions/folders.js";
+import { moveToFolder, renameFolder } from "./subscriptions/folders.js";
 import { feed, feeds } from "./subscriptions/list.js";
 import { stats } from "./subscriptions/stats.js";
 import { subscribe } from "./subscriptions/subscribe.js";
@@ -51,6 +52,8 @@ const methods = {
   edit,
   /** With `null`, the folder's feeds stay, in no folder. */
   renameFolder,
+  /** Moves feeds into a folder, or with `null` out of any. Rules follow a folder that this empties. */
+  moveToFolder,
   pause,
   /** Makes a stopped feed active, and due at once. */
   resume,
@@ -81,6 +84,8 @@ const methods = {
   entry,
   /** In the order given. Unknown ids are left out. */
   fullEntries,
+  /** Entries that were edited, starred, unstarred, marked unread, played or given an article since the cursor `after`. */
+  changedEntries,
   /** An entry's titles and texts as the publisher changed them, oldest first, the latest included. */
   versions,
   /**
@@ -92,7 +97,7 @@ const methods = {
   markAllRead,
   /** Entries that have been marked since keep that mark. Gives the number that are unread again. */
   undoMarkAllRead,
-  /** Remembers how many seconds of an entry's audio or video have been played. */
+  /** Remembers how many seconds of an entry's audio or video have been played. With `at`, a newer place stands. */
   setPosition,
   /** Deletes read, unstarred entries placed more than `olderThan` milliseconds ago. They never come back. */
   prune,

@@ -1,46 +1,51 @@
+import { sql } from "kysely";
+import { DAY } from "../duration.js";
+import { noteChanged } from "./entry-changes.js";
 import { reindex } from "./entry-writes.js";
+import { enqueue } from "./jobs.js";
 import type { Indexed, Session } from "./store.js";
 
-// `articleText` is null until the article has been tried for, and empty where that has brought none.
+/** Older entries get their articles on request, so that turning the setting on does not crawl a whole site. */
+const RECENT = 7 * DAY;
 
-/** Unread entries, placed since `since`, whose feeds want whole articles and that have not been tried. Newest first. */
-export async function awaitingArticles({ db, dialect }: Session, since: number, subscriptionIds?: number[]) {
-  const feeds = db
-    .selectFrom("subscriptions")
-    .select("id")
-    .where("settings", "like", '%"fullText"%')
-    .where("role", "=", "feed")
-    .where("status", "!=", "paused")
-    .$if(subscriptionIds !== undefined, (query) => query.where(dialect.oneOf("id", subscriptionIds ?? [])));
-  return db
+/** Asks for the articles of a feed's recent unread entries, from `firstId` on, newest first. */
+export async function wantArticles(
+  session: Session,
+  { id, userId }: { id: number; userId: number },
+  now: number,
+  firstId = 0,
+) {
+  const entries = await session.db
     .selectFrom("entries")
-    .innerJoin("bodies", "bodies.entryId", "entries.id")
-    .select(["id", "userId", "url"])
-    .where("subscriptionId", "in", feeds)
+    .select(["id", "url"])
+    .where("subscriptionId", "=", id)
     .where((where) => where("read", "=", where.lit(0)))
-    .where("placedAt", ">=", since)
+    .where("placedAt", ">=", now - RECENT)
+    .where(sql`+id`, ">=", firstId)
     .where("url", "like", "http%")
-    .where("articleText", "is", null)
-    .$narrowType<{ url: string }>()
+    .orderBy("placedAt", "desc")
+    .orderBy("datedAt", "desc")
     .orderBy("id", "desc")
     .execute();
-}
-
-/** Marks an entry as tried, or takes that back. False if it was so already: another process has it. */
-export async function setTried({ db }: Session, id: number, tried: boolean): Promise<boolean> {
-  const update = db
-    .updateTable("bodies")
-    .set({ articleText: tried ? "" : null })
-    .where("entryId", "=", id)
-    .where("articleText", tried ? "is" : "=", tried ? null : "");
-  return (await update.executeTakeFirstOrThrow()).numUpdatedRows > 0;
+  await enqueue(
+    session,
+    entries.map(({ id: entryId, url }) => ({
+      kind: "fetch-article",
+      key: entryId,
+      userId,
+      url: url ?? "",
+      payload: { entryId },
+    })),
+    now,
+  );
 }
 
 export function articleSource({ db }: Session, userId: number, id: number) {
   return db
     .selectFrom("entries")
     .innerJoin("bodies", "bodies.entryId", "entries.id")
-    .select(["id", "subscriptionId", "url", "title", "author", "html", "details", "readAt", "starredAt"])
+    .select(["id", "subscriptionId", "url", "title", "author", "html", "details", "read", "readAt", "starredAt"])
+    .select(sql<number>`case when article is null then 0 else 1 end`.as("hasArticle"))
     .where("id", "=", id)
     .where("userId", "=", userId)
     .executeTakeFirst();
@@ -50,6 +55,7 @@ export async function saveArticle(session: Session, entry: Indexed, { html, text
   const update = session.db.updateTable("bodies").set({ article: html, articleText: text });
   await update.where("entryId", "=", entry.id).execute();
   await reindex(session, [entry]);
+  await noteChanged(session, [entry.id]);
 }
 
 /** The articles that these entries have, by id. */

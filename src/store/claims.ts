@@ -16,7 +16,7 @@ const polled = ({ db }: Session, userId: number | undefined) =>
     .$if(userId !== undefined, (query) => query.where("userId", "=", userId ?? 0));
 
 // A lease that ends too far ahead was taken before the clock was set back.
-const unleased = (now: number) =>
+export const unleased = (now: number) =>
   sql<boolean>`("leaseUntil" is null or "leaseUntil" <= ${now} or "leaseUntil" > ${now + 2 * LEASE})`;
 
 /** By address, so that a host's feeds come together and share a connection. */
@@ -74,33 +74,24 @@ export async function claimDue(
 }
 
 /** Passes over rows that are being written: waiting for some while holding others could deadlock with a commit. */
-function unlocked({ db, dialect }: Session, ids: number[]) {
-  return db.selectFrom("subscriptions").select("id").where(dialect.oneOf("id", ids)).modifyEnd(dialect.skipLocked);
-}
+const unlocked = ({ dialect }: Session, table: Leased, ids: number[]) =>
+  sql<boolean>`id in (select id from ${sql.table(table)} where ${dialect.oneOf("id", ids)} ${dialect.skipLocked})`;
 
 /** Renews or, with `null`, gives back the leases that `holder` still has. */
-export async function setLeases(session: Session, holder: string, ids: number[], until: number | null): Promise<void> {
-  const held = unlocked(session, ids).where("leaseUntil", "is not", null).where("leaseHolder", "=", holder);
-  await session.db.updateTable("subscriptions").set({ leaseUntil: until }).where("id", "in", held).execute();
+export async function setLeases(session: Session, table: Leased, holder: string, ids: number[], until: number | null) {
+  await sql`update ${sql.table(table)} set "leaseUntil" = ${until}
+    where ${unlocked(session, table, ids)} and "leaseUntil" is not null and "leaseHolder" = ${holder}`.execute(
+    session.db,
+  );
 }
+
+type Leased = "subscriptions" | "jobs";
 
 /** The leases whose holder's name begins with `prefix`. */
-export function leasesOn({ db }: Session, prefix: string): Promise<{ id: number; holder: string }[]> {
-  return db
-    .selectFrom("subscriptions")
-    .select(["id", "leaseHolder as holder"])
-    .$narrowType<{ holder: string }>()
-    .where("leaseUntil", "is not", null)
-    .where(sql`substr("leaseHolder", 1, ${sql.lit(prefix.length)})`, "=", prefix)
-    .execute();
-}
-
-/** Runs a write that would end the feed's lease, as part of a poll that is not over. */
-export async function keepingLease<Result>({ db }: Session, id: number, write: () => Promise<Result>): Promise<Result> {
-  const lease = await db.selectFrom("subscriptions").select("leaseUntil").where("id", "=", id).executeTakeFirst();
-  const result = await write();
-  if (lease?.leaseUntil) await db.updateTable("subscriptions").set(lease).where("id", "=", id).execute();
-  return result;
+export async function leasesOn({ db }: Session, table: Leased, prefix: string) {
+  const query = sql<{ id: number; holder: string }>`select id, "leaseHolder" as holder from ${sql.table(table)}
+    where "leaseUntil" is not null and substr("leaseHolder", 1, ${sql.lit(prefix.length)}) = ${prefix}`;
+  return (await query.execute(db)).rows;
 }
 
 /** Feeds added, polled or resumed "in the future", whose next poll would wait for the clock to catch up. */
@@ -119,7 +110,10 @@ export async function scheduledInFuture(session: Session, now: number): Promise<
 export async function makeDue(session: Session, ids: number[], now: number): Promise<void> {
   const polledAt = sql<number | null>`case when "polledAt" > ${now} then ${now} else "polledAt" end`;
   const update = session.db.updateTable("subscriptions").set({ nextPollAt: now, polledAt });
-  await update.where("id", "in", unlocked(session, ids).where("nextPollAt", "is not", null)).execute();
+  await update
+    .where(unlocked(session, "subscriptions", ids))
+    .where("nextPollAt", "is not", null)
+    .execute();
 }
 
 /** Whether any server has answered a poll after `time`. */
@@ -132,18 +126,4 @@ export async function answeredSince(session: Session, time: number): Promise<boo
 export async function healthyUrls(session: Session, limit: number): Promise<string[]> {
   const healthy = polled(session, undefined).where("private", "=", 0).where("lastError", "is", null);
   return (await healthy.where("polledAt", "is not", null).select("url").limit(limit).execute()).map(({ url }) => url);
-}
-
-export async function hostPauses({ db }: Session, now: number): Promise<{ host: string; until: number }[]> {
-  return db
-    .selectFrom("hostPauses")
-    .selectAll()
-    .where("until", ">", now)
-    .where("until", "<=", now + DAY + LEASE)
-    .execute();
-}
-
-export async function pauseHost({ db }: Session, host: string, until: number): Promise<void> {
-  const insert = db.insertInto("hostPauses").values({ host, until });
-  await insert.onConflict((conflict) => conflict.column("host").doUpdateSet({ until })).execute();
 }

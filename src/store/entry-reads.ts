@@ -72,6 +72,7 @@ function summaries(session: Session, userId: number, ids: number[]) {
       "arrivedAt",
       "read",
       "starred",
+      "position",
       "customTitle",
       "subscriptions.title as feedTitle",
       "subscriptions.url as feedUrl",
@@ -90,7 +91,7 @@ export async function summaryRows(session: Session, userId: number, ids: number[
 
 export async function fullRows(session: Session, userId: number, ids: number[]) {
   const query = summaries(session, userId, ids).innerJoin("bodies", "bodies.entryId", "entries.id");
-  return inOrder(ids, await query.select(["position", "positionAt", "edited", "details", "html", "article"]).execute());
+  return inOrder(ids, await query.select(["edited", "details", "html", "article"]).execute());
 }
 
 /** Today's id for each of these, which differs where an entry was merged into another. */

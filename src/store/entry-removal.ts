@@ -1,6 +1,7 @@
 import { type Expression, type SqlBool, sql } from "kysely";
 import { inChunks } from "./chunks.js";
 import { unindex } from "./entry-writes.js";
+import { reviewPush } from "./pushes.js";
 import type { Session } from "./store.js";
 import { NO_SECRETS, outdatePlans, recountUnread, updateSubscription } from "./subscriptions.js";
 import { moveTraffic, NO_FEED } from "./traffic.js";
@@ -36,8 +37,13 @@ export async function deleteUserEntries(session: Session, userId: number): Promi
 }
 
 /** Deletes a subscription, or hides it while it has stars. */
-export async function removeSubscription(session: Session, { id, userId }: { id: number; userId: number }) {
+export async function removeSubscription(
+  session: Session,
+  { id, userId }: { id: number; userId: number },
+  now: number,
+) {
   const { db } = session;
+  await reviewPush(session, { id, userId }, now);
   await moveTraffic(session, userId, id, NO_FEED);
   await deleteWhere(session, sql`"subscriptionId" = ${id} and starred = 0`);
   const stars = db.selectFrom("entries").select("id").where("subscriptionId", "=", id);

@@ -1,9 +1,12 @@
 import { sql } from "kysely";
 import type { Arrivals, NewEntry } from "../lifecycle/arrivals.js";
-import { type Content, tracesOf } from "../lifecycle/items.js";
+import type { Edit } from "../lifecycle/edits.js";
+import { type Content, fingerprintOf } from "../lifecycle/items.js";
 import { inChunks } from "./chunks.js";
+import { noteChanged } from "./entry-changes.js";
 import type { Schema } from "./schema.js";
 import type { Indexed, Session } from "./store.js";
+import { addVersions, keepShownVersion } from "./versions.js";
 
 export interface Delivery {
   subscription: { id: number; userId: number };
@@ -34,7 +37,8 @@ export async function insertEntries(
       position: 0,
       author: entry.author,
       excerpt: entry.excerpt,
-      ...tracesOf(entry),
+      picture: entry.picture,
+      ...fingerprintOf(entry),
     }));
     // Ids are given in the order of the rows, but need not come back in it.
     const ids = (await dialect.insert(db, "entries", rows, { ids: true })).map(({ id }) => id).sort((a, b) => a - b);
@@ -62,6 +66,41 @@ export async function reindex(session: Session, entries: Indexed[]): Promise<voi
   await session.dialect.index(session.db, entries);
 }
 
+async function writeEdits(session: Session, edits: Edit[], now: number): Promise<void> {
+  const { db } = session;
+  const reworded: Indexed[] = [];
+  for (const { id, hash, content, version, edited } of edits) {
+    if (version && content) await keepShownVersion(session, id, version, now);
+    else if (version) await addVersions(session, id, [{ ...version, seenAt: now }]);
+    const shown = content && {
+      author: content.author,
+      excerpt: content.excerpt,
+      picture: content.picture,
+      ...fingerprintOf(content),
+    };
+    await db
+      .updateTable("entries")
+      .set({ hash, edited, ...shown })
+      .where("id", "=", id)
+      .execute();
+    if (!content) continue;
+    const { details, html, text } = content;
+    const body = await db
+      .updateTable("bodies")
+      .set({ details, html })
+      .where("entryId", "=", id)
+      .returning("articleText")
+      .executeTakeFirst();
+    if (body)
+      reworded.push(indexed(id, body.articleText ? { ...content, text: `${text} ${body.articleText}` } : content));
+  }
+  await reindex(session, reworded);
+  await noteChanged(
+    session,
+    edits.flatMap(({ id, version }) => (version ? id : [])),
+  );
+}
+
 /**
  * Writes the entries of several feeds at once, which is much cheaper for the search index than one by one.
  * Gives each delivery's new ids. The caller recounts what is unread.
@@ -81,29 +120,10 @@ export async function writeArrivals(session: Session, deliveries: Delivery[], no
     ),
   ]);
 
-  const edited: Indexed[] = [];
   await inChunks(
     deliveries.flatMap(({ arrivals }) => arrivals.update),
-    async (chunk) => {
-      for (const entry of chunk) {
-        const { id, author, excerpt, details, html } = entry;
-        await db
-          .updateTable("entries")
-          .set({ author, excerpt, ...tracesOf(entry) })
-          .where("id", "=", id)
-          .execute();
-        const body = await db
-          .updateTable("bodies")
-          .set({ details, html })
-          .where("entryId", "=", id)
-          .returning("articleText")
-          .executeTakeFirst();
-        if (body)
-          edited.push(indexed(id, body.articleText ? { ...entry, text: `${entry.text} ${body.articleText}` } : entry));
-      }
-    },
+    (edits) => writeEdits(session, edits, now),
   );
-  await reindex(session, edited);
   await dialect.index(
     db,
     added.map(({ entry }, index) => indexed(ids[index] ?? 0, entry)),

@@ -1,5 +1,6 @@
-import { addTo } from "../groups.js";
+import { addTo, groupBy } from "../groups.js";
 import type { Session } from "./store.js";
+import { versionsOf } from "./versions.js";
 
 const PAGE = 100;
 
@@ -37,7 +38,17 @@ export async function* entryPages(session: Session, subscriptionId: number) {
   const ordered = ids.map(({ id }) => id).sort((a, b) => a - b);
   for (let start = 0; start < ordered.length; start += PAGE) {
     const rows = await entryRows(session, ordered.slice(start, start + PAGE));
-    yield { type: "entry" as const, rows: rows.map(withKeys) };
+    const versions = groupBy(
+      await versionsOf(
+        session,
+        rows.map(({ id }) => id),
+      ),
+      ({ entryId }) => entryId,
+    );
+    yield {
+      type: "entry" as const,
+      rows: rows.map((row) => ({ ...withKeys(row), versions: versions.get(row.id) ?? [] })),
+    };
   }
   const tombstones = db.selectFrom("tombstones").selectAll().where("subscriptionId", "=", subscriptionId);
   yield { type: "tombstone" as const, rows: (await tombstones.orderBy("id").execute()).map(withKeys) };

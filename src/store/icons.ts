@@ -5,7 +5,7 @@ import type { Session } from "./store.js";
 export function pictureSource({ db }: Session, userId: number, id: number) {
   return db
     .selectFrom("subscriptions")
-    .select(["id", "role", "url", "siteUrl", "credentials", "private", "polledAt", "memory"])
+    .select(["id", "role", "url", "siteUrl", "credentials", "private", "polledAt", "pollState"])
     .where("id", "=", id)
     .where("userId", "=", userId)
     .executeTakeFirst();

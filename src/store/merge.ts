@@ -1,8 +1,9 @@
 import { sql } from "kysely";
-import { addTo } from "../groups.js";
-import type { Known } from "../lifecycle/items.js";
+import { addTo, groupBy } from "../groups.js";
+import type { KnownEntry } from "../lifecycle/items.js";
 import { changedSettings } from "../model/feed-settings.js";
 import { inChunks } from "./chunks.js";
+import { noteChanged } from "./entry-changes.js";
 import { deleteEntries, idsWhere } from "./entry-removal.js";
 import { insertKeys } from "./entry-writes.js";
 import type { Session } from "./store.js";
@@ -14,24 +15,21 @@ import {
   updateSubscription,
 } from "./subscriptions.js";
 import { moveTraffic } from "./traffic.js";
+import { addMissingVersions, shownVersions, versionsOf } from "./versions.js";
 
 /** One entry that both subscriptions have. */
 export interface Double {
-  keep: Known;
-  drop: Known;
-}
-
-export async function bodyLengths({ db, dialect }: Session, ids: number[]): Promise<Map<number, number>> {
-  const bodies = db.selectFrom("bodies").select(["entryId", sql<number>`length(html)`.as("length")]);
-  const rows = await bodies.where(dialect.oneOf("entryId", ids)).execute();
-  return new Map(rows.map(({ entryId, length }) => [entryId, length]));
+  keep: KnownEntry;
+  drop: KnownEntry;
+  /** In its title or text. */
+  differs: boolean;
 }
 
 /** A star on either stands. Of the read marks the later one does, and a pruned entry had been read. */
 async function combineMarks({ db, dialect }: Session, doubles: Double[]): Promise<void> {
   const rows = await db
     .selectFrom("entries")
-    .select(["id", "read", "readAt", "starred", "starredAt", "position"])
+    .select(["id", "read", "readAt", "starred", "starredAt", "position", "positionAt"])
     .where(
       dialect.oneOf(
         "id",
@@ -47,12 +45,30 @@ async function combineMarks({ db, dialect }: Session, doubles: Double[]): Promis
     if (!one) continue;
     const other = byId.get(drop.id) ?? { ...one, read: 1, readAt: 0 };
     const { read, readAt } = other.readAt > one.readAt || (other.readAt === one.readAt && other.read) ? other : one;
-    const most = (column: "starred" | "starredAt" | "position") => Math.max(one[column], other[column]);
-    const marks = { read, readAt, starred: most("starred"), starredAt: most("starredAt"), position: most("position") };
+    const most = (column: "starred" | "starredAt") => Math.max(one[column], other[column]);
+    const { position, positionAt } =
+      (other.positionAt - one.positionAt || other.position - one.position) > 0 ? other : one;
+    const marks = { read, readAt, starred: most("starred"), starredAt: most("starredAt"), position, positionAt };
     addTo(changed, JSON.stringify(marks), keep.id);
   }
   for (const [text, ids] of changed)
     await db.updateTable("entries").set(JSON.parse(text)).where(dialect.oneOf("id", ids)).execute();
+}
+
+/** The text that loses stays as a version, and so do its own versions. */
+async function combineVersions(session: Session, doubles: Double[]): Promise<void> {
+  const dropped = groupBy(
+    await versionsOf(
+      session,
+      doubles.map(({ drop }) => drop.id),
+    ),
+    ({ entryId }) => entryId,
+  );
+  for (const { keep, drop, differs } of doubles) {
+    const former = dropped.get(drop.id)?.filter(({ html }) => html !== null) ?? [];
+    const shown = differs ? await shownVersions(session, [drop.id]) : [];
+    await addMissingVersions(session, keep.id, [...former, ...shown]);
+  }
 }
 
 /** The older subscription's settings stand, where it has them. Entries become public only if both allowed that. */
@@ -81,6 +97,7 @@ export async function mergeSubscriptions(
   const both = [into.id, from.id];
   const kept = new Map(doubles.map(({ keep, drop }) => [drop.id, keep.id]));
   await inChunks(doubles, (chunk) => combineMarks(session, chunk));
+  await inChunks(doubles, (chunk) => combineVersions(session, chunk));
   await deleteEntries(session, [...kept.keys()]);
   await db
     .deleteFrom("tombstones")
@@ -108,6 +125,7 @@ export async function mergeSubscriptions(
     db.updateTable("entries").set({ subscriptionId: into.id }).where(dialect.oneOf("id", chunk)).execute(),
   );
   for (const table of ["tombstones", "history"] as const) {
+    if (table === "history" && from.role !== "feed") continue;
     await db.updateTable(table).set({ subscriptionId: into.id }).where("subscriptionId", "=", from.id).execute();
   }
   await db.deleteFrom("notices").where("subscriptionId", "=", from.id).execute();
@@ -116,6 +134,10 @@ export async function mergeSubscriptions(
   await updateSubscription(session, from.id, { role: "merged", mergedInto: into.id, ...NO_SECRETS });
   // A removed subscription has only its stars to give.
   if (from.role === "feed") await combineSettings(session, into, from);
+  await noteChanged(
+    session,
+    doubles.flatMap(({ keep }) => (keep.pruned ? [] : keep.id)),
+  );
   await outdatePlans(session, both);
   await recountUnread(session, both);
 }

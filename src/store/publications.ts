@@ -14,12 +14,6 @@ export const publicationNamed = (session: Session, name: string) =>
 export const publicationsOf = (session: Session, userId: number) =>
   publications(session).where("userId", "=", userId).execute();
 
-/** Those that name a hub or a cloud. */
-export const publicationsThatPing = (session: Session) =>
-  publications(session)
-    .where(({ or, eb }) => or([eb("details", "like", '%"hub":"%'), eb("details", "like", '%"cloud":"%')]))
-    .execute();
-
 /** Nothing where the name is taken. */
 export const insertPublication = ({ db }: Session, row: Insertable<Schema["publications"]>) =>
   db

@@ -1,5 +1,6 @@
 import type { Generated } from "kysely";
-import type { Traces } from "../lifecycle/items.js";
+import type { EntryFingerprint } from "../lifecycle/items.js";
+import type { JobKind } from "../model/job.js";
 import type { NoticeKind } from "../model/notice.js";
 import type { Traffic } from "../model/refresh.js";
 import type { HistoryKind, Status } from "../model/subscription.js";
@@ -60,7 +61,7 @@ export interface Schema {
     leaseHolder: string | null;
     lastHttpStatus: number | null;
     lastError: string | null;
-    memory: Json;
+    pollState: Json;
     /** Rises with each change that a poll's plan depends on. */
     revision: number;
     createdAt: number;
@@ -88,7 +89,7 @@ export interface Schema {
     picture: string | null;
     author: string | null;
     excerpt: string;
-  } & Traces;
+  } & EntryFingerprint;
   bodies: {
     entryId: number;
     /** `Details`, of lifecycle/items.ts. */
@@ -117,7 +118,7 @@ export interface Schema {
   /** Every key that an entry has been known by. `entryId` may be a tombstone's. */
   entryKeys: { subscriptionId: number; key: string; entryId: number };
   /** What is left of a pruned entry, under its id. */
-  tombstones: { id: number; subscriptionId: number } & Traces;
+  tombstones: { id: number; subscriptionId: number } & EntryFingerprint;
   entryAliases: { id: number; entryId: number };
   notices: {
     id: Generated<number>;
@@ -145,8 +146,9 @@ export interface Schema {
   /** Work that is to be done outside a transaction. A kind has one job for each `key`. */
   jobs: {
     id: Generated<number>;
-    kind: string;
+    kind: JobKind;
     key: string;
+    host: string;
     userId: number | null;
     payload: Json;
     runAt: number;

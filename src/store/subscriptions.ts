@@ -1,15 +1,15 @@
 import { type Selectable, sql, type Updateable } from "kysely";
 import type { Credentials, SiteHeaders } from "../credentials.js";
-import type { Tracked } from "../lifecycle/types.js";
+import { emptyPollState, newFeedState } from "../lifecycle/change.js";
+import type { FeedState } from "../lifecycle/types.js";
 import { changedSettings, DEFAULT_SETTINGS, type FeedSettings } from "../model/feed-settings.js";
-import { fixedSql } from "./fixed-sql.js";
 import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
 
 type Row = Selectable<Schema["subscriptions"]>;
 
 export interface StoredSubscription
-  extends Tracked,
+  extends FeedState,
     Pick<Row, "id" | "userId" | "role" | "mergedInto" | "customTitle" | "folder" | "unread" | "revision"> {
   credentials: Credentials | undefined;
   siteHeaders: SiteHeaders | undefined;
@@ -31,26 +31,7 @@ export function fromRow(row: Row): StoredSubscription {
     siteHeaders: row.siteHeaders ? JSON.parse(row.siteHeaders) : undefined,
     private: row.private === 1,
     settings: { ...DEFAULT_SETTINGS, ...JSON.parse(row.settings) },
-    memory: JSON.parse(row.memory),
-  };
-}
-
-/** A feed that has never been polled, and is due. */
-export function untracked(url: string, isPrivate: boolean, now: number): Tracked {
-  return {
-    url,
-    status: "active",
-    title: null,
-    description: null,
-    siteUrl: null,
-    permanentId: null,
-    private: isPrivate,
-    interval: null,
-    polledAt: null,
-    nextPollAt: now,
-    lastHttpStatus: null,
-    lastError: null,
-    memory: {},
+    pollState: JSON.parse(row.pollState),
   };
 }
 
@@ -63,7 +44,7 @@ export async function insertSubscription(
   const row = await db
     .insertInto("subscriptions")
     .values({
-      ...untracked(given.url, given.private, now),
+      ...newFeedState(given.url, given.private, now),
       ...given,
       role,
       credentials: credentials ? JSON.stringify(credentials) : null,
@@ -71,7 +52,7 @@ export async function insertSubscription(
       settings: JSON.stringify(changedSettings(settings)),
       private: Number(given.private),
       nextPollAt: role === "feed" ? now : null,
-      memory: "{}",
+      pollState: JSON.stringify(emptyPollState()),
       unread: 0,
       revision: 0,
       createdAt: now,
@@ -103,6 +84,18 @@ export async function subscriptionsAt(session: Session, userId: number, url: str
   return rows.filter((row) => row.userId === userId && (row.role === "feed" || row.role === "removed")).map(fromRow);
 }
 
+/** A stopped subscription with another id only holds the entries of a feed that was at its address before. */
+export const isEarlierFeed = (other: FeedState, { permanentId }: FeedState) =>
+  other.status !== "active" && Boolean(other.permanentId && permanentId) && other.permanentId !== permanentId;
+
+/** The user's other subscriptions at an address that this one is to have. */
+export async function occupantsAt(session: Session, subscription: StoredSubscription, url: string) {
+  const there = await subscriptionsAt(session, subscription.userId, url);
+  return there.filter(
+    (other) => other.role === "feed" && other.id !== subscription.id && !isEarlierFeed(other, subscription),
+  );
+}
+
 /** Enough to tell which feeds a folder or a search names. */
 export function subscriptionNames({ db, dialect }: Session, userId: number, ids?: number[]) {
   return db
@@ -124,24 +117,39 @@ export function foldersOf({ db }: Session, userId: number) {
     .execute();
 }
 
-/** Stores what the rules decided and ends the lease. False, with nothing written, if `seen` is out of date. */
-export async function saveTracked(session: Session, seen: StoredSubscription, next: Tracked): Promise<boolean> {
-  const { numAffectedRows } = await fixedSql(session)`update subscriptions set status = ${next.status},
-    "polledAt" = ${next.polledAt}, "nextPollAt" = ${next.nextPollAt}, "lastHttpStatus" = ${next.lastHttpStatus},
-    "lastError" = ${next.lastError}, memory = ${JSON.stringify(next.memory)}, "leaseUntil" = null,
-    revision = revision + 1 where id = ${seen.id} and revision = ${seen.revision}`;
-  if (!numAffectedRows) return false;
-  const changed = SELDOM_CHANGED.filter((column) => next[column] !== seen[column]);
-  if (changed.length > 0) {
-    const values = Object.fromEntries(
-      changed.map((column) => [column, column === "private" ? Number(next.private) : next[column]]),
-    );
-    await session.db.updateTable("subscriptions").set(values).where("id", "=", seen.id).execute();
-  }
-  return true;
-}
+const PLANNED = [
+  "url",
+  "status",
+  "title",
+  "description",
+  "siteUrl",
+  "permanentId",
+  "interval",
+  "polledAt",
+  "nextPollAt",
+  "lastHttpStatus",
+  "lastError",
+] as const;
 
-const SELDOM_CHANGED = ["url", "title", "description", "siteUrl", "permanentId", "private", "interval"] as const;
+/** Stores what the rules decided, and ends the lease. False, with nothing written, if `seen` is out of date. */
+export async function saveFeedState(
+  { db }: Session,
+  seen: StoredSubscription,
+  next: FeedState,
+  keepLease = false,
+): Promise<boolean> {
+  // Only what has changed, since each column that is set costs the indexes that it is in.
+  const changed = PLANNED.filter((column) => next[column] !== seen[column] || column === "nextPollAt");
+  const { numUpdatedRows } = await db
+    .updateTable("subscriptions")
+    .set(Object.fromEntries(changed.map((column) => [column, next[column]])))
+    .set({ private: Number(next.private), pollState: JSON.stringify(next.pollState), revision: seen.revision + 1 })
+    .set({ leaseUntil: keepLease ? undefined : null })
+    .where("id", "=", seen.id)
+    .where("revision", "=", seen.revision)
+    .executeTakeFirstOrThrow();
+  return numUpdatedRows > 0;
+}
 
 export const NO_SECRETS = { credentials: null, siteHeaders: null };
 

@@ -1,22 +1,14 @@
 import { sql } from "kysely";
+import { DAY } from "../duration.js";
+import { NO_TRAFFIC } from "../lifecycle/traffic.js";
 import type { Traffic } from "../model/refresh.js";
 import { inChunks } from "./chunks.js";
 import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
 
-export const TRAFFIC_FIELDS = [
-  "requests",
-  "bytes",
-  "handshakes",
-  "resumedHandshakes",
-  "requestsAvoided",
-  "savedBySchedule",
-  "savedByValidators",
-  "savedByCompression",
-  "savedByDigest",
-  "parsesAvoided",
-  "writesAvoided",
-] as const satisfies (keyof Traffic)[];
+export const TRAFFIC_FIELDS = Object.keys(NO_TRAFFIC) as (keyof Traffic)[];
+
+export const dayOf = (time: number): number => Math.floor(time / DAY);
 
 /** Holds the traffic of removed feeds, and of addresses that were never subscribed to. */
 export const NO_FEED = 0;

@@ -19,13 +19,19 @@ export async function fileOf({ db, dialect }: Session): Promise<string | undefin
   return rows[0]?.file || undefined;
 }
 
-/** Fills an empty file with the database as it is at one moment. Writers do not wait for it. */
+/** Fills an empty file with the database as it is at one moment. Writers do not wait for it. TLS sessions stay behind. */
 export function snapshot(file: string, into: string): void {
   const database = new Database(file, { readonly: true });
   try {
     database.prepare("vacuum into ?").run(into);
   } finally {
     database.close();
+  }
+  const copy = new Database(into);
+  try {
+    copy.exec(`pragma secure_delete = on; delete from "tlsSessions"`);
+  } finally {
+    copy.close();
   }
 }
 
@@ -57,7 +63,8 @@ export async function copyDatabase(
   try {
     source.exec("begin");
     const made = `select name from sqlite_schema join pragma_table_list as list using (name)
-      where list.type = 'table' and name not like 'sqlite_%' and name != 'godwit_migrations' order by sqlite_schema.rowid`;
+      where list.type = 'table' and name not like 'sqlite_%' and name not in ('godwit_migrations', 'tlsSessions')
+      order by sqlite_schema.rowid`;
     const tables = source.prepare<[], string>(made).pluck().all();
     const count = (table: string) => source.prepare(`select count(*) from "${table}"`).pluck().get() as number;
     const counts = Object.fromEntries(tables.map((table) => [table, count(table)]));

@@ -1,16 +1,16 @@
 import { expect, test } from "vitest";
 import { parseFeed } from "../../src/formats/parse.js";
 import { toItems } from "../../src/lifecycle/items.js";
-import { planDelivery } from "../../src/lifecycle/plan.js";
+import { planPush } from "../../src/lifecycle/plan.js";
 import { isPersonal } from "../../src/lifecycle/push.js";
 import { item, rss } from "../support/feed-server.js";
 
 test("a push's edit makes the next poll read the whole feed", () => {
   const cache = { url: "https://example.org/feed", etag: '"1"', hash: "h", size: 9, wireSize: 9 };
-  const [old, edited] = ["Old", "Edited"].map((body) => toItems(parseFeed(rss([item("A", { body })])).entries));
+  const [old, edited] = ["Old", "Edited"].map((body) => toItems(parseFeed(rss([item("A", { body })]))));
   const listing = { items: edited, known: [{ ...old[0], id: 1, pruned: false }] };
-  const { next } = planDelivery({ polledAt: 0, memory: { cache } }, listing, "push", 1);
-  expect(next.memory.cache).toEqual({ url: cache.url, size: 9, wireSize: 9 });
+  const { next } = planPush({ polledAt: 0, pollState: { http: { cache } } }, listing, 1);
+  expect(next.pollState.http.cache).toEqual({ url: cache.url, size: 9, wireSize: 9 });
 });
 
 test.each([

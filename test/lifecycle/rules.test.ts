@@ -2,32 +2,31 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { DAY, HOUR, MINUTE } from "../../src/duration.js";
 import { parseFeed } from "../../src/formats/parse.js";
+import { newFeedState } from "../../src/lifecycle/change.js";
 import { toItems } from "../../src/lifecycle/items.js";
 import { matchEntries } from "../../src/lifecycle/matching.js";
 import { plan } from "../../src/lifecycle/plan.js";
-import { untracked } from "../../src/store/subscriptions.js";
 import { atom, item, rss } from "../support/feed-server.js";
 
 const NOW = Date.UTC(2026, 2, 2, 12);
 const URL = "https://example.org/feed";
-const itemsOf = (body) => toItems(parseFeed(body).entries);
+const itemsOf = (body) => toItems(parseFeed(body));
 const stored = (body) => itemsOf(body).map((one, id) => ({ ...one, id, pruned: false }));
 
-function poll(tracked, body, { known = [], hops = [], said = {}, random = 0.5, now = NOW } = {}) {
+function poll(state, body, { known = [], hops = [], response = {}, random = 0.5, now = NOW } = {}) {
   const outcome = { kind: "feed", feed: parseFeed(body), delta: false, body: { hash: body, size: 1, wireSize: 1 } };
-  const answer = {
+  const result = {
     url: hops.at(-1)?.to ?? URL,
     hops,
-    said,
+    response: response,
     private: false,
     offered: [],
-    requests: 1,
-    bytes: 1,
+    cost: {},
     ...outcome,
   };
-  return plan(tracked, { answer, items: itemsOf(body), known, now, startedAt: now, random, missingAfter: 7 * DAY });
+  return plan(state, { result, items: itemsOf(body), known, now, startedAt: now, random, missingAfter: 7 * DAY });
 }
-const first = (body, options) => poll(untracked(URL, false, NOW), body, options).next;
+const first = (body, options) => poll(newFeedState(URL, false, NOW), body, options).next;
 
 describe("the same feed?", () => {
   const MOVED = [{ to: "https://example.net/feed", permanent: true, by: "HTTP 301" }];
@@ -57,8 +56,8 @@ describe("the same feed?", () => {
     [["urn:2", "urn:3"], "active"],
     [["urn:2", "urn:3", "urn:3"], "active"],
   ])("after the ids %j, a move to yet another leaves it %s", (ids, status) => {
-    const tracked = ids.reduce((one, id) => poll(one, feed(id, "Notes", [])).next, first(feed("urn:1", "Notes", [])));
-    expect(poll(tracked, feed("urn:9", "Notes", []), { hops: MOVED }).next.status).toBe(status);
+    const state = ids.reduce((one, id) => poll(one, feed(id, "Notes", [])).next, first(feed("urn:1", "Notes", [])));
+    expect(poll(state, feed("urn:9", "Notes", []), { hops: MOVED }).next.status).toBe(status);
   });
 
   test("a changed id is noted in the history", () => {
@@ -195,24 +194,24 @@ describe("the schedule", () => {
       {},
       30 * MINUTE,
     ],
-  ])("obeys %s %j", (extra, said, expected) => {
-    expect(wait(posting(MINUTE, extra), { said })).toBe(expected);
+  ])("obeys %s %j", (extra, response, expected) => {
+    expect(wait(posting(MINUTE, extra), { response })).toBe(expected);
   });
 
   test("halves the interval of a long feed that turns over, down to 10 minutes, and eases off again", () => {
-    let tracked = first(posting(MINUTE));
+    let state = first(posting(MINUTE));
     const waits = ["a", "b", "c", "c", "c"].map((prefix, n) => {
       const body = posting(MINUTE, "", prefix);
-      tracked = poll(tracked, body, { known: n > 2 ? stored(body) : [] }).next;
-      return (tracked.nextPollAt - NOW) / MINUTE;
+      state = poll(state, body, { known: n > 2 ? stored(body) : [] }).next;
+      return (state.nextPollAt - NOW) / MINUTE;
     });
     expect(waits).toEqual([15, 10, 10, 20, 30]);
   });
 });
 
 test("a plan alters nothing that it is given", () => {
-  const tracked = first(atom(["A"]));
-  const copy = structuredClone(tracked);
-  poll(tracked, atom(["B"], { id: "urn:other" }), { now: NOW + DAY });
-  expect(tracked).toEqual(copy);
+  const state = first(atom(["A"]));
+  const copy = structuredClone(state);
+  poll(state, atom(["B"], { id: "urn:other" }), { now: NOW + DAY });
+  expect(state).toEqual(copy);
 });

@@ -40,13 +40,14 @@ async function contentOf(database, userId) {
   const unordered = (list) => new Set(plain(list).map((row) => JSON.stringify(row)));
   return {
     // A restored feed is polled at once, and asks for a whole document.
-    subscriptions: plain(subscriptions).map(({ memory, nextPollAt, revision, private: _, ...row }) => {
-      const { cache, cutShortBy, scheduleReason, imported, ...kept } = JSON.parse(memory);
-      return { ...row, ...kept };
+    subscriptions: plain(subscriptions).map(({ pollState, nextPollAt, revision, private: _, ...row }) => {
+      const { http, schedule, imported, ...kept } = JSON.parse(pollState);
+      return { ...row, ...kept, ...http, ...schedule, cache: null, cutShortBy: null, reason: null };
     }),
     entries: plain(own("entries")),
     tombstones: plain(own("tombstones")),
     bodies: plain(rows.bodies.filter(({ entryId }) => entries.some(({ id }) => id === entryId))),
+    versions: plain(rows.versions.filter(({ entryId }) => entries.some(({ id }) => id === entryId))),
     ...Object.fromEntries(
       ["entryKeys", "history", "traffic", "notices"].map((table) => [table, unordered(own(table))]),
     ),
@@ -92,6 +93,9 @@ test("every table is exported, or is known to hold nothing that a user takes alo
     "icons",
     "pushes",
     "entryAliases",
+    "entryChanges",
+    "jobs",
+    "tlsSessions",
     "godwit_migrations",
   ];
   const exported = Object.keys(await contentOf(database, 1));
@@ -169,7 +173,11 @@ test("a newer, cut-off or damaged export is refused whole", async () => {
   await refused(Buffer.from(lines.slice(0, -1).join("\n")), "damaged-file", /cut off/);
   await refused(Buffer.from(lines.join("\n").slice(0, 3000)), "damaged-file", /cut off/);
   await refused(Buffer.from(lines.toSpliced(2, 1).join("\n")), "damaged-file", /removed/);
-  await refused(having({ memory: { posts: 5 } }), "damaged-file", /line 2, at “memory.posts”/);
+  await refused(
+    having({ pollState: { http: {}, schedule: { posts: 5 } } }),
+    "damaged-file",
+    /line 2, at “pollState.schedule.posts”/,
+  );
   await refused(having({ details: '{"enclosures":1}' }), "damaged-file", /details/);
   for (const change of [{ name: "../notes" }, { name: "Notes" }, { permanentId: "none" }, { details: "{}" }]) {
     const publishing = edited(file, (line) => (line.type === "publication" ? { ...line, ...change } : line));

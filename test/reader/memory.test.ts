@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
-import { Room, Turn } from "../../src/reader/polling/turns.js";
+import { createMemoryBudget } from "../../src/reader/refresh/memory-budget.js";
 import { feedServer, rss } from "../support/feed-server.js";
 import { testReader } from "../support/reader.js";
 
@@ -21,10 +21,10 @@ test("the outcomes of a refresh do not keep its documents in memory", async () =
 });
 
 test("documents get their turn in order, as far as there is room", async () => {
-  const room = new Room(() => 10);
+  const budget = createMemoryBudget();
   const admitted = [];
-  const [first, second, third] = [6, 6, 2].map((size, index) => {
-    const turn = new Turn(room);
+  const [first, second, third] = [360_000, 360_000, 120_000].map((size, index) => {
+    const turn = budget.reservation();
     turn.take(size).then(() => admitted.push(index));
     return turn;
   });
@@ -35,5 +35,5 @@ test("documents get their turn in order, as far as there is room", async () => {
   expect(admitted).toEqual([0, 1, 2]);
   second.release();
   third.release();
-  await new Turn(room).take(11);
+  await budget.reservation().take(700_000);
 });

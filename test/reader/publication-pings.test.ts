@@ -2,7 +2,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { HOUR, MINUTE } from "../../src/duration.js";
 import { parseFeed } from "../../src/formats/parse.js";
 import { createHttpClient } from "../../src/http/client.js";
-import { publicationUpkeep } from "../../src/reader/publications/upkeep.js";
+import { createHostPauses } from "../../src/reader/host-pauses.js";
+import { runJobs } from "../../src/reader/jobs/run-jobs.js";
 import { openStore } from "../../src/store/open.js";
 import { feedServer, rss } from "../support/feed-server.js";
 import { testReader } from "../support/reader.js";
@@ -21,12 +22,19 @@ async function pinging(options = { publicUrl }) {
     });
   const [store, http] = [await openStore(database), createHttpClient({ env: {} })];
   onTestFinished(() => Promise.all([store.close(), http.close()]));
-  const context = { store, now: () => clock.now().getTime(), http: async () => http, settings: { publicUrl } };
+  const now = () => clock.now().getTime();
+  const context = {
+    store,
+    now,
+    http: async () => http,
+    hosts: createHostPauses(store, now, () => {}),
+    settings: { publicUrl },
+  };
   /** The number of pings that the worker sends after a while. */
-  async function upkeep(after = 0) {
+  async function upkeep(after = MINUTE) {
     heard.length = 0;
     clock.advance(after);
-    await publicationUpkeep(context, new AbortController().signal);
+    await runJobs(context);
     return heard.length;
   }
   return { site, reader, feeds: reader.publications, heard, listen, upkeep };

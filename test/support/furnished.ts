@@ -29,6 +29,7 @@ export async function furnishedReader(options = {}) {
   await reader.mark("starred", [ids.starred, ids.orphan]);
   await reader.setPosition(ids.played, 61);
   await reader.remove(site.url("/removed"));
+  notes[0].title = "first, corrected";
   const moved = site.set("/new", rss([item("newest", { body: "Mulch, 堆肥 and\u2028café" }), ...notes]));
   site.set("/old", redirect(301, moved));
   site.set("/twin", redirect(301, moved));
@@ -46,6 +47,7 @@ export async function furnishedReader(options = {}) {
   const publish = (name, kind) =>
     reader.publications.create({ name, title: name, authority: "example.org", source: { kind } });
   await publish("notes", "posts");
+  await reader.publications.edit("notes", { hub: site.set("/hub", 204) });
   await reader.publications.post("notes", { title: "First", html: "<p>Hello</p>" });
   await publish("stars", "stars");
   await reader.publications.posts("stars");

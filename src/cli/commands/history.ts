@@ -29,6 +29,8 @@ export function register(program: Command, session: Session): void {
           Infinity,
         ),
         "",
+        ...(feed.login === null ? [] : [`Login: ${feed.login}`]),
+        ...(feed.headers.length > 0 ? [`Headers of its own: ${feed.headers.join(", ")}`] : []),
         ...polls(feed),
         ...(history.some(({ undoable }) => undoable) ? [`To undo the last move: godwit undo-move ${feed.id}`] : []),
       ]);

@@ -44,6 +44,7 @@ function lines({ total, days, feeds }: Stats, span: number): Line[] {
   const avoided = count(Math.round(total.requestsAvoided), "request");
   return [
     spent,
+    `TLS: ${count(total.handshakes, "handshake")}, of which ${total.resumedHandshakes} resumed a session.`,
     "Saved by",
     `  the schedule          ${size(total.savedBySchedule)} in ${avoided} (estimate)`,
     `  304 and 226 answers   ${size(total.savedByValidators)} (estimate)`,

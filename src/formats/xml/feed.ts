@@ -122,7 +122,7 @@ export function readFeed(start: XmlRoot, url: string | undefined, unknownElement
     dublinCore: readDublinCore(fields),
     itunes,
     podcast,
-    unknownElements: unknownElements ? readUnknown(head) : undefined,
+    unknownElements: unknownElements ? readUnknown(head, "feed") : undefined,
     warnings: [],
     entries,
   });

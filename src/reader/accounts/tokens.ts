@@ -1,3 +1,5 @@
+// Sessions, app passwords and the first run's link.
+import { setTimeout as sleep } from "node:timers/promises";
 import { foldUserName } from "../../credentials.js";
 import { DAY, MINUTE } from "../../duration.js";
 import { GodwitError } from "../../errors.js";
@@ -13,6 +15,10 @@ type SignedIn = Identity & { secret: string };
 /** How long each kind lasts unused. */
 const LIFE = { session: 90 * DAY, setup: DAY, app: null };
 const MOST_APP_PASSWORDS = 100;
+/** Milliseconds that a request gives the database to note its token's use, before it goes on without that. */
+const NOTING_TIME = 20;
+/** The tokens whose use is still being noted. */
+const noting = new Set<number>();
 
 const expiry = (kind: stored.TokenKind, now: number) => LIFE[kind] && now + LIFE[kind];
 
@@ -48,10 +54,11 @@ async function lookUp(context: Context, kind: stored.TokenKind, secret: string, 
 async function used(context: Context, row: Awaited<ReturnType<typeof lookUp>>): Promise<Identity | null> {
   if (!row) return null;
   const now = context.now();
-  if (Math.abs(now - (row.usedAt ?? 0)) >= MINUTE) {
-    const touch = (session: Session) => stored.touchToken(session, row.tokenId, now, expiry(row.kind, now));
-    // A full disk must not keep anyone from reading.
-    await context.store.write([], touch).catch(() => {});
+  if (Math.abs(now - (row.usedAt ?? 0)) >= MINUTE && !noting.has(row.tokenId)) {
+    noting.add(row.tokenId);
+    const note = context.writeAside((session) => stored.touchToken(session, row.tokenId, now, expiry(row.kind, now)));
+    // Neither another process's lock nor a full disk may keep anyone from reading.
+    await Promise.race([note.finally(() => noting.delete(row.tokenId)), sleep(NOTING_TIME)]);
   }
   return { user: userOf(row), tokenId: row.tokenId };
 }

@@ -1,18 +1,19 @@
+// Brings in a feed's history, from its pages of older entries.
 import { GodwitError, isDatabaseTrouble } from "../../errors.js";
-import { isSameFeed } from "../../lifecycle/identity.js";
-import { toItems } from "../../lifecycle/items.js";
+import { wayToOlderPages } from "../../lifecycle/gaps.js";
+import { judgeFeed } from "../../lifecycle/identity.js";
 import { matchEntries } from "../../lifecycle/matching.js";
-import { isCutOff, planDelivery } from "../../lifecycle/plan.js";
-import type { FeedAnswer } from "../../lifecycle/types.js";
+import { permanentHop } from "../../lifecycle/moves.js";
+import { planOlderPage } from "../../lifecycle/plan.js";
 import type { StoredSubscription } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { wholeNumber } from "../entries/filter.js";
-import { breathe, heedPause } from "../errands.js";
-import { commitPlan, type Planned } from "../refresh/commit.js";
-import { ask, onwardUrl, type Question } from "../refresh/fetch-feed.js";
-import { listingOf, planAndCommit } from "../refresh/poll-feed.js";
+import { accessOf } from "../outgoing.js";
+import { commit } from "../refresh/commit.js";
+import { itemsOf, knownEntries, listingOf } from "../refresh/known-entries.js";
 import { findSubscription } from "../subscriptions/list.js";
 import type { FeedRef } from "../types.js";
+import { olderPages, readPage } from "./older-pages.js";
 import type { Backfill, BackfillOptions } from "./types.js";
 
 const MOST_PAGES = 1000;
@@ -28,24 +29,21 @@ const ENDINGS: Record<Backfill["outcome"], string> = {
   stopped: "The history is incomplete, as the backfill was stopped.",
 };
 
-async function readPage(context: Context, question: Question): Promise<FeedAnswer> {
-  await heedPause(context, question.url);
-  const answer = await ask(context, question);
-  if (answer.said.retryAfter) await heedPause(context, answer.url, answer.said.retryAfter);
-  if (answer.kind === "failure") throw new GodwitError(answer.code, answer.message);
-  if (answer.kind !== "feed") throw new GodwitError("not-a-feed", "Its publisher has taken it away.");
-  if (isCutOff(answer.feed)) throw new GodwitError("cut-short", "It was cut off before its end.");
-  return answer;
-}
-
 /** The document that polls read, and its entries. */
 async function readFront(context: Context, subscription: StoredSubscription, signal?: AbortSignal) {
-  const { url, credentials } = subscription;
-  const front = await readPage(context, { url, credentials, allowPrivate: subscription.private, signal });
-  const { items, known } = await listingOf(context, subscription, toItems(front.feed.entries));
-  const shared = matchEntries(items, known, { whole: true }).size;
-  const moved = front.hops.some((hop) => hop.permanent);
-  if (subscription.memory.fullAt !== undefined && !isSameFeed(subscription, front.feed, shared, moved))
+  const front = await readPage(context, { url: subscription.url, ...accessOf(subscription), signal });
+  const { items, known } = await knownEntries(context.store, subscription, front);
+  const matches = matchEntries(items, known, { whole: true });
+  const first = subscription.pollState.http.fullAt === undefined;
+  const verdict = judgeFeed(subscription, {
+    result: front,
+    items,
+    matches,
+    first,
+    hop: permanentHop(subscription, front.hops),
+    now: context.now(),
+  });
+  if (verdict !== "same" && verdict !== "on-trial")
     throw new GodwitError("conflict", "Its address now leads to a different feed, whose history is not this one's.");
   return { front, current: items.map((item, id) => ({ id, pruned: false, ...item })) };
 }
@@ -63,46 +61,33 @@ export async function backfill(context: Context, ref: FeedRef, options: Backfill
     message: `${ENDINGS[outcome]} ${why}`.trim(),
   });
 
-  // RFC 5005 gives pages no order in time, so the way that leads off the front is kept to.
-  const way = (["prevArchive", "next", "previous"] as const).find((name) => front.feed.paging?.[name]);
-  if (!way) return end(front.feed.paging?.complete ? "complete" : "no-history");
-  const run = { context, commit: (planned: Planned) => commitPlan(context, planned) };
-  const seen = new Set([subscription.url, front.url, front.body.hash]);
-  let page = front;
-  for (let link = page.feed.paging?.[way]; link; link = page.feed.paging?.[way]) {
-    const url = onwardUrl(link) ?? link;
-    if (seen.has(url)) return end("loop");
-    if (done.pages >= most) return end("limit", most < MOST_PAGES ? `Ask for more than ${most} pages.` : "");
-    if (done.added >= MOST_ENTRIES) return end("limit");
-    await breathe(signal);
-    try {
-      // A page at a public address cannot lead back to a private one.
-      page = await readPage(context, {
-        url,
-        credentials: subscription.credentials,
-        allowPrivate: page.private,
-        signal,
-      });
-    } catch (error) {
-      if (!(error instanceof GodwitError) || isDatabaseTrouble(error)) throw error;
-      return signal?.aborted ? end("stopped") : end("failed", error.message);
+  const way = wayToOlderPages(front.feed);
+  const url = way && front.feed.paging?.[way];
+  if (!url) return end(front.feed.paging?.complete ? "complete" : "no-history");
+  try {
+    for await (const { feed, hasMore } of olderPages(
+      context,
+      { ...accessOf(subscription), allowPrivate: front.private, url, signal },
+      front,
+    )) {
+      // What the front lists is a poll's to bring, unread.
+      const listed = await itemsOf(feed);
+      const onFront = matchEntries(listed, current, { whole: false });
+      const items = listed.filter((item) => !onFront.has(item));
+      const committed = await commit(context, subscription, async (stored) =>
+        planOlderPage(stored, await listingOf(context.store, stored, items), context.now()),
+      );
+      if (!committed) return end("stopped", "The feed has moved or been removed.");
+      done.pages += 1;
+      done.added += committed.added.length;
+      onProgress?.({ ...done });
+      if (hasMore && done.pages >= most)
+        return end("limit", most < MOST_PAGES ? `Ask for more than ${most} pages.` : "");
+      if (hasMore && done.added >= MOST_ENTRIES) return end("limit");
     }
-    if (seen.has(page.body.hash)) return end("loop");
-    seen.add(url).add(page.url).add(page.body.hash);
-
-    // What the front lists is a poll's to bring, unread.
-    const listed = toItems(page.feed.entries);
-    const onFront = matchEntries(listed, current, { whole: false });
-    const items = listed.filter((item) => !onFront.has(item));
-    const committed = await planAndCommit(run, subscription, async (stored) =>
-      planDelivery(stored, await listingOf(context, stored, items), "archive", context.now()),
-    );
-    if (!committed) return end("stopped", "The feed has moved or been removed.");
-    done.pages += 1;
-    done.added += committed.added.length;
-    onProgress?.({ ...done });
-    // Some servers link to a next page for ever.
-    if (way !== "prevArchive" && page.feed.entries.length === 0) break;
+  } catch (error) {
+    if (!(error instanceof GodwitError) || isDatabaseTrouble(error)) throw error;
+    return signal?.aborted ? end("stopped") : error.code === "loop" ? end("loop") : end("failed", error.message);
   }
   return end(way === "prevArchive" ? "complete" : "last-page");
 }

@@ -1,4 +1,3 @@
-import { parentPort } from "node:worker_threads";
 import { Readability } from "@mozilla/readability";
 import { parseHTML } from "linkedom";
 import { messageOf } from "../../errors.js";
@@ -31,10 +30,10 @@ function readable({ page, url }: Request): string {
   return new Readability(document).parse()?.content ?? "";
 }
 
-parentPort?.on("message", (request: Request) => {
+export default function extract(request: Request): Reply {
   try {
-    parentPort?.postMessage({ html: readable(request) } satisfies Reply);
+    return { html: readable(request) };
   } catch (error) {
-    parentPort?.postMessage({ error: messageOf(error) } satisfies Reply);
+    return { error: messageOf(error) };
   }
-});
+}

@@ -51,7 +51,6 @@ function toFullEntry(
     enclosures: (enclosures ?? [])
       .filter(({ url }) => /^(https?|magnet):/i.test(url))
       .map(({ url, type, length }) => compact({ url, type, length })),
-    position: row.position,
   });
 }
 

@@ -36,6 +36,7 @@ export function toSummary(
     arrived: new Date(row.arrivedAt),
     read: row.read === 1,
     starred: row.starred === 1,
+    position: row.position,
   };
 }
 

@@ -4,11 +4,11 @@ import { DAY } from "../../duration.js";
 import { GodwitError } from "../../errors.js";
 import { splitAtDepthLimit } from "../../formats/html-depth.js";
 import type { RequestOptions } from "../../http/types.js";
-import type { Memory } from "../../lifecycle/types.js";
+import type { PollState } from "../../lifecycle/types.js";
 import { saveIcon, storedIcon } from "../../store/icons.js";
 import type { Store } from "../../store/store.js";
 import type { Context } from "../context.js";
-import { foundIn } from "../refresh/read-response.js";
+import { foundIn } from "../refresh/read-page.js";
 import { isPicturesFault, type Picture, requestPicture, sourceOf } from "./pictures.js";
 
 type Source = Awaited<ReturnType<typeof sourceOf>>;
@@ -38,7 +38,7 @@ function iconLinks(html: string, url: string): string[] {
 /** Each place to look, with the rights that are left on the way there. */
 async function* places(context: Context, source: Source): AsyncGenerator<[string, RequestOptions]> {
   const { rights } = source;
-  const { iconUrl }: Memory = JSON.parse(source.memory);
+  const { iconUrl }: PollState = JSON.parse(source.pollState);
   if (iconUrl) yield [iconUrl, rights];
   const site = URL.parse(source.siteUrl ?? "/", source.url)?.href ?? source.url;
   const headers = { accept: "text/html" };

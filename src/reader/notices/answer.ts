@@ -1,10 +1,14 @@
+// Lists, answers and dismisses notices.
+
 import { GodwitError } from "../../errors.js";
 import { answerQuestion } from "../../lifecycle/decisions.js";
 import { closeNotices, noticesOf } from "../../store/notices.js";
 import type { Session } from "../../store/store.js";
 import { subscriptionsAt } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
-import { writeChange } from "../refresh/commit.js";
+import { locate } from "../outgoing.js";
+import { refresh } from "../refresh/refresh.js";
+import { writeChange } from "../refresh/write-plans.js";
 import { startSubscription } from "../subscriptions/create.js";
 import { feed, findSubscription } from "../subscriptions/list.js";
 import type { Notice, NoticeAnswer, Subscription } from "../types.js";
@@ -36,8 +40,7 @@ export async function answer(context: Context, id: number, given: NoticeAnswer):
   const { feedId, kind, question } = await findNotice(store, userId, id);
   if (!question) throw new GodwitError("conflict", `Notice ${id} says that a feed is ${kind}, and asks no question.`);
   const { url, title } = question.other;
-  const staysPrivate =
-    (await findSubscription(context, feedId)).private && (await (await context.http()).locate(url)) !== "public";
+  const staysPrivate = (await findSubscription(context, feedId)).private && (await locate(context, url)) !== "public";
 
   const goOnWith = await store.write([userId], async (session) => {
     await findNotice(session, userId, id);
@@ -51,12 +54,16 @@ export async function answer(context: Context, id: number, given: NoticeAnswer):
     const existing = others.find(
       (other) => other.id !== old.id && other.role === "feed" && other.status !== "finished",
     );
-    const { folder, credentials } = old;
+    const { folder, credentials, siteHeaders } = old;
     return (
       existing ??
-      (await startSubscription(session, { userId, url, title, folder, credentials, private: staysPrivate }, now))
+      (await startSubscription(
+        session,
+        { userId, url, title, folder, credentials, siteHeaders, private: staysPrivate },
+        now,
+      ))
     ).id;
   });
-  if (given !== "stay") await (await import("../refresh/refresh.js")).refresh(context, { feeds: [goOnWith] });
+  if (given !== "stay") await refresh(context, { feeds: [goOnWith] });
   return feed(context, goOnWith);
 }

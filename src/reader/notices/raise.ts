@@ -1,3 +1,4 @@
+// Stores a notice, and an entry that shows it in phone apps.
 import { escapeHtml } from "../../formats/escape.js";
 import { nameOf } from "../../lifecycle/change.js";
 import type { NewNotice } from "../../lifecycle/types.js";
@@ -50,7 +51,7 @@ async function showToApps(session: Session, about: StoredSubscription, { id, kin
     excerpt: message,
     text: message,
     author: "Godwit",
-    ...{ url: null, enclosure: null, bodyHash: "", hash: "", details: "{}", keys: [] },
+    ...{ url: null, picture: null, enclosure: null, bodyHash: "", hash: "", details: "{}", keys: [] },
     ...{ published: now, placedAt: now, datedAt: now, read: false },
   };
   await insertEntries(session, [{ subscription, entry, noticeId: id }], now);

@@ -8,7 +8,7 @@ import type { Context } from "../context.js";
 import { cleanName } from "../subscriptions/create.js";
 import { dateOrNull } from "../subscriptions/list.js";
 import { addressesUnder, checkedSettings, period, publicAddress } from "./fields.js";
-import { announce } from "./pings.js";
+import { announce, schedulePings } from "./pings.js";
 import {
   type Details,
   deletesAt,
@@ -102,7 +102,11 @@ export async function create(context: Context, given: P.NewPublication): Promise
     createdAt: now,
     changedAt: nextModified(undefined, new Date(now)).getTime(),
   };
-  const row = await store.write([userId], (session) => insertPublication(session, values));
+  const row = await store.write([userId], async (session) => {
+    const made = await insertPublication(session, values);
+    if (made) await schedulePings(session, fromRow(made), now);
+    return made;
+  });
   if (!row)
     throw new GodwitError("conflict", `The name “${values.name}” is taken. A name is never used for a second feed.`);
   return toPublication(context, fromRow(row));
@@ -121,9 +125,11 @@ export async function change<Result>(
   work: (session: Session, stored: Stored, now: number) => Promise<Result>,
 ): Promise<Result> {
   const { store, userId } = context;
-  const result = await store.write([userId], async (session) =>
-    work(session, await own(session, userId, name), context.now()),
-  );
+  const result = await store.write([userId], async (session) => {
+    const done = await work(session, await own(session, userId, name), context.now());
+    await schedulePings(session, await own(session, userId, name), context.now());
+    return done;
+  });
   await announce(context, await own(store, userId, name));
   return result;
 }

@@ -1,7 +1,12 @@
+// Tells a published feed's hub and cloud that it has changed.
+
 import { MINUTE, SECOND } from "../../duration.js";
 import { messageOf } from "../../errors.js";
+import { enqueue } from "../../store/jobs.js";
+import type { Session } from "../../store/store.js";
 import { findUser } from "../../store/users.js";
 import type { Context } from "../context.js";
+import { postForm } from "../push/requests.js";
 import { within } from "../time-limit.js";
 import { upToDate } from "./shared.js";
 import { own, ownAddresses, type Stored, save, versionOf } from "./stored.js";
@@ -13,13 +18,18 @@ const RETRY_AFTER = 5 * MINUTE;
 const MOST_TRIES = 5;
 const NO_ADDRESS = "No ping was sent, as this Godwit does not know its own address. Set GODWIT_PUBLIC_URL.";
 
+/** Has the worker watch a feed that names a hub or a cloud. */
+export async function schedulePings(session: Session, { name, userId, details: { hub, cloud } }: Stored, now: number) {
+  const url = hub ?? cloud;
+  if (url) await enqueue(session, [{ kind: "ping", key: name, userId, url, payload: { name } }], now);
+}
+
 /** Gives the reason for a failure. */
 async function sendPings(context: Context, stored: Stored, urls: FeedAddresses, stop?: AbortSignal) {
   const { hub, cloud, cloudPing } = stored.details;
-  const { postForm } = await import("../push/requests.js");
   const allowPrivate = (await findUser(context.store, context.userId))?.allowPrivate === 1;
   const tell = (who: "hub" | "cloud", url: string, form: Record<string, string>) =>
-    within(PING_TIME, stop, (signal) =>
+    within(PING_TIME, [stop], (signal) =>
       postForm(context, { who, url, allowPrivate }, form, signal).then(
         () => undefined,
         (error) => `The ${who} was not told. ${signal.aborted ? "It did not answer in time." : messageOf(error)}`,

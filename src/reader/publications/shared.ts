@@ -13,8 +13,8 @@ const MOST_SHARED = 100;
 type Shareable = Awaited<ReturnType<typeof shareableOf>>[number];
 
 /** All of a subscription that bears on how its entries are shown. The rest of its memory changes with every poll. */
-function toSource({ id, url, credentials, title, siteUrl, permanentId, memory }: Shareable) {
-  return { id, url, credentials, title, siteUrl, permanentId, otherUrls: memory.otherUrls ?? [] };
+function toSource({ id, url, credentials, title, siteUrl, permanentId, pollState }: Shareable) {
+  return { id, url, credentials, title, siteUrl, permanentId, otherUrls: pollState.identity.otherUrls ?? [] };
 }
 
 export type Source = ReturnType<typeof toSource>;

@@ -1,15 +1,15 @@
+// Answers hubs and clouds when they call: to verify a subscription, or with news.
 import { createHmac } from "node:crypto";
 import { DAY, SECOND } from "../../duration.js";
 import { FeedError } from "../../formats/errors.js";
-import { parseFeed } from "../../formats/parse.js";
-import { toItems } from "../../lifecycle/items.js";
-import { planDelivery } from "../../lifecycle/plan.js";
+import { planPush } from "../../lifecycle/plan.js";
 import { type Channel, denied, granted, isBelievable, notified } from "../../lifecycle/push.js";
 import type { StoredSubscription } from "../../store/subscriptions.js";
 import { isSameSecret } from "../accounts/secrets.js";
 import type { Context } from "../context.js";
-import { commitPlan, type Planned } from "../refresh/commit.js";
-import { listingOf, planAndCommit } from "../refresh/poll-feed.js";
+import { commit } from "../refresh/commit.js";
+import { itemsOf, listingOf } from "../refresh/known-entries.js";
+import { parseDocument } from "../refresh/parse-document.js";
 import { findChannel, servedFeed, takeStep } from "./channels.js";
 import { quoted } from "./requests.js";
 import type { PushOutcome, PushRequest } from "./types.js";
@@ -48,16 +48,13 @@ function isSigned({ body, signature = "" }: PushRequest, secret: string): boolea
 /** Gives false, with nothing stored, where the push is not to be taken as it is. */
 async function store(context: Context, channel: Channel, feed: StoredSubscription, request: PushRequest) {
   try {
-    const pushed = parseFeed(request.body, {
-      url: feed.memory.cache?.url ?? feed.url,
-      contentType: request.contentType,
-    });
-    const items = toItems(pushed.entries);
-    const run = { context, commit: (planned: Planned) => commitPlan(context, planned) };
-    const committed = await planAndCommit(run, feed, async (stored) => {
-      const listing = await listingOf(context, stored, items);
+    const url = feed.pollState.http.cache?.url ?? feed.url;
+    const pushed = await parseDocument(request.body, { url, contentType: request.contentType });
+    const items = await itemsOf(pushed);
+    const committed = await commit(context, feed, async (stored) => {
+      const listing = await listingOf(context.store, stored, items);
       if (!servedFeed(channel, stored) || !isBelievable(channel, stored, pushed, listing)) return undefined;
-      return planDelivery(stored, listing, "push", context.now());
+      return planPush(stored, listing, context.now());
     });
     return committed !== undefined;
   } catch (error) {

@@ -1,3 +1,5 @@
+// A channel is one feed's subscription at a hub or cloud. This changes one, and keeps the feed's polls in step.
+
 import { beginChange } from "../../lifecycle/change.js";
 import { type Channel, isPersonal, offerOf, serves } from "../../lifecycle/push.js";
 import { schedule } from "../../lifecycle/schedule.js";
@@ -5,8 +7,7 @@ import { channelsWhere, deleteChannel, saveChannel } from "../../store/pushes.js
 import type { Session } from "../../store/store.js";
 import { type StoredSubscription, subscriptionsById } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
-import { writeChange } from "../refresh/commit.js";
-import { MOST_PUSH_BYTES } from "./types.js";
+import { writeChange } from "../refresh/write-plans.js";
 
 /** A channel with its feed, while it still serves that. */
 export interface Found {
@@ -21,7 +22,7 @@ export interface Step {
 }
 
 export const servedFeed = (channel: Channel, feed: StoredSubscription | undefined) =>
-  feed && serves(channel, feed, offerOf(feed, MOST_PUSH_BYTES)) ? feed : undefined;
+  feed && serves(channel, feed, offerOf(feed)) ? feed : undefined;
 
 export async function findChannel(session: Session, token: string): Promise<Found | undefined> {
   const [channel] = /^[\w-]+$/.test(token) ? await channelsWhere(session, { token }) : [];
@@ -36,16 +37,19 @@ async function settlePolls(context: Context, session: Session, subscriptionId: n
   if (!feed) return;
   const channels = await channelsWhere(session, { subscriptionId });
   const pushedUntil = channels.find((one) => servedFeed(one, feed) && !isPersonal(one, feed))?.leaseUntil;
-  if (!due && pushedUntil === feed.memory.pushedUntil) return;
+  if (!due && pushedUntil === feed.pollState.push.lease?.to) return;
   const now = context.now();
   const change = beginChange(feed);
   const { next } = change;
-  next.memory.pushedUntil = pushedUntil;
+  const { push } = next.pollState;
+  const from = push.lease && push.lease.to > now ? push.lease.from : now;
+  push.lease = pushedUntil === undefined ? undefined : { from, to: pushedUntil };
+  if (due) push.notifiedAt = now;
   // The poll that is planned is never put off: it brings what was posted before the lease began.
   if (feed.nextPollAt !== null && feed.nextPollAt > now) {
     if (due) {
       next.nextPollAt = now;
-      next.memory.scheduleReason = "At once, as its publisher says that it has changed.";
+      next.pollState.schedule.reason = "At once, as its publisher says that it has changed.";
     } else if (pushedUntil === undefined) schedule(next, feed.polledAt ?? now, context.random());
   }
   await writeChange(session, feed, change, now);

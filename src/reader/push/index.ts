@@ -1,6 +1,13 @@
+import type { Context } from "../context.js";
+import { runJobs } from "../jobs/run-jobs.js";
 import { receive, verify } from "./callbacks.js";
+import { reviewChannels } from "./leases.js";
 import { status } from "./status.js";
-import { sync } from "./sync.js";
+
+async function sync(context: Context, { signal }: { signal?: AbortSignal } = {}): Promise<void> {
+  await reviewChannels(context);
+  await runJobs(context, { signal, kinds: ["renew-lease", "open-lease"] });
+}
 
 /**
  * The methods of `reader.push`. Given a public URL, `reader.work` subscribes, and hubs call `PUBLIC_URL/push/TOKEN`.

@@ -1,4 +1,7 @@
+// Lists the feeds that are pushed, for `godwit push`.
+
 import { nameOf } from "../../lifecycle/change.js";
+import { HUB_FAILED } from "../../lifecycle/push-trust.js";
 import { channelsWhere } from "../../store/pushes.js";
 import { subscriptionsOf } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
@@ -8,9 +11,11 @@ import type { PushStatus, PushSubscription } from "./types.js";
 export async function status({ store, userId, settings, now }: Context): Promise<PushStatus> {
   const feeds = new Map((await subscriptionsOf(store, userId)).map((feed) => [feed.id, feed]));
   const subscriptions = (await channelsWhere(store)).flatMap((channel): PushSubscription | [] => {
-    const { kind, hub, topic, leaseUntil = 0, error = null } = channel;
+    const { kind, hub, topic, leaseUntil = 0 } = channel;
     const feed = feeds.get(channel.subscriptionId);
     if (!feed || channel.asked === "unsubscribe") return [];
+    const { distrusted } = feed.pollState.push;
+    const error = distrusted ? HUB_FAILED : (channel.error ?? null);
     const active = leaseUntil > now();
     return {
       feedId: feed.id,
@@ -18,7 +23,7 @@ export async function status({ store, userId, settings, now }: Context): Promise
       kind,
       hub,
       topic,
-      state: active ? "active" : error ? "failed" : "pending",
+      state: active && !distrusted ? "active" : error ? "failed" : "pending",
       until: active ? new Date(leaseUntil) : null,
       lastPushAt: dateOrNull(channel.pushedAt),
       error,

@@ -1,5 +1,4 @@
-/** The largest push that is taken. */
-export const MOST_PUSH_BYTES = 5_000_000;
+export { MOST_PUSH_BYTES } from "../../lifecycle/push.js";
 
 /** A feed's subscription at a WebSub hub or an RSS cloud. */
 export interface PushSubscription {

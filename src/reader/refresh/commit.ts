@@ -1,103 +1,123 @@
-import { DAY } from "../../duration.js";
-import { NO_ARRIVALS } from "../../lifecycle/arrivals.js";
+// Gets plans into the database: several in one transaction where they are ready together, a long one in steps, and
+// planned anew where the subscription has changed meanwhile.
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
+import { isDatabaseTrouble } from "../../errors.js";
+import { slices } from "../../groups.js";
+import { type Arrivals, NO_ARRIVALS } from "../../lifecycle/arrivals.js";
+import { beginChange } from "../../lifecycle/change.js";
+import type { Content } from "../../lifecycle/items.js";
 import type { Plan } from "../../lifecycle/plan.js";
-import type { Change } from "../../lifecycle/types.js";
-import { writeArrivals } from "../../store/entry-writes.js";
-import { addHistory } from "../../store/history.js";
-import { closeNotices } from "../../store/notices.js";
-import type { Session } from "../../store/store.js";
-import { recountUnread, type StoredSubscription, saveTracked } from "../../store/subscriptions.js";
-import { addTraffic } from "../../store/traffic.js";
+import type { Store } from "../../store/store.js";
+import { type StoredSubscription, subscriptionsById } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
-import { raiseNotice } from "../notices/raise.js";
-import { applyRules } from "../rules/apply.js";
-import { mergeAtNewAddress } from "../subscriptions/merge.js";
-import type { Notice } from "../types.js";
+import { type Committed, type Planned, writePlans } from "./write-plans.js";
 
-export interface Planned {
-  /** As the plan saw it. */
-  subscription: StoredSubscription;
-  plan: Plan;
-}
+export type { Committed };
 
-export interface Committed {
-  /** As the plan left it. */
-  subscription: StoredSubscription;
-  added: number[];
-  updated: number;
-  notices: Notice[];
-}
+/** The most that one transaction writes. */
+const BATCH = { entries: 500, characters: 1_000_000 };
+/** Milliseconds that a plan waits for others to share its flush to the disk. */
+const GATHER = 25;
+/** Milliseconds between the steps of a long plan, in which another process can get SQLite's lock. */
+const BETWEEN_STEPS = 5;
 
-/**
- * Carries out plans inside a transaction, so that validators never stand without their entries.
- * A plan whose subscription has changed meanwhile writes nothing, and gives nothing.
- */
-export async function writePlans(session: Session, plans: Planned[], now: number): Promise<(Committed | undefined)[]> {
-  const results: (Committed | undefined)[] = [];
-  const written: (Planned & { committed: Committed })[] = [];
-  for (const { subscription: seen, plan } of plans) {
-    if (!(await saveTracked(session, seen, plan.next))) {
-      results.push(undefined);
-      continue;
+/** Commits what `makePlan` gives. Nothing if that gives no plan, or once the subscription has moved or been removed. */
+export async function commit(
+  context: Context,
+  seen: StoredSubscription,
+  makePlan: (subscription: StoredSubscription) => Promise<Plan | undefined>,
+  signal?: AbortSignal,
+): Promise<Committed | undefined> {
+  const added: number[] = [];
+  let updated = 0;
+
+  async function carryOut(subscription: StoredSubscription, whole: Plan): Promise<Committed | undefined> {
+    // Entries go first. The feed stays due under its old validators, so after a crash the next poll brings the rest.
+    const steps = stepsOf(whole.arrivals).map((arrivals): Plan => ({ ...beginChange(subscription), arrivals }));
+    let committed: Committed | undefined;
+    for (const plan of [...steps, steps.length > 0 ? { ...whole, arrivals: NO_ARRIVALS } : whole]) {
+      if (committed) await sleep(BETWEEN_STEPS);
+      if (committed && signal?.aborted) return undefined;
+      committed = await inBatch(context, {
+        subscription: committed?.subscription ?? subscription,
+        plan,
+        partial: steps.includes(plan),
+      });
+      if (!committed) return undefined;
+      added.push(...committed.added);
+      updated += committed.updated;
     }
-    const subscription = { ...seen, ...plan.next, revision: seen.revision + 1 };
-    const committed: Committed = { subscription, added: [], updated: plan.arrivals.update.length, notices: [] };
-    await addHistory(session, seen.id, plan.history, now);
-    await closeNotices(session, seen.id, plan.clear);
-    for (const notice of plan.raise) committed.notices.push(await raiseNotice(session, subscription, notice, now));
-    results.push(committed);
-    written.push({ subscription: seen, plan, committed });
+    return committed && { ...committed, added, updated };
   }
 
-  const day = Math.floor(now / DAY);
-  await addTraffic(
-    session,
-    written.flatMap(({ subscription, plan }) =>
-      plan.traffic ? { userId: subscription.userId, subscriptionId: subscription.id, day, ...plan.traffic } : [],
-    ),
-  );
-  const ids = await writeArrivals(
-    session,
-    written.map(({ subscription, plan }) => ({ subscription, arrivals: plan.arrivals })),
-    now,
-  );
-  for (const [index, { committed }] of written.entries()) committed.added = ids[index] ?? [];
-  const grown = written.map(({ committed }) => committed).filter(({ added }) => added.length > 0);
-  await applyRules(session, grown);
-  await recountUnread(
-    session,
-    grown.map(({ subscription }) => subscription.id),
-  );
-
-  for (const { subscription, plan } of written) {
-    if (plan.next.url === subscription.url) continue;
-    const doubles = await mergeAtNewAddress(session, subscription.id, now);
-    for (const committed of grown) committed.added = committed.added.filter((id) => !doubles.has(id));
+  let subscription: StoredSubscription | undefined = seen;
+  while (subscription?.role === "feed" && subscription.url === seen.url) {
+    const plan = await makePlan(subscription);
+    const committed = plan && (await carryOut(subscription, plan));
+    if (committed || !plan || signal?.aborted) return committed;
+    [subscription] = await subscriptionsById(context.store, [seen.id]);
   }
-  return results;
+  return undefined;
 }
 
-/** Carries out a change of the user's, to a subscription that was read in this transaction. */
-export async function writeChange(
-  session: Session,
-  subscription: StoredSubscription,
-  change: Change,
-  now: number,
-): Promise<void> {
-  await writePlans(session, [{ subscription, plan: { ...change, arrivals: NO_ARRIVALS } }], now);
+const sizeOf = (content?: Partial<Content>) => (content?.html?.length ?? 0) + (content?.details?.length ?? 0);
+
+/** The parts of a long document's entries, each for a transaction of its own. Nothing where one is enough. */
+function stepsOf({ add, update, aliases }: Arrivals): Arrivals[] {
+  const steps = [
+    slices(aliases, () => 0, BATCH).map((aliases) => ({ ...NO_ARRIVALS, aliases })),
+    slices(update, (edit) => sizeOf(edit.content ?? edit.version), BATCH).map((update) => ({ ...NO_ARRIVALS, update })),
+    slices(add, sizeOf, BATCH).map((add) => ({ ...NO_ARRIVALS, add })),
+  ];
+  return steps.some(({ length }) => length > 1) ? steps.flat() : [];
 }
 
-/** Tells listeners, once the transaction has been committed. */
-export function announce({ events }: Context, { subscription: { id, userId }, added, notices }: Committed): void {
-  if (added.length > 0) events.emit(userId, "entries", { feedId: id, entryIds: added });
-  for (const notice of notices) events.emit(userId, "notice", notice);
+interface Waiting extends Planned {
+  resolve(committed: Committed | undefined): void;
+  reject(error: unknown): void;
 }
 
-export async function commitPlans(context: Context, plans: Planned[]): Promise<(Committed | undefined)[]> {
-  const users = [...new Set(plans.map(({ subscription }) => subscription.userId))];
-  const results = await context.store.write(users, (session) => writePlans(session, plans, context.now()));
-  for (const committed of results) if (committed) announce(context, committed);
-  return results;
+/** One queue for each database, or transactions would take every connection and wait there for each other. */
+const queues = new WeakMap<Store, Waiting[]>();
+
+function inBatch(context: Context, planned: Planned): Promise<Committed | undefined> {
+  return new Promise((resolve, reject) => {
+    const queue = queues.get(context.store);
+    if (queue) queue.push({ resolve, reject, ...planned });
+    else void drain(context, [{ resolve, reject, ...planned }]);
+  });
 }
 
-export const commitPlan = async (context: Context, planned: Planned) => (await commitPlans(context, [planned]))[0];
+async function drain(context: Context, queue: Waiting[]): Promise<void> {
+  const { store, scheduler } = context;
+  queues.set(store, queue);
+  await (scheduler.isBusy() && !scheduler.memory.isFull() ? sleep(GATHER) : setImmediate());
+  while (queue.length > 0) {
+    let entries = 0;
+    const full = queue.findIndex(({ plan: { arrivals } }) => {
+      entries += arrivals.add.length + arrivals.update.length;
+      return entries >= BATCH.entries;
+    });
+    await writeBatch(context, queue.splice(0, full < 0 ? queue.length : full + 1));
+    if (queue.length > 0) await setImmediate();
+  }
+  queues.delete(store);
+}
+
+async function writeBatch(context: Context, batch: Waiting[]): Promise<void> {
+  const { store, events } = context;
+  try {
+    const users = [...new Set(batch.map(({ subscription }) => subscription.userId))];
+    const results = await store.write(users, (session) => writePlans(session, batch, context.now()));
+    for (const [index, { resolve, subscription }] of batch.entries()) {
+      const { added = [], notices = [] } = results[index] ?? {};
+      if (added.length > 0) events.emit(subscription.userId, "entries", { feedId: subscription.id, entryIds: added });
+      for (const notice of notices) events.emit(subscription.userId, "notice", notice);
+      resolve(results[index]);
+    }
+  } catch (error) {
+    // One plan that cannot be stored must not fail the others.
+    if (batch.length === 1 || isDatabaseTrouble(error)) for (const { reject } of batch) reject(error);
+    else for (const one of batch) await writeBatch(context, [one]);
+  }
+}

@@ -1,21 +1,20 @@
+// Asks one address for its feed, through HTTP and XML-level redirects, and parses the answer.
 import { hash } from "node:crypto";
-import type { Credentials } from "../../credentials.js";
 import { FeedError } from "../../formats/errors.js";
-import { LIMITS } from "../../http/limits.js";
-import type { HttpResponse, Validators } from "../../http/types.js";
+import { rateLimit } from "../../http/headers.js";
+import type { HttpResponse, HttpResult, Validators } from "../../http/types.js";
 import { parseHttpUrl, takeCredentials } from "../../http/url.js";
 import { MAX_HOPS } from "../../lifecycle/moves.js";
-import type { Answer, Hop, Outcome, Shortcut } from "../../lifecycle/types.js";
+import { addCosts, NO_COST } from "../../lifecycle/traffic.js";
+import type { FetchResult, Hop, Outcome, ResponseHints, Shortcut } from "../../lifecycle/types.js";
 import type { Context } from "../context.js";
-import { parseOnThread } from "../polling/large.js";
-import { parseToStore } from "../polling/parse.js";
-import { Turn } from "../polling/turns.js";
-import { pageStart, refusal, saidBy, whyNoFeed } from "./read-response.js";
+import { type Access, pauseMessage, request } from "../outgoing.js";
+import type { Reservation } from "./memory-budget.js";
+import { parseDocument } from "./parse-document.js";
+import { hintsIn, whyRefused } from "./read-response.js";
 
-export interface Question {
+export interface FeedRequest extends Access {
   url: string;
-  allowPrivate: boolean;
-  credentials?: Credentials;
   validators?: Validators;
   /** Of the last body, which is then not parsed again. */
   hash?: string;
@@ -24,11 +23,11 @@ export interface Question {
   hops?: Hop[];
   signal?: AbortSignal;
   /** Taken for a body that is parsed, and then the caller's to release once that is stored. */
-  turn?: Turn;
+  memory?: Reservation;
 }
 
 /** `page` is set where the address gave a web page. */
-export type Asked = Answer & { page?: HttpResponse };
+export type Fetched = FetchResult & { page?: HttpResponse };
 
 export const failure = (code: string, message: string): Outcome => ({ kind: "failure", code, message });
 
@@ -39,94 +38,103 @@ export function onwardUrl(location: string): string | undefined {
   return url?.href;
 }
 
-/** Asks for a feed, through HTTP and XML-level redirects. Never rejects. */
-export async function ask(context: Context, question: Question): Promise<Asked> {
-  const turn = question.turn ?? new Turn();
-  try {
-    return await askInTurn(context, question, turn);
-  } finally {
-    if (!question.turn) turn.release();
-  }
+/** A failure is a value. */
+export async function fetchFeed(context: Context, given: FeedRequest): Promise<Fetched> {
+  if (given.memory) return followRedirects(context, given, given.memory);
+  const memory = context.scheduler.memory.reservation();
+  return followRedirects(context, given, memory).finally(memory.release);
 }
 
-async function askInTurn(context: Context, question: Question, turn: Turn): Promise<Asked> {
-  const http = await context.http();
-  const { credentials, validators, signal } = question;
-  const hops = [...(question.hops ?? [])];
-  const spent = { requests: 0, bytes: 0 };
-  let { url, allowPrivate } = question;
+async function followRedirects(context: Context, given: FeedRequest, memory: Reservation): Promise<Fetched> {
+  const { credentials, siteHeaders, validators, signal } = given;
+  const hops = [...(given.hops ?? [])];
+  let { url, allowPrivate } = given;
+  let cost = NO_COST;
   let retried = false;
   for (;;) {
-    turn.release();
-    const result = await http.request(url, {
+    memory.release();
+    const admit = () => memory.take(Infinity);
+    const maxHops = MAX_HOPS - hops.length;
+    const answer = await request(context, url, {
       allowPrivate,
       credentials,
+      siteHeaders,
       validators,
       signal,
       delta: true,
-      admit: turn.takeLarge,
-      maxHops: MAX_HOPS - hops.length,
+      admit,
+      maxHops,
     });
-    for (const { to, status } of result.redirects)
+    for (const { to, status } of answer.redirects)
       hops.push({ to, permanent: status === 301 || status === 308, by: `HTTP ${status}` });
-    spent.requests += result.requests;
-    spent.bytes += result.bytes;
-    url = result.url;
+    cost = addCosts(cost, answer);
+    url = answer.url;
+    const response: ResponseHints = answer.kind === "failure" ? {} : hintsIn(answer, context.now());
     const offered = offeredAt(url, validators);
-    const said = result.kind === "failure" ? {} : saidBy(result, context.now());
-    const answer = (outcome: Outcome, page?: HttpResponse): Asked => ({
-      url,
-      hops,
-      said,
-      private: result.allowPrivate,
-      offered,
-      ...spent,
-      ...outcome,
-      page,
-    });
+    const chain = { url, hops, response, private: answer.allowPrivate, offered, cost };
 
-    if (result.kind === "failure") return answer(failure(result.code, result.message.replace(/\.?$/, ".")));
-    if (result.kind === "same-digest") return answer({ kind: "same-digest", received: result.wireSize });
-    if (result.status === 304 && offered.includes("validators")) return answer({ kind: "not-modified" });
-    if (![200, 203, 226].includes(result.status)) return answer(failure(`http-${result.status}`, refusal(result)));
-    if (result.digest?.verified === false && !question.ignoreDigest) {
-      said.badDigest = retried;
+    if (answer.kind === "response" && answer.digest?.verified === false && !given.ignoreDigest) {
+      response.badDigest = retried;
       retried = true;
-      if (!said.badDigest) continue;
+      if (!response.badDigest) continue;
     }
+    const outcome = await outcomeOf(context, answer, { ...given, memory }, offered.includes("validators"));
+    if (outcome.kind !== "feed") memory.release();
+    if (outcome.kind !== "xml-redirect") return { ...chain, ...outcome };
 
-    const body = {
-      hash: hash("sha256", result.body, "base64").slice(0, 22),
-      size: result.body.length,
-      wireSize: result.wireSize,
-    };
-    if (body.hash === question.hash) return answer({ kind: "same-body", body });
-    try {
-      const source = { url, contentType: result.headers["content-type"] };
-      const large = body.size > LIMITS.largeBody;
-      if (!large) await turn.take(body.size);
-      const feed = large ? await parseOnThread(result.body, source, signal) : parseToStore(result.body, source);
-      return answer({ kind: "feed", feed, body, delta: result.status === 226 && offered.includes("validators") });
-    } catch (error) {
-      if (!(error instanceof FeedError)) return answer(failure("unreadable", `The feed could not be read: ${error}`));
-      if (error.code !== "xml-redirect") {
-        return answer(
-          failure(error.code, whyNoFeed(error, result)),
-          error.code === "html-page" || error.code === "not-a-feed" ? pageStart(result) : undefined,
-        );
-      }
-      if (error.location === undefined) return answer({ kind: "ended" });
-      const to = onwardUrl(error.location);
-      if (!to) return answer(failure("bad-redirect", "Its XML redirect does not lead to an http or https address."));
-      if (to === question.url || hops.some((hop) => hop.to === to))
-        return answer(failure("bad-redirect", "Its redirects go round in a loop."));
-      if (hops.length >= MAX_HOPS) return answer(failure("bad-redirect", `It redirects more than ${MAX_HOPS} times.`));
-      hops.push({ to, permanent: true, by: "an XML redirect" });
-      url = to;
-      allowPrivate = result.allowPrivate;
-    }
+    const to = onwardUrl(outcome.location);
+    const refuse = (why: string) => ({ ...chain, ...failure("bad-redirect", why) });
+    if (!to) return refuse("Its XML redirect does not lead to an http or https address.");
+    if (to === given.url || hops.some((hop) => hop.to === to)) return refuse("Its redirects go round in a loop.");
+    if (hops.length >= MAX_HOPS) return refuse(`It redirects more than ${MAX_HOPS} times.`);
+    hops.push({ to, permanent: true, by: "an XML redirect" });
+    [url, allowPrivate] = [to, answer.allowPrivate];
   }
 }
+
+async function outcomeOf(
+  context: Context,
+  answer: HttpResult,
+  given: FeedRequest,
+  conditional: boolean,
+): Promise<(Outcome & { page?: HttpResponse }) | { kind: "xml-redirect"; location: string }> {
+  const { url } = answer;
+  // A host that rations its requests and says how, is busy and not failing.
+  const paused =
+    answer.kind === "failure"
+      ? answer.code === "host-paused"
+      : answer.status === 429 && rateLimit(answer.headers, context.now());
+  if (paused) return pausedUntil(url, (await context.hosts.until(url)) ?? context.now());
+  if (answer.kind === "failure") return failure(answer.code, answer.message.replace(/\.?$/, "."));
+  if (answer.kind === "same-digest") return { kind: "same-digest", received: answer.wireSize };
+  if (answer.status === 304 && conditional) return { kind: "not-modified" };
+  if (![200, 203, 226].includes(answer.status)) return failure(`http-${answer.status}`, whyRefused(answer, given));
+
+  const body = {
+    hash: hash("sha256", answer.body, "base64").slice(0, 22),
+    size: answer.body.length,
+    wireSize: answer.wireSize,
+  };
+  if (body.hash === given.hash) return { kind: "same-body", body };
+  try {
+    await given.memory?.take(body.size);
+    const feed = await parseDocument(answer.body, { url, contentType: answer.headers["content-type"] }, given.signal);
+    return { kind: "feed", feed, body, delta: answer.status === 226 && conditional };
+  } catch (error) {
+    if (!(error instanceof FeedError)) return failure("unreadable", `The feed could not be read: ${error}`);
+    if (error.code === "xml-redirect")
+      return error.location === undefined ? { kind: "ended" } : { kind: "xml-redirect", location: error.location };
+    const { pageStart, whyNoFeed } = await import("./read-page.js");
+    const isPage = error.code === "html-page" || error.code === "not-a-feed";
+    return { ...failure(error.code, whyNoFeed(error, answer)), page: isPage ? pageStart(answer) : undefined };
+  }
+}
+
+export const pausedUntil = (url: string, until: number): Outcome => ({
+  kind: "host-paused",
+  until,
+  message: pauseMessage(url, until),
+});
 
 function offeredAt(url: string, validators: Validators | undefined): Shortcut[] {
   const offered: Shortcut[] = [];

@@ -1,60 +1,69 @@
+// Looks for a feed whose address has stopped working. It guesses no URL.
+import { whyMissing } from "../../lifecycle/endings.js";
 import { isLostFeed } from "../../lifecycle/identity.js";
 import { matchEntries } from "../../lifecycle/matching.js";
-import type { FeedAnswer } from "../../lifecycle/types.js";
+import type { PollStep } from "../../lifecycle/plan.js";
+import type { FetchedFeed, FetchResult } from "../../lifecycle/types.js";
 import type { StoredSubscription } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
+import { accessOf, request } from "../outgoing.js";
 import type { FoundFeed } from "../types.js";
-import { ask, onwardUrl } from "./fetch-feed.js";
-import { itemsOf, listingOf } from "./known-entries.js";
-import { feedsNamedBy } from "./read-response.js";
+import { fetchFeed, onwardUrl } from "./fetch-feed.js";
+import { knownEntries } from "./known-entries.js";
 
 const NAMED_FEEDS = 5;
 
-/** Looks for a lost feed at its former addresses and among the feeds that its site names. It guesses no URL. */
+/** Gives the answer to plan with in place of `failed`, or other feeds to offer. Nothing while the feed is not lost. */
 export async function findLostFeed(
   context: Context,
   subscription: StoredSubscription,
+  failed: FetchResult,
   signal?: AbortSignal,
-): Promise<{ found?: FeedAnswer; offers: FoundFeed[] }> {
-  const { credentials, siteUrl, memory } = subscription;
-  const offers: FoundFeed[] = [];
-  const tried = new Set([subscription.url, ...(memory.refusedUrls ?? [])]);
+): Promise<Partial<PollStep> | undefined> {
+  // A server that asks for a wait is still there.
+  if (failed.kind !== "failure" || failed.offline || failed.response.retryAfter) return undefined;
+  const { detour, announcedUrl, formerUrls = [], refusedUrls = [] } = subscription.pollState.identity;
+  const access = { ...accessOf(subscription), signal };
+  const fetchAt = (url: string, by: string, allowPrivate = access.allowPrivate) =>
+    fetchFeed(context, { ...access, url, allowPrivate, hops: [{ to: url, permanent: true, by }] });
 
-  async function search(addresses: string[], allowPrivate: boolean, by: string): Promise<FeedAnswer | undefined> {
+  // A move that is on trial is real if the old address now fails.
+  if (detour?.permanent && !failed.hops.some(({ to }) => to === detour.url)) {
+    const result = await fetchAt(detour.url, "it redirected there, and then failed");
+    if (result.kind === "feed" && result.feed.entries.length > 0) return { result, rescued: true };
+  }
+  if (!whyMissing(subscription, failed, { now: context.now(), missingAfter: context.settings.missingAfter }))
+    return undefined;
+
+  const offers: FoundFeed[] = [];
+  const tried = new Set([subscription.url, ...refusedUrls]);
+  async function search(addresses: string[], by: string, allowPrivate?: boolean): Promise<FetchedFeed | undefined> {
     for (const url of addresses.flatMap((address) => onwardUrl(address) ?? [])) {
       if (tried.has(url)) continue;
       tried.add(url);
-      const answer = await ask(context, {
-        url,
-        allowPrivate,
-        credentials,
-        signal,
-        hops: [{ to: url, permanent: true, by }],
-      });
-      if (answer.kind !== "feed") continue;
-      const { items, known } = await listingOf(context, subscription, await itemsOf(answer.feed));
-      if (isLostFeed(subscription, answer.feed, matchEntries(items, known, { whole: true, elsewhere: true }).size))
-        return answer;
-      offers.push({ url, title: answer.feed.title });
+      const result = await fetchAt(url, by, allowPrivate);
+      if (result.kind !== "feed") continue;
+      const { items, known } = await knownEntries(context.store, subscription, result);
+      if (isLostFeed(subscription, result.feed, matchEntries(items, known, { whole: true, elsewhere: true }).size))
+        return result;
+      offers.push({ url, title: result.feed.title });
     }
     return undefined;
   }
 
-  const known = [memory.announcedUrl ?? [], memory.formerUrls ?? []].flat();
-  const former = await search(known, subscription.private, "found at an address that it had or named");
-  if (former || !siteUrl) return { found: former, offers };
-  const page = await (await context.http()).request(siteUrl, {
-    allowPrivate: subscription.private,
-    credentials,
-    signal,
-  });
-  if (page.kind !== "response" || page.status !== 200) return { offers };
-  const found = await search(
-    feedsNamedBy(page)
-      .slice(0, NAMED_FEEDS)
-      .map(({ url }) => url),
-    page.allowPrivate,
-    "found on its site",
-  );
-  return { found, offers };
+  async function searchSite(siteUrl: string): Promise<FetchedFeed | undefined> {
+    const page = await request(context, siteUrl, access);
+    if (page.kind !== "response" || page.status !== 200) return undefined;
+    const named = (await import("./read-page.js")).feedsNamedBy(page).slice(0, NAMED_FEEDS);
+    return search(
+      named.map(({ url }) => url),
+      "found on its site",
+      page.allowPrivate,
+    );
+  }
+
+  const result =
+    (await search([announcedUrl ?? [], formerUrls].flat(), "found at an address that it had or named")) ??
+    (subscription.siteUrl ? await searchSite(subscription.siteUrl) : undefined);
+  return result ? { result, rescued: true } : { offers };
 }

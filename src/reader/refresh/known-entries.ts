@@ -1,62 +1,74 @@
+// Reads what is stored that bears on a document. For a long document the work is done in slices, between which the
+// process answers requests and polls other feeds.
 import { setImmediate } from "node:timers/promises";
 import type { Entry, Feed } from "../../formats/model.js";
-import { distinct, type Item, type Known, toContent, toItem } from "../../lifecycle/items.js";
+import { slices } from "../../groups.js";
+import { distinct, type Item, type KnownEntry, toContent, toItem } from "../../lifecycle/items.js";
+import { permanentHop } from "../../lifecycle/moves.js";
 import type { Listing } from "../../lifecycle/plan.js";
-import { allKnown, knownFor } from "../../store/known.js";
-import type { StoredSubscription } from "../../store/subscriptions.js";
-import type { Context } from "../context.js";
-
-// A document's entries beside the stored ones. For a long document the work is done in slices, between which the
-// process answers requests and polls other feeds.
+import { textOf } from "../../lifecycle/text.js";
+import type { FetchResult } from "../../lifecycle/types.js";
+import { allKnown, knownFor, readTexts } from "../../store/known.js";
+import type { Session } from "../../store/store.js";
+import { occupantsAt, type StoredSubscription } from "../../store/subscriptions.js";
 
 const SLICE = { entries: 1000, characters: 1_000_000 };
 
-/** Consecutive parts of a list, each within both limits or a single entry. */
-export function slices<Value>(values: Value[], sizeOf: (value: Value) => number, most: typeof SLICE): Value[][] {
-  const parts: Value[][] = [];
-  let [part, characters]: [Value[], number] = [[], Infinity];
-  for (const value of values) {
-    const size = sizeOf(value);
-    characters += size;
-    if (characters > most.characters || part.length >= most.entries) {
-      [part, characters] = [[], size];
-      parts.push(part);
-    }
-    part.push(value);
-  }
-  return parts;
-}
-
 const textLength = ({ content = "", summary = "" }: Entry) => content.length + summary.length;
 
-export async function itemsOf({ entries }: Feed): Promise<Item[]> {
+/** An answer's entries, the stored ones that they may be, and any subscription at the address that it leads to. */
+export async function knownEntries(
+  session: Session,
+  subscription: StoredSubscription,
+  result: FetchResult,
+): Promise<Listing> {
+  const listing =
+    result.kind === "feed"
+      ? await listingOf(session, subscription, await itemsOf(result.feed))
+      : { items: [], known: [] };
+  const hop = permanentHop(subscription, result.hops);
+  const [other] = hop ? await occupantsAt(session, subscription, hop.to) : [];
+  if (!other) return listing;
+  const urls = [other.url, ...(other.pollState.identity.formerUrls ?? [])];
+  return { ...listing, occupant: { urls, titles: [other.customTitle, other.title] } };
+}
+
+export async function itemsOf(feed: Feed): Promise<Item[]> {
   const items: Item[] = [];
-  for (const part of slices(entries, textLength, SLICE)) {
+  for (const part of slices(feed.entries, textLength, SLICE)) {
     if (items.length > 0) await setImmediate();
-    items.push(...part.map(toItem));
+    items.push(...part.map((entry) => toItem(entry, feed)));
   }
   return distinct(items);
 }
 
-export async function listingOf({ store }: Context, subscription: StoredSubscription, items: Item[]): Promise<Listing> {
-  const everything = subscription.memory.imported && items.length > 0;
+export async function listingOf(
+  session: Session,
+  { id, pollState }: StoredSubscription,
+  items: Item[],
+): Promise<Listing> {
   const parts = slices(items, ({ entry }) => textLength(entry), SLICE);
-  if (parts.length <= 1)
-    return {
-      items,
-      known: await (everything ? allKnown(store, subscription.id) : knownFor(store, subscription.id, items)),
-    };
-
-  const known = new Map<number, Known>();
+  const found = new Map<number, KnownEntry>();
   for (const part of parts) {
-    const found = await knownFor(store, subscription.id, part);
-    for (const entry of found) {
-      const before = known.get(entry.id);
-      known.set(entry.id, before ? { ...entry, keys: [...new Set([...before.keys, ...entry.keys])] } : entry);
+    const entries = await knownFor(session, id, part, items.length);
+    for (const entry of entries) {
+      const before = found.get(entry.id);
+      found.set(entry.id, before ? { ...entry, keys: [...new Set([...before.keys, ...entry.keys])] } : entry);
     }
-    const stored = new Set(found.map(({ hash }) => hash));
+    if (parts.length === 1) break;
+    // The costly part of the plan, done ahead.
+    const stored = new Set(entries.map(({ hash }) => hash));
     for (const item of part) if (!stored.has(item.hash)) item.content ??= toContent(item);
     await setImmediate();
   }
-  return { items, known: everything ? await allKnown(store, subscription.id) : [...known.values()] };
+  // Another reader's entries may have nothing in common with their items that an index could find.
+  const known = pollState.imported && items.length > 0 ? await allKnown(session, id) : [...found.values()];
+  const compared = await readTexts(session, known, items);
+  for (const part of parts.length > 1 && compared.length > 0
+    ? slices([...compared, ...items], ({ html = "" }) => html.length, SLICE)
+    : []) {
+    for (const entry of part) textOf(entry);
+    await setImmediate();
+  }
+  return { items, known };
 }

@@ -1,31 +1,38 @@
-import { parentPort } from "node:worker_threads";
+// The parser as a poll uses it. The default export is what runs on the thread for large documents.
+import { serialize } from "node:v8";
 import { FeedError } from "../../formats/errors.js";
-import type { Entry, Feed } from "../../formats/model.js";
-import type { ParseOptions } from "../../formats/parse.js";
-import { parseToStore } from "../polling/parse.js";
+import type { Feed } from "../../formats/model.js";
+import { type ParseOptions, parseFeed } from "../../formats/parse.js";
 
-/** A document is answered with the feed less its entries, which are then asked for until there are none. */
-export type Request = { body: Uint8Array; options: ParseOptions } | "more";
+/** The longest-running podcasts list some thousands. */
+const MOST_ENTRIES = 50_000;
+const SLICE = 500;
 
-export interface Reply {
-  feed?: Feed;
-  entries?: Entry[];
-  error?: Pick<FeedError, "code" | "message" | "location">;
+/** Refuses a feed whose entries could not be matched against the stored ones without holding up everything else. */
+export function parseToStore(body: Uint8Array, options: ParseOptions): Feed {
+  const feed = parseFeed(body, options);
+  if (feed.entries.length <= MOST_ENTRIES) return feed;
+  const [listed, most] = [feed.entries.length, MOST_ENTRIES].map((count) => count.toLocaleString("en"));
+  throw new FeedError("too-large", `The feed lists ${listed} entries, more than the limit of ${most}.`);
 }
 
-const SLICE = 500;
-let unsent: Entry[] = [];
+/** The entries come packed in slices, as unpacking them all at once would hold up the event loop too. */
+export type Parsed = { feed: Feed; slices: Uint8Array[] } | Pick<FeedError, "code" | "message" | "location">;
 
-function answer(request: Request): Reply {
-  if (request === "more") return { entries: unsent.splice(0, SLICE) };
+export default function parseOnThread({ body, options }: { body: Uint8Array; options: ParseOptions }): Parsed {
   try {
-    const feed = parseToStore(request.body, request.options);
-    unsent = feed.entries;
-    return { feed: { ...feed, entries: [] } };
+    const feed = parseToStore(body, options);
+    const slices: Uint8Array[] = [];
+    while (feed.entries.length > 0) {
+      // Authors that are the feed's own go back to being shared on the other side.
+      const slice = feed.entries
+        .splice(0, SLICE)
+        .map((entry) => (entry.authors[0] === feed.authors[0] ? { ...entry, authors: undefined } : entry));
+      slices.push(serialize(slice));
+    }
+    return { feed, slices };
   } catch (error) {
     if (!(error instanceof FeedError)) throw error;
-    return { error: { code: error.code, message: error.message, location: error.location } };
+    return { code: error.code, message: error.message, location: error.location };
   }
 }
-
-parentPort?.on("message", (request: Request) => parentPort?.postMessage(answer(request)));

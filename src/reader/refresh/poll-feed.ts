@@ -1,130 +1,126 @@
-import { NO_ARRIVALS } from "../../lifecycle/arrivals.js";
-import { whyMissing } from "../../lifecycle/endings.js";
-import { type Poll, plan } from "../../lifecycle/plan.js";
+// A poll, from the request to the stored entries. Start here.
+import { isSound, type Plan, type PollStep, plan } from "../../lifecycle/plan.js";
 import { shortcutsOf } from "../../lifecycle/shortcuts.js";
-import type { Answer } from "../../lifecycle/types.js";
-import { type StoredSubscription, subscriptionsById } from "../../store/subscriptions.js";
+import { NO_COST } from "../../lifecycle/traffic.js";
+import type { FetchResult } from "../../lifecycle/types.js";
+import type { StoredSubscription } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
-import { commitStep, stepsOf } from "../polling/steps.js";
-import type { Committed, Planned } from "./commit.js";
-import type { Question } from "./fetch-feed.js";
+import { isAhead } from "../host-pauses.js";
+import { accessOf } from "../outgoing.js";
+import { type FetchResults, followAnnouncedMoves } from "./announced-moves.js";
+import { type Committed, commit } from "./commit.js";
+import { pausedUntil } from "./fetch-feed.js";
 import { findLostFeed } from "./find-lost-feed.js";
-import { itemsOf, listingOf } from "./known-entries.js";
+import { knownEntries } from "./known-entries.js";
+import type { Reservation } from "./memory-budget.js";
 
-export { listingOf };
-
-/** Subscriptions that one request serves. */
-export type Group = [StoredSubscription, ...StoredSubscription[]];
+/** Subscriptions that one request serves: those of several users, with the same address, login and headers. */
+export type Subscribers = [StoredSubscription, ...StoredSubscription[]];
 
 /** What the polls of one refresh share. */
-export interface Run {
-  context: Context;
+export interface Round {
   startedAt: number;
   signal?: AbortSignal;
-  /** Gives nothing where the subscription has changed since the plan was made. */
-  commit(planned: Planned): Promise<Committed | undefined>;
+  /** Whether the refresh was asked to poll this subscription, which otherwise only shares a request. */
+  wants?(subscription: StoredSubscription): boolean;
+  /** Sees each request through, and marks its failure `offline` where no server at all can be reached. */
+  watch?(subscription: StoredSubscription, fetching: Promise<FetchResults>): Promise<FetchResults>;
 }
 
-/** A shortcut is used only if it holds for every subscription of the group. */
-export function questionFor([first, ...others]: Group, now: number): Question {
-  const agreed = <Value>(read: (subscription: StoredSubscription) => Value) =>
-    others.every((other) => JSON.stringify(read(other)) === JSON.stringify(read(first))) ? read(first) : undefined;
-  return {
-    url: first.url,
-    allowPrivate: first.private,
-    credentials: first.credentials,
-    validators: agreed(({ memory }) => shortcutsOf(memory, now)),
-    hash: agreed(({ memory }) => memory.cache?.hash),
-    ignoreDigest: agreed(({ memory }) => memory.distrust?.includes("digest")),
-  };
+export interface Polled {
+  /** As it was before the poll. */
+  subscription: StoredSubscription;
+  results: FetchResults;
+  commits: Committed[];
 }
 
-/**
- * Plans and commits, and plans again for as long as others get in between. Nothing once it is stopped or removed.
- * Many entries are stored in steps, ahead of the validators and all else that the plan changes.
- */
-export async function planAndCommit(
-  { context, commit, signal }: Pick<Run, "context" | "commit" | "signal">,
-  seen: StoredSubscription,
-  makePlan: (subscription: StoredSubscription) => Promise<Planned["plan"] | undefined>,
-): Promise<Committed | undefined> {
-  const ahead: Committed[] = [];
-
-  async function carryOut(from: StoredSubscription, made: Planned["plan"]): Promise<Committed | undefined> {
-    const steps = stepsOf(made.arrivals);
-    let subscription = from;
-    for (const step of steps) {
-      const committed = signal?.aborted ? undefined : await commitStep(context, subscription, step);
-      if (!committed) return undefined;
-      ahead.push(committed);
-      subscription = committed.subscription;
+/** Fetches a feed, unless that has been done, and stores what it brings for each of its subscribers. */
+export async function pollFeed(
+  context: Context,
+  subscribers: Subscribers,
+  round: Round,
+  fetched?: FetchResults,
+): Promise<Polled[]> {
+  const { startedAt, signal } = round;
+  const { missingAfter } = context.settings;
+  const memory = context.scheduler.memory.reservation();
+  const polled: Polled[] = [];
+  try {
+    const results = fetched ?? (await fetchFor(context, subscribers, round, memory));
+    for (const subscription of subscribers) {
+      const commits: Committed[] = [];
+      for (const step of await stepsOf(context, subscription, results, round)) {
+        // `commit` asks for a new plan whenever someone else has changed the subscription meanwhile.
+        const planStep = async (current: StoredSubscription): Promise<Plan | undefined> => {
+          if (current.status !== "active") return undefined;
+          const known = await knownEntries(context.store, current, step.result);
+          return plan(current, {
+            now: context.now(),
+            random: context.random(),
+            startedAt,
+            missingAfter,
+            ...step,
+            ...known,
+          });
+        };
+        const committed = await commit(context, commits.at(-1)?.subscription ?? subscription, planStep, signal);
+        if (!committed) break;
+        commits.push(committed);
+      }
+      if (commits.length > 0 || !signal?.aborted) polled.push({ subscription, results, commits });
     }
-    return commit({ subscription, plan: steps.length > 0 ? { ...made, arrivals: NO_ARRIVALS } : made });
+    return polled;
+  } finally {
+    memory.release();
   }
-
-  let subscription: StoredSubscription | undefined = seen;
-  while (subscription?.role === "feed" && subscription.url === seen.url) {
-    const made = await makePlan(subscription);
-    if (!made) break;
-    const last = await carryOut(subscription, made);
-    if (last && ahead.length === 0) return last;
-    if (last) {
-      const all = [...ahead, last];
-      const updated = all.reduce((sum, step) => sum + step.updated, 0);
-      return { ...last, added: all.flatMap(({ added }) => added), updated };
-    }
-    if (signal?.aborted) break;
-    [subscription] = await subscriptionsById(context.store, [seen.id]);
-  }
-  return undefined;
 }
 
-type Circumstances = Pick<Poll, "announced" | "first" | "movingOn" | "found" | "offers">;
-
-async function takeAnswer(run: Run, seen: StoredSubscription, answer: Answer, circumstances: Circumstances) {
-  const { context, startedAt } = run;
-  const items = answer.kind === "feed" ? await itemsOf(answer.feed) : undefined;
-  return planAndCommit(run, seen, async (subscription) => {
-    if (subscription.status !== "active") return undefined;
-    const listing = items ? await listingOf(context, subscription, items) : { items: [], known: [] };
-    const { missingAfter } = context.settings;
-    return plan(subscription, {
-      answer,
-      ...listing,
-      ...circumstances,
-      now: context.now(),
-      random: context.random(),
-      startedAt,
-      missingAfter,
-    });
+/** Makes the subscribers' request when the scheduler has room for it. */
+function fetchFor(context: Context, [first, ...others]: Subscribers, { signal, watch }: Round, memory: Reservation) {
+  const { url, pollState } = first;
+  const fetching = context.scheduler.run(url, async (): Promise<FetchResults> => {
+    const now = context.now();
+    // Also of the host that it redirects to, which spares the request for the redirect.
+    const until = Math.max(
+      (await context.hosts.until(pollState.http.cache?.url ?? url)) ?? 0,
+      pollState.health.failure?.notBefore ?? 0,
+    );
+    if (isAhead(until, now))
+      return [
+        { url, hops: [], response: {}, private: first.private, offered: [], cost: NO_COST, ...pausedUntil(url, until) },
+      ];
+    const shortcuts = shortcutsOf(pollState, now);
+    const suitAll = others.every(
+      (other) => JSON.stringify(shortcutsOf(other.pollState, now)) === JSON.stringify(shortcuts),
+    );
+    return followAnnouncedMoves(
+      context,
+      { url, signal, memory, ...accessOf(first), ...(suitAll && shortcuts) },
+      pollState.identity,
+    );
   });
+  return watch?.(first, fetching) ?? fetching;
 }
 
-/** Stores a poll's answers, each in a transaction of its own, and gives what each changed. */
-export async function takeTrail(run: Run, seen: StoredSubscription, trail: Answer[]): Promise<Committed[]> {
-  const { context } = run;
-  const commits: Committed[] = [];
-  let subscription = seen;
-  for (const [index, answer] of trail.entries()) {
-    const announced = index > 0;
-    const lost =
-      !announced &&
-      whyMissing(subscription, answer, { now: context.now(), missingAfter: context.settings.missingAfter });
-    const { found, offers } = lost ? await findLostFeed(context, subscription, run.signal) : NOT_SOUGHT;
-    if (lost && run.signal?.aborted) break;
-    const circumstances = {
-      announced,
-      first: seen.memory.fullAt === undefined,
-      movingOn: trail[index + 1]?.kind === "feed",
-      found: found !== undefined,
-      offers,
-    };
-    const committed = await takeAnswer(run, subscription, found ?? answer, circumstances);
-    if (!committed) break;
-    commits.push(committed);
-    subscription = committed.subscription;
-  }
-  return commits;
+/** What each answer means for one subscription. Before a failing feed is given up, it is looked for elsewhere. */
+async function stepsOf(
+  context: Context,
+  subscription: StoredSubscription,
+  results: FetchResults,
+  round: Round,
+): Promise<PollStep[]> {
+  const [own] = results;
+  // One user's tries must not lengthen another's back-off.
+  const isSpared =
+    round.wants?.(subscription) === false && !isSound(own) && (subscription.nextPollAt ?? 0) > round.startedAt;
+  const rescue = isSpared ? undefined : await findLostFeed(context, subscription, own, round.signal);
+  if (isSpared || round.signal?.aborted) return [];
+  const first = subscription.pollState.http.fullAt === undefined;
+  return results.map((result: FetchResult, index) => ({
+    result,
+    first,
+    announced: index > 0,
+    movingOn: results[index + 1]?.kind === "feed",
+    ...(index === 0 && rescue),
+  }));
 }
-
-const NOT_SOUGHT = { found: undefined, offers: undefined };

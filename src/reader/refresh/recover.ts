@@ -1,14 +1,14 @@
+// Before a refresh: mends what a crash or a jump of the clock has left, and drops removed feeds that have lost their stars.
 import { MINUTE } from "../../duration.js";
 import { makeDue, scheduledInFuture } from "../../store/claims.js";
 import { removedWithLeftovers, removeSubscription } from "../../store/entry-removal.js";
 import { subscriptionsById } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
-import { endAbandonedLeases } from "../polling/leases.js";
+import { endAbandonedLeases } from "../leases.js";
 
 const UNSTAR_GRACE = 60 * MINUTE;
 
-/** Mends what a crash or a jump of the clock has left, and drops removed feeds that have lost their stars. */
-export async function tidy(context: Context): Promise<void> {
+export async function recover(context: Context): Promise<void> {
   const { store } = context;
   const now = context.now();
   await endAbandonedLeases(store);
@@ -18,7 +18,7 @@ export async function tidy(context: Context): Promise<void> {
     await store.write([userId], async (session) => {
       // The user may have subscribed again just now.
       if ((await subscriptionsById(session, [id]))[0]?.role === "removed")
-        await removeSubscription(session, { id, userId });
+        await removeSubscription(session, { id, userId }, now);
     });
   }
 }

@@ -1,46 +1,38 @@
+// Adds up what a refresh did.
 import { nameOf } from "../../lifecycle/change.js";
-import type { StoredSubscription } from "../../store/subscriptions.js";
 import type { PollOutcome, RefreshResult } from "../types.js";
-import type { Committed } from "./commit.js";
+import type { Polled } from "./poll-feed.js";
 
-export function emptyTally(): RefreshResult {
+const OFFLINE = "This machine's network seems to be down.";
+
+export function emptyResult(): RefreshResult {
   const feeds = { polled: 0, unchanged: 0, failed: 0, moved: 0, stopped: 0, waiting: 0 };
   return { ...feeds, added: 0, updated: 0, requests: 0, bytes: 0, offline: false, failures: [], notices: [] };
 }
 
-/** Adds one feed's poll to a refresh's result. `instead` is for what the subscription does not record. */
-export function count(
-  tally: RefreshResult,
-  before: StoredSubscription,
-  commits: Committed[],
-  instead: { waiting?: boolean; error?: string },
+/** Adds one subscription's poll to `total`, and gives its outcome. */
+export function countPoll(
+  total: RefreshResult,
+  { subscription: before, commits, results: [own] }: Polled,
 ): PollOutcome {
   const after = commits.at(-1)?.subscription ?? before;
   const added = commits.reduce((sum, commit) => sum + commit.added.length, 0);
   const updated = commits.reduce((sum, commit) => sum + commit.updated, 0);
-  const error = instead.waiting ? null : (instead.error ?? after.lastError);
-  const result = instead.waiting ? "waiting" : error ? "failed" : added + updated > 0 ? "changed" : "unchanged";
-  const moved = after.url !== before.url;
-  const outcome = {
-    feedId: after.id,
-    // A copy, as callers keep outcomes, and a slice of a document keeps all of it in memory.
-    title: Buffer.from(nameOf(after)).toString(),
-    url: after.url,
-    result,
-    status: after.status,
-    moved,
-    added,
-    updated,
-    error,
-  } as const;
+  const waiting = own.kind === "host-paused";
+  const error = waiting ? null : own.kind === "failure" && own.offline ? OFFLINE : after.lastError;
+  const result = waiting ? "waiting" : error ? "failed" : added + updated > 0 ? "changed" : "unchanged";
+  const { id: feedId, url, status } = after;
+  // A copy, as callers keep outcomes, and a slice of a document keeps all of it in memory.
+  const title = Buffer.from(nameOf(after)).toString();
+  const outcome = { feedId, title, url, result, status, moved: url !== before.url, added, updated, error } as const;
 
-  if (result !== "changed") tally[result] += 1;
-  if (result !== "waiting") tally.polled += 1;
-  if (result === "failed") tally.failures.push(outcome);
-  if (moved) tally.moved += 1;
-  if (after.status !== "active") tally.stopped += 1;
-  tally.added += added;
-  tally.updated += updated;
-  tally.notices.push(...commits.flatMap(({ notices }) => notices));
+  if (result !== "changed") total[result] += 1;
+  if (!waiting) total.polled += 1;
+  if (result === "failed") total.failures.push(outcome);
+  if (outcome.moved) total.moved += 1;
+  if (status !== "active") total.stopped += 1;
+  total.added += added;
+  total.updated += updated;
+  total.notices.push(...commits.flatMap(({ notices }) => notices));
   return outcome;
 }

@@ -1,20 +1,21 @@
+// Makes a subscription's row, and checks its names and address.
+
 import { GodwitError } from "../../errors.js";
-import { beginChange, restart } from "../../lifecycle/change.js";
+import { beginChange, emptyPollState, restart } from "../../lifecycle/change.js";
 import { MAX_FEED_URL } from "../../lifecycle/moves.js";
 import { DEFAULT_SETTINGS } from "../../model/feed-settings.js";
+import { cleanFolder } from "../../query/folders.js";
 import { addHistory } from "../../store/history.js";
 import type { Session } from "../../store/store.js";
 import {
   insertSubscription,
   type NewSubscription,
   type StoredSubscription,
-  saveTracked,
+  saveFeedState,
   subscriptionsAt,
   subscriptionsById,
   updateSubscription,
 } from "../../store/subscriptions.js";
-import { findUser } from "../../store/users.js";
-import type { Context } from "../context.js";
 
 const MAX_NAME = 500;
 
@@ -26,20 +27,11 @@ export function cleanName(name: string | null | undefined): string | null {
   return clean || null;
 }
 
+export const checkedFolder = (folder: string | null | undefined): string | null => cleanFolder(cleanName(folder));
+
 export function checkLength(url: string): void {
   if (url.length > MAX_FEED_URL)
     throw new GodwitError("invalid-url", `A feed's address may have ${MAX_FEED_URL} characters at most.`);
-}
-
-/** Settles whether a subscription to this address is a private one, which the user must be allowed. */
-export async function settlePrivate(context: Context, url: string, ifUnknown = false): Promise<boolean> {
-  const place = await (await context.http()).locate(url);
-  if (place !== "private") return place === "unknown" && ifUnknown;
-  if ((await findUser(context.store, context.userId))?.allowPrivate) return true;
-  throw new GodwitError(
-    "private-address",
-    `${new URL(url).host} is a private address, which the owner has not allowed you.`,
-  );
 }
 
 /** Makes a subscription that is due at once. One that was removed but kept its stars comes back, so that they are not doubled. */
@@ -62,17 +54,17 @@ export async function startSubscription(
 }
 
 async function revive(session: Session, removed: StoredSubscription, given: NewSubscription, now: number) {
-  const { imported } = removed.memory;
+  const { imported } = removed.pollState;
   const change = beginChange({
     ...removed,
     private: given.private,
     interval: null,
     permanentId: null,
     polledAt: null,
-    memory: { imported },
+    pollState: { ...emptyPollState(), imported },
   });
   restart(change, now);
-  await saveTracked(session, removed, change.next);
+  await saveFeedState(session, removed, change.next);
   const { customTitle = null, folder = null, credentials, siteHeaders, settings = DEFAULT_SETTINGS } = given;
   await updateSubscription(session, removed.id, {
     role: "feed",

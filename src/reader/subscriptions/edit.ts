@@ -1,19 +1,31 @@
+// What the user does to a subscription: edit, pause, resume, remove, undo a move.
+
 import { DAY, MINUTE } from "../../duration.js";
-import { GodwitError } from "../../errors.js";
+import { GodwitError, invalid } from "../../errors.js";
 import { parseAddress } from "../../http/url.js";
-import { beginChange } from "../../lifecycle/change.js";
+import { beginChange, nameOf, restart } from "../../lifecycle/change.js";
 import * as decisions from "../../lifecycle/decisions.js";
 import { schedule } from "../../lifecycle/schedule.js";
 import type { Change } from "../../lifecycle/types.js";
 import { pickSettings } from "../../model/feed-settings.js";
+import { wantArticles } from "../../store/articles.js";
 import { removeSubscription } from "../../store/entry-removal.js";
 import { historyOf } from "../../store/history.js";
+import { reviewPush } from "../../store/pushes.js";
 import type { Session } from "../../store/store.js";
-import { type StoredSubscription, subscriptionsOf, updateSubscription } from "../../store/subscriptions.js";
+import {
+  occupantsAt,
+  type StoredSubscription,
+  subscriptionsOf,
+  updateSubscription,
+} from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
-import { writeChange } from "../refresh/commit.js";
+import { settlePrivate } from "../outgoing.js";
+import { writeChange } from "../refresh/write-plans.js";
+import { followEdits } from "../rules/follow-renames.js";
 import type { FeedRef, HistoryLine, Subscription, SubscriptionChanges } from "../types.js";
-import { checkLength, cleanName, settlePrivate } from "./create.js";
+import { changeSecrets } from "./access.js";
+import { checkedFolder, checkLength, cleanName } from "./create.js";
 import { feed, feeds, findSubscription } from "./list.js";
 
 const ENDED = ["gone", "missing", "finished"];
@@ -45,43 +57,58 @@ export const resume = (context: Context, ref: FeedRef) => decide(context, ref, d
 
 export async function edit(context: Context, ref: FeedRef, changes: SubscriptionChanges): Promise<Subscription> {
   const { title, folder, interval } = changes;
+  if (interval != null && !(Number.isInteger(interval) && interval >= 1 && interval <= LONGEST_INTERVAL))
+    throw invalid("The interval must be a whole number of minutes, from one minute to a week.");
   const given = pickSettings(changes);
-  if (interval != null && !(Number.isInteger(interval) && interval >= 1 && interval <= LONGEST_INTERVAL)) {
-    throw new GodwitError(
-      "invalid-argument",
-      "The interval must be a whole number of minutes, from one minute to a week.",
-    );
-  }
   const address = changes.url === undefined ? undefined : parseAddress(changes.url);
   if (address) checkLength(address.url);
   const isPrivate = address !== undefined && (await privateAt(context, ref, address.url, "same-host"));
-  const customTitle = title === undefined ? undefined : cleanName(title);
-  const settings = { customTitle, folder: folder === undefined ? undefined : cleanName(folder) };
+  const names = {
+    customTitle: title === undefined ? undefined : cleanName(title),
+    folder: folder === undefined ? undefined : checkedFolder(folder),
+  };
 
   return decide(context, ref, async (subscription, now, session) => {
-    await updateSubscription(session, subscription.id, {
-      ...settings,
-      settings: { ...subscription.settings, ...given },
-      credentials: address?.credentials,
-    });
+    const { url = subscription.url } = address ?? {};
+    if (url !== subscription.url) await checkFree(session, subscription, url);
+    const { credentials = address?.credentials, siteHeaders } = changeSecrets(url, changes, subscription);
+    const newSecrets = credentials !== undefined || siteHeaders !== undefined;
+    const settings = { ...subscription.settings, ...given };
+    await followEdits(session, context.userId, [{ id: subscription.id, ...names, url: address?.url }]);
+    await updateSubscription(session, subscription.id, { ...names, settings, credentials, siteHeaders });
+    if (settings.fullText && !subscription.settings.fullText) await wantArticles(session, subscription, now);
+    if (newSecrets) await reviewPush(session, subscription, now);
+
     // A form that sends the address back as it was changes nothing.
     const readdressed =
-      address && (address.url !== subscription.url || address.credentials || isPrivate !== subscription.private);
-    const change = readdressed
-      ? decisions.readdress(subscription, address.url, isPrivate, now)
-      : beginChange(subscription);
+      address && (url !== subscription.url || address.credentials || isPrivate !== subscription.private);
+    const change = readdressed ? decisions.readdress(subscription, url, isPrivate, now) : beginChange(subscription);
     const { next } = change;
+    const restarts = readdressed || (newSecrets && next.status === "active");
+    if (restarts && !readdressed) restart(change, now);
+    // The hub's version of the feed may no longer be the user's.
+    if (credentials || siteHeaders) next.pollState.push.lease = undefined;
     if (interval === undefined || interval === next.interval) return change;
     next.interval = interval;
-    if (next.status === "active" && next.polledAt !== null && !readdressed)
+    if (next.status === "active" && next.polledAt !== null && !restarts)
       schedule(next, next.polledAt, context.random());
     return change;
   });
 }
 
+/** Two subscriptions become one only where their entries show that they are the same, or the user says so. */
+async function checkFree(session: Session, subscription: StoredSubscription, url: string): Promise<void> {
+  const [other] = await occupantsAt(session, subscription, url);
+  if (other)
+    throw new GodwitError(
+      "already-subscribed",
+      `You already subscribe to that address, as “${nameOf(other)}” (feed ${other.id}).`,
+    );
+}
+
 export async function remove(context: Context, ref: FeedRef): Promise<void> {
   await context.store.write([context.userId], async (session) => {
-    await removeSubscription(session, await findSubscription(context, ref, session));
+    await removeSubscription(session, await findSubscription(context, ref, session), context.now());
   });
 }
 
@@ -101,7 +128,10 @@ export async function undoMove(context: Context, ref: FeedRef): Promise<Subscrip
   const from = (await history(context, ref)).find(({ undoable }) => undoable)?.from;
   if (!from) throw new GodwitError("conflict", "That feed has no move to undo.");
   const isPrivate = await privateAt(context, ref, from, "any-host");
-  return decide(context, ref, (subscription, now) => decisions.undoMove(subscription, from, isPrivate, now));
+  return decide(context, ref, async (subscription, now, session) => {
+    await checkFree(session, subscription, from);
+    return decisions.undoMove(subscription, from, isPrivate, now);
+  });
 }
 
 export async function resumeAll(context: Context, refs?: FeedRef[]): Promise<Subscription[]> {

@@ -1,10 +1,14 @@
+// Finds subscriptions, and gives them as users see them.
+
 import { GodwitError } from "../../errors.js";
 import { parseAddress } from "../../http/url.js";
 import { nameOf } from "../../lifecycle/change.js";
+import { cleanFolder } from "../../query/folders.js";
 import type { Session } from "../../store/store.js";
 import { type StoredSubscription, subscriptionsById, subscriptionsOf } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import type { FeedRef, Subscription } from "../types.js";
+import { secretsFor } from "./access.js";
 
 export const dateOrNull = (time: number | null | undefined) => (time == null ? null : new Date(time));
 
@@ -12,28 +16,29 @@ export const dateOrNull = (time: number | null | undefined) => (time == null ? n
 export const webUrl = (url: string | null | undefined) => (url && /^https?:\/\//i.test(url) ? url : null);
 
 function toSubscription(stored: StoredSubscription): Subscription {
-  const { id, url, folder, description, status, unread, lastHttpStatus, lastError, interval, memory } = stored;
+  const { id, url, folder, description, status, unread, lastHttpStatus, lastError, interval, pollState } = stored;
+  const { credentials, siteHeaders } = secretsFor(url, stored);
   return {
     id,
     url,
     title: nameOf(stored),
-    folder,
+    folder: cleanFolder(folder),
     status,
     unread,
     lastHttpStatus,
     lastError,
     nextPollAt: dateOrNull(stored.nextPollAt),
     nextPollReason:
-      stored.nextPollAt === null ? null : (memory.scheduleReason ?? "At once, as it is new or was just resumed."),
+      stored.nextPollAt === null ? null : (pollState.schedule.reason ?? "At once, as it is new or was just resumed."),
     lastPollAt: dateOrNull(stored.polledAt),
-    stoppedBecause: memory.stoppedBecause ?? null,
+    stoppedBecause: pollState.health.stoppedBecause ?? null,
     siteUrl: webUrl(stored.siteUrl),
     description,
     interval,
-    movedFrom: memory.formerUrls?.[0] ?? null,
-    gaps: [],
-    login: stored.credentials?.username ?? null,
-    headers: Object.keys(stored.siteHeaders?.headers ?? {}),
+    movedFrom: pollState.identity.formerUrls?.[0] ?? null,
+    gaps: (pollState.schedule.gaps ?? []).map(({ from, to }) => ({ from: new Date(from), to: new Date(to) })),
+    login: credentials?.username ?? null,
+    headers: Object.keys(siteHeaders?.headers ?? {}),
     ...stored.settings,
     builtIn: stored.role === "notices",
   };
@@ -75,7 +80,7 @@ export async function findSubscription(
   const all = await subscriptionsOf(session, userId);
   const found =
     all.findLast((subscription) => spellings.includes(subscription.url)) ??
-    all.findLast(({ memory }) => memory.formerUrls?.some((former) => spellings.includes(former)));
+    all.findLast(({ pollState }) => pollState.identity.formerUrls?.some((former) => spellings.includes(former)));
   if (!found) throw new GodwitError("not-found", `There is no subscription to ${url}.`);
   return found;
 }

@@ -1,5 +1,5 @@
 import { DAY } from "../../duration.js";
-import { sumTraffic, TRAFFIC_FIELDS } from "../../store/traffic.js";
+import { dayOf, sumTraffic, TRAFFIC_FIELDS } from "../../store/traffic.js";
 import type { Context } from "../context.js";
 import { wholeNumber } from "../entries/filter.js";
 import type { FeedRef, Stats, Traffic } from "../types.js";
@@ -7,10 +7,7 @@ import { feed, feeds } from "./list.js";
 
 export async function stats(context: Context, options: { feed?: FeedRef; days?: number } = {}): Promise<Stats> {
   const { store, userId } = context;
-  const firstDay = Math.max(
-    Math.floor(context.now() / DAY) - (wholeNumber("The number of days", options.days, 1) ?? 30) + 1,
-    0,
-  );
+  const firstDay = Math.max(dayOf(context.now()) - (wholeNumber("The number of days", options.days, 1) ?? 30) + 1, 0);
   const subscriptions = options.feed === undefined ? await feeds(context) : [await feed(context, options.feed)];
   const titles = new Map(subscriptions.map(({ id, title }) => [id, title]));
   const scope = { userId, firstDay, subscriptionId: options.feed === undefined ? undefined : subscriptions[0]?.id };

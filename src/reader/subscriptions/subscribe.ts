@@ -1,27 +1,40 @@
+// Subscribes to what the user typed, and stores the feed's first entries.
+
+import { newFeedState } from "../../lifecycle/change.js";
 import { resume } from "../../lifecycle/decisions.js";
 import { permanentHop } from "../../lifecycle/moves.js";
-import { subscriptionsAt, untracked, updateSubscription } from "../../store/subscriptions.js";
+import { NO_COST } from "../../lifecycle/traffic.js";
+import { subscriptionsAt, updateSubscription } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
-import { commitPlan, type Planned, writeChange } from "../refresh/commit.js";
-import { takeTrail } from "../refresh/poll-feed.js";
-import type { Subscription } from "../types.js";
-import { checkLength, cleanName, startSubscription } from "./create.js";
-import { reachFeed } from "./discover.js";
+import { pollFeed } from "../refresh/poll-feed.js";
+import { writeChange } from "../refresh/write-plans.js";
+import { followEdits } from "../rules/follow-renames.js";
+import type { SubscribeOptions, Subscription } from "../types.js";
+import { secretsFor } from "./access.js";
+import { checkedFolder, checkLength, cleanName, startSubscription } from "./create.js";
+import { countCost, reachFeed } from "./discover.js";
 import { feed, findSubscription } from "./list.js";
 
 export async function subscribe(
   context: Context,
   address: string,
-  options: { title?: string; folder?: string } = {},
+  options: SubscribeOptions = {},
 ): Promise<Subscription> {
   const { store, userId } = context;
-  const names = { customTitle: cleanName(options.title) ?? undefined, folder: cleanName(options.folder) ?? undefined };
-  const { question, trail } = await reachFeed(context, address);
-  const { url, credentials, allowPrivate } = question;
+  const names = {
+    customTitle: cleanName(options.title) ?? undefined,
+    folder: checkedFolder(options.folder) ?? undefined,
+  };
+  const search = { context, cost: NO_COST };
+  const { request, results } = await reachFeed(search, address, options).catch(async (error) => {
+    await countCost(search);
+    throw error;
+  });
+  const { url, allowPrivate, credentials, siteHeaders } = request;
   checkLength(url);
   const startedAt = context.now();
-  const last = trail.findLast((answer) => answer.kind === "feed") ?? trail[0];
-  const movedTo = permanentHop(untracked(url, allowPrivate, startedAt), last.hops)?.to;
+  const last = results.findLast((result) => result.kind === "feed") ?? results[0];
+  const movedTo = permanentHop(newFeedState(url, allowPrivate, startedAt), last.hops)?.to;
 
   // First the row alone: should the entries not follow, it is simply due.
   const subscription = await store.write([userId], async (session) => {
@@ -31,12 +44,17 @@ export async function subscribe(
     ];
     const existing = there.findLast(({ role }) => role === "feed");
     if (!existing)
-      return startSubscription(session, { userId, url, credentials, private: allowPrivate, ...names }, startedAt);
-    await updateSubscription(session, existing.id, { ...names, credentials });
+      return startSubscription(
+        session,
+        { userId, url, credentials, siteHeaders, private: allowPrivate, ...names },
+        startedAt,
+      );
+    await followEdits(session, userId, [{ id: existing.id, ...names }]);
+    await updateSubscription(session, existing.id, { ...names, ...secretsFor(existing.url, request) });
     if (!last.feed.ended) await writeChange(session, existing, resume(existing, startedAt), startedAt);
     return findSubscription(context, existing.id, session);
   });
-  const run = { context, startedAt, commit: (planned: Planned) => commitPlan(context, planned) };
-  await takeTrail(run, subscription, subscription.url === url ? trail : [last]);
+  await pollFeed(context, [subscription], { startedAt }, subscription.url === url ? results : [{ ...last, hops: [] }]);
+  await countCost(search, subscription.id);
   return feed(context, subscription.id);
 }

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { withoutLoneSurrogates } from "../../formats/characters.js";
 import { parseTag } from "../../formats/write/tag.js";
-import type { HistoryKind } from "../../model/subscription.js";
-import { feedSettings } from "../../model/subscription.js";
+import { fullEntry } from "../../model/entry.js";
+import { noticeKind } from "../../model/notice.js";
+import { feedSettings, historyKind, status } from "../../model/subscription.js";
+import { toPollState } from "../../store/migrations/003-versions-and-jobs.js";
 import { checkedPost, checkedSettings, publicAddress } from "../publications/fields.js";
 import { NAME } from "../publications/stored.js";
 
@@ -37,35 +39,44 @@ const details = some({
   ...{ id: string, summary: string, baseUrl: string, commentsUrl: string, image: string, updated: time },
   authors: z.array(some({ name: string, email: string, url: string })),
   categories: z.array(z.object({ term: string, scheme: string.optional(), label: string.optional() })),
-  enclosures: z.array(z.object({ url: string, type: string.optional(), length: z.number().optional() })),
+  enclosures: z.array(
+    some({ type: string, length: z.number(), medium: string, description: string }).extend({ url: string }),
+  ),
 });
 
 const run = { since: time, count: whole };
 /** Without validators and push subscriptions, which hold only for the database that has them. */
-const memory = some({
-  fullAt: time,
-  distrust: z.array(z.enum(["validators", "digest"])),
-  posts: z.array(z.number()).max(1000),
-  hints: some({ wait: z.number(), fresh: z.number(), skipHours: z.array(z.number()), skipDays: texts }),
-  ceiling: z.number(),
-  failure: some({ notFound: z.object(run), noticed: z.boolean(), notBefore: z.number() }).extend(run),
-  sunset: time,
-  stoppedBecause: text,
-  endSeen: text,
-  idChanges: whole,
-  formerUrls: texts,
-  otherUrls: texts,
-  refusedUrls: texts,
-  announcedUrl: text,
-  askedAbout: text,
-  imported: some({ readBefore: time }),
-  iconUrl: text,
+const pollState = z.object({
+  http: some({ fullAt: time, distrust: z.array(z.enum(["validators", "digest"])), emptyChecks: small }),
+  schedule: some({
+    posts: z.array(z.number()).max(1000),
+    hints: some({ wait: z.number(), fresh: z.number(), skipHours: z.array(z.number()), skipDays: texts }),
+    window: whole,
+    ceiling: z.number(),
+    gaps: z.array(z.object({ from: time, to: time })),
+  }),
+  health: some({
+    failure: some({ notFound: z.object(run), noticed: z.boolean(), notBefore: z.number() }).extend(run),
+    sunset: time,
+    stoppedBecause: text,
+    endSeen: text,
+  }),
+  identity: some({
+    idChanges: whole,
+    steadyTitle: z.int(),
+    listed: z.object({ url: text, count: whole, sample: text }),
+    detour: z.object({ url: webUrl, since: time, permanent: z.boolean() }),
+    ...{ formerUrls: texts, otherUrls: texts, refusedUrls: texts, announcedUrl: text, askedAbout: text },
+  }),
+  push: z.object({}),
+  imported: some({ readBefore: time }).optional(),
+  iconUrl: text.optional(),
 });
 
 const identity = z.object({ title: text.nullable(), id: text.nullable(), url: webUrl });
 const notice = z.object({
   id: whole,
-  kind: z.enum(["failing", "gone", "missing", "finished", "different-feed"]),
+  kind: noticeKind,
   message: text,
   createdAt: time,
   details: some({
@@ -80,7 +91,7 @@ const subscription = z.object({
   role: z.enum(["feed", "removed", "notices"]),
   url: upTo(2048),
   credentials: z.object({ origin: text, username: text, password: text }).nullable(),
-  status: z.enum(["active", "paused", "gone", "missing", "finished", "held"]),
+  status,
   title: upTo(2000).nullable(),
   customTitle: upTo(2000).nullable(),
   folder: upTo(2000).nullable(),
@@ -93,7 +104,7 @@ const subscription = z.object({
   polledAt: time.nullable(),
   lastHttpStatus: small.nullable(),
   lastError: text.nullable(),
-  memory,
+  pollState,
   createdAt: time,
   notices: z.array(notice).refine((all) => new Set(all.map(({ kind }) => kind)).size === all.length),
 });
@@ -104,7 +115,7 @@ const past = z.object({
   history: z.array(
     z.object({
       at: time,
-      kind: string.regex(/^[a-z-]+$/).transform((kind) => kind as HistoryKind),
+      kind: historyKind,
       message: text,
       fromUrl: webUrl.nullable(),
       toUrl: text.nullable(),
@@ -145,6 +156,20 @@ const entry = tombstone.extend({
   html: text,
   article: text.nullable(),
   articleText: text.nullable(),
+  edited: fullEntry.shape.edited.default(null),
+  versions: z
+    .array(
+      z.object({
+        title: upTo(4000),
+        url: upTo(8192).nullable(),
+        html: text.nullable(),
+        bodyHash: upTo(64),
+        seenAt: time,
+        kept: flag,
+      }),
+    )
+    .refine((all) => all.length === 0 || all.filter(({ html }) => html === null).length === 1)
+    .default([]),
 });
 
 const query = z.object({
@@ -200,6 +225,13 @@ export const record = z.discriminatedUnion("type", [
   post,
   end,
 ]);
+
+/** A line of format 1 as one of today's. What later formats have only added has a default above. */
+export function fromFormat1(line: Record<string, unknown>): unknown {
+  if (line.type !== "subscription") return line;
+  const settings = { shareable: line.shareable === 1, fullText: line.fullText === 1 };
+  return { ...line, settings, siteHeaders: null, pollState: toPollState(Object(line.memory)) };
+}
 
 export type SubscriptionRecord = z.infer<typeof subscription>;
 export type PastRecord = z.infer<typeof past>;

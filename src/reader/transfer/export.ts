@@ -1,3 +1,5 @@
+// Writes the full export: all that a user has, as gzipped JSON Lines.
+
 import { createWriteStream } from "node:fs";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
@@ -9,6 +11,7 @@ import { noticesOf } from "../../store/notices.js";
 import { publicationsOf } from "../../store/publications.js";
 import { queriesOf } from "../../store/queries.js";
 import { subscriptionsById } from "../../store/subscriptions.js";
+import { NO_FEED } from "../../store/traffic.js";
 import type { Context } from "../context.js";
 import { type ExportRecord, FORMAT, VERSION } from "./export-format.js";
 import { writePrivately } from "./private-file.js";
@@ -24,13 +27,14 @@ const LOCAL = new Set([
   "leaseHolder",
   "revision",
   "markAllId",
+  "picture",
 ]);
 const portable = (name: string, value: unknown) => (LOCAL.has(name) ? undefined : value);
 
 async function* records({ store, userId }: Context): AsyncGenerator<ExportRecord[]> {
   const subscriptions = await rows.subscriptionRows(store, userId);
   const open = await noticesOf(store, userId);
-  for (const { role, credentials, siteHeaders, settings, memory, ...subscription } of subscriptions) {
+  for (const { role, credentials, siteHeaders, settings, pollState, ...subscription } of subscriptions) {
     if (role === "merged") continue;
     const { id } = subscription;
     const notices = open.flatMap((notice) =>
@@ -40,7 +44,7 @@ async function* records({ store, userId }: Context): AsyncGenerator<ExportRecord
       credentials: credentials && JSON.parse(credentials),
       siteHeaders: siteHeaders && JSON.parse(siteHeaders),
       settings: JSON.parse(settings),
-      memory: JSON.parse(memory),
+      pollState: JSON.parse(pollState),
     };
     const past = { history: await historyOf(store, id), traffic: await rows.trafficRows(store, userId, id) };
     yield [
@@ -55,6 +59,9 @@ async function* records({ store, userId }: Context): AsyncGenerator<ExportRecord
       throw new GodwitError("conflict", "Two feeds were merged during the export. Run it again.");
     }
   }
+  yield [
+    { type: "past", subscriptionId: NO_FEED, history: [], traffic: await rows.trafficRows(store, userId, NO_FEED) },
+  ];
   yield (await queriesOf(store, userId)).map((query) => ({ type: "query", ...query }));
   for (const publication of await publicationsOf(store, userId)) {
     yield [{ type: "publication", ...publication }];

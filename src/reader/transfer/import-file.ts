@@ -1,3 +1,5 @@
+// Tells what kind of file an import is, and hands it to the source that reads it.
+
 import { createReadStream, createWriteStream } from "node:fs";
 import { mkdtemp, open, readFile, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -9,6 +11,7 @@ import { decodeText } from "../../formats/decode.js";
 import { parseOpml } from "../../formats/opml.js";
 import { readForeign } from "../../store/other-readers.js";
 import type { Context } from "../context.js";
+import { ownMark, removeLeftovers } from "./leftovers.js";
 import { checkBytes, checkInflation, LIMITS } from "./limits.js";
 import { NO_ENTRIES, runImport } from "./run-import.js";
 import { readFreshRss } from "./sources/freshrss.js";
@@ -123,7 +126,8 @@ export async function importFile(
   file: string | Uint8Array | AsyncIterable<Uint8Array>,
   options: TransferOptions = {},
 ): Promise<Imported> {
-  const scratch = await mkdtemp(join(tmpdir(), "godwit-import-"));
+  await removeLeftovers(tmpdir(), /^godwit-import-([\w-]+)$/);
+  const scratch = await mkdtemp(join(tmpdir(), `godwit-import-${ownMark()}`));
   async function receive(bytes: Iterable<Uint8Array> | AsyncIterable<Uint8Array>) {
     const path = join(scratch, "received");
     await pipeline(counted((size) => checkBytes("The file", size, LIMITS.stream))(bytes), privateFile(path));

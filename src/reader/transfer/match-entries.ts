@@ -1,15 +1,15 @@
 import { addTo } from "../../groups.js";
-import type { Known, Traces } from "../../lifecycle/items.js";
+import type { EntryFingerprint, KnownEntry } from "../../lifecycle/items.js";
 import { matchEntries } from "../../lifecycle/matching.js";
 import type { Head } from "./staging.js";
 
-const wording = ({ title, url, published, bodyHash, hash }: Traces) =>
+const wording = ({ title, url, published, bodyHash, hash }: EntryFingerprint) =>
   [title, url, published, bodyHash, hash].join("\n");
 
-const lettersOf = ({ title }: Traces) => title.replace(/[^\p{L}\p{N}]+/gu, "");
+const lettersOf = ({ title }: EntryFingerprint) => title.replace(/[^\p{L}\p{N}]+/gu, "");
 
 /** A link alone is too little where all else disagrees: many podcasts give every episode the same one. */
-function isOther(head: Head, entry: Known): boolean {
+function isOther(head: Head, entry: KnownEntry): boolean {
   const otherDate = head.published !== null && entry.published !== null && head.published !== entry.published;
   return otherDate && lettersOf(head) !== lettersOf(entry) && !head.keys.some((key) => entry.keys.includes(key));
 }
@@ -17,11 +17,11 @@ function isOther(head: Head, entry: Known): boolean {
 /** Finds the stored entry that each of a source's entries is, for one feed. */
 export function recognise<Given extends Head & { starred: boolean }>(
   heads: Given[],
-  known: Known[],
-): Map<Given, Known> {
-  const matches = new Map<Given, Known>();
-  const byKey = new Map<string, Known>();
-  const copies = new Map<string, Known[]>();
+  known: KnownEntry[],
+): Map<Given, KnownEntry> {
+  const matches = new Map<Given, KnownEntry>();
+  const byKey = new Map<string, KnownEntry>();
+  const copies = new Map<string, KnownEntry[]>();
   // Of two that fit, the one that is not pruned comes last, and is taken.
   for (const entry of known.toSorted((a, b) => Number(b.pruned) - Number(a.pruned) || b.id - a.id)) {
     for (const key of entry.keys) byKey.set(key, entry);

@@ -1,8 +1,11 @@
-import { randomUUID } from "node:crypto";
+// Writes a backup or an export so that it appears whole or not at all.
+
 import { lstat, open, rename, rm, stat } from "node:fs/promises";
+import { dirname } from "node:path";
 import { fileError, GodwitError } from "../../errors.js";
 import { fileOf } from "../../store/whole-database.js";
 import type { Context } from "../context.js";
+import { ownMark, removeLeftovers } from "./leftovers.js";
 import type { FileOptions } from "./types.js";
 
 const find = (path: string) => stat(path).catch(() => undefined);
@@ -29,7 +32,9 @@ export async function writePrivately(
   fill: (partial: string) => Promise<void> | void,
 ): Promise<{ bytes: number }> {
   await checkFree(context, path, overwrite);
-  const partial = `${path}.${randomUUID().slice(0, 8)}.partial`;
+  // Of any name, as backups are often named by their date.
+  await removeLeftovers(dirname(path), /\.((?:[\da-f]{8}-\d+-)?[\da-f]{8})\.partial(?:-journal)?$/);
+  const partial = `${path}.${ownMark()}.partial`;
   try {
     const file = await open(partial, "wx", 0o600);
     try {

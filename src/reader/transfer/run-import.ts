@@ -1,11 +1,14 @@
 import { GodwitError, isDatabaseTrouble } from "../../errors.js";
 import { nameOf } from "../../lifecycle/change.js";
 import { namesFeed, withNames } from "../../query/parse.js";
-import { restorePosts } from "../../store/import-writes.js";
+import { restorePast, restorePosts } from "../../store/import-writes.js";
 import { insertPublication, publicationNamed } from "../../store/publications.js";
+import { NO_FEED } from "../../store/traffic.js";
 import type { Context } from "../context.js";
+import { schedulePings } from "../publications/pings.js";
+import { fromRow } from "../publications/stored.js";
 import { queries as saved } from "../rules/saved-queries.js";
-import type { PostRecord } from "./export-format.js";
+import type { PastRecord, PostRecord } from "./export-format.js";
 import { Intake, type SourceFeed } from "./staging.js";
 import { placeEntries } from "./store-entries.js";
 import { placeFeeds, releaseFeeds } from "./store-feeds.js";
@@ -50,11 +53,15 @@ async function placeQueries(context: Context, intake: Intake, ids: Map<number, n
 }
 
 /** Each whole or not at all, and only where its name is free: a post that was deleted since must not come back. */
-async function placePublications({ store, userId }: Context, { publications, spool, skipped }: Intake): Promise<void> {
+async function placePublications(
+  { store, userId, now }: Context,
+  { publications, spool, skipped }: Intake,
+): Promise<void> {
   for (const { type, id: formerId, ...publication } of publications) {
     const there = await store.write([userId], async (session) => {
       const made = await insertPublication(session, { ...publication, userId });
       if (!made) return publicationNamed(session, publication.name);
+      await schedulePings(session, fromRow(made), now());
       for (const page of spool.kept<PostRecord>(`posts ${formerId}`)) {
         const posts = page.flatMap(({ type, ...post }) => {
           const entryId = post.entryId === null ? null : spool.storedAs(`${post.entryId}`);
@@ -85,6 +92,10 @@ export async function runImport(
     const { targets, ids, notices, added, existing } = await placeFeeds(context, intake);
     const entries = { ...NO_ENTRIES };
     await placeEntries({ context, intake, targets, notices, counts: entries }, options);
+    for (const past of [...intake.spool.kept<PastRecord>(`past ${NO_FEED}`)].flat())
+      await context.store.write([context.userId], (session) =>
+        restorePast(session, context.userId, NO_FEED, { ...past, history: [] }),
+      );
     await placeQueries(context, intake, ids);
     await placePublications(context, intake);
     await releaseFeeds(context, [...targets.values()]);

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import type { Credentials } from "../../credentials.js";
 import type { Entry } from "../../formats/model.js";
 import { parseHttpUrl, takeCredentials } from "../../http/url.js";
-import { keyOf, type Sought, textClue, toItem } from "../../lifecycle/items.js";
+import { keyOf, type Matchable, textClue, toItem } from "../../lifecycle/items.js";
 import { Spool } from "../../store/spool.js";
 import type { Added } from "../types.js";
 import type { EntryRecord, PublicationRecord, QueryRecord, SubscriptionRecord } from "./export-format.js";
@@ -46,7 +46,7 @@ export interface SourceEntry extends Partial<Entry> {
 }
 
 /** `marker` is a key that only an import gives, by which the same source finds the entry whatever became of it. */
-export type Head = Sought & { marker?: string };
+export type Head = Matchable & { marker?: string };
 export type Body = Pick<EntryRecord, "html" | "details" | "placedAt" | "datedAt"> &
   Partial<EntryRecord> & { pruned?: boolean };
 
@@ -86,7 +86,7 @@ export class Intake {
     // Newsboat takes the title for the id of an entry that has nothing else.
     const id = given.url || given.id !== given.title ? given.id : undefined;
     const item = toItem({ authors: [], contributors: [], categories: [], enclosures: [], ...given, id });
-    const { entry, details, ...sought } = item;
+    const { entry, details, html, ...sought } = item;
     const key = given.key ?? item.keys[0] ?? "";
     const sure = (given.key || id) && (key === keyOf(item.url ?? "") || !mayBeMadeUp(given));
     // Miniflux gives the site's link to an entry that has none, and that Godwit knows by its text.
@@ -103,7 +103,7 @@ export class Intake {
     const datedAt = Math.min(item.published ?? this.now, this.now);
     // A moment earlier, as a feed that gives only days may get another entry of that date.
     if (seenAt && item.published && item.published <= seenAt) feed.seenUpTo = Math.max(feed.seenUpTo ?? 0, datedAt - 1);
-    const body = { html: entry.content || entry.summary || "", details, placedAt: datedAt, datedAt, position };
+    const body = { html, details, placedAt: datedAt, datedAt, position };
     await this.stage(feed, marker, datedAt, { read, starred, head, body });
   }
 

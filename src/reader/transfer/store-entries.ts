@@ -1,6 +1,10 @@
+// Stores the entries of an import, each once, with the marks of both sides.
+
 import { setImmediate } from "node:timers/promises";
 import { type NewEntry, NO_ARRIVALS } from "../../lifecycle/arrivals.js";
 import { beginChange } from "../../lifecycle/change.js";
+import { deriveText } from "../../lifecycle/items.js";
+import { hasSameText, isTeaser } from "../../lifecycle/text.js";
 import { inChunks } from "../../store/chunks.js";
 import { buryEntries } from "../../store/entry-removal.js";
 import { type Delivery, insertKeys, reindex, unindex, writeArrivals } from "../../store/entry-writes.js";
@@ -10,8 +14,9 @@ import { allKnown } from "../../store/known.js";
 import type { Spooled } from "../../store/spool.js";
 import type { Session } from "../../store/store.js";
 import * as stored from "../../store/subscriptions.js";
+import { addMissingVersions, restoreVersions, shownVersions } from "../../store/versions.js";
 import type { Context } from "../context.js";
-import { textOf, toIndexed } from "../entries/search-text.js";
+import { toIndexed } from "../entries/search-text.js";
 import { recognise } from "./match-entries.js";
 import type { Body, Head, Intake } from "./staging.js";
 import type { Target } from "./store-feeds.js";
@@ -34,8 +39,21 @@ const keysOf = ({ keys, marker }: Head) => (marker ? [...keys, marker] : keys);
 
 function toEntry({ head, body, read, starred }: Row): NewEntry {
   const { html, details, placedAt, datedAt } = body;
-  const { author, excerpt, text } = { ...textOf(html, details), ...body };
-  return { ...head, keys: keysOf(head), html, details, author, excerpt, text, placedAt, datedAt, read, starred };
+  const { author, excerpt, picture, text } = { ...deriveText(html, details, head.url), ...body };
+  return {
+    ...head,
+    keys: keysOf(head),
+    html,
+    details,
+    author,
+    excerpt,
+    picture,
+    text,
+    placedAt,
+    datedAt,
+    read,
+    starred,
+  };
 }
 
 function marksOf({ id, read, starred, body }: Stored): Marks {
@@ -76,6 +94,8 @@ async function restoreRest(session: Session, added: Stored[], all: Stored[], not
     at === undefined ? [] : { id, at, notice: noticeId == null ? null : (notices.get(noticeId) ?? 0) },
   );
   await restoreArrivals(session, arrivals);
+  for (const { id, body } of added)
+    if (body.versions?.length) await restoreVersions(session, id, body.versions, body.edited);
   const longer: number[] = [];
   for (const { id, body } of all) {
     if (body.article != null && (await restoreArticle(session, id, body.article, body.articleText ?? null)))
@@ -87,17 +107,40 @@ async function restoreRest(session: Session, added: Stored[], all: Stored[], not
   await buryEntries(session, idsOf(added.filter(({ body }) => body.pruned)));
 }
 
+/** Where the source words a stored entry differently, the stored one stands, and the source's becomes a version. */
+async function keepOtherWordings(session: Session, known: Stored[]): Promise<void> {
+  const shown = new Map(
+    (
+      await shownVersions(
+        session,
+        known.map(({ id }) => id),
+      )
+    ).map((version) => [version.entryId, version]),
+  );
+  for (const { id, head, body } of known) {
+    const [stored, given] = [shown.get(id), { ...head, html: body.html, seenAt: body.arrivedAt ?? body.placedAt }];
+    if (!stored || body.pruned) continue;
+    const addsNothing = !given.html || hasSameText(given, stored) || isTeaser(stored, given);
+    const former = body.versions?.filter(({ html }) => html !== null) ?? [];
+    await addMissingVersions(
+      session,
+      id,
+      addsNothing && (head.title === stored.title || !body.arrivedAt) ? former : [...former, given],
+    );
+  }
+}
+
 /** Has polls that are under way plan again, and the next one read a whole document and match it against everything. */
 async function noteImport(session: Session, subscriptions: stored.StoredSubscription[]): Promise<void> {
   const noted: number[] = [];
   for (const subscription of subscriptions) {
     const { next } = beginChange(subscription);
-    const { imported, cache } = next.memory;
-    if (imported && !cache) noted.push(subscription.id);
+    const { imported, http } = next.pollState;
+    if (imported && !http.cache) noted.push(subscription.id);
     else
-      await stored.saveTracked(session, subscription, {
+      await stored.saveFeedState(session, subscription, {
         ...next,
-        memory: { ...next.memory, imported: imported ?? {}, cache: undefined },
+        pollState: { ...next.pollState, imported: imported ?? {}, http: { ...http, cache: undefined } },
       });
   }
   await stored.outdatePlans(session, noted);
@@ -127,6 +170,7 @@ async function writeBatch(run: Run, rows: Routed[]): Promise<boolean> {
     await insertKeys(session, aliases);
     const timed = added.filter(({ body }) => body.readAt || body.starredAt || body.position);
     const marked = await mergeMarks(session, [...known, ...timed].map(marksOf));
+    await inChunks(known, (chunk) => keepOtherWordings(session, chunk));
     await restoreRest(session, added, [...added, ...known], run.notices);
     await noteImport(session, [...grown.values()]);
     const changed = [...added, ...known.filter(({ id }) => marked.has(id))];

@@ -1,3 +1,5 @@
+// Finds or makes a subscription for each feed of an import.
+
 import type { Credentials } from "../../credentials.js";
 import { HOUR } from "../../duration.js";
 import { GodwitError } from "../../errors.js";
@@ -7,14 +9,16 @@ import { beginChange, stop } from "../../lifecycle/change.js";
 import { pause } from "../../lifecycle/decisions.js";
 import { keyOf, shorten } from "../../lifecycle/items.js";
 import type { Change } from "../../lifecycle/types.js";
+import { changedSettings } from "../../model/feed-settings.js";
 import { inChunks } from "../../store/chunks.js";
 import { restorePast, restoreSubscription } from "../../store/import-writes.js";
 import { insertNotice } from "../../store/notices.js";
 import type { Session } from "../../store/store.js";
 import * as stored from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
-import { writeChange } from "../refresh/commit.js";
-import { checkLength, cleanName, settlePrivate, startSubscription } from "../subscriptions/create.js";
+import { settlePrivate } from "../outgoing.js";
+import { writeChange } from "../refresh/write-plans.js";
+import { checkLength, cleanName, startSubscription } from "../subscriptions/create.js";
 import type { PastRecord, SubscriptionRecord } from "./export-format.js";
 import type { Intake, SourceFeed } from "./staging.js";
 
@@ -35,8 +39,6 @@ interface Located {
   private: boolean;
   refusal?: string;
 }
-
-const HELD = "When the import has finished.";
 
 const nameIn = (name: string | undefined) => cleanName(name && shorten(name, 499));
 
@@ -71,9 +73,9 @@ function byAddress(all: Subscription[]): Map<string, Subscription[]> {
   const ids = new Map(all.map((subscription) => [subscription.id, subscription]));
   const found = new Map<string, Subscription[]>();
   for (const former of [false, true]) {
-    for (const { id, mergedInto, url, memory } of all) {
+    for (const { id, mergedInto, url, pollState } of all) {
       const today = ids.get(mergedInto ?? id);
-      for (const address of former ? (memory.formerUrls ?? []) : [url]) {
+      for (const address of former ? (pollState.identity.formerUrls ?? []) : [url]) {
         if (today) addTo(found, address, today);
       }
     }
@@ -92,7 +94,7 @@ function choose(candidates: Subscription[], { record }: SourceFeed): Subscriptio
 function hold(subscription: Subscription, now: number): Change {
   const change = beginChange(subscription);
   change.next.nextPollAt = now + HOUR;
-  change.next.memory.scheduleReason = HELD;
+  Object.assign(change.next.pollState.schedule, { awaitsImport: true, reason: "When the import has finished." });
   return change;
 }
 
@@ -125,14 +127,14 @@ async function restore(
   removed?: number,
 ): Promise<number> {
   const { session, userId, now } = placing;
-  const { type, id: formerId, notices, credentials, siteHeaders, settings, memory, ...columns } = record;
+  const { type, id: formerId, notices, credentials, siteHeaders, settings, pollState, ...columns } = record;
   const role = record.role === "feed" && located.url.startsWith("godwit:") ? "removed" : record.role;
   const row = {
     ...columns,
-    ...{ userId, role, url: located.url, private: Number(located.private), memory: JSON.stringify(memory) },
+    ...{ userId, role, url: located.url, private: Number(located.private), pollState: JSON.stringify(pollState) },
     credentials: credentials && JSON.stringify(credentials),
     siteHeaders: siteHeaders && JSON.stringify(siteHeaders),
-    settings: JSON.stringify(settings),
+    settings: JSON.stringify(changedSettings(settings)),
   };
   const id = await restoreSubscription(session, row, removed);
   const [subscription] = await stored.subscriptionsById(session, [id]);
@@ -209,14 +211,15 @@ export function releaseFeeds({ store, userId, now }: Context, targets: Target[])
       const seen = new Map(chunk.map(({ id, feed }) => [id, feed.subscribe ? feed.seenUpTo : undefined]));
       for (const subscription of await stored.subscriptionsById(session, [...seen.keys()])) {
         const { next } = beginChange(subscription);
-        const { fullAt, imported, scheduleReason } = next.memory;
+        const { http, imported, schedule } = next.pollState;
         const readBefore = seen.get(subscription.id) ?? 0;
         const knowsMore =
-          fullAt === undefined && subscription.role === "feed" && readBefore > (imported?.readBefore ?? 0);
-        const held = scheduleReason === HELD && next.nextPollAt !== null;
-        if (knowsMore) next.memory.imported = { readBefore };
-        if (held) Object.assign(next, { nextPollAt: now(), memory: { ...next.memory, scheduleReason: undefined } });
-        if (knowsMore || held) await stored.saveTracked(session, subscription, next);
+          http.fullAt === undefined && subscription.role === "feed" && readBefore > (imported?.readBefore ?? 0);
+        const held = schedule.awaitsImport && next.nextPollAt !== null;
+        if (knowsMore) next.pollState.imported = { readBefore };
+        if (held) next.nextPollAt = now();
+        if (held) Object.assign(schedule, { awaitsImport: undefined, reason: undefined });
+        if (knowsMore || held) await stored.saveFeedState(session, subscription, next);
       }
     }),
   );

@@ -2,6 +2,7 @@ import { z } from "@hono/zod-openapi";
 import { fullEntry } from "../../model/entry.js";
 import { id } from "../../model/fields.js";
 import type { PushStatus } from "../../reader/push/types.js";
+import { within } from "../../reader/time-limit.js";
 import type { Services } from "../services.js";
 import { route } from "./route.js";
 
@@ -45,7 +46,7 @@ export function articleRoutes({ imageLinks, stopping }: Services) {
         answer: backfill,
       },
       ({ c, reader, id, body }) =>
-        reader.articles.backfill(id, { ...body, signal: AbortSignal.any([stopping, c.req.raw.signal]) }),
+        within(Infinity, [stopping, c.req.raw.signal], (signal) => reader.articles.backfill(id, { ...body, signal })),
     ),
     route("GET /push", { summary: "The feeds that a hub or a cloud pushes", answer: pushStatus }, ({ reader }) =>
       reader.push.status(),

@@ -23,7 +23,7 @@ const signedInRoutes = (services: Services) => [
   ...eventRoutes(services),
   ...transferRoutes(services),
   ...publicationRoutes(),
-  ...queryRoutes(),
+  ...queryRoutes(services),
   ...articleRoutes(services),
 ];
 

@@ -1,6 +1,7 @@
 import { z } from "@hono/zod-openapi";
 import { entrySummary } from "../../model/entry.js";
 import { id, text } from "../../model/fields.js";
+import type { Services } from "../services.js";
 import { route } from "./route.js";
 import { idInText } from "./schemas.js";
 
@@ -10,7 +11,7 @@ const saved = z.object({ id, name: z.string(), query: z.string(), action }).open
 const changes = z.strictObject({ name: text, query, action }).partial();
 
 /** Saved searches and rules. */
-export function queryRoutes() {
+export function queryRoutes({ imageLinks }: Services) {
   return [
     route("GET /queries", { summary: "Saved searches and rules", answer: z.array(saved) }, ({ reader }) =>
       reader.queries.list(),
@@ -27,7 +28,8 @@ export function queryRoutes() {
         query: z.strictObject({ query, limit: idInText.max(100).optional() }),
         answer: z.object({ count: z.int(), unread: z.int(), items: z.array(entrySummary) }),
       },
-      ({ reader, query: { query, limit } }) => reader.queries.preview(query, { limit }),
+      ({ reader, query: { query, limit } }) =>
+        reader.queries.preview(query, { limit, rewriteThumbnail: imageLinks(reader.userId).rewriteThumbnail }),
     ),
     route(
       "PATCH /queries/{id}",

@@ -1,5 +1,6 @@
 import { GodwitError } from "../../../errors.js";
-import { type ExportRecord, FORMAT, record, VERSION } from "../export-format.js";
+import { keepFolderMeaning } from "../../../store/migrations/003-versions-and-jobs.js";
+import { type ExportRecord, FORMAT, fromFormat1, record, VERSION } from "../export-format.js";
 import { checkBytes, checkCount, LIMITS } from "../limits.js";
 import type { Intake } from "../staging.js";
 import { fields, jsonIn } from "./values.js";
@@ -19,7 +20,7 @@ async function* linesOf(pieces: AsyncIterable<string>): AsyncGenerator<string> {
   if (open.trim()) yield open;
 }
 
-function checkVersion(header: string): void {
+function versionIn(header: string): number {
   const { format, version } = fields(jsonIn(header));
   if (format !== FORMAT || typeof version !== "number") throw damaged("damaged in its first line");
   if (version > VERSION) {
@@ -28,16 +29,17 @@ function checkVersion(header: string): void {
       "The export was written by a newer release of Godwit. Upgrade to import it.",
     );
   }
+  return version;
 }
 
-function parse(line: string, number: number): ExportRecord {
+function parse(line: string, number: number, version: number): ExportRecord {
   let json: unknown;
   try {
     json = JSON.parse(line);
   } catch {
     throw damaged(`cut off or damaged in line ${number}`);
   }
-  const { data, error } = record.safeParse(json);
+  const { data, error } = record.safeParse(version === 1 ? fromFormat1(fields(json)) : json);
   if (!data) throw damaged(`damaged in line ${number}, at “${error.issues[0]?.path.join(".")}”`);
   return data;
 }
@@ -64,17 +66,22 @@ async function take(intake: Intake, line: ExportRecord, number: number): Promise
 export async function readGodwit(intake: Intake, text: AsyncIterable<string>): Promise<"godwit"> {
   let number = 0;
   let ended = false;
+  let version = VERSION;
   for await (const line of linesOf(text)) {
     if (++number === 1) {
-      checkVersion(line);
+      version = versionIn(line);
       continue;
     }
     if (ended) throw damaged("followed by more lines than its own");
-    const parsed = parse(line, number);
+    const parsed = parse(line, number, version);
     ended = parsed.type === "end";
     if (parsed.type === "end" && parsed.records !== number - 2) throw damaged("not whole: lines were added or removed");
     await take(intake, parsed, number);
   }
   if (!ended) throw damaged("cut off");
+  if (version === 1) {
+    const folders = [...intake.feeds.values()].map(({ record }) => record?.folder ?? null);
+    for (const saved of intake.queries) saved.query = keepFolderMeaning(saved.query, folders);
+  }
   return "godwit";
 }

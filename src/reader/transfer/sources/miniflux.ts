@@ -2,7 +2,7 @@ import { DAY } from "../../../duration.js";
 import { GodwitError } from "../../../errors.js";
 import { parseAddress } from "../../../http/url.js";
 import type { Context } from "../../context.js";
-import { settlePrivate } from "../../subscriptions/create.js";
+import { request, settlePrivate } from "../../outgoing.js";
 import { runImport } from "../run-import.js";
 import type { Intake, SourceFeed } from "../staging.js";
 import type { Imported, TransferOptions } from "../types.js";
@@ -28,7 +28,7 @@ async function connect(context: Context, server: { url: string; key: string }): 
   // What the server says is never passed on, as it could repeat the key.
   const failed = (why: string) => new GodwitError("miniflux-failed", `${base} ${why}`.replaceAll(key, "***"));
   return async (path) => {
-    const answer = await (await context.http()).request(`${base}/v1/${path}`, { allowPrivate, credentials, headers });
+    const answer = await request(context, `${base}/v1/${path}`, { allowPrivate, credentials, headers });
     if (answer.kind === "failure" && answer.code === "too-large") return undefined;
     if (answer.kind === "failure") throw failed(`could not be read: ${answer.message}`);
     const reached = new URL(answer.url).origin;

@@ -7,8 +7,9 @@ import { shorten } from "../../../lifecycle/items.js";
 import { inChunks } from "../../../store/chunks.js";
 import { type NewSubscription, subscriptionsAt, subscriptionsOf } from "../../../store/subscriptions.js";
 import type { Context } from "../../context.js";
-import { writeChange } from "../../refresh/commit.js";
-import { checkLength, cleanName, settlePrivate, startSubscription } from "../../subscriptions/create.js";
+import { settlePrivate } from "../../outgoing.js";
+import { writeChange } from "../../refresh/write-plans.js";
+import { checkLength, cleanName, startSubscription } from "../../subscriptions/create.js";
 import { feeds } from "../../subscriptions/list.js";
 import type { Added } from "../../types.js";
 import { checkCount, LIMITS } from "../limits.js";
@@ -20,7 +21,7 @@ export async function addSubscriptions(context: Context, outlines: Outline[]): P
   // An old list still names the addresses that feeds have moved from.
   const moved = new Map(
     (await subscriptionsOf(store, userId)).flatMap(
-      ({ id, memory }) => memory.formerUrls?.map((url) => [url, id] as const) ?? [],
+      ({ id, pollState }) => pollState.identity.formerUrls?.map((url) => [url, id] as const) ?? [],
     ),
   );
   const hosts = new Map<string, Promise<boolean>>();

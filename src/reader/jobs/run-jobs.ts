@@ -1,0 +1,98 @@
+// Runs the jobs that are due: those of one kind and host one after another, and several hosts at once.
+import { setTimeout as sleep } from "node:timers/promises";
+import PQueue from "p-queue";
+import { MINUTE, SECOND } from "../../duration.js";
+import { GodwitError, isDatabaseTrouble } from "../../errors.js";
+import { groupBy } from "../../groups.js";
+import type { JobKind } from "../../model/job.js";
+import { claimJob, dueJobs, finishJob, type JobRow } from "../../store/jobs.js";
+import type { Context } from "../context.js";
+import { holderOf } from "../leases.js";
+import { BETWEEN_PAGES, blocksHost, mayPass } from "../outgoing.js";
+import { fetchArticleJob } from "./fetch-article.js";
+import { fillGapJob } from "./fill-gap.js";
+import type { JobHandler } from "./job.js";
+import { pingJob } from "./ping-hub.js";
+import { openLeaseJob, renewLeaseJob } from "./push-lease.js";
+
+const HANDLERS: { [Kind in JobKind]: JobHandler<Kind> } = {
+  "fetch-article": fetchArticleJob,
+  "fill-gap": fillGapJob,
+  "open-lease": openLeaseJob,
+  "renew-lease": renewLeaseJob,
+  ping: pingJob,
+};
+
+const HOSTS_AT_ONCE = 16;
+const PER_HOST = { polite: 20, other: 1000 };
+/** No job is started after this time, since a refresh waits for them. The rest stay due. */
+const ROUND_TIME = 20 * SECOND;
+
+interface Options {
+  signal?: AbortSignal;
+  /** All that this process can run, unless given. */
+  kinds?: JobKind[];
+  afterRefresh?: boolean;
+}
+
+/** An error that no job foresees is thrown once the other jobs have had their turn. */
+export async function runJobs(
+  context: Context,
+  { signal, kinds = Object.keys(HANDLERS) as JobKind[], afterRefresh }: Options = {},
+) {
+  const runnable = kinds.filter(
+    (kind) =>
+      !(HANDLERS[kind].workerOnly && afterRefresh) && !(HANDLERS[kind].needsPublicUrl && !context.settings.publicUrl),
+  );
+  const due = await dueJobs(context.store, runnable, context.now(), PER_HOST.other);
+  const end = performance.now() + ROUND_TIME;
+  const errors: unknown[] = [];
+
+  async function runInTurn(jobs: [JobRow, ...JobRow[]]): Promise<void> {
+    const { polite } = HANDLERS[jobs[0].kind];
+    for (const [turn, job] of jobs.slice(0, polite ? PER_HOST.polite : undefined).entries()) {
+      if (polite && turn > 0) await sleep(BETWEEN_PAGES, undefined, { signal }).catch(() => {});
+      if (signal?.aborted || performance.now() > end) return;
+      const error = await runJob(context, job.id, signal).catch((cause) => cause);
+      const isForeseen = error instanceof GodwitError && !isDatabaseTrouble(error);
+      if (error && !isForeseen) errors.push(error);
+      if (isForeseen ? blocksHost(error) : isDatabaseTrouble(error)) return;
+    }
+  }
+
+  const hosts = [...groupBy(due, ({ kind, host }) => `${kind} ${host}`).values()];
+  await new PQueue({ concurrency: HOSTS_AT_ONCE }).addAll(hosts.map((jobs) => () => runInTurn(jobs)));
+  if (errors.length > 0) throw errors[0];
+}
+
+async function runJob(context: Context, id: number, signal?: AbortSignal): Promise<void> {
+  const { store } = context;
+  const holder = holderOf(store);
+  if (holder.jobs.has(id)) return;
+  holder.jobs.add(id);
+  try {
+    const job = await store.write([], (session) => claimJob(session, id, holder.name, context.now()));
+    if (!job) return;
+    const finish = (runAt?: number, failures = 0) =>
+      store.write([], (session) => finishJob(session, job, runAt === undefined ? undefined : { runAt, failures }));
+    const { run } = HANDLERS[job.kind] as JobHandler<JobKind>;
+    await run({ ...context, userId: job.userId ?? context.userId }, JSON.parse(job.payload), signal).then(
+      finish,
+      async (error) => {
+        await finish(await retryTime(context, job, error), job.failures + 1);
+        throw error;
+      },
+    );
+  } finally {
+    holder.jobs.delete(id);
+  }
+}
+
+async function retryTime(context: Context, { host, failures }: JobRow, error: unknown): Promise<number | undefined> {
+  const now = context.now();
+  // A fault of the database's or of Godwit's own may pass, but must not keep a server busy.
+  if (!(error instanceof GodwitError) || isDatabaseTrouble(error))
+    return failures < 10 ? now + MINUTE * 2 ** failures : undefined;
+  if (!mayPass(error)) return undefined;
+  return error.code === "aborted" ? now : ((await context.hosts.until(`https://${host}/`)) ?? now + MINUTE);
+}

@@ -1,0 +1,87 @@
+// Opens, renews and ends a feed's subscription at its hub or cloud.
+import { randomBytes } from "node:crypto";
+import { GodwitError, isDatabaseTrouble } from "../../errors.js";
+import { asking, type Channel, CLOUD_LEASE, dueAt, ending, granted, offerOf } from "../../lifecycle/push.js";
+import { channelsWhere, reviewPush, saveChannel } from "../../store/pushes.js";
+import { subscriptionsById } from "../../store/subscriptions.js";
+import type { Context } from "../context.js";
+import { type Found, findChannel, type Step, servedFeed, takeStep } from "./channels.js";
+import { sendRequest } from "./requests.js";
+
+const unguessable = () => randomBytes(24).toString("base64url");
+
+/** What time, or a change to its feed, asks of a channel. With `send`, its hub has to be told. */
+function stepDue(
+  { channel, feed }: Found,
+  publicUrl: string | undefined,
+  now: number,
+): (Step & { send?: true }) | undefined {
+  if (channel.asked === "unsubscribe") return channel.renewAt <= now ? {} : undefined;
+  // A cloud cannot be told: it drops a callback that fails.
+  if (!feed || channel.publicUrl !== publicUrl)
+    return channel.kind === "cloud" ? {} : { channel: ending(channel, now), send: true };
+  if ((channel.nudgeAt ?? Infinity) <= now)
+    return { channel: { ...channel, nudgedAt: now, nudgeAt: undefined }, due: true };
+  return channel.renewAt <= now ? { channel: asking(channel, now), send: true } : undefined;
+}
+
+/** Takes the step that is due, if one is. Gives the time of the next. */
+export async function advanceChannel(
+  context: Context,
+  token: string,
+  signal?: AbortSignal,
+): Promise<number | undefined> {
+  const seen = (await findChannel(context.store, token))?.channel;
+  if (!seen) return undefined;
+  // Saved before it is sent, as the verification can come before the answer.
+  const step = await takeStep(context, seen, (found) => stepDue(found, context.settings.publicUrl, context.now()));
+  if (!step?.send || !step.channel) return step ? undefined : dueAt(seen);
+  const note = (change: (channel: Channel) => Channel) =>
+    takeStep(context, seen, ({ channel }) =>
+      channel.asked === "subscribe" ? { channel: change(channel) } : undefined,
+    );
+  await sendRequest(context, step.channel, signal).catch(async (error) => {
+    if (error instanceof GodwitError && !isDatabaseTrouble(error))
+      await note((channel) => ({ ...channel, error: error.message }));
+    throw error;
+  });
+  if (seen.kind === "cloud") await note((channel) => granted(channel, CLOUD_LEASE, context.now()));
+  return undefined;
+}
+
+/** Gives a feed its channel, unless it has one or offers none. Gives the new channel's token. */
+export function openChannel(context: Context, feedId: number): Promise<string | undefined> {
+  const {
+    userId,
+    settings: { publicUrl },
+  } = context;
+  return context.store.write([userId], async (session) => {
+    const [feed] = await subscriptionsById(session, [feedId]);
+    const offer = feed && offerOf(feed);
+    const there = await channelsWhere(session, { subscriptionId: feedId });
+    if (!offer || !publicUrl || there.some((other) => other.publicUrl === publicUrl && servedFeed(other, feed)))
+      return undefined;
+    const own = { token: unguessable(), secret: unguessable(), publicUrl, attempts: 0, renewAt: context.now() };
+    await saveChannel(session, {
+      ...offer,
+      ...own,
+      subscriptionId: feedId,
+      userId,
+      feedUrl: feed.url,
+      private: feed.private,
+    });
+    return own.token;
+  });
+}
+
+/** Has the channels replaced that were opened under another public URL. */
+export async function reviewChannels({ store, settings: { publicUrl }, now }: Context): Promise<void> {
+  const stale = (publicUrl ? await channelsWhere(store) : []).filter(
+    (one) => one.publicUrl !== publicUrl && one.asked !== "unsubscribe",
+  );
+  for (const feed of await subscriptionsById(
+    store,
+    stale.map(({ subscriptionId }) => subscriptionId),
+  ))
+    await store.write([], (session) => reviewPush(session, feed, now()));
+}

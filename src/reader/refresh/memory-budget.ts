@@ -1,0 +1,63 @@
+// Limits the documents that are parsed and not yet stored, as those are most of a refresh's memory.
+import { LIMITS } from "../../http/limits.js";
+
+/** Bytes of small documents. More make larger and cheaper transactions, but longer waits for users' requests. */
+const BUDGET = 600_000;
+
+/** The right to hold one document. Whoever has it must not wait for a server. */
+export interface Reservation {
+  /** Waits until a document of this size fits. A second call changes nothing. */
+  take(bytes: number): Promise<void>;
+  release(): void;
+}
+
+const isLarge = (bytes: number) => bytes > LIMITS.largeBody;
+
+/** Small documents share the budget, in the order in which they come. Beside them there is room for one large one. */
+export function createMemoryBudget() {
+  const held = new Map<Reservation, number>();
+  const waiting = new Map<Reservation, { bytes: number; admit(): void }>();
+  let _soon: NodeJS.Immediate | undefined;
+
+  function admit(): void {
+    _soon = undefined;
+    let hasLarge = [...held.values()].some(isLarge);
+    let used = [...held.values()].reduce((sum, bytes) => sum + (isLarge(bytes) ? 0 : bytes), 0);
+    for (const [reservation, { bytes, admit }] of waiting) {
+      // A document larger than the budget is let in when nothing else is held.
+      const fits = isLarge(bytes) ? !hasLarge : used === 0 || used + bytes <= BUDGET;
+      if (isLarge(bytes)) hasLarge = true;
+      else used += bytes;
+      if (!fits) continue;
+      waiting.delete(reservation);
+      held.set(reservation, bytes);
+      admit();
+    }
+  }
+
+  // In a turn of the event loop of its own, so that requests are served between two lots of documents.
+  function admitSoon(): void {
+    if (waiting.size > 0) _soon ??= setImmediate(admit);
+  }
+
+  function reservation(): Reservation {
+    let admitted: Promise<void> | undefined;
+    const own: Reservation = {
+      take(bytes) {
+        admitted ??= new Promise((admit) => waiting.set(own, { bytes, admit }));
+        admitSoon();
+        return admitted;
+      },
+      release() {
+        waiting.get(own)?.admit();
+        waiting.delete(own);
+        held.delete(own);
+        admitted = undefined;
+        admitSoon();
+      },
+    };
+    return own;
+  }
+
+  return { reservation, isFull: () => waiting.size > 0 };
+}
