@@ -1,3 +1,4 @@
+import { withoutTracking } from "../tracking.js";
 import { isWebUrl } from "../urls.js";
 import { isMonthName } from "./dates.js";
 import { type Box, holds, lengthOf, type Outline, textOf } from "./outline.js";
@@ -23,7 +24,7 @@ export type Region = "content" | "sidebar" | "margin" | "menu";
 
 const MAX_LINKS = 50_000;
 const LONGEST_URL = 2048;
-const TRACKING = /^(?:utm_\w+|[fgdy]b?clid|msclkid|igshid|mc_[ce]id|_hs(?:enc|mi)|mkt_tok|ref_src|phpsessid)(?:=|$)/i;
+const SESSION = /;jsessionid=[^/?#]*|(?<=[?&])phpsessid=\w*&|[?&]phpsessid=\w*/i;
 const INDEX_PATH =
   /\/(?:tags?|categor(?:y|ies|ia|ie)|authors?|labels?|taxonomy\/term)(?:\/[^/]*|\.html)?$|\/(?:page\/?\d+|archives?)(?:\.html)?$|\.(?:jpe?g|png|gif|webp|svg|xml|rss|atom)$/i;
 const MONTH_PATH = /\/((?:19|20)\d\d)(?:\/\d\d?)?$/;
@@ -34,18 +35,11 @@ const MARGIN = /\b(?:footer|contentinfo|masthead)\b|^(?:site )?header\b/;
 const SIDEBAR = /\b(?:sidebar|side|aside|complementary|related|popular|recommended|blogroll|comments)\b|^widget\b/;
 
 /** An address without the parameters that differ from one visit to the next. */
-export function withoutTracking(url: URL): string {
-  const query = url.search
-    .slice(1)
-    .split("&")
-    .filter((parameter) => parameter && !TRACKING.test(parameter));
-  const path = url.pathname.replace(/;jsessionid=[^/]*/i, "");
-  return `${url.origin}${path}${query.length > 0 ? "?" : ""}${query.join("&")}${url.hash}`;
-}
+export const steadyUrl = (url: URL): string => withoutTracking(url.href.replace(SESSION, ""));
 
 /** What is left of an address without scheme, "www.", closing slash or index file, and tracking. */
 export const linkKey = (url: URL): string =>
-  withoutTracking(url)
+  steadyUrl(url)
     .replace(/^https?:\/\/(?:www\.)?/, "")
     .replace(/\/(?:index\.(?:html?|php))?(?=$|[?#])/, "")
     .replace(/#(?:more(?:-\d+)?)?$/, "")

@@ -61,7 +61,7 @@ function shapeOf({ url: { host, pathname } }: Link): string {
  */
 function continues(main: Group, other: Group, fresh: number, sameShape: number): boolean {
   const { dated, headed, prose, summary, local, slug, named } = other.signs;
-  const isFeatured = other.posts.length === 1 && headed > 0 && summary > 0 && other.region !== "menu";
+  const isFeatured = other.posts.length === 1 && headed > 0 && summary + dated > 0 && other.region !== "menu";
   if ((other.region !== main.region && !isFeatured) || prose > 0.5) return false;
   const place = ({ posts }: Group, at: number) => posts.at(at)?.link.box.first ?? 0;
   const leads = place(other, -1) < place(main, 0);
@@ -118,6 +118,8 @@ function headingBefore(page: Page, end: number, names = /^h\d$/): { start: numbe
 function isArticle(page: Page, posts: LinkedPost[], isDeclared: boolean): boolean {
   const name = /([^/]*?)(?:\/|\/index\.\w+|\.\w+)?$/.exec(page.url.pathname)?.[1] ?? "";
   if (!name || (POST_WORD.test(name) && !/[-_]/.test(name))) return false;
+  const folder = page.url.pathname.replace(/(?:\/|\/index\.\w+|\.\w+)?$/, "/");
+  if (posts.length > 1 && posts.every(({ link }) => link.url.pathname.startsWith(folder))) return false;
   const taken = new Uint8Array(page.text.length);
   const margins = page.boxes.filter(
     (box) => /menu|sidebar/.test(page.regions[box.first] ?? "") || box.name === "footer",
@@ -138,7 +140,8 @@ function isArticle(page: Page, posts: LinkedPost[], isDeclared: boolean): boolea
   const from = (headline?.start ?? start) - 100;
   const isDated = page.dates.some((mark) => !taken[mark.start + 1] && mark.start > from && mark.start < start);
   const isLarger = length > posts.reduce((sum, { item, end }) => sum + end - item.start, 0);
-  const isTitled = headline !== undefined && page.title?.includes(headline.text);
+  // A headline of one word is the name of a section.
+  const isTitled = headline !== undefined && !/^\w+$/.test(headline.text) && page.title?.includes(headline.text);
   const isInArchive = /\/(?:19|20)\d\d\/\d\d\/.*[a-z]/i.test(page.url.pathname);
   return [isDeclared, isDated, isLarger && isTitled, isInArchive].filter(Boolean).length >= 2;
 }

@@ -2,8 +2,8 @@ import { escapeHtml } from "../escape.js";
 import type { Entry } from "../model.js";
 import { compact } from "../values.js";
 import { type DateMark, dateInUrl, datesBetween } from "./dates.js";
-import { type Link, withoutTracking } from "./links.js";
-import { type Box, holds, isInline, isTitle, lengthOf, textOf, upFrom } from "./outline.js";
+import { type Link, steadyUrl } from "./links.js";
+import { type Box, holds, isHeading, isInline, isTitle, lengthOf, textOf, upFrom } from "./outline.js";
 import { type Page, plainText } from "./page.js";
 import { groupBy } from "./paths.js";
 
@@ -92,20 +92,29 @@ function findTitle(page: Page, item: Box, link: Link | undefined, isLabel: boole
     .get(link.key)
     ?.slice(0, 8)
     .find((other) => other !== link && holds(item, other.box) && isWorded(other.box));
-  return item.heading ?? item.namedTitle ?? twin?.box ?? (lengthOf(item) > 0 ? item : undefined);
+  // A short line, such as "3 May · Permalink", belongs to the heading above it.
+  const above = page.boxes
+    .slice(Math.max(0, item.first - 8), item.first)
+    .findLast((some) => some.parent === item.parent);
+  const headline = above && isHeading(above) && item.name === "p" && lengthOf(item) < 45 ? above : undefined;
+  return item.heading ?? item.namedTitle ?? twin?.box ?? headline ?? (lengthOf(item) > 0 ? item : undefined);
 }
 
 /** A title without a date that has an element of its own. In a card, it is the first line that is no label. */
 function titleText(page: Page, box: Box, marks: DateMark[]): string {
   const inside = page.boxes.slice(box.first + 1, Math.min(box.last + 1, box.first + 20));
-  const own = inside.find((child) =>
-    marks.some(({ start, end }) => start >= child.start && end <= child.end && lengthOf(child) < end - start + 16),
+  const isOneLine = (child: Box) => !page.text.slice(child.start + 1, child.end).includes("\n");
+  const own = inside.find(
+    (child) =>
+      marks.some(({ start, end }) => start >= child.start && end <= child.end && lengthOf(child) < end - start + 16) &&
+      isOneLine(child),
   );
   const end = Math.min(box.end, box.start + 500);
   const text = page.text.slice(box.start, Math.min(own?.start ?? end, end)) + page.text.slice(own?.end ?? end, end);
   const lines = isTitle(box) ? [text] : text.split("\n").filter((line) => line.trim());
   const isLabel = (line: string, next = "") => (page.lineCounts.get(line) ?? 0) > 1 && next !== "" && next.length < 100;
-  const line = lines.find((some, at) => !isLabel(some, lines[at + 1]));
+  const isDate = (line: string) => marks.some((mark) => textOf(page, mark) === line.trim());
+  const line = lines.find((some, at) => !isLabel(some, lines[at + 1]) && !isDate(some));
   return plainText(line)?.replace(/^[-–—:|·»] | [-–—:|·]$|[\ud800-\udbff]$/g, "") || textOf(page, box);
 }
 
@@ -169,7 +178,7 @@ export function toEntry(page: Page, post: Post): Entry {
 
 /** An entry's id is its link. One without a link is known by its day and title. */
 export function newEntry(url: URL | undefined, title?: string, published?: Date, summary?: string): Entry {
-  const link = url && withoutTracking(url);
+  const link = url && steadyUrl(url);
   return compact({
     id: link ?? [published?.toISOString().slice(0, 10), title].filter(Boolean).join(" "),
     url: link,
