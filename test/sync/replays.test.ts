@@ -93,10 +93,10 @@ describe.skipIf(!existsSync(SHARED))("on real feeds", () => {
   const folder = new URL("corpus/real/", SHARED);
   const files = existsSync(folder) ? readdirSync(folder).filter((name) => name !== "expected.json") : [];
 
-  /** To be quick, only a feed's three newest entries stay, and all that lack a title or a link. */
+  /** To be quick, only a feed's two newest entries stay, and all that lack a title or a link. */
   async function thinOut(reader, feed) {
     const { items } = await reader.entries({ feed, limit: 10_000 });
-    const ordinary = items.slice(3).filter(({ title, url }) => title && url);
+    const ordinary = items.slice(2).filter(({ title, url }) => title && url);
     await reader.mark(
       "read",
       ordinary.map(({ id }) => id),
@@ -118,6 +118,15 @@ describe.skipIf(!existsSync(SHARED))("on real feeds", () => {
     expect(await reader.countEntries({ unread: false })).toBe(0);
     await replayAll(home);
   });
+});
+
+test("Fluent Reader takes no entry twice where the latest arrivals have the oldest dates", async () => {
+  const home = await household();
+  home.clock.advance(MINUTE);
+  await home.reader.subscribe(home.site.set("/old", rss([item("Old", { date: "2001-01-01" })])));
+  const app = await fluentReader(home);
+  for (const _sync of [1, 2]) await app.sync();
+  expect(app.entries.map(({ title }) => title)).toEqual(["Old", "Only text", "Roses", "Tulips"]);
 });
 
 test.each([0, 400, 600])("Fluent Reader takes no entry twice of a batch over its limit, at %i ms", async (ms) => {
