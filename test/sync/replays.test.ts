@@ -104,7 +104,7 @@ describe.skipIf(!existsSync(SHARED))("on real feeds", () => {
   }
 
   // In parts, as Readrops' first sync over Fever stops at 1,000 entries.
-  test.each(batches(files, 120).map((names) => ({ from: names[0], names })))("from $from on", async ({ names }) => {
+  test.each(batches(files, 60).map((names) => ({ from: names[0], names })))("from $from on", async ({ names }) => {
     // These feeds name real hosts.
     await import(new URL("tools/loopback-only.mjs", SHARED).href);
     const home = await household();
