@@ -85,7 +85,8 @@ function markupOf(xml: XmlWriter, tree: Tree, outer: ReadonlyMap<string, string>
     const [isName, prefix] = NAME.exec(name) ?? [];
     if (!isName || name === "xmlns" || prefix === "xmlns") continue;
     const uri = prefix && (tree.attributes[`xmlns:${prefix}`] || (prefix === written ? namespace : USUAL.get(prefix)));
-    if (!prefix || prefix === "xml" || (uri && bind(prefix, uri))) attributes += attr(name, value);
+    if (name === "url" && usualName(tree).startsWith("media:")) attributes += xml.link(name, value);
+    else if (!prefix || prefix === "xml" || (uri && bind(prefix, uri))) attributes += attr(name, value);
   }
   const name = prefix ? `${prefix}:${local}` : local;
   const declarations = [...declared].map(([prefix, uri]) => attr(prefix ? `xmlns:${prefix}` : "xmlns", uri)).join("");
