@@ -40,7 +40,7 @@ test.each(["rss-2.0", "atom-1.0", "atom-0.3"])(
 
 test("a relative URL of Media RSS is made absolute in RSS, as the model's are", () => {
   const text = convert(read(SOURCE.replace("https://example.org/1.jpg", "/1.jpg")), "rss-2.0");
-  expect(text.match(/"[^"]*1\.jpg"/g)).toEqual(['"https://example.org/1.jpg"']);
+  expect(text.match(/<media:content url=".*?"/g)).toEqual(['<media:content url="https://example.org/1.jpg"']);
 });
 
 test("a name that XML does not allow is left out, and no text can leave its element", () => {
