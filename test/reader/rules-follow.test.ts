@@ -3,6 +3,7 @@ import { defaultName } from "../../src/reader/rules/saved-queries.js";
 import { openStore } from "../../src/store/open.js";
 import { feedServer, redirect, rss } from "../support/feed-server.js";
 import { testReader, titles } from "../support/reader.js";
+import { testServer } from "../support/server.js";
 
 async function twoFeeds(query) {
   const site = await feedServer();
@@ -23,7 +24,7 @@ async function twoFeeds(query) {
 
 /** Feeds 1, 2… in these folders, called "Birds", "Cats", "Radio 1" and "Dogs". */
 async function filedFeeds(...folders) {
-  const made = await testReader();
+  const made = await testServer();
   const names = ["Birds", "Cats", "Radio 1", "Dogs"];
   await made.reader.addSubscriptions(
     folders.map((folder, index) => ({ url: `http://127.0.0.1/${"wxyz"[index]}`, title: names[index], folder })),
@@ -74,6 +75,54 @@ test.each([
   expect((await reader.queries.get(id)).query).toBe(after);
 });
 
+test.each([
+  ["-feed:birds", { title: "Fowl" }, "-feed:birds -feed:01"],
+  ["feed:birds tern", { title: "Fowl" }, "feed:birds OR feed:01 tern"],
+  ["feed:cats OR tern", { title: "Birds and cats" }, "feed:cats OR tern -feed:01 OR tern"],
+  ["-feed:/w", { url: "http://127.0.0.1/v" }, "-feed:/w -feed:01"],
+  ["feed:birds  OR feed:1", { title: "Big birds" }, "feed:birds  OR feed:1"],
+  ["-folder:Work", { folder: "Job" }, "-folder:Work"],
+])("the rule %s keeps its feeds when one is given %o", async (query, changes, after) => {
+  const { reader } = await filedFeeds("Work", "Work", "Home");
+  const { id } = await reader.queries.add({ query, action: "read" });
+  await reader.edit(1, changes);
+  expect((await reader.queries.get(id)).query).toBe(after);
+});
+
+test("a renamed feed is still spared", async () => {
+  const { reader, unreadNews } = await twoFeeds("tern");
+  await reader.edit(1, { title: "Allotment" });
+  await reader.queries.add({ query: "-feed:allotment", action: "read" });
+  await reader.edit(1, { title: "Yard" });
+  expect(await unreadNews()).toEqual(["A2"]);
+});
+
+test.each([
+  ["folder:Work", "Job", "folder:Job"],
+  ["-folder:Work", "Home", "-folder:Work -feed:01 -feed:2"],
+  ["folder:Work", null, "folder:Work OR feed:01 OR feed:2"],
+])("the rule %s keeps its feeds when REST moves them all to %s", async (query, folder, after) => {
+  const { reader, api } = await filedFeeds("Work", "Work", "Home");
+  const { id } = await reader.queries.add({ query, action: "read" });
+  const { body } = await api.post("feeds/bulk", { ids: [1, 2, 99], action: "edit", changes: { folder } });
+  expect(body).toMatchObject({ done: [1, 2], failed: [{ id: 99 }] });
+  expect((await reader.queries.get(id)).query).toBe(after);
+});
+
+test("a rule goes on sparing feeds that are moved one by one", async () => {
+  const { reader } = await filedFeeds("Work", "Work", "Home");
+  const { id } = await reader.queries.add({ query: "-folder:Work", action: "read" });
+  for (const feed of [1, 2]) await reader.edit(feed, { folder: "Job" });
+  expect((await reader.queries.get(id)).query).toBe("-folder:Job");
+});
+
+test("a change that a rule has no room for is refused", async () => {
+  const { reader } = await filedFeeds("Work");
+  await reader.queries.add({ query: `-feed:birds ${"x".repeat(985)}`, action: "read" });
+  await expect(reader.edit(1, { title: "Fowl" })).rejects.toMatchObject({ code: "conflict" });
+  expect(await reader.feed(1)).toMatchObject({ title: "Birds" });
+});
+
 test("folders that were stored with stray slashes are found and renamed by their clean names", async () => {
   const { reader, database } = await filedFeeds("a", "b", "c");
   const store = await openStore(database);
@@ -84,6 +133,7 @@ test("folders that were stored with stray slashes are found and renamed by their
       .set({ folder })
       .where("id", "=", index + 1)
       .execute();
+  expect((await reader.feeds()).map(({ folder }) => folder)).toEqual([null, "Aa", "Aa/Sub"]);
   await reader.renameFolder("Aa/Sub", "Aa / Inner/");
   await reader.renameFolder("Aa", "Bb");
   expect([(await reader.feed(1)).folder, (await reader.feed(2)).folder]).toEqual(["Bb", "Bb/Inner"]);
@@ -103,6 +153,9 @@ test.each(["tern", "tern ".repeat(30).trim()])("a rule without a name goes by it
 
 test("a rule follows its feed into a merge", async () => {
   const { site, reader, rule } = await twoFeeds("-feed:1 OR feed:12");
+  // A merge needs entries in common.
+  for (const path of ["/a", "/b"]) site.set(path, rss(["A", "B"]));
+  await reader.refresh({ all: true });
   site.set("/b", redirect(301, "/a"));
   await reader.refresh({ all: true });
   expect(await reader.feeds()).toMatchObject([{ id: 2 }]);

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { DAY, HOUR } from "../../src/duration.js";
 import { atom, item, rss } from "../support/feed-server.js";
 import { testHub } from "../support/hub.js";
 import { titles } from "../support/reader.js";
@@ -143,5 +144,20 @@ inBrowser("searches, rules, whole articles, backfill and push", () => {
     await hub.push(atom(["Pushed"], { extra }));
     await sees(page, "last pushed just now");
     await link(page, "Unread 2").waitFor();
+  });
+
+  test("a feed's page says that its hub has failed, and between which dates entries may be missing", async () => {
+    const { open, site, reader, url, clock } = await testApp({ publicUrl: "http://godwit.test" });
+    const extra = (await testHub(url)).links(site.url("/feed"));
+    const feed = await reader.subscribe(site.set("/feed", atom(["Peas"], { extra })));
+    await reader.push.sync();
+    clock.advance(5 * DAY);
+    const latest = [1, 2, 3].map((hours) => item(`${hours}`, { date: clock.now().getTime() - hours * HOUR }));
+    site.set("/feed", atom(latest, { extra }));
+    await reader.refresh({ all: true });
+    const page = await open(`/subscriptions/${feed.id}`);
+    await sees(page.locator(".facts"), "the hub had not pushed");
+    await sees(page.locator(".facts"), /Entries between \d+ \w+ \d{4}.* and \d+ \w+ \d{4}/);
+    await sees(page.locator(".timeline"), "may be missing");
   });
 });

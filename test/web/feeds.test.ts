@@ -1,6 +1,10 @@
-import { expect, test } from "vitest";
+import { once } from "node:events";
+import { createServer } from "node:https";
+import type { AddressInfo } from "node:net";
+import { expect, onTestFinished, test } from "vitest";
 import { DAY } from "../../src/duration.js";
 import { atom, redirect, rss, xmlRedirect } from "../support/feed-server.js";
+import { certificateFor } from "../support/tls.js";
 import { button, eventually, expectAccessible, field, inBrowser, link, rows, sees, testApp } from "./browser.js";
 
 async function pollFor({ reader, clock }, days) {
@@ -127,11 +131,17 @@ inBrowser("feeds' health", () => {
     await sees(page, "Work is now Job/Day. Rewritten under Rules, to mean the same feeds: “Hush”.");
   });
 
-  test("Bandwidth lists every feed on request", async () => {
+  test("Bandwidth counts TLS handshakes, and lists every feed on request", async () => {
     const { open, reader, site } = await testApp();
-    await reader.addSubscriptions(Array.from({ length: 11 }, (_, n) => ({ url: site.set(`/${n}`, rss([`${n}`])) })));
+    const secure = createServer(certificateFor("127.0.0.1", { trusted: false })).listen(0, "127.0.0.1");
+    onTestFinished(() => void secure.close());
+    await once(secure, "listening");
+    const urls = Array.from({ length: 10 }, (_, n) => site.set(`/${n}`, rss([`${n}`])));
+    urls.push(`https://127.0.0.1:${(secure.address() as AddressInfo).port}/`);
+    await reader.addSubscriptions(urls.map((url) => ({ url })));
     await reader.refresh();
     const page = await open("/bandwidth");
+    await sees(page, /TLS handshakes\s*1 0 resumed/);
     await button(page, "Show all 11").click();
     await eventually(() => page.locator(".page a.name").count()).toBe(11);
   });
@@ -223,7 +233,10 @@ inBrowser("feeds' health", () => {
     const feed = await subscribe("/feed", ["Peas"]);
     site.set("/feed", redirect(301, site.set("/new", rss(["Peas"]))));
     await reader.refresh({ all: true });
-    const page = await open(`/subscriptions/${feed.id}`);
+    const page = await open("/subscriptions");
+    await field(page, "Health").selectOption("Moved");
+    await sees(page, `Moved from ${feed.url}`);
+    await link(page.locator(".page"), feed.title).click();
     await sees(page, (await reader.feed(feed.id)).nextPollReason);
     await page.getByRole("img", { name: /[1-9][\d.]* k?B spent/ }).waitFor();
     await button(page, "Undo this move").click();

@@ -13,7 +13,7 @@ type Access = Pick<SubscriptionChanges, "login" | "headers">;
 
 /** Whether a login or a header might let Godwit in. */
 export const wasRefused = (error: unknown) =>
-  error instanceof ApiError && ["login-needed", "wrong-login", "http-403"].includes(error.code);
+  error instanceof ApiError && ["http-401", "http-403"].includes(error.code);
 
 function headersIn(values: Values): [string, string][] {
   // A browser's tools copy a header with its name.

@@ -23,7 +23,7 @@ export function Chart({ stats, days }: { stats: Stats; days: number }) {
   });
   const top = Math.max(1, ...bars.map((bar) => bar.spent + bar.saved));
   const height = (bytes: number) => ({ height: bytes ? `max(1px, ${(100 * bytes) / top}%)` : "0" });
-  const { handshakes, resumedHandshakes } = stats.total;
+  const { requests, requestsAvoided, handshakes, resumedHandshakes } = stats.total;
   const [spent, saved] = [size(stats.total.bytes), size(savedIn(stats.total))];
   return (
     <>
@@ -32,8 +32,11 @@ export function Chart({ stats, days }: { stats: Stats; days: number }) {
         facts={{
           Spent: spent,
           "Saved, about": saved,
-          Requests: number(stats.total.requests),
-          "Requests avoided": number(Math.round(stats.total.requestsAvoided)),
+          Requests: (
+            <>
+              {number(requests)} <small>{number(Math.round(requestsAvoided))} avoided</small>
+            </>
+          ),
           "TLS handshakes": handshakes > 0 && (
             <>
               {number(handshakes)} <small>{number(resumedHandshakes)} resumed</small>

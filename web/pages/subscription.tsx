@@ -182,7 +182,7 @@ function Settings({ feed }: { feed: Subscription }) {
             name="articleSelector"
             defaultValue={articleSelector ?? ""}
             placeholder="Found automatically"
-            hint="CSS for the article on an entry’s page, such as .post-body"
+            hint="CSS for the article on its page, such as .post"
             {...verbatim}
           />
           <Field

@@ -129,7 +129,6 @@ function Table({ shown }: { shown: Subscription[] }) {
               </p>
               {feed.movedFrom && <p class="cut soft small">Moved from {feed.movedFrom}</p>}
             </div>
-            {feed.movedFrom && <span class="badge soft">Moved</span>}
             {feed.shareable && <span class="badge soft">Shareable</span>}
             {healthOf(feed) !== "Healthy" && <Health feed={feed} />}
           </li>

@@ -101,7 +101,8 @@ function successor(value: string, all: Change[], mayWiden: boolean): string | un
 }
 
 function keepMeaning({ name, query, action }: SavedQuery, all: Change[]): string {
-  const ids = (changes: Change[]) => changes.map(({ after }) => idValue(after.id, all));
+  // More ids than this are too long for any query.
+  const ids = (changes: Change[]) => changes.slice(0, MAX_QUERY_LENGTH / 5).map(({ after }) => idValue(after.id, all));
   const edited = all.filter(({ before, after }) => before !== after);
   const refiled = withNames(query, "folder", (value, negated) => successor(value, all, negated || action !== "read"));
   const kept = withExceptions(refiled, ({ kind, value }) => {
@@ -122,11 +123,13 @@ export async function followEdits(session: Session, userId: number, edits: Edit[
   const terms = (await queriesOf(session, userId)).flatMap(({ query }) => parseQuery(query).flat());
   if (!terms.some(({ kind }) => kind === "feed" || kind === "folder")) return;
   const byId = new Map(edits.map((edit) => [edit.id, edit]));
-  const all = (await subscriptionNames(session, userId)).map((before) => {
-    const edit = byId.get(before.id);
-    if (!edit) return { before, after: before };
-    const { customTitle = before.customTitle, folder = before.folder, url = before.url } = edit;
-    return { before, after: { ...before, customTitle, folder, url } };
-  });
+  const changeOf = (before: Feed): Change => {
+    const { customTitle = before.customTitle, folder = before.folder, url = before.url } = byId.get(before.id) ?? {};
+    const isSame = customTitle === before.customTitle && folder === before.folder && url === before.url;
+    return { before, after: isSame ? before : { ...before, customTitle, folder, url } };
+  };
+  const edited = (await subscriptionNames(session, userId, [...byId.keys()])).map(changeOf);
+  if (edited.every(({ before, after }) => before === after)) return;
+  const all = (await subscriptionNames(session, userId)).map(changeOf);
   await rewrite(session, userId, (saved) => keepMeaning(saved, all));
 }

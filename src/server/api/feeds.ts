@@ -11,6 +11,7 @@ import {
   subscription,
   subscriptionChanges,
 } from "../../model/subscription.js";
+import type { Reader } from "../../reader/reader.js";
 import { type Failure, failureOf } from "../failures.js";
 import { ICON_WAIT, sendPicture } from "../images.js";
 import type { Services } from "../services.js";
@@ -20,6 +21,15 @@ import { failure, idInText } from "./schemas.js";
 const answer = subscription;
 const ids = z.array(id).max(20_000);
 const sharedChanges = subscriptionChanges.omit({ title: true, url: true, login: true, headers: true });
+
+async function moveAll(reader: Reader, ids: number[], folder: string | null | undefined) {
+  if (folder === undefined || ids.length === 0) return;
+  const known = await reader.feeds({ ids });
+  await reader.moveToFolder(
+    known.map((feed) => feed.id),
+    folder,
+  );
+}
 
 /** Subscriptions, folders, refreshes and notices. */
 export function feedRoutes({ activity, log }: Services) {
@@ -55,8 +65,11 @@ export function feedRoutes({ activity, log }: Services) {
       async ({ reader, body: { ids, action, changes = {} } }) => {
         const done: number[] = [];
         const failed: (Failure & { id: number })[] = [];
+        // All are moved at once first, so that rules see where a folder's feeds went. Should that fail, each does.
+        const moved = action === "edit" ? moveAll(reader, ids, changes.folder) : undefined;
         for (const id of new Set(ids)) {
           try {
+            await moved;
             await (action === "edit" ? reader.edit(id, changes) : reader[action](id));
             done.push(id);
           } catch (error) {
