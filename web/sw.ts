@@ -5,7 +5,7 @@ import {
   precacheAndRoute,
 } from "workbox-precaching";
 import { NavigationRoute, registerRoute } from "workbox-routing";
-import { ICON_CACHE, IMAGE_CACHE } from "./data/cache-names.js";
+import { ICON_CACHE, PICTURE_CACHES } from "./data/cache-names.js";
 import { APP_PATH } from "./shell/paths.js";
 
 declare const APP_FILES: PrecacheEntry[];
@@ -25,7 +25,12 @@ registerRoute(new NavigationRoute(createHandlerBoundToURL("/index.html"), { allo
 
 registerRoute(
   ({ url, sameOrigin }) => sameOrigin && url.pathname.startsWith("/images/"),
-  async ({ request }) => (await caches.match(request, { cacheName: IMAGE_CACHE, ignoreVary: true })) ?? fetch(request),
+  async ({ request }) => {
+    const lookups = Object.values(PICTURE_CACHES).map((cacheName) =>
+      caches.match(request, { cacheName, ignoreVary: true }),
+    );
+    return (await Promise.all(lookups)).find(Boolean) ?? fetch(request);
+  },
 );
 
 registerRoute(/\/api\/v1\/feeds\/\d+\/icon$/, async ({ request }) => {

@@ -1,6 +1,7 @@
 import { EventEmitter } from "node:events";
 import type { Logger } from "pino";
 import type { Reader } from "../reader/reader.js";
+import type { SavedQuery } from "../reader/rules/types.js";
 import type { Notice, PollOutcome, RefreshOptions, RefreshResult } from "../reader/types.js";
 import { type Failure, failureOf } from "./failures.js";
 
@@ -8,6 +9,10 @@ import { type Failure, failureOf } from "./failures.js";
 export interface ServerEvents {
   /** On connecting, and when entries have arrived. */
   entries: { latestId: number };
+  /** On connecting, and when `GET /entries/changes` has more to give. */
+  changes: { cursor: number };
+  /** On connecting, and when saved searches or rules have changed: all of them. */
+  queries: SavedQuery[];
   /** On connecting, and when the open notices have changed: all of them. */
   notices: Notice[];
   /** Subscriptions or unread counts have changed, by any device or process. */

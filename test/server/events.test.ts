@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { feedServer, redirect, rss } from "../support/feed-server.js";
+import { feedServer, item, redirect, rss } from "../support/feed-server.js";
 import { testReader } from "../support/reader.js";
 import { testServer } from "../support/server.js";
 
@@ -58,4 +58,60 @@ test("open streams are limited, and a closed one frees its place", async () => {
   await expect
     .poll(async () => (await api.request("HEAD", "events")).status, { timeout: 4000, interval: 300 })
     .toBe(200);
+});
+
+async function withEntries() {
+  const [site, app] = [await feedServer(), await testServer()];
+  await app.reader.subscribe(site.set("/feed", rss(["apple", "birch", "cedar"].map((name) => item(name)))));
+  return { ...app, ids: (await app.reader.entryIds()).items };
+}
+
+test("a device that was away is given each changed entry once, and nothing of another user's", async () => {
+  const { api, reader, addUser, ids } = await withEntries();
+  const changes = async (query, client = api) => (await client.get(`entries/changes?${query}`)).body;
+  const events = await api.events();
+  const start = await events.next("changes");
+  await reader.mark("read", ids);
+  expect(await changes(`after=${start.cursor}`)).toEqual({ items: [], cursor: start.cursor, more: false });
+
+  await reader.mark("starred", [ids[0]]);
+  await reader.mark("unread", [ids[1]]);
+  await reader.setPosition(ids[2], 90);
+  await api.post("entries/marks", { marks: [{ mark: "unstarred", ids: [ids[0]] }] });
+  const first = await changes(`after=${start.cursor}&limit=2`);
+  expect(first).toMatchObject({
+    items: [
+      { id: ids[1], read: false },
+      { id: ids[2], position: 90 },
+    ],
+    more: true,
+  });
+  const rest = await changes(`after=${first.cursor}`);
+  expect(rest).toMatchObject({ items: [{ id: ids[0], starred: false }], more: false });
+  await expect.poll(() => events.next("changes")).toEqual({ cursor: rest.cursor });
+  expect(await changes("")).toEqual({ items: [], cursor: rest.cursor, more: false });
+  expect((await changes("after=0", (await addUser("ann")).api)).items).toEqual([]);
+});
+
+test("a place that arrives late does not replace a newer one, whatever its device's clock says", async () => {
+  const { api, reader, clock, ids } = await withEntries();
+  const save = async (body) => {
+    await api.put(`entries/${ids[0]}/position`, body);
+    return (await reader.entry(ids[0])).position;
+  };
+  expect(await save({ seconds: 1500 })).toBe(1500);
+  clock.advance(60_000);
+  expect(await save({ seconds: 120, at: 9e12, sentAt: 9e12 + 90_000 })).toBe(1500);
+  expect(await save({ seconds: 130, at: 9e12 + 80_000, sentAt: 9e12 + 90_000 })).toBe(130);
+});
+
+test("an undo that arrives late beats no mark that was made after marking all read", async () => {
+  const { reader, clock, ids } = await withEntries();
+  const { undo } = await reader.markAllRead();
+  clock.advance(1000);
+  const at = reader.now();
+  clock.advance(1000);
+  await reader.undoMarkAllRead(undo);
+  await reader.mark("read", [ids[0]], { at });
+  expect((await reader.entryIds({ unread: true })).items).toEqual(ids.slice(1));
 });

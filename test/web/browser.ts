@@ -108,18 +108,25 @@ export async function pressFor(page, key, title) {
   await page.locator(".prose").waitFor({ state: "attached" });
 }
 
-/** What the device holds: the number of records in each store, and of pictures. */
-export const onDevice = (page) =>
+/** The titles of the records in each of the device's stores, and the addresses of its pictures. */
+export const stored = (page) =>
   page.evaluate(async () => {
     const done = (request) =>
       new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
     const db = await done(indexedDB.open("godwit"));
-    const counts = {};
-    for (const name of db.objectStoreNames) counts[name] = await done(db.transaction(name).objectStore(name).count());
+    const stores = {};
+    for (const name of db.objectStoreNames) {
+      const records = await done(db.transaction(name).objectStore(name).getAll());
+      stores[name] = records.map((record) => record.title ?? null);
+    }
     db.close();
     const pictures = (await caches.has("godwit-images")) ? await (await caches.open("godwit-images")).keys() : [];
-    return { ...counts, pictures: pictures.length };
+    return { ...stores, pictures: pictures.map(({ url }) => url) };
   });
+
+/** How many of each the device holds. */
+export const onDevice = async (page) =>
+  Object.fromEntries(Object.entries(await stored(page)).map(([name, records]) => [name, records.length]));
 
 export async function readyForOffline(page, holding) {
   await page.locator(".app").waitFor();
@@ -142,3 +149,20 @@ export const PICTURE = {
     "base64",
   ),
 };
+
+export const many = (count) => Array.from({ length: count }, (_, index) => `Entry ${index}`);
+
+/** A minute of silence, as a WAV file. */
+export const SILENCE = Buffer.alloc(44 + 8000 * 60, 128);
+SILENCE.write("524946462453070057415645666d74201000000001000100401f0000401f0000010008006461746100530700", "hex");
+
+/** Answers with the part of that file that is asked for, so that it can be sought in. */
+export function recording(request) {
+  const start = Number(/\d+/.exec(request.headers.range ?? "0"));
+  const range = `bytes ${start}-${SILENCE.length - 1}/${SILENCE.length}`;
+  return {
+    status: 206,
+    headers: { "content-type": "audio/wav", "content-range": range },
+    body: SILENCE.subarray(start),
+  };
+}

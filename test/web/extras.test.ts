@@ -34,7 +34,8 @@ inBrowser("searches, rules, whole articles, backfill and push", () => {
     await link(page, "Pests").click();
     await sees(page.locator(".entry"), /….*Mind the slugs/);
     expect(await rows(page)).toEqual(["Peas"]);
-    await button(page, "Save this search").click();
+    await button(page, "Remove this saved search").click();
+    await button(page, "Remove").click();
     await eventually(() => reader.queries.list()).toEqual([]);
   });
 

@@ -8,9 +8,11 @@ import {
   expectAccessible,
   inBrowser,
   link,
+  many,
   openTitle,
   PHONE,
   pressFor,
+  recording,
   rows,
   sees,
   testApp,
@@ -19,18 +21,6 @@ import {
 
 const long = "<p>A line of the text.</p>".repeat(40);
 const scrolled = (page, selector) => page.locator(selector).evaluate((box) => box.scrollTop);
-const many = (count) => Array.from({ length: count }, (_, index) => `Entry ${index}`);
-
-/** A minute of silence, as a WAV file that can be sought in. */
-function recording(request) {
-  const file = Buffer.alloc(44 + 8000 * 60, 128);
-  Buffer.from("524946462453070057415645666d74201000000001000100401f0000401f0000010008006461746100530700", "hex").copy(
-    file,
-  );
-  const start = Number(/\d+/.exec(request.headers.range ?? "0"));
-  const range = `bytes ${start}-${file.length - 1}/${file.length}`;
-  return { status: 206, headers: { "content-type": "audio/wav", "content-range": range }, body: file.subarray(start) };
-}
 
 inBrowser("reading", () => {
   test("the keys move, mark, star, page and open the original", async () => {

@@ -1,18 +1,25 @@
 import { type DBSchema, deleteDB, openDB } from "idb";
 import type { EntrySummary, FullEntry, Notice, SavedQuery, Session, Subscription } from "../../src/server/api/types.js";
-import { ICON_CACHE, IMAGE_CACHE } from "./cache-names.js";
+import { ICON_CACHE, PICTURE_CACHES } from "./cache-names.js";
 
 export type Flag = "read" | "starred";
 
 /** Something that the user did, which the server has yet to hear of. `at` is by this device's clock. */
-export type Change = { at: number; ids: number[] } & ({ flag: Flag; on: boolean } | { seconds: number });
+export type Change = { at: number; ids: number[] } & (
+  | { flag: Flag; on: boolean }
+  | { seconds: number }
+  /** Takes back the "mark all read" that had this number. */
+  | { undo: number }
+);
 
 /** What lists and the budget need of a kept entry, without its body. */
 export interface KeptEntry extends EntrySummary {
   bytes: number;
   images: string[];
-  /** Whether its whole article is there. */
-  whole: boolean;
+  /** The server has a newer copy. */
+  stale?: boolean;
+  /** The user starred it or marked it unread on this device, so it stays however far down its list it is. */
+  chosen?: boolean;
 }
 
 interface Remembered {
@@ -23,6 +30,11 @@ interface Remembered {
   queries: SavedQuery[];
   /** Bytes, by the path of each kept image. */
   images: Map<string, number>;
+  thumbnails: Map<string, number>;
+  /** When each image that could not be had was asked for. */
+  failedImages: Map<string, number>;
+  /** The kept entries know of the server's changes up to this cursor. */
+  changes: number;
 }
 
 interface Schema extends DBSchema {
@@ -34,14 +46,18 @@ interface Schema extends DBSchema {
 
 const NAME = "godwit";
 
-export const database = openDB<Schema>(NAME, 1, {
-  upgrade(db) {
-    db.createObjectStore("state");
-    db.createObjectStore("entries", { keyPath: "id" });
-    db.createObjectStore("bodies", { keyPath: "id" });
-    db.createObjectStore("outbox", { autoIncrement: true });
+export const database = openDB<Schema>(NAME, 2, {
+  upgrade(db, from, _to, transaction) {
+    if (from === 0) {
+      db.createObjectStore("state");
+      db.createObjectStore("entries", { keyPath: "id" });
+      db.createObjectStore("bodies", { keyPath: "id" });
+      db.createObjectStore("outbox");
+    }
+    // An earlier release's copies lack fields, so they are fetched again. Its unsent changes stay.
+    for (const name of ["entries", "bodies"] as const) void transaction.objectStore(name).clear();
   },
-  // Another tab is clearing the device: nothing of this one's may be written after it.
+  // Another tab is clearing or upgrading the device: nothing of this one's may be written after it.
   blocking(_from, _to, event) {
     (event.target as IDBDatabase).close();
     location.reload();
@@ -58,12 +74,13 @@ export async function remember<Name extends keyof Remembered>(name: Name, value:
 }
 
 /** `caches` exists only on HTTPS and localhost. */
-const dropPictures = () => Promise.all([IMAGE_CACHE, ICON_CACHE].map((name) => globalThis.caches?.delete(name)));
+const dropPictures = () =>
+  Promise.all([...Object.values(PICTURE_CACHES), ICON_CACHE].map((name) => globalThis.caches?.delete(name)));
 
 /** Removes all that was read, but keeps the unsent changes and whose they are. */
 export async function forgetEntries() {
   const db = await database;
-  const names = ["feeds", "unread", "notices", "queries", "images"] as const;
+  const names = (await db.getAllKeys("state")).filter((name) => name !== "session");
   await Promise.all([db.clear("entries"), db.clear("bodies"), ...names.map((name) => db.delete("state", name))]);
   await dropPictures();
 }

@@ -2,6 +2,7 @@ import { batch, computed, signal } from "@preact/signals";
 import type { Notice, SavedQuery, Subscription } from "../../src/server/api/types.js";
 import { api } from "./api.js";
 import { recall, remember } from "./device.js";
+import { oneAtATime } from "./one-at-a-time.js";
 import { settledBefore } from "./outbox.js";
 
 export const feeds = signal<Subscription[]>([]);
@@ -75,19 +76,23 @@ export function setNotices(open: Notice[]) {
   void remember("notices", open);
 }
 
-export async function loadQueries() {
-  queries.value = await api("GET /queries");
-  await remember("queries", queries.value);
+export function setQueries(saved: SavedQuery[]) {
+  queries.value = saved;
+  void remember("queries", saved);
 }
+
+export const loadQueries = () => api("GET /queries").then(setQueries);
 
 /** After the user has changed a subscription. */
 export async function reloadFeeds() {
   await Promise.all([loadFeeds(), api("GET /notices").then(setNotices)]);
 }
 
+const rememberUnread = oneAtATime(() => remember("unread", unread.value));
+
 export function countUnread(feedIds: number[], step: number) {
   const counts = new Map(unread.value);
   for (const id of feedIds) counts.set(id, Math.max(0, (counts.get(id) ?? 0) + step));
   unread.value = counts;
-  void remember("unread", counts);
+  void rememberUnread();
 }

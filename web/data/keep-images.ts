@@ -1,22 +1,24 @@
-import { IMAGE_CACHE } from "./cache-names.js";
+import { reachable } from "./api.js";
+import { PICTURE_CACHES } from "./cache-names.js";
 import { recall, remember } from "./device.js";
 
 const IMAGES_AT_ONCE = 2;
 
-const failedImages = new Set<string>();
+const RETRY_AFTER = 3_600_000;
 
-async function download(path: string) {
-  const response = await fetch(path, { priority: "low", signal: AbortSignal.timeout(60_000) });
-  if (response.status === 200) return response;
-  failedImages.add(path);
-}
+const download = (path: string) => fetch(path, { priority: "low", signal: AbortSignal.timeout(60_000) });
 
 /** Keeps the pictures in the order given until `room` is used up, or `interrupted` says that entries come first. */
-export async function keepImages(paths: string[], room: number, interrupted: () => boolean) {
+export async function keepImages(
+  kind: keyof typeof PICTURE_CACHES,
+  paths: string[],
+  room: number,
+  interrupted: () => boolean,
+) {
   const sizes = new Map<string, number>();
   if (!globalThis.caches) return sizes;
-  const cache = await caches.open(IMAGE_CACHE);
-  const had = (await recall("images")) ?? new Map<string, number>();
+  const cache = await caches.open(PICTURE_CACHES[kind]);
+  const had = (await recall(kind)) ?? new Map<string, number>();
   const cached = new Set((await cache.keys()).map((request) => request.url.slice(location.origin.length)));
   let used = 0;
   // What the device has counts first, so that it is never above the budget while new ones arrive.
@@ -27,11 +29,16 @@ export async function keepImages(paths: string[], room: number, interrupted: () 
     used += size;
   }
   await Promise.all([...cached].filter((path) => !sizes.has(path)).map((path) => cache.delete(path)));
-  const queue = paths.filter((path) => !sizes.has(path) && !failedImages.has(path)).reverse();
+  const failed = new Map([...((await recall("failedImages")) ?? [])].filter(([, at]) => Date.now() - at < RETRY_AFTER));
+  const queue = paths.filter((path) => !sizes.has(path) && !failed.has(path)).reverse();
   const work = async () => {
     for (let path = queue.pop(); path && !interrupted(); path = queue.pop()) {
       const response = await download(path);
-      if (!response) continue;
+      if (response.status !== 200) {
+        // With its server gone, a proxy fails every picture.
+        if (reachable.value) failed.set(path, Date.now());
+        continue;
+      }
       const { size } = await response.clone().blob();
       // Older pictures make way for those of entries nearer the top.
       for (const last of used + size > room ? paths.slice(paths.indexOf(path) + 1).reverse() : []) {
@@ -49,6 +56,6 @@ export async function keepImages(paths: string[], room: number, interrupted: () 
   };
   const savingData = (navigator as { connection?: { saveData: boolean } }).connection?.saveData;
   if (!savingData) await Promise.allSettled(Array.from({ length: IMAGES_AT_ONCE }, work));
-  await remember("images", sizes);
+  await Promise.all([remember(kind, sizes), remember("failedImages", failed)]);
   return sizes;
 }

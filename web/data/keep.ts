@@ -1,31 +1,21 @@
 import { signal } from "@preact/signals";
-import type { FullEntry } from "../../src/server/api/types.js";
+import type { EntrySummary, FullEntry } from "../../src/server/api/types.js";
 import { api } from "./api.js";
-import { database, type KeptEntry } from "./device.js";
+import { changesSince } from "./changes.js";
+import { database, type KeptEntry, recall, remember } from "./device.js";
 import { feedsById } from "./feeds.js";
 import { keepImages } from "./keep-images.js";
-import { is, knownIds, learn, learnEntries } from "./marks.js";
+import { is, knownIds, learn, learnEntries, markedHere, placeIn } from "./marks.js";
+import { oneAtATime } from "./one-at-a-time.js";
 import { flush } from "./outbox.js";
 import { budgets, preferences } from "./preferences.js";
 
 const ENTRIES_PER_REQUEST = 100;
 /** A hundred long entries take minutes on a slow line. */
 const PATIENCE = 300_000;
-const ARTICLES_OF_LAST = 7 * 86_400_000;
-const ARTICLE_TRIES = 4;
-const ARTICLE_WAIT = 30_000;
 
 /** What the device held when it was last brought up to date. */
 export const usage = signal<{ entries: number; images: number; bytes: number } | undefined>(undefined);
-
-let retry: ReturnType<typeof setTimeout> | undefined;
-const articleTries = new Map<number, number>();
-
-/** The server fetches whole articles a little after their entries, so those are asked for a few more times. */
-function awaitsArticle({ id, feedId, whole, arrived }: KeptEntry) {
-  const recent = Date.now() - Date.parse(arrived) < ARTICLES_OF_LAST;
-  return !whole && recent && feedsById.value.get(feedId)?.fullText && (articleTries.get(id) ?? 0) < ARTICLE_TRIES;
-}
 
 const rechecked = new Set<number>();
 
@@ -37,21 +27,37 @@ function imagesOf(entry: FullEntry) {
   const template = document.createElement("template");
   template.innerHTML = entry.html + (entry.articleHtml ?? "");
   const sources = [...template.content.querySelectorAll("img")].map((image) => image.getAttribute("src"));
-  return [...new Set([...sources, entry.image])].filter((path): path is string => !!path?.startsWith("/images/"));
+  return [...new Set(sources)].filter((path): path is string => !!path?.startsWith("/images/"));
 }
 
-function summarise(entry: FullEntry): KeptEntry {
-  const { id, feedId, feedTitle, title, url, author, excerpt, published, arrived } = entry;
-  const marks = { read: is("read", entry), starred: is("starred", entry) };
-  const cost = {
-    bytes: new Blob([JSON.stringify(entry)]).size,
-    images: imagesOf(entry),
-    whole: entry.articleHtml !== null,
+const marksOf = (entry: EntrySummary) => ({
+  read: is("read", entry),
+  starred: is("starred", entry),
+  position: placeIn(entry),
+});
+
+const isWanted = (entry: EntrySummary) => is("starred", entry) || !is("read", entry);
+
+function summarise(entry: FullEntry, chosen?: boolean): KeptEntry {
+  const { id, feedId, feedTitle, title, url, author, excerpt, thumbnail, published, arrived } = entry;
+  const kept = { bytes: new Blob([JSON.stringify(entry)]).size, images: imagesOf(entry), chosen };
+  return {
+    id,
+    feedId,
+    feedTitle,
+    title,
+    url,
+    author,
+    excerpt,
+    thumbnail,
+    published,
+    arrived,
+    ...marksOf(entry),
+    ...kept,
   };
-  return { id, feedId, feedTitle, title, url, author, excerpt, published, arrived, ...marks, ...cost };
 }
 
-async function store(entries: FullEntry[], summaries = entries.map(summarise)) {
+async function store(entries: FullEntry[], summaries: KeptEntry[]) {
   const transaction = (await database).transaction(["entries", "bodies"], "readwrite");
   await Promise.all([
     ...entries.map((entry) => transaction.objectStore("bodies").put(entry)),
@@ -60,9 +66,23 @@ async function store(entries: FullEntry[], summaries = entries.map(summarise)) {
   ]);
 }
 
-/** Replaces the device's copy of an entry, if it has one. */
+/** Replaces the device's copy of an entry, or keeps one if the user has just starred it or marked it unread. */
 export async function renew(entry: FullEntry) {
-  if (await (await database).getKey("entries", entry.id)) await store([entry]).catch(() => {});
+  const had = await (await database).get("entries", entry.id);
+  const marked = (["read", "starred"] as const).some((flag) => markedHere(flag, entry.id));
+  const chosen = had?.chosen || (marked && isWanted(entry) && preferences.value.budget !== "none");
+  if (had || chosen) await store([entry], [{ ...summarise(entry, chosen), stale: had?.stale }]);
+}
+
+/** Notes which of the kept entries have changed on the server. */
+async function findStale() {
+  const { changed, cursor } = await changesSince((await recall("changes")) ?? 0);
+  const { store, done } = (await database).transaction("entries", "readwrite");
+  const work = [...changed.keys()].map((id) =>
+    store.get(id).then((kept) => kept && store.put({ ...kept, stale: true })),
+  );
+  await Promise.all([done, ...work]);
+  await remember("changes", cursor);
 }
 
 /** Learns what other devices have marked. Gives the ids worth keeping, best first. */
@@ -87,9 +107,11 @@ async function compareMarks(kept: KeptEntry[]) {
       asked,
     );
   }
-  // In turn, so that neither kind crowds the other out.
-  const wanted = new Set<number>();
   const { entries: most } = budgets[preferences.value.budget];
+  const chosen = kept.filter((entry) => entry.chosen && isWanted(entry)).map((entry) => entry.id);
+  // These get half of the room at most, the latest arrivals first, or years of stars would leave none for new entries.
+  const wanted = new Set(chosen.reverse().slice(0, most / 2));
+  // In turn, so that neither kind crowds the other out.
   for (let index = 0; index < most; index++) {
     for (const id of [unread.items[index], starred.items[index]]) if (id && wanted.size < most) wanted.add(id);
   }
@@ -107,18 +129,14 @@ async function keepEntries(room: number) {
       const ids = wanted.slice(start, start + ENTRIES_PER_REQUEST);
       const missing = ids.filter((id) => {
         const entry = had.get(id);
-        return (
-          !entry ||
-          mayBeMerged(entry) ||
-          (awaitsArticle(entry) && articleTries.set(id, (articleTries.get(id) ?? 0) + 1))
-        );
+        return !entry || entry.stale || mayBeMerged(entry);
       });
       const asked = Date.now();
       const fetched = missing.length
         ? await api("GET /entries/full", { query: { ids: missing }, timeout: PATIENCE })
         : [];
       learnEntries(fetched, asked);
-      const fresh = new Map(fetched.map((entry) => [entry.id, summarise(entry)]));
+      const fresh = new Map(fetched.map((entry) => [entry.id, summarise(entry, had.get(entry.id)?.chosen)]));
       const fitting = ids
         .flatMap((id) => fresh.get(id) ?? had.get(id) ?? [])
         .filter((entry) => {
@@ -139,8 +157,6 @@ async function keepEntries(room: number) {
     throw error;
   }
   await tidy(had.values(), new Set(kept.map((entry) => entry.id)));
-  clearTimeout(retry);
-  if (kept.some(awaitsArticle)) retry = setTimeout(keep, ARTICLE_WAIT);
   return kept;
 }
 
@@ -150,36 +166,47 @@ async function tidy(entries: Iterable<KeptEntry>, staying: Set<number>) {
   const [summaries, bodies] = [transaction.objectStore("entries"), transaction.objectStore("bodies")];
   const work: Promise<unknown>[] = [transaction.done];
   for (const entry of entries) {
-    const [read, starred] = [is("read", entry), is("starred", entry)];
+    const marks = marksOf(entry);
     if (!staying.has(entry.id)) work.push(summaries.delete(entry.id), bodies.delete(entry.id));
-    else if (read !== entry.read || starred !== entry.starred) work.push(summaries.put({ ...entry, read, starred }));
+    else if (marks.read !== entry.read || marks.starred !== entry.starred)
+      work.push(summaries.put({ ...entry, ...marks }));
   }
   await Promise.all(work);
 }
 
-let running = false;
-let again = false;
+let requests = 0;
 
 async function update() {
+  const request = requests;
   await flush();
+  // On a full disk this fails, and what is no longer wanted must still make way.
+  await findStale().catch(() => {});
   const room = budgets[preferences.value.budget].bytes;
   const kept = await keepEntries(room);
   const text = kept.reduce((sum, entry) => sum + entry.bytes, 0);
   usage.value = { images: 0, bytes: text, ...usage.value, entries: kept.length };
-  const images = await keepImages([...new Set(kept.flatMap((entry) => entry.images))], room - text, () => again);
-  const bytes = [...images.values()].reduce((sum, size) => sum + size, text);
-  usage.value = { entries: kept.length, images: images.size, bytes };
+  let bytes = text;
+  async function keepAll(kind: "thumbnails" | "images", paths: string[]) {
+    const sizes = await keepImages(kind, [...new Set(paths)], room - bytes, () => request !== requests);
+    for (const size of sizes.values()) bytes += size;
+    return sizes.size;
+  }
+  await keepAll(
+    "thumbnails",
+    kept.flatMap((entry) => entry.thumbnail ?? []),
+  );
+  const images = await keepAll(
+    "images",
+    kept.flatMap((entry) => entry.images),
+  );
+  usage.value = { entries: kept.length, images, bytes };
 }
+
+const updateInTurn = oneAtATime(() => navigator.locks?.request("keep", update) ?? update());
 
 /** Brings the device's unread and starred entries up to date, within the budget. One tab does so at a time. */
 export async function keep() {
-  again = true;
-  if (running) return;
-  running = true;
-  while (again) {
-    again = false;
-    // After a failure the device holds what it held, and the next occasion tries again.
-    await (navigator.locks?.request("keep", update) ?? update()).catch(() => {});
-  }
-  running = false;
+  requests++;
+  // After a failure the device holds what it held, and the next occasion tries again.
+  await updateInTurn().catch(() => {});
 }

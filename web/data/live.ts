@@ -1,7 +1,8 @@
 import { effect, signal } from "@preact/signals";
 import type { ServerEvents } from "../../src/server/api/types.js";
 import { API, api, reachable, refused } from "./api.js";
-import { loadFeeds, loadQueries, setNotices } from "./feeds.js";
+import { catchUp, onChanged } from "./changes.js";
+import { loadFeeds, setNotices, setQueries } from "./feeds.js";
 import { flush, settledBefore, unsent } from "./outbox.js";
 import { checkSession } from "./session.js";
 
@@ -11,12 +12,24 @@ const FEEDS_EVERY = 1500;
 const FEEDS_WHILE_READING = 15_000;
 const ECHO = 3000;
 const KEEP_EVERY = 10_000;
+const KEEP_CHANGES_EVERY = 2000;
 
 /** The highest entry id that the server has told of. */
 export const latestId = signal(0);
 /** How far a refresh or an import that this user started has come. */
 export const progress = signal<{ done: number; total: number } | undefined>(undefined);
 
+const EVENTS = [
+  "entries",
+  "changes",
+  "queries",
+  "notices",
+  "feeds",
+  "progress",
+  "refreshed",
+  "refresh-failed",
+  "signed-out",
+];
 const relay = new EventTarget();
 let source: EventSource | undefined;
 
@@ -75,12 +88,11 @@ async function connect() {
     // Tells a server that is gone from a stream that a proxy has merely cut.
     checkSession().catch(() => {});
   };
-  for (const name of ["entries", "notices", "feeds", "progress", "refreshed", "refresh-failed", "signed-out"]) {
+  for (const name of EVENTS) {
     source.addEventListener(name, ({ data }) =>
       relay.dispatchEvent(new CustomEvent(name, { detail: JSON.parse(data) })),
     );
   }
-  loadQueries().catch(() => {});
   await flush();
   feedsSoon();
   void keepNow();
@@ -93,6 +105,9 @@ export function goLive() {
     latestId.value = event.latestId;
     feedsSoon();
   });
+  listen("changes", ({ cursor }) => catchUp(cursor));
+  onChanged(throttled(keepNow, KEEP_CHANGES_EVERY));
+  listen("queries", setQueries);
   listen("notices", setNotices);
   listen("feeds", () => (settledBefore(Date.now() - ECHO) ? feedsSoon() : feedsLater()));
   listen("progress", (event) => {
@@ -116,6 +131,7 @@ export function goLive() {
   document.addEventListener("visibilitychange", () => (document.hidden ? disconnect() : connect()));
   setInterval(() => {
     if (unsent.value.length && !refused.value) void flush();
+    if (source) catchUp();
     void connect();
   }, RETRY);
 }

@@ -1,102 +1,116 @@
 import { batch, signal } from "@preact/signals";
 import type { EntrySummary } from "../../src/server/api/types.js";
-import type { Flag } from "./device.js";
+import type { Change, Flag } from "./device.js";
 import { countUnread } from "./feeds.js";
-import { post, readOutbox, stamp, unsent } from "./outbox.js";
+import { IDS_PER_REQUEST, noteUnsent, post, readOutbox, stamp, unsent } from "./outbox.js";
 
-/** An entry may be on screen in several copies of different ages. Its marks are held once, here. */
-const known = { read: new Map<number, boolean>(), starred: new Map<number, boolean>() };
-/** When each mark made on this device was last seen unconfirmed. */
-const touched = { read: new Map<number, number>(), starred: new Map<number, number>() };
-/** Marks that are shown, but not yet in the outbox. */
-const entering = new Set<Marked>();
+const FIELDS = ["read", "starred", "position"] as const;
+type Field = (typeof FIELDS)[number];
+
+const byField = <Value>() => ({
+  read: new Map<number, Value>(),
+  starred: new Map<number, Value>(),
+  position: new Map<number, Value>(),
+});
+
+/** An entry may be on screen in several copies of different ages. Its marks and its place are held once, here. */
+const known = byField<boolean | number>();
+/** When each change made on this device was last seen unconfirmed. */
+const touched = byField<number>();
 const version = signal(0);
-const tabs = new BroadcastChannel("marks");
+const tabs = new BroadcastChannel("changes");
 
-export function is(flag: Flag, entry: EntrySummary) {
+function current<Name extends Field>(field: Name, entry: EntrySummary) {
   void version.value;
-  return known[flag].get(entry.id) ?? entry[flag];
+  return (known[field].get(entry.id) ?? entry[field]) as EntrySummary[Name];
 }
 
-function hold(flag: Flag, on: boolean, ids: number[]) {
-  for (const id of ids) known[flag].set(id, on);
+export const is = (flag: Flag, entry: EntrySummary) => current(flag, entry);
+
+/** Seconds played of an episode that is not finished, or 0. */
+export const placeIn = (entry: EntrySummary) => current("position", entry);
+
+/** Whether this device has set that mark, either way, since the page was loaded. */
+export const markedHere = (flag: Flag, id: number) => touched[flag].has(id);
+
+const fieldOf = (change: Change): Field => ("flag" in change ? change.flag : "seconds" in change ? "position" : "read");
+
+function touch(change: Change) {
+  for (const id of change.ids) touched[fieldOf(change)].set(id, Date.now());
 }
 
-function touch(flag: Flag, ids: number[]) {
-  for (const id of ids) touched[flag].set(id, Date.now());
+function hold(change: Change) {
+  if ("undo" in change) return;
+  for (const id of change.ids) known[fieldOf(change)].set(id, "flag" in change ? change.on : change.seconds);
+  touch(change);
 }
 
-// An answer that was asked for while a mark was in the outbox may not know of it, even if it comes after.
+// An answer that was asked for while a change was in the outbox may not know of it, even if it comes after.
 let waiting = unsent.peek();
 unsent.subscribe((changes) => {
-  for (const change of waiting) if ("flag" in change) touch(change.flag, change.ids);
+  waiting.forEach(touch);
   waiting = changes;
 });
 
-/** At the start: what was marked before the page was loaded, and is not yet sent. */
+/** At the start: what was changed before the page was loaded, and is not yet sent. */
 export async function recallMarks() {
   await readOutbox();
-  for (const change of unsent.value) if ("flag" in change) hold(change.flag, change.on, change.ids);
+  unsent.value.forEach(hold);
 }
 
-/** Takes marks as they stood at `asked`, but none that would undo a later or unsent one of this device. */
-export function learn(flag: Flag, marks: Iterable<[id: number, on: boolean]>, asked: number) {
-  const changes = [...unsent.value, ...entering];
-  const pending = new Set(changes.flatMap((change) => ("flag" in change && change.flag === flag ? change.ids : [])));
-  for (const [id, on] of marks) {
-    if (!pending.has(id) && (touched[flag].get(id) ?? 0) < asked) known[flag].set(id, on);
+/** Takes values as they stood at `asked`, but none that would undo a later or unsent change of this device. */
+export function learn<Name extends Field>(field: Name, values: [id: number, EntrySummary[Name]][], asked: number) {
+  const pending = new Set(unsent.value.flatMap((change) => (fieldOf(change) === field ? change.ids : [])));
+  for (const [id, value] of values) {
+    if (!pending.has(id) && (touched[field].get(id) ?? 0) < asked) known[field].set(id, value);
   }
   version.value++;
 }
 
 export function learnEntries(entries: EntrySummary[], asked: number) {
-  for (const flag of ["read", "starred"] as const) {
-    learn(
-      flag,
-      entries.map((entry) => [entry.id, entry[flag]]),
-      asked,
-    );
-  }
+  batch(() => {
+    for (const field of FIELDS)
+      learn(
+        field,
+        entries.map((entry) => [entry.id, entry[field]]),
+        asked,
+      );
+  });
 }
 
 export const knownIds = () => [...known.read.keys()];
 
-interface Marked {
-  flag: Flag;
-  on: boolean;
-  ids: number[];
-  feedIds: number[];
-}
-
-function show({ flag, on, ids, feedIds }: Marked) {
+function show(change: Change, feedIds: number[]) {
   batch(() => {
-    hold(flag, on, ids);
+    hold(change);
     version.value++;
-    if (flag === "read") countUnread(feedIds, on ? -1 : 1);
+    if ("flag" in change && change.flag === "read") countUnread(feedIds, change.on ? -1 : 1);
   });
 }
 
-async function enter(marked: Marked, store: () => Promise<void>) {
-  entering.add(marked);
-  show(marked);
-  await store().finally(() => {
-    entering.delete(marked);
-    touch(marked.flag, marked.ids);
-  });
-}
+tabs.onmessage = ({ data: [change, feedIds] }: MessageEvent<Parameters<typeof show>>) => {
+  noteUnsent(change);
+  show(change, feedIds);
+};
 
-tabs.onmessage = (event: MessageEvent<Marked>) => enter(event.data, readOutbox);
-
-/** Shows at once, in every tab, and reaches the server when it can. */
-export async function mark(entries: EntrySummary[], flag: Flag, on: boolean) {
-  const changed = entries.filter((entry) => is(flag, entry) !== on);
-  if (!changed.length) return;
-  const marked = { flag, on, ids: changed.map((entry) => entry.id), feedIds: changed.map((entry) => entry.feedId) };
-  try {
-    await enter(marked, () => post({ flag, on, ids: marked.ids, at: stamp() }));
-  } catch (error) {
-    show({ ...marked, on: !on });
-    throw error;
+/** Shows a change in every tab, but only once it would survive a reload. It reaches the server when it can. */
+async function make(entries: EntrySummary[], what: { flag: Flag; on: boolean } | { seconds: number }) {
+  for (let start = 0; start < entries.length; start += IDS_PER_REQUEST) {
+    const some = entries.slice(start, start + IDS_PER_REQUEST);
+    const change = { ...what, ids: some.map((entry) => entry.id), at: stamp() };
+    const feedIds = some.map((entry) => entry.feedId);
+    await post(change);
+    show(change, feedIds);
+    tabs.postMessage([change, feedIds]);
   }
-  tabs.postMessage(marked);
 }
+
+export function mark(entries: EntrySummary[], flag: Flag, on: boolean) {
+  const changed = entries.filter((entry) => is(flag, entry) !== on);
+  return make(changed, { flag, on });
+}
+
+export const savePlace = (entry: EntrySummary, seconds: number) => make([entry], { seconds });
+
+/** Takes back a "mark all read" of the server's, also where that is out of reach for now. */
+export const undoMarkAllRead = (undo: number) => post({ undo, ids: [], at: stamp() });

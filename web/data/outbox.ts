@@ -2,8 +2,10 @@ import { signal } from "@preact/signals";
 import type { MarkBatch } from "../../src/server/api/types.js";
 import { ApiError, api, isOffline, messageOf } from "./api.js";
 import { type Change, database, recall } from "./device.js";
+import { oneAtATime } from "./one-at-a-time.js";
+import { removeChanges, storeChange, storedChanges } from "./outbox-storage.js";
 
-const IDS_PER_REQUEST = 5000;
+export const IDS_PER_REQUEST = 5000;
 const timeout = 20_000;
 
 /** The changes that the server has yet to confirm, oldest first. All tabs share them. */
@@ -15,78 +17,62 @@ export const refusal = signal("");
 /** How often a star came too late, as its entry had been removed. */
 export const lostStars = signal(0);
 
-let writing = 0;
 let lastActivity = 0;
 let lastTime = 0;
 
-/** The time of a change. No two are equal, so their order is never in doubt. */
+/** The time of a change, which is also its key. Each is later than the last, and its fraction tells tabs apart. */
 export function stamp() {
   lastTime = Math.max(Date.now(), lastTime + 1);
-  return lastTime;
+  return lastTime + Math.random() / 2;
 }
 
 /** Whether an answer that was asked for at `time` knows of every change made here. */
-export const settledBefore = (time: number) => !writing && !unsent.value.length && lastActivity < time;
+export const settledBefore = (time: number) => !unsent.value.length && lastActivity < time;
 
 export const countUnsent = () => unsent.value.reduce((sum, change) => sum + change.ids.length, 0);
 
-export async function readOutbox() {
-  const changes = await (await database).getAll("outbox");
+function setUnsent(changes: Change[]) {
   if (changes.length || unsent.value.length) lastActivity = Date.now();
   unsent.value = changes;
 }
 
-/** Stores a change together with its effect on the kept entries, and sends it when it can. */
+export const readOutbox = async () => setUnsent((await storedChanges()).map(([, change]) => change));
+
+/** Takes note of a change that this tab or another has just stored. */
+export const noteUnsent = (change: Change) => setUnsent([...unsent.value, change]);
+
+/** Resolves once the change is safe on the device, and sends it when it can. */
 export async function post(change: Change) {
-  writing++;
-  try {
-    const transaction = (await database).transaction(["outbox", "entries", "bodies"], "readwrite");
-    const outbox = transaction.objectStore("outbox");
-    const work: Promise<unknown>[] = [transaction.done];
-    for (let start = 0; start < change.ids.length; start += IDS_PER_REQUEST) {
-      work.push(outbox.add({ ...change, ids: change.ids.slice(start, start + IDS_PER_REQUEST) }));
-    }
-    const [entries, bodies] = [transaction.objectStore("entries"), transaction.objectStore("bodies")];
-    for (const id of change.ids) {
-      work.push(
-        "flag" in change
-          ? entries.get(id).then((entry) => entry && entries.put({ ...entry, [change.flag]: change.on }))
-          : bodies.get(id).then((body) => body && bodies.put({ ...body, position: change.seconds })),
-      );
-    }
-    await Promise.all(work);
-    await readOutbox();
-  } catch {
-    // The device is full. The server may still take it; if not, the caller tells the user.
-    await send([change]);
-  } finally {
-    writing--;
-    lastActivity = Date.now();
-  }
+  // If the device is full, the server may still take it. If not, the caller tells the user.
+  await storeChange(change).catch(() => send([change]));
+  noteUnsent(change);
   void flush();
 }
 
 async function send(changes: Change[]) {
   const marks: MarkBatch["marks"] = [];
-  const positions = new Map<number, number>();
+  const places = new Map<number, { seconds: number; at: number }>();
   for (const change of changes) {
     const { ids, at } = change;
     if ("flag" in change) marks.push({ mark: change.on ? change.flag : `un${change.flag}`, ids, at });
-    else for (const id of ids) positions.set(id, change.seconds);
+    else if ("seconds" in change) for (const id of ids) places.set(id, { seconds: change.seconds, at });
+    else await api("POST /entries/undo-mark-all-read", { body: { undo: change.undo }, timeout });
   }
+  // A clock that was set back must not date a change in the future.
+  const sentAt = () => Math.max(Date.now(), ...changes.map((change) => change.at));
   let [missed, starLost] = [false, false];
   if (marks.length) {
-    // A clock that was set back must not date a mark in the future.
-    const sentAt = Math.max(Date.now(), ...changes.map((change) => change.at));
-    const { unknown } = await api("POST /entries/marks", { body: { marks, sentAt }, timeout });
+    const { unknown } = await api("POST /entries/marks", { body: { marks, sentAt: sentAt() }, timeout });
     missed = unknown.length > 0;
     starLost = marks.some(({ mark, ids }) => mark === "starred" && ids.some((id) => unknown.includes(id)));
   }
-  for (const [id, seconds] of positions) {
-    await api("PUT /entries/{id}/position", { path: [id], body: { seconds }, timeout }).catch((error) => {
-      if (error.status !== 404) throw error;
-      missed = true;
-    });
+  for (const [id, place] of places) {
+    await api("PUT /entries/{id}/position", { path: [id], body: { ...place, sentAt: sentAt() }, timeout }).catch(
+      (error) => {
+        if (error.status !== 404) throw error;
+        missed = true;
+      },
+    );
   }
   // Entries that are gone need no mark. But to another user's session, all of them look gone.
   if (missed && (await api("GET /session")).user.id !== (await recall("session"))?.user.id) {
@@ -95,37 +81,43 @@ async function send(changes: Change[]) {
   if (starLost) lostStars.value++;
 }
 
+/** Until now the outbox has corrected the kept entries whenever they were read. */
+async function applyToKept(changes: Change[]) {
+  const fields = new Map<number, object>();
+  for (const change of changes) {
+    const changed =
+      "flag" in change ? { [change.flag]: change.on } : "seconds" in change && { position: change.seconds };
+    for (const id of change.ids) fields.set(id, { ...fields.get(id), ...changed });
+  }
+  const { store, done } = (await database).transaction("entries", "readwrite");
+  const work = [...fields].map(([id, changed]) =>
+    store.get(id).then((kept) => kept && store.put({ ...kept, ...changed })),
+  );
+  await Promise.all([done, ...work]);
+}
+
 /** A change leaves the outbox only once the server has it. Two tabs may both send it: its time makes that harmless. */
 async function drain() {
-  const db = await database;
   for (;;) {
-    const { store } = db.transaction("outbox");
-    const [keys, changes] = await Promise.all([store.getAllKeys(null, 500), store.getAll(null, 500)]);
     let room = IDS_PER_REQUEST;
-    const batch = changes.filter((change) => {
+    const batch = (await storedChanges()).slice(0, 500).filter(([, change]) => {
       room -= change.ids.length;
       return room >= 0;
     });
     if (!batch.length) return;
-    await send(batch);
-    await db.delete("outbox", IDBKeyRange.bound(keys[0], keys[batch.length - 1]));
+    const changes = batch.map(([, change]) => change);
+    await send(changes);
+    // A full disk must not keep the outbox from emptying.
+    await applyToKept(changes).catch(() => {});
+    await removeChanges(batch.map(([key]) => key));
   }
 }
 
-let flushing = Promise.resolve();
-
-/** Sends what it can. What it cannot stays in `unsent`. */
-export function flush() {
-  flushing = flushing
-    .then(drain)
-    .then(
-      () => "",
-      (error) => (isOffline(error) ? "" : messageOf(error)),
-    )
-    .then((message) => {
-      refusal.value = message;
-      return readOutbox();
-    })
-    .catch(() => {});
-  return flushing;
-}
+/** Sends what it can, and never fails. What it cannot send stays in `unsent`. */
+export const flush = oneAtATime(async () => {
+  refusal.value = await drain().then(
+    () => "",
+    (error) => (isOffline(error) ? "" : messageOf(error)),
+  );
+  await readOutbox().catch(() => {});
+});

@@ -13,6 +13,7 @@ const defaults = {
   textSize: "1.125rem",
   order: "newest" as "newest" | "oldest",
   hideRead: true,
+  readOnScroll: false,
   budget: "standard" as keyof typeof budgets,
   /** The folders that the user has opened or closed. */
   openFolders: [] as [string, boolean][],
@@ -31,8 +32,8 @@ export function prefer(changes: Partial<Preferences>) {
   localStorage.setItem("preferences", JSON.stringify(preferences.value));
 }
 
-addEventListener("storage", () => {
-  preferences.value = stored();
+addEventListener("storage", ({ key }) => {
+  if (key === "preferences") preferences.value = stored();
 });
 
 effect(() => {

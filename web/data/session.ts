@@ -1,6 +1,7 @@
 import { effect, signal } from "@preact/signals";
 import type { Session } from "../../src/server/api/types.js";
 import { ApiError, api, messageOf, refused } from "./api.js";
+import { recallChanges, skipEarlierChanges } from "./changes.js";
 import { clearDevice, forgetEntries, recall, remember } from "./device.js";
 import { loadFeeds, recallFeeds } from "./feeds.js";
 import { recallMarks } from "./marks.js";
@@ -57,8 +58,9 @@ export async function start() {
     await recallMarks();
     if (!(deviceSession && (await recallFeeds()))) {
       if (!(await checkSession())) return;
-      await loadFeeds();
+      await Promise.all([loadFeeds(), skipEarlierChanges()]);
     }
+    await recallChanges();
     if (deviceSession) access.value = { state: "signed-in", session: deviceSession };
   } catch (error) {
     if (refused.value) await forgetEntries();

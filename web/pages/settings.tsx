@@ -96,6 +96,19 @@ export default function Settings() {
         </div>
         <p class="prose attachment">A bar-tailed godwit flies from Alaska to New Zealand without landing once.</p>
       </Section>
+      <Section title="Reading">
+        <label class="check">
+          <input
+            type="checkbox"
+            checked={preferences.value.readOnScroll}
+            onChange={({ currentTarget }) => prefer({ readOnScroll: currentTarget.checked })}
+          />
+          <span>
+            Mark entries read as I scroll past them
+            <small>On this device, in every list but Starred and searches.</small>
+          </span>
+        </label>
+      </Section>
       <Offline />
       <Section title="Keyboard">
         <div class="row">

@@ -1,69 +1,20 @@
-import { useEffect, useLayoutEffect } from "preact/hooks";
-import type { EntrySummary } from "../../src/server/api/types.js";
 import { diverted, reachable } from "../data/api.js";
 import { feeds, feedsById, notices, unread, unreadByFolder } from "../data/feeds.js";
 import { is } from "../data/marks.js";
 import { refusal } from "../data/outbox.js";
 import { prefer, preferences } from "../data/preferences.js";
 import { NoticeCard } from "../shell/notice.js";
-import { withParameter } from "../shell/router.js";
 import { Back, Button, Empty, Loading, Tool, ToolLink } from "../ui/controls.js";
-import { FeedIcon } from "../ui/feed-icon.js";
-import { number, plural, shortDate } from "../ui/format.js";
+import { number, plural } from "../ui/format.js";
 import { Icon } from "../ui/icon.js";
-import { REM, useWindow } from "../ui/window.js";
-import { Highlighted } from "./highlight.js";
-import { arrivals, canHideRead, edition, list, loadMore, markAllRead, reload } from "./list.js";
-import { place } from "./open.js";
-import { SaveSearch, SearchBox, SearchHelp } from "./search.js";
-import { excerptOf } from "./snippet.js";
-import { dateOf, openId, type View } from "./view.js";
-
-const ROW_HEIGHT = 6.375 * REM;
-/** Once the user scrolls, the next page is asked for this many rows before the end. */
-const LOOKAHEAD = 250;
-
-export function titleOf({ kind, filter }: View) {
-  if (kind === "feed") return feedsById.value.get(filter.feed ?? 0)?.title ?? list.value.items[0]?.feedTitle ?? "Feed";
-  if (kind === "folder") return filter.folder?.replaceAll("/", " / ") || "No folder";
-  return { home: "Unread", unread: "Unread", starred: "Starred", all: "All entries", search: "Search" }[kind];
-}
-
-function Row({ entry, index }: { entry: EntrySummary; index: number }) {
-  const feedTitle = feedsById.value.get(entry.feedId)?.title ?? entry.feedTitle;
-  const excerpt = excerptOf(entry);
-  const [read, starred] = [is("read", entry), is("starred", entry)];
-  return (
-    <li
-      style={{ height: `${ROW_HEIGHT}px`, top: `${index * ROW_HEIGHT}px` }}
-      aria-posinset={index + 1}
-      aria-setsize={-1}
-    >
-      <a
-        class={read ? "entry" : "entry unread"}
-        href={withParameter("entry", entry.id)}
-        data-replace={openId.value ? "" : undefined}
-        aria-current={openId.value === entry.id}
-      >
-        <span class="origin">
-          <FeedIcon id={entry.feedId} title={feedTitle} />
-          <span class="grow cut" dir="auto">
-            {feedTitle}
-          </span>
-          {starred && <Icon name="star" />}
-          <time dateTime={dateOf(entry)}>{shortDate(dateOf(entry))}</time>
-        </span>
-        <span class="words" dir="auto">
-          <strong class={entry.title ? "" : "untitled"}>
-            <Highlighted text={entry.title || excerpt || "Untitled"} field={entry.title ? "title" : "text"} />
-          </strong>
-          {entry.title && <Highlighted text={excerpt} field="text" />}
-        </span>
-        <span class="unseen">{[!read && "Unread", starred && "Starred"].filter(Boolean).join(", ")}</span>
-      </a>
-    </li>
-  );
-}
+import { useLoad } from "../ui/load.js";
+import { showsCards, toggleCards, viewFeeds } from "./cards.js";
+import { listKept } from "./kept.js";
+import { arrivals, canHideRead, list, reload, titleOf } from "./list.js";
+import { markAllRead } from "./mark-all.js";
+import { Rows } from "./rows.js";
+import { SaveSearch, SearchBox, SearchHelp, SearchStatus } from "./search.js";
+import type { View } from "./view.js";
 
 function Nothing({ view }: { view: View }) {
   const { source, problem, cursor } = list.value;
@@ -117,41 +68,32 @@ function Nothing({ view }: { view: View }) {
   return <Empty icon="feeds" title="No entries" />;
 }
 
-function Rows({ view }: { view: View }) {
-  const { box, start, end, reveal } = useWindow(ROW_HEIGHT);
-  const { items, cursor } = list.value;
-
-  useLayoutEffect(() => void box.current?.scrollTo(0, 0), [edition.value]);
-  useEffect(() => {
-    if (end + (start ? LOOKAHEAD : 0) > items.length) void loadMore();
-  }, [end, cursor, reachable.value]);
-  useLayoutEffect(() => reveal(place.peek()), [openId.value]);
-
+/** Offline, the count must not promise more than the list can show. */
+function UnreadCount({ view, count }: { view: View; count: number }) {
+  const isPartial = !reachable.value || list.value.source === "device";
+  const kept = useLoad(async () => (isPartial ? listKept(view.filter, "newest") : undefined), [isPartial, view]).value;
+  const here = kept?.filter((entry) => !is("read", entry)).length ?? count;
   return (
-    <div class="scroll" ref={box}>
-      {items.length ? (
-        <ul class="entries" aria-label="Entries" style={{ height: `${items.length * ROW_HEIGHT}px` }}>
-          {items.slice(start, end).map((entry, offset) => (
-            <Row key={entry.id} entry={entry} index={start + offset} />
-          ))}
-        </ul>
-      ) : (
-        <Nothing view={view} />
-      )}
-    </div>
+    <p>
+      {isPartial && here < count
+        ? `${number(here)} of ${number(count)} unread on this device`
+        : `${number(count)} unread`}
+    </p>
   );
 }
 
 function Heading({ view }: { view: View }) {
-  const { feed, folder } = view.filter;
-  const count = feed ? unread.value.get(feed) : unreadByFolder.value.get(folder ?? "");
+  const { feed } = view.filter;
+  const count = canHideRead(view)
+    ? viewFeeds.value.reduce((sum, { id }) => sum + (unread.value.get(id) ?? 0), 0)
+    : unreadByFolder.value.get("");
   const isKnown = feed ? feedsById.value.has(feed) : feeds.value.length > 0;
   return (
     <div class="grow">
       <h1 class="cut" dir="auto">
         {titleOf(view)}
       </h1>
-      {view.kind !== "starred" && isKnown && <p>{count ? `${number(count)} unread` : "All read"}</p>}
+      {view.kind !== "starred" && isKnown && (count ? <UnreadCount view={view} count={count} /> : <p>All read</p>)}
     </div>
   );
 }
@@ -189,6 +131,7 @@ function Status({ view }: { view: View }) {
   return (
     <>
       <Connection />
+      {view.filter.query && <SearchStatus query={view.filter.query} />}
       {own.length > 0 && (
         <div class="list-notices">
           {own.map((notice) => (
@@ -220,6 +163,9 @@ export function EntryList({ view }: { view: View }) {
         {folder && (
           <ToolLink icon="info" label="About this folder" href={`/subscriptions?${new URLSearchParams({ folder })}`} />
         )}
+        {viewFeeds.value.length > 0 && (
+          <Tool icon="cards" label="Show as cards" pressed={showsCards.value} onClick={toggleCards} />
+        )}
         {canHideRead(view) && (
           <Tool
             icon="filter"
@@ -244,7 +190,9 @@ export function EntryList({ view }: { view: View }) {
           </Button>
         )}
       </div>
-      <Rows view={view} />
+      <Rows view={view}>
+        <Nothing view={view} />
+      </Rows>
     </section>
   );
 }

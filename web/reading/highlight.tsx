@@ -14,7 +14,12 @@ export function Highlighted({ text, field }: { text: string; field: "title" | "a
   const parts = findMatches(query.value, text, field).flatMap(([start, end]) => {
     const before = text.slice(done, start);
     done = end;
-    return [before, <mark key={start}>{text.slice(start, end)}</mark>];
+    return [
+      before,
+      <mark key={start} data-found="">
+        {text.slice(start, end)}
+      </mark>,
+    ];
   });
   return (
     <>
@@ -51,6 +56,16 @@ export function textOf({ html, articleHtml }: FullEntry) {
   return textIn(template.content).text;
 }
 
+/** Scrolls the open entry to the first thing that the search found, unless that is in view. */
+export function revealMatch() {
+  const box = document.getElementById("article");
+  const match = query.value.length ? box?.querySelector("mark[data-found]") : undefined;
+  if (!box || !match) return;
+  match.closest("details")?.setAttribute("open", "");
+  if (match.getBoundingClientRect().bottom > box.getBoundingClientRect().bottom)
+    match.scrollIntoView({ block: "center" });
+}
+
 /** Marks what the search found in an article, where a phrase may run across links and emphasis. */
 export function highlightIn(root: Node) {
   if (!query.value.length) return;
@@ -63,6 +78,8 @@ export function highlightIn(root: Node) {
         const found = node.splitText(Math.max(0, from - start));
         found.splitText(Math.min(found.length, to - Math.max(from, start)));
         const mark = document.createElement("mark");
+        // Publishers use `mark` too.
+        mark.dataset.found = "";
         found.replaceWith(mark);
         mark.append(found);
       }

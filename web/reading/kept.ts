@@ -7,6 +7,10 @@ import { is } from "../data/marks.js";
 import { textOf } from "./highlight.js";
 import { dateOf } from "./view.js";
 
+/** With its subfolders. The empty name holds the feeds that are in no folder. */
+export const isInFolder = (feed: { folder: string | null }, folder: string) =>
+  (feed.folder ? lineage(feed.folder) : [""]).includes(folder);
+
 /** The entries on this device that the server would list for a filter. */
 export async function listKept(filter: EntryFilter, order: "newest" | "oldest") {
   const query = filter.query === undefined ? undefined : parseQuery(filter.query);
@@ -21,7 +25,7 @@ export async function listKept(filter: EntryFilter, order: "newest" | "oldest") 
     };
     const [read, starred] = [is("read", entry), is("starred", entry)];
     if ((filter.unread && read) || (filter.starred && !starred) || (filter.feed && filter.feed !== feed.id)) continue;
-    if (filter.folder !== undefined && !(feed.folder ? lineage(feed.folder) : [""]).includes(filter.folder)) continue;
+    if (filter.folder !== undefined && !isInFolder(feed, filter.folder)) continue;
     const date = Date.parse(dateOf(entry));
     const body = query && (await db.get("bodies", entry.id));
     if (!query || matchesQuery(query, { ...entry, read, starred, date, feed, text: body && textOf(body) })) {

@@ -1,13 +1,11 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { EntryFilter, EntrySummary } from "../../src/server/api/types.js";
 import { api, isOffline, messageOf, reachable } from "../data/api.js";
-import { loadFeeds } from "../data/feeds.js";
-import { keepNow, latestId } from "../data/live.js";
-import { is, learn, learnEntries, mark } from "../data/marks.js";
-import { flush } from "../data/outbox.js";
+import { onChanged } from "../data/changes.js";
+import { feedsById } from "../data/feeds.js";
+import { latestId } from "../data/live.js";
+import { is, learnEntries } from "../data/marks.js";
 import { preferences } from "../data/preferences.js";
-import { countEntries } from "../ui/format.js";
-import { toast } from "../ui/toast.js";
 import { listKept } from "./kept.js";
 import { type View, view } from "./view.js";
 
@@ -15,23 +13,28 @@ const FIRST_PAGE = 60;
 const NEXT_PAGE = 500;
 /** On a line that is there but dead, the device's copy is shown after this long. */
 const PATIENCE = 5000;
-const SWEEP_PATIENCE = 20_000;
 
 /** Rows are only ever added at the end: nothing that the user sees moves until they ask. */
 export interface List {
+  /** A new object for each listing, by which late answers know whether they still apply. */
   filter: EntryFilter;
   order?: "newest" | "oldest";
   items: EntrySummary[];
   source: "loading" | "server" | "device";
   cursor?: string | null;
-  /** Nothing that arrived after this id is listed, or swept. */
+  /** Nothing that arrived after this id is listed, or marked with the rest. */
   upToId?: number;
   problem?: string;
 }
 
 export const list = signal<List>({ filter: {}, items: [], source: "loading" });
 /** How many unread entries of this view have arrived since it was listed. */
-export const arrivals = signal(0);
+const arrived = signal(0);
+/** In Starred, the entries that another device has starred since. */
+const starredSince = signal<EntrySummary[]>([]);
+export const arrivals = computed(
+  () => arrived.value + starredSince.value.filter((entry) => is("starred", entry)).length,
+);
 /** Counts the times that the list has started anew. */
 export const edition = signal(0);
 
@@ -39,6 +42,12 @@ const order = computed(() => preferences.value.order);
 const hideRead = computed(() => preferences.value.hideRead);
 
 export const canHideRead = ({ kind }: View) => kind === "feed" || kind === "folder";
+
+export function titleOf({ kind, filter }: View) {
+  if (kind === "feed") return feedsById.value.get(filter.feed ?? 0)?.title ?? list.value.items[0]?.feedTitle ?? "Feed";
+  if (kind === "folder") return filter.folder?.replaceAll("/", " / ") || "No folder";
+  return { home: "Unread", unread: "Unread", starred: "Starred", all: "All entries", search: "Search" }[kind];
+}
 
 async function firstPage(filter: EntryFilter, patient: boolean): Promise<List> {
   const base = { filter, order: filter.query === undefined ? order.value : undefined };
@@ -71,12 +80,13 @@ export async function reload({ quietly = false } = {}) {
   const loading: List = { filter, items: quietly ? list.value.items : [], source: "loading" };
   batch(() => {
     list.value = loading;
-    arrivals.value = 0;
+    arrived.value = 0;
+    starredSince.value = [];
   });
   const hiding = canHideRead(current) && hideRead.value;
-  let next = await firstPage(hiding ? { ...filter, unread: true } : filter, patient);
+  let next = await firstPage({ ...filter, ...(hiding && { unread: true }) }, patient);
   // A feed with nothing unread shows what it has, not an empty list.
-  if (hiding && !next.items.length && !next.cursor) next = await firstPage(filter, patient);
+  if (hiding && !next.items.length && !next.cursor) next = await firstPage({ ...filter }, patient);
   if (list.value !== loading) return;
   batch(() => {
     list.value = next;
@@ -84,7 +94,7 @@ export async function reload({ quietly = false } = {}) {
   });
 }
 
-let extending: { from: List; done: Promise<void> } | undefined;
+let extending: { filter: EntryFilter; cursor: string; done: Promise<void> } | undefined;
 
 async function nextPage({ filter, order, cursor, upToId }: List) {
   const asked = Date.now();
@@ -100,64 +110,38 @@ async function nextPage({ filter, order, cursor, upToId }: List) {
 /** Adds the next page or, offline, what else the device has. After a failure the cursor stays, for another try. */
 export function loadMore() {
   const from = list.value;
-  if (!from.cursor || extending?.from === from) return extending?.done;
-  const done = nextPage(from).then(
-    ({ items, cursor }) => {
-      if (list.value !== from) return;
-      const listed = new Set(from.items.map(({ id }) => id));
-      list.value = { ...from, items: from.items.concat(items.filter(({ id }) => !listed.has(id))), cursor };
-    },
-    () => {
-      extending = undefined;
-    },
-  );
-  extending = { from, done };
+  const isAtFrom = (other?: Pick<List, "filter" | "cursor">) =>
+    other?.filter === from.filter && other.cursor === from.cursor;
+  if (!from.cursor || isAtFrom(extending)) return extending?.done;
+  const done: Promise<void> = nextPage(from)
+    .then(
+      ({ items, cursor }) => {
+        const now = list.value;
+        if (!isAtFrom(now)) return;
+        const listed = new Set(now.items.map(({ id }) => id));
+        list.value = { ...now, items: now.items.concat(items.filter(({ id }) => !listed.has(id))), cursor };
+      },
+      () => {},
+    )
+    .finally(() => {
+      if (extending?.done === done) extending = undefined;
+    });
+  extending = { filter: from.filter, cursor: from.cursor, done };
   return done;
 }
 
-/** Marks the whole view read, but for what has arrived since it was listed, and offers to undo that. */
-export async function markAllRead() {
-  const { filter, items, source, upToId, cursor } = list.value;
-  if (source === "loading" || !items.length) return;
-  const unread = items.filter((entry) => !is("read", entry));
-  const report = (count: number, undo: () => unknown) =>
-    count ? toast(`${countEntries(count)} marked read`, undo) : toast("Nothing here is unread");
-  const markListed = (read: boolean) => mark(unread, "read", read);
-  if (source !== "server" || !reachable.value) {
-    await markListed(true);
-    return report(unread.length, () => markListed(false));
+/** Changed rows are replaced where they stand. */
+function showChanges(changed: Map<number, EntrySummary>) {
+  const from = list.value;
+  const listed = new Set(from.items.map(({ id }) => id));
+  if (from.source !== "loading" && [...changed.keys()].some((id) => listed.has(id))) {
+    list.value = { ...from, items: from.items.map((entry) => changed.get(entry.id) ?? entry) };
   }
-
-  const show = (read: boolean) => {
-    learn(
-      "read",
-      unread.map((entry) => [entry.id, read]),
-      Date.now(),
-    );
-    loadFeeds().then(keepNow, () => {});
-  };
-  // Chosen here, so that it can be undone even if the answer is lost.
-  const undo = 1 + Math.floor(Math.random() * 2 ** 47);
-  async function takeBack() {
-    await api("POST /entries/undo-mark-all-read", { body: { undo }, timeout: SWEEP_PATIENCE });
-    show(false);
-    // Where the swept rows have left the screen meanwhile, or were paged past, they come back.
-    if (list.value.filter !== filter || list.value.cursor !== cursor) await reload({ quietly: true });
-  }
-  try {
-    await flush();
-    const body = { ...filter, upToId, undo };
-    const { count } = await api("POST /entries/mark-all-read", { body, timeout: SWEEP_PATIENCE });
-    show(true);
-    report(count, takeBack);
-  } catch (error) {
-    if (!isOffline(error)) throw error;
-    await markListed(true);
-    const rest = cursor ? ", and perhaps the rest: the server did not answer" : "";
-    toast(`${countEntries(unread.length)} marked read${rest}`, () =>
-      markListed(false).then(() => (cursor ? takeBack() : undefined)),
-    );
-  }
+  if (!from.filter.starred || from.upToId === undefined) return;
+  const { upToId } = from;
+  const stars = [...changed.values()].filter(({ id, starred }) => starred && !listed.has(id) && id <= upToId);
+  starredSince.value = [...starredSince.value.filter(({ id }) => !changed.has(id)), ...stars];
+  if (!listed.size && [...changed.values()].some(({ starred }) => starred)) void reload();
 }
 
 /** Keeps `list` on the view that the address names. Gives the function that stops that. */
@@ -174,7 +158,7 @@ export function followView() {
     api("GET /entries/count", { query: { ...filter, afterId, unread: true } }).then(
       ({ count }) => {
         if (list.value.filter !== filter || !count) return;
-        if (list.value.items.length) arrivals.value = count;
+        if (list.value.items.length) arrived.value = count;
         else void reload();
       },
       () => {},
@@ -184,7 +168,8 @@ export function followView() {
     const { source, items } = list.peek();
     if (reachable.value && source === "device" && !items.length) untracked(() => void reload());
   });
+  const stopChanging = onChanged(showChanges);
   return () => {
-    for (const stop of [stopListing, stopCounting, stopWaiting]) stop();
+    for (const stop of [stopListing, stopCounting, stopWaiting, stopChanging]) stop();
   };
 }

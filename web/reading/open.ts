@@ -1,8 +1,9 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import type { EntrySummary, FullEntry } from "../../src/server/api/types.js";
 import { api, reachable } from "../data/api.js";
+import { onChanged } from "../data/changes.js";
 import { database } from "../data/device.js";
-import { is, learnEntries, mark } from "../data/marks.js";
+import { is, learnEntries, mark, placeIn } from "../data/marks.js";
 import { go, withParameter } from "../shell/router.js";
 import { attempt } from "../ui/toast.js";
 import { edition, list, loadMore } from "./list.js";
@@ -31,35 +32,46 @@ let ahead: FullEntry | undefined;
 /** The row that was last open, from which the keys go on. */
 let last = { edition: -1, place: -1 };
 
-async function fetchEntry(id: number) {
+/** Gets an entry from the server, and learns its marks and its place. */
+export async function fetchEntry(id: number, timeout?: number) {
   const asked = Date.now();
-  const entry = await api("GET /entries/{id}", { path: [id] });
+  const entry = await api("GET /entries/{id}", { path: [id], timeout });
   learnEntries([entry], asked);
   return entry;
 }
 
+const keepCopy = (entry: FullEntry) => void import("../data/keep.js").then(({ renew }) => renew(entry)).catch(() => {});
+
 /** Shows a newer copy of the open entry, and keeps it for reading offline. */
 export function update(entry: FullEntry) {
   if (opened.value.entry?.id === entry.id) opened.value = { summary: entry, entry };
-  import("../data/keep.js").then(({ renew }) => renew(entry)).catch(() => {});
+  keepCopy(entry);
 }
 
 async function keptCopy(id: number): Promise<FullEntry | undefined> {
   const db = await database;
   const [body, kept] = await Promise.all([db.get("bodies", id), db.get("entries", id)]);
-  return body && kept && { ...body, read: kept.read, starred: kept.starred };
+  return body && kept && { ...body, read: kept.read, starred: kept.starred, position: kept.position };
 }
 
-const markRead = (entry: EntrySummary) => void attempt(() => mark([entry], "read", true));
+/** Names the entry that this tab has marked by opening it. A reload is no new opening, and leaves its mark alone. */
+const MARKED = "opened";
+
+/** Gives whether that changed anything. An episode that has been begun is read only once it has been played through. */
+function markOpened(entry: EntrySummary) {
+  if (sessionStorage.getItem(MARKED) === String(entry.id)) return false;
+  sessionStorage.setItem(MARKED, String(entry.id));
+  if (is("read", entry) || placeIn(entry)) return false;
+  void attempt(() => mark([entry], "read", true));
+  return true;
+}
 
 async function open(id: number) {
   const summary = list.value.items[place.value];
   opened.value = { summary };
   last = { edition: edition.value, place: place.value };
   // At once, so that a key pressed next finds it read. Offline, only once it proves to be on the device.
-  const marked = summary && reachable.value;
-  const wasUnread = marked && !is("read", summary);
-  if (marked) markRead(summary);
+  const wasUnread = summary && reachable.value && markOpened(summary);
   try {
     const early = ahead?.id === id ? ahead : undefined;
     ahead = undefined;
@@ -67,7 +79,7 @@ async function open(id: number) {
     const entry = early ?? kept ?? (await fetchEntry(id));
     if (openId.value !== id) return;
     opened.value = { summary: entry, entry };
-    if (!marked) markRead(entry);
+    markOpened(entry);
     if (!reachable.value) return;
     // The publisher may have edited it since it was kept.
     if (kept) await fetchEntry(id).then(update, () => {});
@@ -76,7 +88,9 @@ async function open(id: number) {
   } catch (error) {
     if (openId.value !== id) return;
     opened.value = { summary, error };
-    if (wasUnread) void attempt(() => mark([summary], "read", false));
+    if (!wasUnread) return;
+    sessionStorage.removeItem(MARKED);
+    void attempt(() => mark([summary], "read", false));
   }
 }
 
@@ -85,6 +99,7 @@ export function followEntry() {
   const stopOpening = effect(() => {
     const id = openId.value;
     untracked(() => {
+      if (sessionStorage.getItem(MARKED) !== String(id)) sessionStorage.removeItem(MARKED);
       if (id) void open(id);
       else opened.value = {};
     });
@@ -93,9 +108,19 @@ export function followEntry() {
     const id = openId.peek();
     if (reachable.value && id && opened.peek().error) untracked(() => void open(id));
   });
+  const stopChanging = onChanged((changed) => {
+    const id = openId.value;
+    if (ahead && changed.has(ahead.id)) ahead = undefined;
+    if (id && changed.has(id)) fetchEntry(id).then(update, () => {});
+  });
+  // The copy in hand is kept at once, since the line may be gone before the device next asks the server.
+  const worthKeeping = computed(() => {
+    const { entry } = opened.value;
+    return entry && (is("starred", entry) || !is("read", entry)) ? entry : undefined;
+  });
+  const stopKeeping = worthKeeping.subscribe((entry) => entry && keepCopy(entry));
   return () => {
-    stopOpening();
-    stopWaiting();
+    for (const stop of [stopOpening, stopWaiting, stopChanging, stopKeeping]) stop();
   };
 }
 

@@ -1,82 +1,77 @@
 import { signal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { FullEntry } from "../../src/server/api/types.js";
-import { post, stamp } from "../data/outbox.js";
+import { placeIn } from "../data/marks.js";
 import { prefer, preferences } from "../data/preferences.js";
 import { Button, Tool } from "../ui/controls.js";
 import { clock, size, webLink } from "../ui/format.js";
 import { Icon } from "../ui/icon.js";
-import { toast } from "../ui/toast.js";
+import { followPlace } from "./playback.js";
 import { nameOf } from "./view.js";
 
-const SAVE_EVERY = 15;
+type Recording = { entry: FullEntry; url: string };
 
-const playing = signal<{ entry: FullEntry; url: string } | undefined>(undefined);
-/** Places reached in this tab, the latest first. They are newer than an entry in hand that holds one of them. */
-const places = signal<Record<number, number[]>>({});
-
-function placeIn({ id, position }: FullEntry) {
-  const own = places.value[id];
-  return own?.includes(position) ? (own[0] ?? 0) : position;
-}
-
-function save(entry: FullEntry, media: HTMLMediaElement | null, gap = 1) {
-  if (!media?.readyState) return;
-  const seconds = media.ended ? 0 : Math.floor(media.currentTime);
-  if (Math.abs(seconds - placeIn(entry)) < gap) return;
-  places.value = { ...places.value, [entry.id]: [seconds, entry.position, ...new Set(places.value[entry.id])] };
-  post({ ids: [entry.id], seconds, at: stamp() }).catch(() => {});
-}
-
-type MediaEvent = { currentTarget: HTMLMediaElement };
-
-/** Makes an `audio` or `video` element start where the user left off, and note where they get to. */
-const remembering = (entry: FullEntry) => ({
-  onLoadedMetadata({ currentTarget }: MediaEvent) {
-    currentTarget.currentTime = placeIn(entry);
-  },
-  onTimeUpdate: ({ currentTarget }: MediaEvent) => save(entry, currentTarget, currentTarget.paused ? 1 : SAVE_EVERY),
-  onPlay: noteSound,
-  onPause({ currentTarget }: MediaEvent) {
-    noteSound();
-    save(entry, currentTarget);
-  },
-  onError: () => toast("This recording can’t be played. Its site may be out of reach."),
-});
-
-let audio: HTMLAudioElement | null = null;
+const playing = signal<Recording | undefined>(undefined);
 const sounding = signal(false);
+let audio: HTMLAudioElement | null = null;
 
-function play(next: typeof playing.value) {
-  if (playing.value) save(playing.value.entry, audio);
-  if (next?.url === playing.value?.url) return audio?.error ? audio.load() : audio?.play();
-  sounding.value = false;
+function play(next: Recording) {
+  if (audio && next.url === playing.value?.url && next.entry.id === playing.value.entry.id) {
+    if (audio.error) audio.load();
+    // A failure is told by the element's own event.
+    return audio.play().catch(() => {});
+  }
   playing.value = next;
-  if (next && navigator.mediaSession) {
+  if (navigator.mediaSession) {
     navigator.mediaSession.metadata = new MediaMetadata({ title: nameOf(next.entry), artist: next.entry.feedTitle });
   }
+}
+
+function close() {
+  playing.value = undefined;
 }
 
 function noteSound() {
   sounding.value = audio?.paused === false;
 }
 
-document.addEventListener("visibilitychange", () => playing.value && save(playing.value.entry, audio));
+function Sound({ entry, url }: Recording) {
+  const element = useRef<HTMLAudioElement>(null);
+  const speed = Number(preferences.value.speed);
+  useLayoutEffect(() => {
+    audio = element.current;
+    const stop = audio && followPlace(audio, entry);
+    return () => {
+      stop?.();
+      sounding.value = false;
+    };
+  }, []);
+  useLayoutEffect(
+    () => void Object.assign(element.current ?? {}, { defaultPlaybackRate: speed, playbackRate: speed }),
+    [speed],
+  );
+  // biome-ignore lint/a11y/useMediaCaption: feeds give none
+  return <audio ref={element} src={url} controls autoplay onPlay={noteSound} onPause={noteSound} />;
+}
+
+function Film({ entry, url }: Recording) {
+  const element = useRef<HTMLVideoElement>(null);
+  useLayoutEffect(() => (element.current ? followPlace(element.current, entry) : undefined), [entry.id]);
+  // biome-ignore lint/a11y/useMediaCaption: feeds give none
+  return <video ref={element} class="film" src={url} controls preload="none" />;
+}
 
 /** Stands below all panes, so a podcast goes on while other things are read. */
 export function Player() {
   if (!playing.value) return null;
   const { entry, url } = playing.value;
   const { speed } = preferences.value;
-  const attach = (element: HTMLAudioElement | null) => {
-    audio = element;
-    if (element) Object.assign(element, { defaultPlaybackRate: Number(speed), playbackRate: Number(speed) });
-  };
   return (
     <section class="player" aria-label="Player">
       <a class="grow cut" href={`/feed/${entry.feedId}?entry=${entry.id}`}>
         {nameOf(entry)}
       </a>
-      <audio key={url} ref={attach} src={url} controls autoplay {...remembering(entry)} />
+      <Sound key={`${entry.id} ${url}`} entry={entry} url={url} />
       <select aria-label="Speed" value={speed} onChange={(event) => prefer({ speed: event.currentTarget.value })}>
         {["0.75", "1", "1.25", "1.5", "1.75", "2"].map((rate) => (
           <option key={rate} value={rate}>
@@ -84,29 +79,20 @@ export function Player() {
           </option>
         ))}
       </select>
-      <Tool icon="close" label="Close the player" onClick={() => play(undefined)} />
+      <Tool icon="close" label="Close the player" onClick={close} />
     </section>
   );
-}
-
-function kindOf({ url, type }: FullEntry["enclosures"][number]) {
-  const path = url.replace(/[?#].*/, "");
-  if (type?.startsWith("audio/") || /\.(mp3|m4a|aac|ogg|oga|opus|wav|flac)$/i.test(path)) return "audio";
-  if (/\.(mp4|m4v|webm|mov)$/i.test(path) || /^video\/(mp4|webm|ogg|quicktime|x-m4v)/.test(type ?? "")) return "video";
-  // Pictures are shown in the article, and nothing plays Flash.
-  return !type || /^image|flash/.test(type) || /\.(jpe?g|png|gif|webp|avif)$/i.test(path) ? undefined : "file";
 }
 
 export function Attachments({ entry }: { entry: FullEntry }) {
   const place = placeIn(entry);
   return (
     <div class="stack">
-      {entry.enclosures.map((enclosure) => {
-        const [url, kind, bytes] = [webLink(enclosure.url), kindOf(enclosure), enclosure.length ?? 0];
-        if (!url || !kind) return null;
-        if (kind === "video")
-          return <video key={url} class="film" src={url} controls preload="none" {...remembering(entry)} />;
-        const isOn = sounding.value && playing.value?.url === url;
+      {entry.attachments.map(({ url: address, kind, name, length: bytes = 0 }) => {
+        const url = webLink(address);
+        if (!url) return null;
+        if (kind === "video") return <Film key={url} entry={entry} url={url} />;
+        const isOn = sounding.value && playing.value?.url === url && playing.value.entry.id === entry.id;
         return (
           <div key={url} class="attachment">
             {kind === "audio" && (
@@ -116,10 +102,7 @@ export function Attachments({ entry }: { entry: FullEntry }) {
               </Button>
             )}
             <a class="grow cut soft" href={url} target="_blank" rel="noreferrer">
-              {url
-                .replace(/[?#].*/, "")
-                .split("/")
-                .findLast(Boolean)}
+              {name}
             </a>
             {bytes > 1000 && <span class="soft">{size(bytes)}</span>}
           </div>

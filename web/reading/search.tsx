@@ -1,12 +1,16 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { MAX_QUERY_LENGTH } from "../../src/query/parse.js";
 import { api } from "../data/api.js";
-import { loadQueries, queries } from "../data/feeds.js";
+import { folders, loadQueries, queries } from "../data/feeds.js";
 import { go } from "../shell/router.js";
 import { Tool } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { Field, verbatim } from "../ui/form.js";
+import { countEntries } from "../ui/format.js";
 import { Icon } from "../ui/icon.js";
+import { useLoad } from "../ui/load.js";
+import { list } from "./list.js";
+import { hintsFor } from "./search-hints.js";
 import { searchPath } from "./view.js";
 
 export function SearchBox({ query }: { query: string }) {
@@ -47,14 +51,42 @@ export function SaveSearch({ query }: { query: string }) {
     ask("Save this search", <Field label="Name" name="name" defaultValue={query} required />, "Save", (values) =>
       api("POST /queries", { body: { query, name: values("name") } }).then(loadQueries),
     );
-  const forget = (id: number) => api("DELETE /queries/{id}", { path: [id] }).then(loadQueries);
+  if (!saved) return <Tool icon="saved" label="Save this search" onClick={save} />;
+  const remove = () =>
+    ask(`Remove the saved search “${saved.name}”?`, "Its entries stay.", "Remove", () =>
+      api("DELETE /queries/{id}", { path: [saved.id] }).then(loadQueries),
+    );
+  return <Tool icon="saved" label="Remove this saved search" class="saved" onClick={remove} />;
+}
+
+/** How many entries were found, and what the user may have meant. */
+export function SearchStatus({ query }: { query: string }) {
+  const { filter, items, source, cursor, upToId } = list.value;
+  // The count comes after the first page, which must not wait for it.
+  const counted = useLoad(
+    async () => cursor && { filter, ...(await api("GET /entries/count", { query: { ...filter, upToId } })) },
+    [filter],
+  ).value;
+  const count = !cursor ? items.length : counted && counted.filter === filter ? counted.count : undefined;
   return (
-    <Tool
-      icon="saved"
-      label="Save this search"
-      pressed={Boolean(saved)}
-      onClick={() => (saved ? forget(saved.id) : save())}
-    />
+    <div role="status">
+      {items.length > 0 && (
+        <p class="strip">
+          {count === undefined ? `More than ${countEntries(items.length)}` : countEntries(count)} found
+          {source === "device" && " on this device"}
+        </p>
+      )}
+      {hintsFor(query, folders.value).map(({ reason, meant }) => (
+        <p key={reason} class="strip hint">
+          {reason}
+          {meant && (
+            <a href={searchPath(meant)} data-replace="">
+              Search for <bdi>{meant}</bdi>
+            </a>
+          )}
+        </p>
+      ))}
+    </div>
   );
 }
 

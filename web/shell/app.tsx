@@ -1,18 +1,20 @@
-import { useSignalEffect } from "@preact/signals";
+import { signal, useComputed, useSignalEffect } from "@preact/signals";
 import type { ComponentType } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect } from "preact/hooks";
 import { feeds } from "../data/feeds.js";
 import { goLive } from "../data/live.js";
 import { Article } from "../reading/article.js";
-import { EntryList, titleOf } from "../reading/entry-list.js";
-import { followView } from "../reading/list.js";
+import { showsCards } from "../reading/cards.js";
+import { EntryList } from "../reading/entry-list.js";
+import { revealMatch } from "../reading/highlight.js";
+import { followView, titleOf } from "../reading/list.js";
 import { followEntry, opened } from "../reading/open.js";
 import { Player } from "../reading/player.js";
 import { nameOf, openId, type View, view } from "../reading/view.js";
 import { Back, Button, Empty, Loading } from "../ui/controls.js";
 import { useLoad } from "../ui/load.js";
 import { Toasts } from "../ui/toast.js";
-import { onKey } from "./keys.js";
+import { listenForKeys } from "./keys.js";
 import { address, go, segments } from "./router.js";
 import { Sidebar } from "./sidebar.js";
 
@@ -68,6 +70,12 @@ function LazyPage() {
   );
 }
 
+const narrow = matchMedia("(width < 62rem)");
+const isNarrow = signal(narrow.matches);
+narrow.onchange = () => {
+  isNarrow.value = narrow.matches;
+};
+
 function Reading({ shown }: { shown: View }) {
   useLayoutEffect(followView, []);
   useLayoutEffect(followEntry, []);
@@ -75,8 +83,10 @@ function Reading({ shown }: { shown: View }) {
     const { summary } = opened.value;
     if (view.value) document.title = `${summary ? nameOf(summary) : titleOf(view.value)} · Godwit`;
   });
+  const loadedId = useComputed(() => opened.value.entry?.id).value;
+  useEffect(revealMatch, [loadedId, shown]);
   return (
-    <main class="reading">
+    <main class={showsCards.value ? "reading single cards" : isNarrow.value ? "reading single" : "reading"}>
       <EntryList view={shown} />
       <Article />
     </main>
@@ -86,7 +96,7 @@ function Reading({ shown }: { shown: View }) {
 export function App() {
   useLayoutEffect(() => {
     goLive();
-    addEventListener("keydown", onKey);
+    listenForKeys();
     if (/^(setup|reconnect)$/.test(segments().join())) go("/", { replace: true });
     if (view.value?.kind === "home" && !feeds.value.length) go("/add", { replace: true });
   }, []);

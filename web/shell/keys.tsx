@@ -1,6 +1,7 @@
 import { is } from "../data/marks.js";
 import { toggle } from "../reading/article.js";
-import { markAllRead, reload } from "../reading/list.js";
+import { reload } from "../reading/list.js";
+import { markAllRead } from "../reading/mark-all.js";
 import { isLoading, opened, step } from "../reading/open.js";
 import { openId, view } from "../reading/view.js";
 import { toggleWholeArticle } from "../reading/whole-article.js";
@@ -103,15 +104,33 @@ function nameOf({ key, code, shiftKey }: KeyboardEvent) {
 
 let lastG = Number.NEGATIVE_INFINITY;
 
-export function onKey(event: KeyboardEvent) {
+/** The control that has the focus only because it was clicked. Who reaches one by the keyboard means to work it. */
+let clicked: Element | null = null;
+
+function onKey(event: KeyboardEvent) {
   const target = event.target as HTMLElement;
   if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
-  if (target.closest("input, textarea, select")) return void (event.key === "Escape" && target.blur());
-  if (event.key === " " && target.closest("button, summary, audio, video")) return;
+  // The player's speed menu has no use for letters.
+  const isTyping = target.closest("input, textarea, select:not(.player select)");
+  if (isTyping) return void (event.key === "Escape" && target.blur());
+  if (event.key === " " && target.closest("button, summary, select, audio, video")) {
+    if (target !== clicked || !view.value) return;
+    target.blur();
+  }
   const name = event.timeStamp - lastG < 1500 ? `g ${nameOf(event)}` : nameOf(event);
   lastG = name === "g" ? event.timeStamp : Number.NEGATIVE_INFINITY;
   const work = [...(view.value ? whileReading : []), ...anywhere].find(([keys]) => keys === name)?.[2];
   if (!work) return;
   event.preventDefault();
   void attempt(work);
+}
+
+export function listenForKeys() {
+  addEventListener("keydown", onKey);
+  addEventListener("pointerdown", ({ target }) => {
+    clicked = (target as Element).closest("button, summary, select");
+  });
+  addEventListener("keydown", ({ key }) => {
+    if (key === "Tab") clicked = null;
+  });
 }

@@ -6,6 +6,7 @@ const paths = {
   all: "M4 6h16M4 12h16M4 18h10",
   article: "M6 3h8l5 5v13H6zM14 3v5h5M9.5 13h6M9.5 17h6",
   back: "m14.5 5-7 7 7 7",
+  cards: "M4 4h7v7H4zM13 4h7v7h-7zM4 13h7v7H4zM13 13h7v7h-7z",
   check: `${ring}M8 12.3l2.8 2.8L16 9.5`,
   close: "M6 6l12 12M18 6 6 18",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",

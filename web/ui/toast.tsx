@@ -1,13 +1,16 @@
 import { signal } from "@preact/signals";
 import { messageOf } from "../data/api.js";
 
-const shown = signal<{ message: string; undo?: () => unknown } | undefined>(undefined);
-let lastUndo: (() => unknown) | undefined;
+/** Takes something back, and may give a sentence that says so. */
+type Undo = () => unknown;
+
+const shown = signal<{ message: string; undo?: Undo } | undefined>(undefined);
+let lastOffer: { message: string; undo: Undo } | undefined;
 let timer: ReturnType<typeof setTimeout>;
 
-export function toast(message: string, undo?: () => unknown) {
+export function toast(message: string, undo?: Undo) {
   shown.value = { message, undo };
-  lastUndo = undo ?? lastUndo;
+  if (undo) lastOffer = { message, undo };
   clearTimeout(timer);
   timer = setTimeout(
     () => {
@@ -26,11 +29,18 @@ export async function attempt(work: () => unknown) {
   }
 }
 
-/** Works also after the toast that offered it has gone, and again after a failure. */
+/** Works also after the toast that offered it has gone, so it says what it did. After a failure it is offered again. */
 export async function undo() {
-  await lastUndo?.();
-  lastUndo = undefined;
-  shown.value = undefined;
+  const offer = lastOffer;
+  if (!offer) return;
+  lastOffer = undefined;
+  try {
+    const said = await offer.undo();
+    toast(typeof said === "string" ? said : `Undone: ${offer.message}`);
+  } catch (error) {
+    toast(messageOf(error), offer.undo);
+    lastOffer = offer;
+  }
 }
 
 export function Toasts() {
@@ -40,7 +50,7 @@ export function Toasts() {
         <div class="toast">
           {shown.value.message}
           {shown.value.undo && (
-            <button type="button" onClick={() => attempt(undo)}>
+            <button type="button" onClick={undo}>
               Undo
             </button>
           )}

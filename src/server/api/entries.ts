@@ -101,6 +101,15 @@ export function entryRoutes({ imageLinks }: Services) {
       }),
     ),
     route(
+      "GET /entries/changes",
+      {
+        summary: "Entries that have changed since a cursor, other than by being read. Without one, today's cursor",
+        query: z.strictObject({ after: z.coerce.number().int().min(0), limit: idInText.max(1000) }).partial(),
+        answer: z.object({ items: z.array(entrySummary), cursor: z.int(), more: z.boolean() }),
+      },
+      ({ reader, query }) => reader.changedEntries({ ...query, ...thumbnails(reader.userId) }),
+    ),
+    route(
       "GET /entries/full",
       {
         summary: "Whole entries. Unknown ids are left out",

@@ -43,8 +43,11 @@ async function report(c: Context<ApiEnv>, stream: SSEStreamingApi, { activity, s
       one.status,
       one.unread,
       one.lastError,
+      one.cards,
     ]);
     sendIfNew("entries", { latestId: (await reader.entryIds({ limit: 1 })).latestId });
+    sendIfNew("changes", { cursor: (await reader.changedEntries()).cursor });
+    sendIfNew("queries", await reader.queries.list());
     sendIfNew("notices", await reader.notices());
     sendIfNew("feeds", {}, feeds);
   }
@@ -85,7 +88,7 @@ export function eventRoutes(services: Services) {
     route(
       "GET /events",
       {
-        summary: "New entries, notices and the progress of refreshes, as they happen",
+        summary: "New and changed entries, notices and the progress of refreshes, as they happen",
         answerType: "text/event-stream",
       },
       async ({ c, reader: { userId } }) => {
