@@ -26,9 +26,6 @@ function textOf(value: unknown): string | undefined {
   return withoutLoneSurrogates(withoutControls(value)).trim() || undefined;
 }
 
-/** A title is plain text, but WordPress and others escape it as HTML. */
-const titleOf = (value: unknown): string | undefined => decodeReferences(textOf(value) ?? "").trim() || undefined;
-
 function htmlFromText(value: unknown): string | undefined {
   const text = textOf(value);
   return text && textToHtml(text);
@@ -69,6 +66,8 @@ export function readJsonFeed(text: string, start: number, url: string | undefine
   const base = url ?? baseFrom(textOf(json.feed_url)) ?? baseFrom(textOf(json.home_page_url));
   const urls = new Resolver(text.length, () => repairs.note("long-base", start));
   const urlOf = (value: unknown) => urls.resolve(textOf(value), base);
+  // A title is plain text, but WordPress and others escape it as HTML. Godwit does not.
+  const titleOf = (value: unknown) => textOf(json._godwit ? value : decodeReferences(textOf(value) ?? ""));
   let searched = 0;
   const dateOf = (value: unknown) => {
     const written = textOf(value);

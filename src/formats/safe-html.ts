@@ -34,6 +34,7 @@ const ATTRIBUTES = {
   "*": ["id", "title", "lang", "dir", "align"],
   a: ["href", "rel", "target", "data-embed"],
   img: ["src", "srcset", "sizes", "alt", "width", "height", "loading", "referrerpolicy", "data-emoji"],
+  pre: ["data-wrap"],
   small: ["data-caption"],
   source: ["src", "srcset", "sizes", "type", "media"],
   audio: PLAYER,
@@ -63,6 +64,9 @@ const ID_PREFIX = "entry-";
 // An unwanted element is stripped of its attributes and then cut from the result: sanitize-html misnames a later
 // end tag when an element is renamed to one that is not allowed, and its filter copies the whole result each time.
 const EMPTIED = /<(?:img|source) \/>|<a><\/a>/g;
+// What a row of tracking pixels leaves behind.
+const EMPTY_LINK = /<a href="[^"]*" rel="[^"]*" target="_blank"><\/a>/g;
+const GAP = /<br \/>(?:\s*<br \/>){2,}/g;
 // An embed gets its label afterwards too, since sanitize-html repeats a given text for each piece of fallback content.
 const UNLABELLED_EMBED = /(<a (?:title="([^"]+)" )?href="([^"]+)"[^<>]* data-embed="">)<\/a>/g;
 
@@ -189,6 +193,7 @@ function sanitise({ html, drawings }: { html: string; drawings?: Set<string> }, 
       "data-embed",
       "data-emoji",
       "data-caption",
+"data-wrap",
       "controls",
       "loop",
       "muted",
@@ -209,9 +214,11 @@ function sanitise({ html, drawings }: { html: string; drawings?: Set<string> }, 
       if (name === "audio" || name === "video") players--;
     },
   };
-  const safe = sanitizeHtml(html, rules).replace(EMPTIED, "");
+  const whole = sanitizeHtml(html, rules);
+  let safe = whole.replace(EMPTIED, "");
+  if (safe.length < whole.length) safe = safe.replace(EMPTY_LINK, "").replace(GAP, "<br /><br />");
   if (!safe.includes(' data-embed="">')) return safe;
-  return safe.replace(UNLABELLED_EMBED, (_, tag, title, href) => `${tag}${title ?? href}</a>`);
+  return safe.replace(UNLABELLED_EMBED, (_, tag, title, href) => `${tag}${title ?? href.split("?")[0]}</a>`);
 }
 
 /** The same for two addresses of one page. */

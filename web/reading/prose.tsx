@@ -9,6 +9,9 @@ interface ProseProps {
   image: string | null;
 }
 
+/** Pixels. */
+const LARGE = 64;
+
 function prepare({ html, url, image }: ProseProps) {
   // Nothing in a template loads, so pictures can be changed first.
   const template = document.createElement("template");
@@ -35,6 +38,12 @@ function prepare({ html, url, image }: ProseProps) {
 
     // Only `src` is kept for reading offline.
     if (picture.hasAttribute("src")) picture.removeAttribute("srcset");
+    // A picture gets a line of its own, unless it is an icon or a formula within a sentence.
+    const place = (width: number, height: number) =>
+      picture.toggleAttribute("data-large", Math.min(width, height) >= LARGE && !picture.closest("td, .embed"));
+    const [width, height] = ["width", "height"].map((side) => Number(picture.getAttribute(side)));
+    place(width ?? 0, height ?? 0);
+    picture.onload = () => place(width || picture.naturalWidth, height || width || picture.naturalHeight);
     picture.onerror = () => picture.toggleAttribute("data-failed", true);
   }
   for (const source of content.querySelectorAll("picture source")) source.remove();

@@ -38,11 +38,17 @@ function attachment({ url, kind, name }: Attachment): string {
   return `<p>${player}<a href="${address}">${escapeHtml(name)}</a></p>`;
 }
 
+/** Some feeds open the text with the title, which stands above it already. */
+function withoutTitle(html: string, title: string | undefined): string {
+  const heading = /^\s*<h[12]\b[^<>]*>([^<]*)<\/h[12]>(?=\s*\S)/i.exec(html);
+  return heading && htmlToText(heading[1] ?? "") === title ? html.slice(heading[0].length) : html;
+}
+
 /** Works out what is shown of an entry. The app, the command, every API and shared feeds all show this. */
 export function entryBody(source: BodySource, { rewriteImage, attachments: withAttachments }: BodyOptions = {}): Body {
   const { image, title, enclosures = [] } = source;
   const shown: string[] = [];
-  const text = toSafeHtml(source.html, {
+  const text = toSafeHtml(withoutTitle(source.html, title), {
     baseUrl: source.baseUrl ?? undefined,
     url: source.url ?? undefined,
     title,
@@ -51,7 +57,12 @@ export function entryBody(source: BodySource, { rewriteImage, attachments: withA
       return rewriteImage ? rewriteImage(url) : url;
     },
   });
-  const attachments = attachmentsOf(enclosures);
+  const players = enclosures.length > 0 ? [...text.matchAll(/<(?:audio|video|source) [^<>]*?src="([^"]+)/g)] : [];
+  // WordPress numbers its players, as in "talk.mp4?_=1".
+  const playing = new Set(players.map(([, url = ""]) => url.replace(/\?_=\d+$/, "")));
+  const isInText = ({ url }: Attachment) => playing.has(escapeHtml(url));
+  // Audio stays, since the app's own player remembers its place.
+  const attachments = attachmentsOf(enclosures).filter((one) => one.kind !== "video" || !isInText(one));
   const safe = (parts: string[]) => (parts.length > 0 ? toSafeHtml(parts.join(""), { rewriteImage }) : "");
   const attached = attachedPictures(enclosures);
   let pictures = attached.length === 0 && image && !isDecoration(image) ? [{ url: image }] : attached;
@@ -66,6 +77,6 @@ export function entryBody(source: BodySource, { rewriteImage, attachments: withA
   const figures = pictures.map((picture) => figure(picture, () => (words ??= `${title} ${htmlToText(text)}`)));
   // An article opens with its picture. A post without a title, as on Mastodon, has its pictures below.
   const lead = title && !hasPicture ? figures.splice(0, 1) : [];
-  const files = withAttachments ? attachments.filter(({ url }) => !text.includes(` src="${escapeHtml(url)}"`)) : [];
+  const files = withAttachments ? attachments.filter((one) => !isInText(one)) : [];
   return { html: safe(lead) + text + safe([...figures, ...files.map(attachment)]), attachments };
 }

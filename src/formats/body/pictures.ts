@@ -6,7 +6,7 @@ import { type Described, kindOf } from "./enclosures.js";
 export type Attributes = Partial<Record<string, string>>;
 
 const TRACKER =
-  /^https?:\/\/(?:feeds\.feedburner\.com\/~(?:r|ff)\/|(?:pixel|stats)\.(?:wp|wordpress)\.com\/|medium\.com\/_\/stat|www\.google-analytics\.com\/|pixel\.quantserve\.com\/|feedpress\.me\/link\/.*\.gif|www\.facebook\.com\/tr\b|[\w.]+\.met\.vgwort\.de\/|feeds\.wordpress\.com\/1\.0\/|[\w.]+\.feedsportal\.com\/|counter\.theconversation\.com\/|media\.npr\.org\/include\/images\/tracking\/|assets\.feedblitz\.com\/i\/)/i;
+  /^https?:\/\/(?:feeds\.feedburner\.com\/~(?:r|ff)\/|[\w.]+\/~(?:a|at|ff?|c)\/[^?]*\?[id]=|[\w.]+\.(?:doubleclick\.net|pheedo\.com)\/|(?:pixel|stats)\.(?:wp|wordpress)\.com\/|medium\.com\/_\/stat|www\.google-analytics\.com\/|pixel\.quantserve\.com\/|feedpress\.me\/link\/.*\.gif|www\.facebook\.com\/tr\b|[\w.]+\.met\.vgwort\.de\/|feeds\.wordpress\.com\/1\.0\/|[\w.]+\.feedsportal\.com\/|counter\.theconversation\.com\/|media\.npr\.org\/include\/images\/tracking\/|assets\.feedblitz\.com\/i\/)/i;
 const DECORATION = /gravatar\.com\/avatar|\/avatars?[/.]|shields\.io\/|\/badges?[/.]|\/(?:spacer|blank|pixel)\.gif/i;
 const EMOJI_CLASS = /(?:^|\s)(?:wp-smiley|(?:custom[-_]|tw)?emoji(?:one)?|emoticon|smil(?:ey|ie))(?:\s|$)/i;
 const EMOJI_ADDRESS = /\/images\/core\/emoji\/|\/twemoji[/@]|\/images\/smilies\//;

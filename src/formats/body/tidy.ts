@@ -29,6 +29,8 @@ const FRAME = /^(?:table|thead|tbody|tfoot|tr|ul|ol|dl|picture|audio|video)$/;
 const VOID = /^(?:area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr)$/;
 const FOR_SCREEN_READERS = /(?:^|\s)(?:sr-only|screen-reader-text|visually-?hidden)(?:\s|$)/;
 const LINE_NUMBER = /(?:^|\s)(?:ln|linenos?|line-number)(?:\s|$)/;
+const BUTTON = /^(?:add to|share (?:on|this|via)|click (?:to|here|for)|e-?mail this|tweet this|bookmark)\b/i;
+const OPENING = 60;
 const PLACEHOLDER = /^data:|^$|blank|spacer|placeholder|lazy|loading|transparent|1x1/i;
 
 /** Styles that carry meaning, and the elements that say the same. A page's policy may forbid `style` itself. */
@@ -74,6 +76,7 @@ interface Place {
 interface Whole {
   /** The keys of the pictures that are shown without scripts' help. */
   pictures: Set<string>;
+  /** How each text and caption starts. */
   texts: Set<string>;
   drawings: Set<string>;
   /** The words so far. Undefined where all run left to right. */
@@ -118,11 +121,13 @@ function captionOf({ attribs }: Element, { texts }: Whole): string {
   const src = lazySource(attribs) ?? attribs.src ?? sourceSet(attribs);
   const title = attribs.title?.trim() ?? "";
   const isSmall = Math.min(sizeOf(attribs, "width") ?? 100, sizeOf(attribs, "height") ?? 100) < 100;
-  if (!title || !src || isSmall || isEmoji(attribs) || isDecoration(src) || texts.has(title)) return "";
-  const isName = /\.(?:jpe?g|png|gif|webp)\b|^\S*[_\d]\S*$|^(?:image|photo|picture)$/i.test(title);
+  if (!title || !src || isSmall || isEmoji(attribs) || isDecoration(src) || texts.has(title.slice(0, OPENING))) return "";
+  const isName = /\.(?:jpe?g|png|gif|webp)\b|^\S*[_\d]\S*$|^(?:image|photo|picture)$/i.test(title) || /^[a-z-]+$/.test(title);
   const isInName =
     title.length < 200 && bare(title) && bare(src.slice(-300).split("/").at(-1) ?? "").includes(bare(title));
-  return isName || isInName ? "" : `<br><small data-caption>${escapeHtml(title)}</small><br>`;
+  if (isName || isInName || BUTTON.test(title)) return "";
+  texts.add(title.slice(0, OPENING));
+  return `<br><small data-caption>${escapeHtml(title)}</small><br>`;
 }
 
 function startTag(name: string, attributes: Attributes): string {
@@ -186,6 +191,7 @@ function element(node: Element, outer: Place, whole: Whole): string {
   if (style && !FRAME.test(name) && !outer.inCode)
     for (const [tag, says] of MEANINGS) if (tag !== name && says.test(style)) html = `<${tag}>${html}</${tag}>`;
   const own: Attributes = { ...attribs, dir: attribs.dir || undefined };
+  if (name === "pre" && /white-space\s*:\s*pre-(?:wrap|line)/.test(style)) own["data-wrap"] = "";
   if (BLOCK.test(name)) {
     own.align = style.match(/text-align\s*:\s*(center|right)/i)?.[1] ?? attribs.align;
     if (whole.words && !place.hasDirection && !place.inCode)
@@ -209,7 +215,7 @@ function nodes(children: ChildNode[], place: Place, whole: Whole): string {
 function survey(children: ChildNode[], whole: Whole): void {
   for (const node of children) {
     if (isText(node)) {
-      whole.texts.add(node.data.trim());
+      whole.texts.add(node.data.trim().slice(0, OPENING));
       if (whole.words) countWords(node.data, whole.words);
     } else if (isTag(node) && !isUnseen(node) && !/^(?:noscript|script|style|pre|svg)$/.test(node.name)) {
       if (node.name === "img" && !isPixel(node.attribs) && !isPlaceholder(node)) whole.pictures.add(keyOf(node));

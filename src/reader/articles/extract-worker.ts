@@ -1,9 +1,20 @@
 import { Readability } from "@mozilla/readability";
 import { parseHTML } from "linkedom";
 import { messageOf } from "../../errors.js";
+import { decodePage } from "../../formats/decode.js";
+import { baseFrom, Resolver } from "../../formats/urls.js";
 import { splitAtDepthLimit } from "../../formats/html-depth.js";
 
-export type Request = { page: string; url: string };
+export interface Request {
+  page: Uint8Array | string;
+  contentType?: string | null | undefined;
+  /** Where the page was found. */
+  url: string;
+  /** A CSS selector for the article. Without one, Readability finds it. */
+  selector?: string | null | undefined;
+  /** A CSS selector for the parts to leave out. */
+  omit?: string | null | undefined;
+}
 export type Reply = { html?: string; error?: string };
 
 const MOST_ELEMENTS = 50_000;
@@ -17,17 +28,49 @@ function toDocument(html: string) {
   ).document;
 }
 
+type Page = ReturnType<typeof toDocument>;
+
+const URL_ATTRIBUTES = ["href", "src", "poster", "data-src", "data-lazy-src", "data-original", "data-orig-src"];
+const SET_ATTRIBUTES = ["srcset", "data-srcset", "data-lazy-srcset"];
+
+/** Readability would do this too, but with no bound on what a long `<base>` adds. */
+function makeAbsolute(document: Page, url: string, length: number): void {
+  const declared = URL.parse(document.querySelector("base[href]")?.getAttribute("href") ?? "", url)?.href;
+  const base = baseFrom(declared) ?? baseFrom(url);
+  const urls = new Resolver(length);
+  const absolute = (written: string) => (written.startsWith("#") ? written : (urls.resolve(written, base) ?? written));
+  for (const element of document.querySelectorAll("a, img, source, video, audio, iframe, embed")) {
+    for (const name of [...URL_ATTRIBUTES, ...SET_ATTRIBUTES]) {
+      const value: string | null = element.getAttribute(name);
+      if (!value) continue;
+      const isSet = SET_ATTRIBUTES.includes(name);
+      element.setAttribute(name, isSet ? value.replace(/([^\s,]\S*)(\s+[\d.]+[wx])?/g, (_, one, size = "") => absolute(one) + size) : absolute(value));
+    }
+  }
+}
+
+/** All that a selector picks, each part once. */
+function picked(document: Page, selector: string): string {
+  const found = new Set(document.querySelectorAll(selector));
+  if (found.size === 0) throw new Error(`nothing on it fits the feed's selector “${selector}”`);
+  const isInside = ({ parentElement: parent }: Page["body"]): boolean =>
+    !!parent && (found.has(parent) || isInside(parent));
+  return [...found].flatMap((element) => (isInside(element) ? [] : element.outerHTML)).join("\n");
+}
+
 /** The main content of a web page, as untrusted HTML with absolute URLs. Empty where it has none. */
-function readable({ page, url }: Request): string {
-  const [html, tooDeep] = splitAtDepthLimit(page.replaceAll("\0", ""));
+function readable({ page, contentType, url, selector, omit }: Request): string {
+  const [html, tooDeep] = splitAtDepthLimit(decodePage(page, contentType).replaceAll("\0", ""));
   if (tooDeep) throw new Error("it nests too deeply");
   const document = toDocument(html);
   if (document.querySelectorAll("*").length > MOST_ELEMENTS)
     throw new Error(`it has more than ${MOST_ELEMENTS} elements`);
-  const base = URL.parse(document.querySelector("base[href]")?.getAttribute("href") ?? "", url)?.href ?? url;
-  // Readability makes links and pictures absolute by these.
-  Object.defineProperties(document, { baseURI: { value: base }, documentURI: { value: url } });
-  return new Readability(document).parse()?.content ?? "";
+  makeAbsolute(document, url, html.length);
+  if (omit) for (const part of document.querySelectorAll(omit)) if (!/^(?:html|body)$/i.test(part.tagName)) part.remove();
+  if (selector) return picked(document, selector);
+  // With no base, it leaves URLs as they are. Classes tell emoji, line numbers and formulas.
+  Object.defineProperties(document, { baseURI: { value: undefined }, documentURI: { value: undefined } });
+  return new Readability(document, { keepClasses: true }).parse()?.content ?? "";
 }
 
 export default function extract(request: Request): Reply {

@@ -1,0 +1,54 @@
+import { GodwitError, invalid, messageOf } from "../../errors.js";
+import { isWall } from "../../formats/body/walls.js";
+import { htmlToText } from "../../formats/html-line.js";
+import { threadFor } from "../threads.js";
+import type { Reply, Request } from "./extract-worker.js";
+
+export interface ArticlePage extends Omit<Request, "page"> {
+  body: Uint8Array;
+  /** The entry's own HTML, which an article must have more to offer than. */
+  feedHtml: string;
+}
+
+const noArticle = (message: string) => new GodwitError("no-article", message);
+
+// Readability's time grows faster than a page's nesting, and a selector's may too.
+const onThread = threadFor<Request, Reply>({
+  script: "articles/extract-worker.js",
+  seconds: 15,
+  refuse: (limit) => noArticle(`The page could not be read: it takes more than ${limit}.`),
+});
+
+/** Refuses text that is no CSS selector. */
+export async function checkSelector(text: string): Promise<void> {
+  const { compile } = await import("css-select");
+  try {
+    if (/[>+~,]\s*$/.test(text)) throw new Error("it ends too soon");
+    compile(text, { relativeSelector: false });
+  } catch (error) {
+    const why = /^\s*\.?\//.test(text) ? "XPath is not read" : messageOf(error).replace(/\s+/g, " ").slice(0, 100);
+    throw invalid(`“${text.slice(0, 100)}” is not a CSS selector (${why}). Try one like “article .content”.`);
+  }
+}
+
+/** The article on a web page, as untrusted HTML with absolute URLs, and as text. Fails with `no-article`. */
+export async function extractArticle(
+  { body, contentType, url, selector, omit, feedHtml }: ArticlePage,
+  signal?: AbortSignal,
+): Promise<{ html: string; text: string }> {
+  if (contentType && !/html/i.test(contentType))
+    throw noArticle(`Its link leads to ${contentType.split(";")[0]}, not to a web page.`);
+  const request = { page: body, contentType, url, selector, omit };
+  const { html, error } = await onThread((call) => call(request), signal).catch((cause) => {
+    throw signal?.aborted ? new GodwitError("aborted", "Stopped.") : cause;
+  });
+  if (html === undefined) throw noArticle(`The page could not be read: ${error}.`);
+  const [text, teaser] = [htmlToText(html), htmlToText(feedHtml)];
+  // A comic's selector picks a picture, and no text.
+  const isChosenPicture = !!selector && /<(?:img|video|audio|iframe|svg)\b/i.test(html);
+  if (text.length <= teaser.length && !isChosenPicture)
+    throw noArticle("The page has no more text than the feed gave. It may need a sign-in or scripts.");
+  if (isWall(html, teaser, !!selector))
+    throw noArticle("The page asks for a subscription, a sign-in or consent, and does not show the article.");
+  return { html, text };
+}
