@@ -121,8 +121,10 @@ function captionOf({ attribs }: Element, { texts }: Whole): string {
   const src = lazySource(attribs) ?? attribs.src ?? sourceSet(attribs);
   const title = attribs.title?.trim() ?? "";
   const isSmall = Math.min(sizeOf(attribs, "width") ?? 100, sizeOf(attribs, "height") ?? 100) < 100;
-  if (!title || !src || isSmall || isEmoji(attribs) || isDecoration(src) || texts.has(title.slice(0, OPENING))) return "";
-  const isName = /\.(?:jpe?g|png|gif|webp)\b|^\S*[_\d]\S*$|^(?:image|photo|picture)$/i.test(title) || /^[a-z-]+$/.test(title);
+  if (!title || !src || isSmall || isEmoji(attribs) || isDecoration(src) || texts.has(title.slice(0, OPENING)))
+    return "";
+  const isName =
+    /\.(?:jpe?g|png|gif|webp)\b|^\S*[_\d]\S*$|^(?:image|photo|picture)$/i.test(title) || /^[a-z-]+$/.test(title);
   const isInName =
     title.length < 200 && bare(title) && bare(src.slice(-300).split("/").at(-1) ?? "").includes(bare(title));
   if (isName || isInName || BUTTON.test(title)) return "";

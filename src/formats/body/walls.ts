@@ -3,7 +3,14 @@
 
 import { htmlToText } from "../html-line.js";
 
-const anyOf = (phrases: string) => new RegExp(phrases.trim().split(/\s*\n\s*/).join("|"), "iu");
+const anyOf = (phrases: string) =>
+  new RegExp(
+    phrases
+      .trim()
+      .split(/\s*\n\s*/)
+      .join("|"),
+    "iu",
+  );
 
 /** What only a wall says. */
 const DEMAND = anyOf(String.raw`

@@ -2,8 +2,8 @@ import { Readability } from "@mozilla/readability";
 import { parseHTML } from "linkedom";
 import { messageOf } from "../../errors.js";
 import { decodePage } from "../../formats/decode.js";
-import { baseFrom, Resolver } from "../../formats/urls.js";
 import { splitAtDepthLimit } from "../../formats/html-depth.js";
+import { baseFrom, Resolver } from "../../formats/urls.js";
 
 export interface Request {
   page: Uint8Array | string;
@@ -44,7 +44,12 @@ function makeAbsolute(document: Page, url: string, length: number): void {
       const value: string | null = element.getAttribute(name);
       if (!value) continue;
       const isSet = SET_ATTRIBUTES.includes(name);
-      element.setAttribute(name, isSet ? value.replace(/([^\s,]\S*)(\s+[\d.]+[wx])?/g, (_, one, size = "") => absolute(one) + size) : absolute(value));
+      element.setAttribute(
+        name,
+        isSet
+          ? value.replace(/([^\s,]\S*)(\s+[\d.]+[wx])?/g, (_, one, size = "") => absolute(one) + size)
+          : absolute(value),
+      );
     }
   }
 }
@@ -66,7 +71,8 @@ function readable({ page, contentType, url, selector, omit }: Request): string {
   if (document.querySelectorAll("*").length > MOST_ELEMENTS)
     throw new Error(`it has more than ${MOST_ELEMENTS} elements`);
   makeAbsolute(document, url, html.length);
-  if (omit) for (const part of document.querySelectorAll(omit)) if (!/^(?:html|body)$/i.test(part.tagName)) part.remove();
+  if (omit)
+    for (const part of document.querySelectorAll(omit)) if (!/^(?:html|body)$/i.test(part.tagName)) part.remove();
   if (selector) return picked(document, selector);
   // With no base, it leaves URLs as they are. Classes tell emoji, line numbers and formulas.
   Object.defineProperties(document, { baseURI: { value: undefined }, documentURI: { value: undefined } });
