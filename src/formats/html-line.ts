@@ -13,10 +13,13 @@ const BLOCKS = new Set(
     .map(hashOf),
 );
 /** Elements whose content is not shown, with the pattern of their end tags. */
-const HIDDEN = new Map(["script", "style", "template"].map((name) => [hashOf(name), new RegExp(`</${name}`, "gi")]));
+const HIDDEN = new Map(["script", "style", "template", "annotation"].map((name) => [hashOf(name), new RegExp(`</${name}`, "gi")]));
+/** Elements that a style may hide, with the pattern of their tags. KaTeX repeats a formula in a `katex-html`. */
+const HIDEABLE = new Map(["div", "span", "p"].map((name) => [hashOf(name), new RegExp(`<(/?)${name}[\\s>]`, "gi")]));
+const HIDES = /display\s*:\s*none|"katex-html"/i;
 const ODD_SPACE = / \s+|[^\S ]\s*/g;
 
-/** The words of an HTML fragment on one line, with a space between blocks and without scripts and styles. */
+/** The words of an HTML fragment on one line, with a space between blocks and without scripts, styles and hidden parts. */
 export const htmlToText = (html: string): string => oneLine(htmlToWords(html));
 
 /** Text with single spaces. Given `least`, only its start: more than so many characters, where it has them. */
@@ -35,6 +38,7 @@ export function htmlToWords(html: string): string {
   let text = "";
   let position = 0;
   let needsSpace = false;
+  let isClosed = true;
   let at = html.indexOf("<");
   while (at >= 0) {
     const next = html.charCodeAt(at + 1);
@@ -54,6 +58,13 @@ export function htmlToWords(html: string): string {
       let hash = 0;
       for (; code > 32 && code !== 62 && code !== 47; code = html.charCodeAt(++end)) hash = addLetter(hash, code);
       position = code === 62 ? end + 1 : tagEnd(html, end);
+      const tags = code === 62 ? undefined : HIDEABLE.get(hash);
+      if (tags && isClosed && HIDES.test(html.slice(end, position))) {
+        const after = pastElement(html, tags, position);
+        // One that is never closed stays, and the search is not made again.
+        isClosed = after > position;
+        position = after;
+      }
       if (BLOCKS.has(hash)) needsSpace = true;
       else if (next !== 47 && end - at > 5) {
         const closer = HIDDEN.get(hash);
@@ -68,6 +79,17 @@ export function htmlToWords(html: string): string {
   text += needsSpace ? ` ${html.slice(position)}` : html.slice(position);
   if (!text.includes("&")) return text;
   return text.includes("&#") ? withoutControls(decodeHTML(text)) : decodeHTML(text);
+}
+
+/** Just past the end tag of the element whose content starts at `from`. Where it has none, `from`. */
+function pastElement(html: string, tags: RegExp, from: number): number {
+  tags.lastIndex = from;
+  let depth = 1;
+  for (let tag = tags.exec(html); tag; tag = tags.exec(html)) {
+    depth += tag[1] ? -1 : 1;
+    if (depth === 0) return past(html, ">", tag.index);
+  }
+  return from;
 }
 
 function past(html: string, closer: string, from: number): number {

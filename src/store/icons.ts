@@ -1,16 +1,6 @@
 import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
 
-/** What fetching a subscription's pictures depends on. Removed and merged ones count, as entries still name them. */
-export function pictureSource({ db }: Session, userId: number, id: number) {
-  return db
-    .selectFrom("subscriptions")
-    .select(["id", "role", "url", "siteUrl", "credentials", "private", "polledAt", "pollState"])
-    .where("id", "=", id)
-    .where("userId", "=", userId)
-    .executeTakeFirst();
-}
-
 export function storedIcon({ db }: Session, subscriptionId: number) {
   return db.selectFrom("icons").selectAll().where("subscriptionId", "=", subscriptionId).executeTakeFirst();
 }

@@ -16,6 +16,8 @@ test.each([
   ['<a title="a > b" href=x>c</a>', "c"],
   [" 1 < 2 &amp;&nbsp;\n 3 &lt;b&gt;&#1; ", "1 < 2 & 3 <b>"],
   ['cut <a href="', "cut"],
+  ['<div style="display: none"><div>Preview</div> line</div>a<span style="display:none">b', "ab"],
+  ['<math><mi>x</mi><annotation>\\x</annotation></math><span class="katex-html"><span>x</span></span>', "x"],
 ])("the text of %j is %j", (html, text) => expect(htmlToText(html)).toBe(text));
 
 test("readable text keeps paragraphs, lists, quotes and code, and numbers its links", () => {

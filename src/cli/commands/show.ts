@@ -1,13 +1,10 @@
 import type { Command } from "commander";
-import { htmlToReadable } from "../../formats/html-text.js";
 import type { FullEntry } from "../../reader/types.js";
 import { examples, wholeNumber } from "../arguments.js";
 import { type Line, styled } from "../output.js";
 import type { Session } from "../session.js";
-import { terminalWidth, wrap } from "../table.js";
+import { textLines } from "../entry-text.js";
 import { moment, size } from "../wording.js";
-
-const READING_WIDTH = 100;
 
 export function register(program: Command, session: Session): void {
   program
@@ -26,11 +23,7 @@ export function register(program: Command, session: Session): void {
 
 function lines(entry: FullEntry): Line[] {
   const byline = [...new Set([entry.feedTitle, entry.author]), moment(entry.published), entry.starred && "starred"];
-  const body = htmlToReadable(entry.articleHtml ?? entry.html)
-    .replaceAll("\t", "    ")
-    .split("\n");
-  const width = Math.min(terminalWidth(), READING_WIDTH);
-  const attachments = entry.enclosures.map(({ url, type, length }) => {
+  const attachments = entry.attachments.map(({ url, type, length }) => {
     return ["Attached:", url, type, length && size(length)].filter(Boolean).join(" ");
   });
   if (entry.commentsUrl) attachments.push(`Comments: ${entry.commentsUrl}`);
@@ -39,7 +32,7 @@ function lines(entry: FullEntry): Line[] {
     styled("dim", byline.filter(Boolean).join(" · ")),
     ...(entry.url ? [styled("cyan", entry.url)] : []),
     "",
-    ...(process.stdout.isTTY ? body.flatMap((line) => wrap(line, width)) : body),
+    ...textLines(entry.articleHtml ?? entry.html),
     ...(attachments.length ? ["", ...attachments] : []),
   ];
 }

@@ -53,7 +53,7 @@ export function isPixel(attributes: Attributes): boolean {
 }
 
 const SIZE_IN_NAME =
-  /(?:[-_.](?:\d{2,4}x\d{2,4}|scaled|thumb(?:nail)?|small|medium|large|w\d{3,4})|@\dx|=[swh]\d[\w-]*)+$/;
+  /(?:[-_.](?:\d{2,4}x\d{2,4}|scaled|thumb(?:nail)?|small|medium|large|w\d{3,4})|@\dx)+$|=[swh]\d[\w-]*$/;
 const SIZE_FOLDER =
   /^(?:[swh]\d{2,4}(?:-\w+)*|\d{2,4}x\d{0,4}|original|full|small|medium|large|thumb(?:nail)?s?|(?:[a-z]{1,2}_[\w.:]+,)+.*|[wh]_\d+)$/;
 const SIZE_PARAMETER = /^(?:w|h|width|height|size|resize|fit|crop|q|quality|auto|fm|format|dpr|s|ssl|strip|itok)=/;

@@ -31,6 +31,9 @@ const FOR_SCREEN_READERS = /(?:^|\s)(?:sr-only|screen-reader-text|visually-?hidd
 const LINE_NUMBER = /(?:^|\s)(?:ln|linenos?|line-number)(?:\s|$)/;
 const BUTTON = /^(?:add to|share (?:on|this|via)|click (?:to|here|for)|e-?mail this|tweet this|bookmark)\b/i;
 const OPENING = 60;
+// Styles, lines and addresses become tags, which must not make an entry much costlier to sanitise than it was.
+const DEEPEST_STYLE = 40;
+const MOST_TEXT = 500_000;
 const PLACEHOLDER = /^data:|^$|blank|spacer|placeholder|lazy|loading|transparent|1x1/i;
 
 /** Styles that carry meaning, and the elements that say the same. A page's policy may forbid `style` itself. */
@@ -46,7 +49,7 @@ const MEANINGS = Object.entries({
 const UNTIDY_TAG =
   /<(?:svg|math|noscript|table|input|img\s[^<>]*?(?:title\s*=\s*["']?[^\s"']|data:image\/svg)|\w+(?:\s[^<>]*?)?\shidden)/i;
 const UNTIDY_ATTRIBUTE =
-  /=(?:(?<=style\s?=)[^<>]{0,500}?(?:(?:display|visibility|overflow)\s*:\s*(?:none|hidden)|underline|line-through|font-weight|italic|oblique|vertical-align\s*:\s*su|white-space|text-align\s*:\s*(?:center|right)|rtl)|(?<=class\s?=)[^<>=]{0,200}?(?:sr-only|screen-reader|visually|lineno|\bln\b|line-number))/i;
+  /=(?:(?<=style\s?=)[^<>=]*?(?:(?:display|visibility|overflow)\s*:\s*(?:none|hidden)|underline|line-through|font-weight|italic|oblique|vertical-align\s*:\s*su|white-space|text-align\s*:\s*(?:center|right)|rtl)|(?<=class\s?=)[^<>=]*?(?:sr-only|screen-reader|visually|lineno|\bln\b|line-number))/i;
 const BARE_ADDRESS =
   /:\/\/(?<=(?:^|[^\w"'=/>]|<(?!a\s)\/?\w+(?:\s[^<>]{0,200})?>)https?:\/\/)|www\.(?<=(?:^|[\s(])www\.)/;
 const ESCAPED_RIGHT_TO_LEFT = /&#(?:1[4-7]\d\d|x0?[56][\da-f]{2});/i;
@@ -65,6 +68,7 @@ export const isUntidy = (html: string): boolean =>
 /** What holds inside an element. */
 interface Place {
   lines: Lines;
+  depth: number;
   inCode?: boolean;
   inNoscript?: boolean;
   hasDirection?: boolean;
@@ -82,6 +86,8 @@ interface Whole {
   /** The words so far. Undefined where all run left to right. */
   words: Words | undefined;
   isRightToLeft: boolean;
+  /** The characters of text so far. */
+  length: number;
 }
 
 function isUnseen(element: Element): boolean {
@@ -124,7 +130,7 @@ function captionOf({ attribs }: Element, { texts }: Whole): string {
   if (!title || !src || isSmall || isEmoji(attribs) || isDecoration(src) || texts.has(title.slice(0, OPENING)))
     return "";
   const isName =
-    /\.(?:jpe?g|png|gif|webp)\b|^\S*[_\d]\S*$|^(?:image|photo|picture)$/i.test(title) || /^[a-z-]+$/.test(title);
+    /\.(?:jpe?g|png|gif|webp)\b|^(?=\S*$).*[_\d]|^(?:image|photo|picture)$/i.test(title) || /^[a-z-]+$/.test(title);
   const isInName =
     title.length < 200 && bare(title) && bare(src.slice(-300).split("/").at(-1) ?? "").includes(bare(title));
   if (isName || isInName || BUTTON.test(title)) return "";
@@ -151,7 +157,7 @@ function image(element: Element, place: Place, whole: Whole): string {
   const { attribs } = element;
   if (isPixel(attribs) || (place.inNoscript ? whole.pictures.has(keyOf(element)) : isPlaceholder(element))) return "";
   if (attribs.src?.startsWith("data:image/svg") && !lazySource(attribs)) {
-    const drawn = drawing(svgIn(attribs.src), { lines: place.lines }, whole, attribs);
+    const drawn = drawing(svgIn(attribs.src), { ...place, afterControl: undefined }, whole, attribs);
     if (drawn) return drawn;
   }
   const caption = captionOf(element, whole);
@@ -160,7 +166,7 @@ function image(element: Element, place: Place, whole: Whole): string {
 }
 
 function inside({ name, attribs: { style = "", dir } }: Element, outer: Place): Place {
-  const place = { ...outer };
+  const place = { ...outer, depth: outer.depth + 1 };
   const space = style.match(/white-space(?:-collapse)?\s*:\s*([\w-]+)/i)?.[1];
   if (space) place.lines = /^(?:pre|break)/i.test(space) ? "kept" : "flow";
   if (name === "pre" || name === "code" || name === "math") place.inCode = true;
@@ -190,7 +196,7 @@ function element(node: Element, outer: Place, whole: Whole): string {
   let html = nodes(node.children, place, whole);
   // Google Docs wraps all that is copied from it in a <b> that is not bold.
   if (name === "noscript" || (name === "b" && /font-weight\s*:\s*(?:normal|400)/i.test(style))) return html;
-  if (style && !FRAME.test(name) && !outer.inCode)
+  if (style && place.depth < DEEPEST_STYLE && !FRAME.test(name) && !outer.inCode)
     for (const [tag, says] of MEANINGS) if (tag !== name && says.test(style)) html = `<${tag}>${html}</${tag}>`;
   const own: Attributes = { ...attribs, dir: attribs.dir || undefined };
   if (name === "pre" && /white-space\s*:\s*pre-(?:wrap|line)/.test(style)) own["data-wrap"] = "";
@@ -209,7 +215,9 @@ function nodes(children: ChildNode[], place: Place, whole: Whole): string {
     if (isTag(node)) html += element(node, place, whole);
     if (!isText(node)) continue;
     if (whole.words && !place.inCode) countWords(node.data, whole.words);
-    html += textAsHtml(node.data, place.lines, !place.inCode && !place.afterControl);
+    whole.length += node.data.length;
+    if (whole.length > MOST_TEXT) html += escapeHtml(node.data);
+    else html += textAsHtml(node.data, place.lines, !place.inCode && !place.afterControl);
   }
   return html;
 }
@@ -230,12 +238,12 @@ function survey(children: ChildNode[], whole: Whole): void {
 export function tidy(html: string, title = ""): { html: string; drawings: Set<string> } {
   const { children } = parseDocument(html.trim());
   const words = hasRightToLeft(html) ? { rtl: 0, ltr: 0 } : undefined;
-  const whole: Whole = { pictures: new Set(), texts: new Set(), drawings: new Set(), words, isRightToLeft: false };
+  const whole: Whole = { pictures: new Set(), texts: new Set(), drawings: new Set(), words, isRightToLeft: false, length: 0 };
   survey(children, whole);
   const inTitle = { rtl: 0, ltr: 0 };
   countWords(title, inTitle);
   whole.isRightToLeft = !!words && directionOf(words, directionOf(inTitle, false) === "rtl") === "rtl";
-  const tidied = nodes(children, { lines: BREAKS_LINES.test(html) ? "flow" : "typed" }, whole);
+  const tidied = nodes(children, { depth: 0, lines: BREAKS_LINES.test(html) ? "flow" : "typed" }, whole);
   const isWrapped = children.length === 1 && tidied.startsWith('<div dir="rtl"');
   return {
     html: whole.isRightToLeft && !isWrapped ? `<div dir="rtl">${tidied}</div>` : tidied,

@@ -6,7 +6,7 @@ import { splitAtDepthLimit } from "../../formats/html-depth.js";
 import { baseFrom, Resolver } from "../../formats/urls.js";
 
 export interface Request {
-  page: Uint8Array | string;
+  body: Uint8Array;
   contentType?: string | null | undefined;
   /** Where the page was found. */
   url: string;
@@ -56,7 +56,7 @@ function makeAbsolute(document: Page, url: string, length: number): void {
 
 /** All that a selector picks, each part once. */
 function picked(document: Page, selector: string): string {
-  const found = new Set(document.querySelectorAll(selector));
+  const found = new Set<Page["body"]>(document.querySelectorAll(selector));
   if (found.size === 0) throw new Error(`nothing on it fits the feed's selector “${selector}”`);
   const isInside = ({ parentElement: parent }: Page["body"]): boolean =>
     !!parent && (found.has(parent) || isInside(parent));
@@ -64,8 +64,8 @@ function picked(document: Page, selector: string): string {
 }
 
 /** The main content of a web page, as untrusted HTML with absolute URLs. Empty where it has none. */
-function readable({ page, contentType, url, selector, omit }: Request): string {
-  const [html, tooDeep] = splitAtDepthLimit(decodePage(page, contentType).replaceAll("\0", ""));
+function readable({ body, contentType, url, selector, omit }: Request): string {
+  const [html, tooDeep] = splitAtDepthLimit(decodePage(body, contentType).replaceAll("\0", ""));
   if (tooDeep) throw new Error("it nests too deeply");
   const document = toDocument(html);
   if (document.querySelectorAll("*").length > MOST_ELEMENTS)

@@ -1,23 +1,15 @@
 import { GodwitError, invalid, messageOf } from "../../errors.js";
 import { isWall } from "../../formats/body/walls.js";
 import { htmlToText } from "../../formats/html-line.js";
-import { threadFor } from "../threads.js";
+import { onThread } from "../threads.js";
 import type { Reply, Request } from "./extract-worker.js";
 
-export interface ArticlePage extends Omit<Request, "page"> {
-  body: Uint8Array;
+export interface ArticlePage extends Request {
   /** The entry's own HTML, which an article must have more to offer than. */
   feedHtml: string;
 }
 
 const noArticle = (message: string) => new GodwitError("no-article", message);
-
-// Readability's time grows faster than a page's nesting, and a selector's may too.
-const onThread = threadFor<Request, Reply>({
-  script: "articles/extract-worker.js",
-  seconds: 15,
-  refuse: (limit) => noArticle(`The page could not be read: it takes more than ${limit}.`),
-});
 
 /** Refuses text that is no CSS selector. */
 export async function checkSelector(text: string): Promise<void> {
@@ -33,13 +25,18 @@ export async function checkSelector(text: string): Promise<void> {
 
 /** The article on a web page, as untrusted HTML with absolute URLs, and as text. Fails with `no-article`. */
 export async function extractArticle(
-  { body, contentType, url, selector, omit, feedHtml }: ArticlePage,
+  { feedHtml, ...page }: ArticlePage,
   signal?: AbortSignal,
 ): Promise<{ html: string; text: string }> {
+  const { contentType, selector } = page;
   if (contentType && !/html/i.test(contentType))
     throw noArticle(`Its link leads to ${contentType.split(";")[0]}, not to a web page.`);
-  const request = { page: body, contentType, url, selector, omit };
-  const { html, error } = await onThread((call) => call(request), signal).catch((cause) => {
+  // Readability's time grows faster than a page's nesting, and a selector's may too.
+  const { html, error } = await onThread<Reply>("articles/extract-worker.js", page, {
+    seconds: 15,
+    signal,
+    refuse: (limit) => noArticle(`The page could not be read: it takes more than ${limit}.`),
+  }).catch((cause) => {
     throw signal?.aborted ? new GodwitError("aborted", "Stopped.") : cause;
   });
   if (html === undefined) throw noArticle(`The page could not be read: ${error}.`);

@@ -21,26 +21,32 @@ export interface HtmlOptions extends ThumbnailOptions {
 /** Loaded late, as the sanitiser is large and most commands show no entry. */
 export const loadEntryBody = async () => (await import("../../formats/body/entry-body.js")).entryBody;
 
-/** The one exit for publishers' HTML and URLs. */
-function toFullEntry(
-  row: Awaited<ReturnType<typeof fullRows>>[number],
-  options: HtmlOptions,
-  entryBody: Awaited<ReturnType<typeof loadEntryBody>>,
-): FullEntry {
+type Row = Awaited<ReturnType<typeof fullRows>>[number];
+type EntryBody = Awaited<ReturnType<typeof loadEntryBody>>;
+
+/** A stored entry's details, and how any text of it is shown: its own, its whole article or an earlier version. */
+export function showing(row: Row, options: HtmlOptions, entryBody: EntryBody) {
   const details: Details = JSON.parse(row.details);
   const rewriteImage = (url: string) => options.rewriteImage?.(url, row.subscriptionId) ?? url;
-  const { title, url } = row;
-  const { enclosures } = details;
-  const image = webUrl(details.image);
-  const body = (html: string, baseUrl: string | undefined, isArticle: boolean) =>
-    entryBody(
-      { html, baseUrl: baseUrl ?? url ?? row.feedUrl, url, title, image, enclosures, isArticle },
+  const body = ({ html, title, url }: Pick<Row, "html" | "title" | "url">, isArticle = false) => {
+    const baseUrl = (isArticle ? undefined : details.baseUrl) ?? url ?? row.feedUrl;
+    return entryBody(
+      { html, title, url, baseUrl, image: webUrl(details.image), enclosures: details.enclosures, isArticle },
       { rewriteImage, attachments: options.attachments },
     );
-  const { html, attachments } = body(row.html, details.baseUrl, false);
+  };
+  return { details, rewriteImage, body };
+}
+
+/** The one exit for publishers' HTML and URLs. */
+function toFullEntry(row: Row, options: HtmlOptions, entryBody: EntryBody): FullEntry {
+  const { details, rewriteImage, body } = showing(row, options, entryBody);
+  const { enclosures } = details;
+  const image = webUrl(details.image);
+  const { html, attachments } = body(row);
   return Object.assign(toSummary(row, options), {
     html,
-    articleHtml: row.article === null ? null : body(row.article, undefined, true).html,
+    articleHtml: row.article === null ? null : body({ ...row, html: row.article }, true).html,
     attachments,
     updated: dateOrNull(details.updated),
     edited: row.edited,

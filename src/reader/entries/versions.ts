@@ -1,20 +1,24 @@
+import { GodwitError } from "../../errors.js";
+import { currentIds, fullRows } from "../../store/entry-reads.js";
 import { versionsOf } from "../../store/versions.js";
 import type { Context } from "../context.js";
-import { webUrl } from "../subscriptions/list.js";
 import type { EntryVersion } from "../types.js";
-import { entry, type HtmlOptions } from "./full.js";
+import { type HtmlOptions, loadEntryBody, showing } from "./full.js";
+import { linkOf } from "./list.js";
 
 /** Lists the titles and texts that an entry has had. */
-export async function versions(context: Context, id: number, options: HtmlOptions = {}): Promise<EntryVersion[]> {
-  const { toSafeHtml } = await import("../../formats/safe-html.js");
-  const { title, url, html, arrived, feedId, id: entryId } = await entry(context, id, options);
-  const rewriteImage = (image: string) => options.rewriteImage?.(image, feedId) ?? image;
-  const rows = await versionsOf(context.store, [entryId]);
-  if (rows.length === 0) return [{ title, url, html, seenAt: arrived }];
-  return rows.map((row) => {
-    const seenAt = new Date(row.seenAt);
-    if (row.html === null) return { title, url, html, seenAt };
-    const baseUrl = row.url ?? url ?? undefined;
-    return { title: row.title, url: webUrl(row.url), html: toSafeHtml(row.html, { baseUrl, rewriteImage }), seenAt };
+export async function versions(
+  { store, userId }: Context,
+  id: number,
+  options: HtmlOptions = {},
+): Promise<EntryVersion[]> {
+  const [row] = await fullRows(store, userId, await currentIds(store, [id].filter(Number.isSafeInteger)));
+  if (!row) throw new GodwitError("not-found", `There is no entry ${id}.`);
+  const { body } = showing(row, options, await loadEntryBody());
+  const stored = await versionsOf(store, [row.id]);
+  return (stored.length > 0 ? stored : [{ ...row, seenAt: row.arrivedAt }]).map(({ html, title, url, seenAt }) => {
+    // The version that the entry shows has no text of its own.
+    const version = html === null ? row : { html, title, url };
+    return { title: version.title, url: linkOf(version.url), html: body(version).html, seenAt: new Date(seenAt) };
   });
 }

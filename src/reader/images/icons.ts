@@ -4,10 +4,10 @@ import { DAY } from "../../duration.js";
 import { GodwitError } from "../../errors.js";
 import { splitAtDepthLimit } from "../../formats/html-depth.js";
 import type { RequestOptions } from "../../http/types.js";
-import type { PollState } from "../../lifecycle/types.js";
 import { saveIcon, storedIcon } from "../../store/icons.js";
 import type { Store } from "../../store/store.js";
 import type { Context } from "../context.js";
+import { request } from "../outgoing.js";
 import { foundIn } from "../refresh/read-page.js";
 import { isPicturesFault, type Picture, requestPicture, sourceOf } from "./pictures.js";
 
@@ -38,11 +38,11 @@ function iconLinks(html: string, url: string): string[] {
 /** Each place to look, with the rights that are left on the way there. */
 async function* places(context: Context, source: Source): AsyncGenerator<[string, RequestOptions]> {
   const { rights } = source;
-  const { iconUrl }: PollState = JSON.parse(source.pollState);
+  const { iconUrl } = source.pollState;
   if (iconUrl) yield [iconUrl, rights];
   const site = URL.parse(source.siteUrl ?? "/", source.url)?.href ?? source.url;
   const headers = { accept: "text/html" };
-  const page = await (await context.http()).request(site, { ...rights, headers, maxBytes: MOST_PAGE_BYTES });
+  const page = await request(context, site, { ...rights, headers, maxBytes: MOST_PAGE_BYTES });
   if (page.kind === "response" && page.status === 200) {
     for (const url of foundIn(page, (html) => iconLinks(html, page.url)))
       yield [url, { ...rights, allowPrivate: page.allowPrivate }];

@@ -2,9 +2,12 @@ import { hash } from "node:crypto";
 import { HOUR } from "../../duration.js";
 import { GodwitError, isDatabaseTrouble } from "../../errors.js";
 import type { RequestOptions } from "../../http/types.js";
-import { pictureSource } from "../../store/icons.js";
 import type { Store } from "../../store/store.js";
+import { subscriptionsById } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
+import { askedWait } from "../host-pauses.js";
+import { accessOf, mayPass, pauseMessage, request } from "../outgoing.js";
+import { webUrl } from "../subscriptions/list.js";
 
 export interface Picture {
   /** Always `image/…`. SVG can hold script, so serve it sandboxed. */
@@ -17,9 +20,7 @@ const MOST_FAILURES = 5000;
 
 /** False for what says nothing about the picture or its site. */
 export const isPicturesFault = (error: unknown): error is GodwitError =>
-  error instanceof GodwitError &&
-  !isDatabaseTrouble(error) &&
-  !["offline", "aborted", "host-paused", "not-found"].includes(error.code);
+  error instanceof GodwitError && !isDatabaseTrouble(error) && !mayPass(error) && error.code !== "not-found";
 
 // File stores often call a picture `application/octet-stream`, and browsers show it all the same.
 const SIGNATURES = Object.entries({
@@ -41,21 +42,25 @@ function typeOf(bytes: Uint8Array, declared = ""): string | undefined {
   return name && bytes.length && !disguised ? `image/${name}` : undefined;
 }
 
+/** A subscription, with what its pictures are asked for with. Removed and merged ones count, as entries still name them. */
 export async function sourceOf({ store, userId }: Context, feedId: number, signal?: AbortSignal) {
-  const source = await pictureSource(store, userId, feedId);
-  if (!source) throw new GodwitError("not-found", `There is no feed ${feedId}.`);
-  const rights: RequestOptions = {
-    allowPrivate: !!source.private,
-    credentials: source.credentials ? JSON.parse(source.credentials) : undefined,
-    signal,
-  };
+  const [source] = await subscriptionsById(store, [feedId]);
+  if (source?.userId !== userId) throw new GodwitError("not-found", `There is no feed ${feedId}.`);
+  // Never a path or a query, which may hold a private feed's key.
+  const site = URL.parse(webUrl(source.siteUrl) ?? webUrl(source.url) ?? "");
+  const rights: RequestOptions = { ...accessOf(source), referer: site ? `${site.origin}/` : undefined, signal };
   return { ...source, rights };
 }
 
 export async function requestPicture(context: Context, url: string, options: RequestOptions): Promise<Picture> {
   const headers = { accept: "image/webp,image/png,image/jpeg,image/*;q=0.8,*/*;q=0.5" };
-  const result = await (await context.http()).request(url, { ...options, headers });
+  const result = await request(context, url, { ...options, headers });
   if (result.kind === "failure") throw new GodwitError(result.code, result.message);
+  // A feed that gathers other sites' posts has pictures whose hosts refuse every site's name but their own.
+  if (result.status === 403 && options.referer && !url.startsWith(options.referer))
+    return requestPicture(context, url, { ...options, referer: undefined });
+  const wait = result.status >= 400 && askedWait(result, context.now());
+  if (wait) throw new GodwitError("host-paused", pauseMessage(result.url, context.now() + wait));
   if (result.kind !== "response" || result.status !== 200) {
     throw new GodwitError("not-an-image", `The picture's server answered ${result.status}.`);
   }
