@@ -13,7 +13,9 @@ const BLOCKS = new Set(
     .map(hashOf),
 );
 /** Elements whose content is not shown, with the pattern of their end tags. */
-const HIDDEN = new Map(["script", "style", "template", "annotation"].map((name) => [hashOf(name), new RegExp(`</${name}`, "gi")]));
+const HIDDEN = new Map(
+  ["script", "style", "template", "annotation"].map((name) => [hashOf(name), new RegExp(`</${name}`, "gi")]),
+);
 /** Elements that a style may hide, with the pattern of their tags. KaTeX repeats a formula in a `katex-html`. */
 const HIDEABLE = new Map(["div", "span", "p"].map((name) => [hashOf(name), new RegExp(`<(/?)${name}[\\s>]`, "gi")]));
 const HIDES = /display\s*:\s*none|"katex-html"/i;

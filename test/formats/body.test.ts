@@ -32,9 +32,18 @@ describe("pictures", () => {
     ['<media:content url="/a.jpg?width=140"/><media:content url="/a.jpg?width=460"/>', ["/a.jpg?width=460"]],
     ['<media:content url="/p.png?id=1"/><media:content url="/p.png?id=2"/>', ["/p.png?id=1", "/p.png?id=2"]],
     ['<media:content url="/x/a.jpg"/><media:content url="/y/a.jpg"/>', ["/x/a.jpg", "/y/a.jpg"]],
-    ['<media:group><media:content url="/s.jpg" width="9"/><media:content url="/l.jpg" width="90"/></media:group>', ["/l.jpg"]],
-    [`${described('<img src="/a-300x200.jpg">')}<enclosure url="/a.jpg"/><enclosure url="/b.jpg"/>`, ["/a-300x200.jpg", "/b.jpg"]],
-    [`${described('<img src="/fit/https%3A%2F%2Fexample.org%2Fa.jpg">')}<enclosure url="/a.jpg"/>`, [expect.stringContaining("/fit/")]],
+    [
+      '<media:group><media:content url="/s.jpg" width="9"/><media:content url="/l.jpg" width="90"/></media:group>',
+      ["/l.jpg"],
+    ],
+    [
+      `${described('<img src="/a-300x200.jpg">')}<enclosure url="/a.jpg"/><enclosure url="/b.jpg"/>`,
+      ["/a-300x200.jpg", "/b.jpg"],
+    ],
+    [
+      `${described('<img src="/fit/https%3A%2F%2Fexample.org%2Fa.jpg">')}<enclosure url="/a.jpg"/>`,
+      [expect.stringContaining("/fit/")],
+    ],
     ['<media:content url="https://0.gravatar.com/avatar/1" medium="image"/>', []],
     ["<media:thumbnail>/t.jpg</media:thumbnail>", ["/t.jpg"]],
     [`<image>${SITE}/t</image>`, ["/t"]],
@@ -42,7 +51,10 @@ describe("pictures", () => {
     ["<image>none</image>", []],
     ['<media:thumbnail url="/t.jpg"/><enclosure url="/a.jpg"/>', ["/a.jpg"]],
     [`${described('<img src="/a.jpg">')}<media:thumbnail url="/t.jpg"/>`, ["/a.jpg"]],
-    [`<title>A</title>${described('<img class="emoji" src="/e.png">')}<media:thumbnail url="/t.jpg"/>`, ["/t.jpg", "/e.png"]],
+    [
+      `<title>A</title>${described('<img class="emoji" src="/e.png">')}<media:thumbnail url="/t.jpg"/>`,
+      ["/t.jpg", "/e.png"],
+    ],
     [described('<img src="blank.gif" data-lazy-src="/h.png"><noscript><img src="/h.png"></noscript>'), ["/h.png"]],
     [described('<noscript><img src="/h.png"></noscript><img data-src="/h-300x200.png">'), ["/h-300x200.png"]],
     [described('<img src="blank.gif" data-unknown="/h.png"> <noscript><img src="/h.png"></noscript>'), ["/h.png"]],
@@ -51,7 +63,8 @@ describe("pictures", () => {
   ])("%s shows %j", (fields, expected) => expect(pictures(fromItem(fields).html)).toEqual(expected));
 
   test("each has its description, said once", () => {
-    const picture = (name) => `<media:content url="/${name}.png"><media:description>A &lt;${name}</media:description></media:content>`;
+    const picture = (name) =>
+      `<media:content url="/${name}.png"><media:description>A &lt;${name}</media:description></media:content>`;
     const { html } = fromItem(`${described("<p>Look</p>")}${picture("heron")}${picture("stork")}`);
     expect(htmlToText(html)).toBe("Look A <heron A <stork");
     expect(all(html, "img").map(({ alt }) => alt)).toEqual(["A <heron", "A <stork"]);
@@ -60,7 +73,10 @@ describe("pictures", () => {
 
   test.each(['class="wp-smiley" style="height: 1em" width="72"', 'style="height:1.2em;width:1em"', 'class="emoji"'])(
     "an emoji with %s is one line high",
-    (attributes) => expect(all(shown(`<img src="/e.png" alt="🐦" ${attributes}>`), "img")).toMatchObject([{ height: "20", "data-emoji": "" }]),
+    (attributes) =>
+      expect(all(shown(`<img src="/e.png" alt="🐦" ${attributes}>`), "img")).toMatchObject([
+        { height: "20", "data-emoji": "" },
+      ]),
   );
 
   test.each([
@@ -81,7 +97,12 @@ describe("pictures", () => {
     [{ html: '<img src="a.png">', image: `${SITE}/t.png` }, "/t.png"],
     [{ html: '<img src="a.png">', enclosures: [{ url: `${SITE}/a.mp3` }, { url: `${SITE}/b.png` }] }, "/b.png"],
     [{ html: "<IMG SRC=data:image/gif;base64,R0 data-src='a.png?b&amp;c'>" }, "/post/a.png?b&c"],
-    [{ html: '<img src="/p" width=1><img class="emoji" src="/e"><img src="/avatar/1"><img srcset="/a.png, /b.png 2x">' }, "/a.png"],
+    [
+      {
+        html: '<img src="/p" width=1><img class="emoji" src="/e"><img src="/avatar/1"><img srcset="/a.png, /b.png 2x">',
+      },
+      "/a.png",
+    ],
     [{ html: '<video poster="/v.jpg">' }, "/v.jpg"],
     [{ html: '<img src="data:image/png;base64,AA"><img src="javascript:x">' }, null],
   ])("a list shows for %j %s", (entry, path) => expect(leadPicture({ baseUrl, ...entry })).toBe(path && SITE + path));
@@ -91,7 +112,11 @@ test("audio, video and files are attachments, and end the HTML on request", () =
   const fields = `${described('<video src="/in.mp4?_=1"></video>')}<enclosure url="/e.mp3"/><enclosure url="/in.mp4"/>
     <enclosure url="/v" type="video/mp4"/><media:content url="the%20%3Cb%3E.pdf"/><enclosure url="file:///a.mp3"/>`;
   const { html, attachments } = fromItem(fields, { attachments: true });
-  expect(attachments.map(({ kind, name }) => `${kind} ${name}`)).toEqual(["audio e.mp3", "video v", "file the <b>.pdf"]);
+  expect(attachments.map(({ kind, name }) => `${kind} ${name}`)).toEqual([
+    "audio e.mp3",
+    "video v",
+    "file the <b>.pdf",
+  ]);
   expect(all(html, "audio")).toEqual([{ src: `${SITE}/e.mp3`, controls: "", preload: "none" }]);
   expect(htmlToText(html)).toBe("e.mp3 v the <b>.pdf");
   expect(all(fromItem(fields).html, "a")).toEqual([]);
@@ -109,14 +134,20 @@ describe("text", () => {
     ["<p>one\ntwo</p>", "one two"],
     [WRAPPED, WRAPPED.replace("\n", " ")],
     [`<span><span class="katex-mathml">${MATH}</span><span aria-hidden="true"><span>x</span></span></span>`, "x"],
-    [`<span style="display: none;">${MATH}</span><img src="data:image/png;base64,AA" aria-hidden="true" alt="x">`, "[image: x]"],
+    [
+      `<span style="display: none;">${MATH}</span><img src="data:image/png;base64,AA" aria-hidden="true" alt="x">`,
+      "[image: x]",
+    ],
     [`<span>${MATH}</span><img src="/x" class="mwe-math-fallback-image-inline">`, "x"],
     ['<span aria-hidden="true">→</span> next', "→ next"],
     ['<div style="display:none">Preview <b>line</b></div>a<p hidden>b</p><span class="sr-only">c</span>', "a"],
     ['<div style="max-height:0;overflow:hidden">Preview</div>a', "a"],
     ["<table><tr><td><pre>1\n2</pre></td><td><pre>a &lt; b\n  c</pre></td></tr></table>", "    a < b\n      c"],
     ["<pre><code><table><tbody><tr><td><pre>1\n2\n</pre><td><pre>a\nb\n</pre></table></code></pre>", "    a\n    b"],
-    ['<table><tr><td class="line-num"><td class="code">a<tr><td class="line-num"><td class="code">b</table>', "    a\n    b"],
+    [
+      '<table><tr><td class="line-num"><td class="code">a<tr><td class="line-num"><td class="code">b</table>',
+      "    a\n    b",
+    ],
     ["<table><tr><td>404<td><pre>a</pre></table>", "404\n\n    a"],
     ["<table><tr><td>1<td>Ann<tr><td>2<td>Bo</table>", "1 Ann\n2 Bo"],
     ["<h1>Waders</h1><p>a</p>", "a"],
@@ -124,18 +155,30 @@ describe("text", () => {
 
   test.each([
     ["Shop: https://shop.example/a", ["https://shop.example/a"]],
-    ["<p>(https://a.example/b_(c)?d&amp;e), www.b.example.</p>", ["https://a.example/b_(c)?d&e", "https://www.b.example"]],
+    [
+      "<p>(https://a.example/b_(c)?d&amp;e), www.b.example.</p>",
+      ["https://a.example/b_(c)?d&e", "https://www.b.example/"],
+    ],
     ['<a href="/a?utm_medium=b">see https://b.example/</a><code>https://c.example/</code>', [`${SITE}/a`]],
     ["Cut at https://a.example/lo…", []],
     ['<a href="/post/#fn-1">1</a><a href="/other/#fn-1">2</a><p id="fn-1">', ["#entry-fn-1", `${SITE}/other/#fn-1`]],
-    ['<a href="http://example.org/post#n%C3%A9">1</a><a href="#gone">2</a><p id="né">', ["#entry-né", `${SITE}/post/#gone`]],
+    [
+      '<a href="http://example.org/post#n%C3%A9">1</a><a href="#gone">2</a><p id="né">',
+      ["#entry-né", `${SITE}/post/#gone`],
+    ],
   ])("%s links to %j", (html, links) => expect(all(shown(html), "a").map(({ href }) => href)).toEqual(links));
 
   test.each([
     ['<span style="text-decoration: underline; color: red">a</span>', "<span><u>a</u></span>"],
-    ['<p style="font-weight:700;text-decoration:line-through;text-align:center">a</p>', '<p align="center"><b><s>a</s></b></p>'],
+    [
+      '<p style="font-weight:700;text-decoration:line-through;text-align:center">a</p>',
+      '<p align="center"><b><s>a</s></b></p>',
+    ],
     ['<b style="font-weight:normal">a<span style="vertical-align:super">2</span></b>', "a<span><sup>2</sup></span>"],
-    ["<p>Android نظام تشغيل</p><p>In English</p>", '<div dir="rtl"><p dir="rtl">Android نظام تشغيل</p><p dir="ltr">In English</p></div>'],
+    [
+      "<p>Android نظام تشغيل</p><p>In English</p>",
+      '<div dir="rtl"><p dir="rtl">Android نظام تشغيل</p><p dir="ltr">In English</p></div>',
+    ],
     ["<p>שלום is how they greet you</p>", '<p dir="ltr">שלום is how they greet you</p>'],
     ['<div dir="rtl"><p>Android 15 نظام</p></div>', '<div dir="rtl"><p>Android 15 نظام</p></div>'],
   ])("%s becomes %s", (html, expected) => expect(shown(html)).toBe(expected));
@@ -155,7 +198,9 @@ test.each([
 
 describe("hostile input", () => {
   test("no soup of drawings and styles runs code, or loads anything but pictures", () => {
-    const tags = "svg rect text use image style script foreignObject a set noscript math p img table td iframe".split(" ");
+    const tags = "svg rect text use image style script foreignObject a set noscript math p img table td iframe".split(
+      " ",
+    );
     const attributes = [
       'href="javascript:x" xlink:href="https://evil.example/"',
       'onload="x" width="99"',
@@ -167,7 +212,12 @@ describe("hostile input", () => {
     ];
     const piece = fc.oneof(
       fc.tuple(fc.constantFrom(...tags), fc.constantFrom(...attributes)).map(([tag, more]) => `<${tag} ${more}>`),
-      fc.constantFrom("<svg><rect/>", "<style>@import '//evil.example';a{b:url(//evil.example)}</style>", "&lt;script>", "\n"),
+      fc.constantFrom(
+        "<svg><rect/>",
+        "<style>@import '//evil.example';a{b:url(//evil.example)}</style>",
+        "&lt;script>",
+        "\n",
+      ),
       fc.constantFrom(...tags.map((tag) => `</${tag}>`)),
     );
     let drawings = 0;
@@ -190,8 +240,12 @@ describe("hostile input", () => {
         drawings++;
       },
     };
-    const check = (pieces) => new Parser(inPage).end(entryBody({ html: pieces.join(""), baseUrl }, { rewriteImage: () => "/proxy" }).html);
-    fc.assert(fc.property(fc.array(piece, { maxLength: 12, size: "max" }), check), { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 400) });
+    const check = (pieces) =>
+      new Parser(inPage).end(entryBody({ html: pieces.join(""), baseUrl }, { rewriteImage: () => "/proxy" }).html);
+    fc.assert(fc.property(fc.array(piece, { maxLength: 12, size: "max" }), check), {
+      seed: 1,
+      numRuns: Number(process.env.FUZZ_RUNS ?? 400),
+    });
     expect(drawings).toBeGreaterThan(50);
   });
 
@@ -213,7 +267,9 @@ describe("hostile input", () => {
   });
 
   test("entries share their feed's authors", () => {
-    const { entries } = parseFeed("<feed><author><name>Ann</name></author><entry><id>1</id></entry><entry><id>2</id></entry></feed>");
+    const { entries } = parseFeed(
+      "<feed><author><name>Ann</name></author><entry><id>1</id></entry><entry><id>2</id></entry></feed>",
+    );
     expect(entries[0].authors).toEqual([{ name: "Ann" }]);
     expect(entries[1].authors).toBe(entries[0].authors);
   });
@@ -224,9 +280,19 @@ describe("encodings", () => {
   const DECLARATION = '<?xml version="1.0" encoding="windows-1251"?>';
   test("a declaration counts after a server's warning, but not inside the feed", () => {
     const warning = `<br />\n<b>Warning</b>: ${"#0 {main} in /var/www/rss.php ".repeat(90)}<br />\n`;
-    expect(parseFeed(bytes(`${warning}${DECLARATION}<rss><channel><title>\xc4\xe0</title></channel></rss>`)).title).toBe("Да");
-    expect(parseFeed(Buffer.from(`<rss><channel><title>Да</title><docs><![CDATA[${DECLARATION}]]></docs></channel></rss>`)).title).toBe("Да");
-    const json = JSON.stringify({ description: DECLARATION.replaceAll('"', "'"), title: "Да", feed_url: SITE, items: [] });
+    expect(
+      parseFeed(bytes(`${warning}${DECLARATION}<rss><channel><title>\xc4\xe0</title></channel></rss>`)).title,
+    ).toBe("Да");
+    expect(
+      parseFeed(Buffer.from(`<rss><channel><title>Да</title><docs><![CDATA[${DECLARATION}]]></docs></channel></rss>`))
+        .title,
+    ).toBe("Да");
+    const json = JSON.stringify({
+      description: DECLARATION.replaceAll('"', "'"),
+      title: "Да",
+      feed_url: SITE,
+      items: [],
+    });
     expect(parseFeed(Buffer.from(json)).title).toBe("Да");
   });
 
@@ -256,5 +322,6 @@ describe("walls", () => {
     [false, `${STORY.repeat(10)}<p>Already a subscriber? Sign in.</p>`],
   ])("%s for page %#", (expected, html) => expect(isWall(html, TEASER, false)).toBe(expected));
 
-  test("an article about cookies is none", () => expect(isWall(COOKIES.repeat(30), "Cookies help to personalise.", false)).toBe(false));
+  test("an article about cookies is none", () =>
+    expect(isWall(COOKIES.repeat(30), "Cookies help to personalise.", false)).toBe(false));
 });

@@ -11,8 +11,13 @@ test("a feed's selectors pick the article, each part once, and leave parts out",
   expect(text).toBe("One and two");
   expect(html).toContain('src="https://example.org/a/c.png"');
   expect((await extract(page, { selector: "img" })).html).toContain("c.png");
-  expect((await extract(`<main>${PROSE}<p class="x">Buy it, now.</p></main>`, { omit: ".x" })).text).not.toContain("Buy");
-  await expect(extract(page, { selector: "#gone" })).rejects.toMatchObject({ code: "no-article", message: expect.stringContaining("#gone") });
+  expect((await extract(`<main>${PROSE}<p class="x">Buy it, now.</p></main>`, { omit: ".x" })).text).not.toContain(
+    "Buy",
+  );
+  await expect(extract(page, { selector: "#gone" })).rejects.toMatchObject({
+    code: "no-article",
+    message: expect.stringContaining("#gone"),
+  });
 });
 
 test("a page is read in the encoding that it names after a long script", async () => {
@@ -21,7 +26,9 @@ test("a page is read in the encoding that it names after a long script", async (
 });
 
 test("a paywall is no article, though it is longer than the teaser", () =>
-  expect(extract("<article><p>Subscribe to continue reading this story.</p></article>")).rejects.toThrow("subscription"));
+  expect(extract("<article><p>Subscribe to continue reading this story.</p></article>")).rejects.toThrow(
+    "subscription",
+  ));
 
 test("a long base does not multiply an article", async () => {
   const page = `<base href="/${"a".repeat(2000)}/"><main>${'<a href="b">a link</a>'.repeat(2000)}</main>`;

@@ -1,5 +1,5 @@
-import { expect, test } from "vitest";
 import sharp from "sharp";
+import { expect, test } from "vitest";
 import { DAY, HOUR } from "../../src/duration.js";
 import { feedServer, item, redirect, rss } from "../support/feed-server.js";
 import { testServer } from "../support/server.js";
@@ -121,13 +121,17 @@ test("a picture is asked for with its site's origin, and without where that is r
   const [site, other, server] = [await feedServer(), await feedServer(), await testServer()];
   const own = site.set("/a.png", ({ headers }) => (headers.referer === `${site.origin}/` ? png("a") : 403));
   const borrowed = other.set("/b.png", ({ headers }) => (headers.referer ? 403 : png("b")));
-  for (const path of await proxied(server, site, own, borrowed)) expect((await server.stranger.get(path)).status).toBe(200);
+  for (const path of await proxied(server, site, own, borrowed))
+    expect((await server.stranger.get(path)).status).toBe(200);
 });
 
 test("a picture that failed is asked for again only after an hour, but one that met a pause right after that", async () => {
   const [site, server] = [await feedServer(), await testServer()];
   const [lost, paused] = await proxied(server, site, site.url("/lost.png"), site.url("/paused.png"));
-  const codes = async (path) => [(await server.stranger.get(path)).body.code, (await server.stranger.get(path)).body.code];
+  const codes = async (path) => [
+    (await server.stranger.get(path)).body.code,
+    (await server.stranger.get(path)).body.code,
+  ];
   site.set("/paused.png", { status: 429, headers: { "retry-after": "600" } });
   expect(await codes(lost)).toEqual(["not-an-image", "not-an-image"]);
   expect(await codes(paused)).toEqual(["host-paused", "host-paused"]);
@@ -141,15 +145,27 @@ test("a picture that failed is asked for again only after an hour, but one that 
 
 test("a list's thumbnail is a small copy, but not of SVG or of too many pixels", async () => {
   const [site, { api, stranger }] = [await feedServer(), await testServer()];
-  const blank = (width, height) => sharp({ create: { width, height, channels: 3, background: "red" } }).jpeg().toBuffer();
+  const blank = (width, height) =>
+    sharp({ create: { width, height, channels: 3, background: "red" } })
+      .jpeg()
+      .toBuffer();
   const huge = await blank(8, 8);
   // The height and width in its header.
   huge.writeUInt32BE(0x4000_4000, huge.indexOf(Buffer.from("ffc0", "hex")) + 5);
   const drawing = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>';
-  const answers = { photo: await blank(1280, 960), huge, drawing: typed("image/svg+xml", drawing), disguised: typed("image/png", drawing) };
-  const items = Object.entries(answers).map(([name, answer]) => item(name, { body: `<img src="${site.set(`/${name}`, answer)}">` }));
+  const answers = {
+    photo: await blank(1280, 960),
+    huge,
+    drawing: typed("image/svg+xml", drawing),
+    disguised: typed("image/png", drawing),
+  };
+  const items = Object.entries(answers).map(([name, answer]) =>
+    item(name, { body: `<img src="${site.set(`/${name}`, answer)}">` }),
+  );
   await api.post("feeds", { url: site.set("/feed", rss([...items, "none"])) });
-  const links = Object.fromEntries((await api.get("entries")).body.items.map(({ title, thumbnail }) => [title, thumbnail]));
+  const links = Object.fromEntries(
+    (await api.get("entries")).body.items.map(({ title, thumbnail }) => [title, thumbnail]),
+  );
   const small = await (await stranger.request("GET", links.photo)).arrayBuffer();
   expect(await sharp(small).metadata()).toMatchObject({ format: "webp", width: 640, height: 480 });
   expect((await stranger.get(links.huge)).body.code).toBe("too-large");

@@ -11,7 +11,9 @@ inBrowser("showing an entry", () => {
       <svg viewBox="0 0 600 100" aria-label="chart"><style>rect { fill: red }</style><rect width="9" height="9"/></svg>
       <img src="${picture}" alt="comic" width="900" height="300" title="The second joke">
       <p>Android نظام تشغيل</p><div><math><mtext>${"x+".repeat(99)}</mtext></math></div>`;
-    await subscribe("/feed", [item("Waders", { body, url: site.url("/gone"), extra: '<enclosure url="/minutes.pdf"/>' })]);
+    await subscribe("/feed", [
+      item("Waders", { body, url: site.url("/gone"), extra: '<enclosure url="/minutes.pdf"/>' }),
+    ]);
     const page = await open("/feed/1?entry=1", { ...PHONE, colorScheme: "dark" });
     const prose = page.locator(".story .prose");
     const style = (element, name) => element.evaluate((node, key) => getComputedStyle(node)[key], name);

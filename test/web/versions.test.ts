@@ -2,12 +2,16 @@ import { expect, test } from "vitest";
 import { item, rss } from "../support/feed-server.js";
 import { dated, expectAccessible, inBrowser, sees, testApp } from "./browser.js";
 
-const counted = (number) => `<p>The counters saw ${number} godwits on the mudflats at dawn, thin after eleven days aloft.</p>`;
+const counted = (number) =>
+  `<p>The counters saw ${number} godwits on the mudflats at dawn, thin after eleven days aloft.</p>`;
 
 inBrowser("an edited entry", () => {
   test("shows what changed word by word, as text, and a starred one offers its rewrite", async () => {
     const { open, subscribe, site, reader, clock } = await testApp();
-    await subscribe("/feed", [item("Early count", { id: "1", body: counted("forty") }), item("Essay", { body: counted("no") })]);
+    await subscribe("/feed", [
+      item("Early count", { id: "1", body: counted("forty") }),
+      item("Essay", { body: counted("no") }),
+    ]);
     const [count, essay] = (await reader.entryIds()).items;
     await reader.mark("starred", [essay]);
     clock.advance(60_000);

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import type { FullEntry } from "../../reader/types.js";
 import { examples, wholeNumber } from "../arguments.js";
+import { textLines } from "../entry-text.js";
 import { type Line, styled } from "../output.js";
 import type { Session } from "../session.js";
-import { textLines } from "../entry-text.js";
 import { moment, size } from "../wording.js";
 
 export function register(program: Command, session: Session): void {

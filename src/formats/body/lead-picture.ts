@@ -39,7 +39,13 @@ function addressIn(tag: string): string | undefined {
   const least = Math.min(sizeOf(attributes, "width") ?? Infinity, sizeOf(attributes, "height") ?? Infinity);
   if (least < LEAST_SIZE || isPixel(attributes) || isEmoji(attributes)) return undefined;
   if (/\b(?:avatar|badge)\b/i.test(attributes.class ?? "")) return undefined;
-  const sources = [lazySource(attributes), attributes.src, sourceSet(attributes)?.match(/[^\s,]\S*/)?.[0].replace(/,$/, "")];
+  const sources = [
+    lazySource(attributes),
+    attributes.src,
+    sourceSet(attributes)
+      ?.match(/[^\s,]\S*/)?.[0]
+      .replace(/,$/, ""),
+  ];
   return sources.find((source) => source && !source.startsWith("data:"));
 }
 

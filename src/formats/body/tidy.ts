@@ -238,7 +238,14 @@ function survey(children: ChildNode[], whole: Whole): void {
 export function tidy(html: string, title = ""): { html: string; drawings: Set<string> } {
   const { children } = parseDocument(html.trim());
   const words = hasRightToLeft(html) ? { rtl: 0, ltr: 0 } : undefined;
-  const whole: Whole = { pictures: new Set(), texts: new Set(), drawings: new Set(), words, isRightToLeft: false, length: 0 };
+  const whole: Whole = {
+    pictures: new Set(),
+    texts: new Set(),
+    drawings: new Set(),
+    words,
+    isRightToLeft: false,
+    length: 0,
+  };
   survey(children, whole);
   const inTitle = { rtl: 0, ltr: 0 };
   countWords(title, inTitle);
