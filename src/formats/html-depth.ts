@@ -7,16 +7,16 @@ const DEEPEST = 2000;
  * Cuts HTML where its nesting passes the limit, into the part that may be parsed and the rest, which callers show
  * as plain text. htmlparser2 takes time in proportion to the depth for each tag, so unbounded depth is quadratic.
  */
-export function splitAtDepthLimit(html: string): [shallow: string, rest: string] {
+export function splitAtDepthLimit(html: string, deepest = DEEPEST): [shallow: string, rest: string] {
   let tags = 0;
-  for (let at = html.indexOf("<"); at >= 0 && tags <= DEEPEST; at = html.indexOf("<", at + 1)) tags++;
-  if (tags <= DEEPEST) return [html, ""];
+  for (let at = html.indexOf("<"); at >= 0 && tags <= deepest; at = html.indexOf("<", at + 1)) tags++;
+  if (tags <= deepest) return [html, ""];
   let depth = 0;
   let cut = html.length;
   const parser = new Parser(
     {
       onopentagname() {
-        if (++depth <= DEEPEST || cut < html.length) return;
+        if (++depth <= deepest || cut < html.length) return;
         cut = parser.startIndex;
         parser.pause();
       },

@@ -249,6 +249,11 @@ describe("hostile input", () => {
     expect(drawings).toBeGreaterThan(50);
   });
 
+  test.each(["<svg><g>", "<svg><title><b>", "<table><tr><td><b>", '<p hidden></p><b style="font-style:italic">'])(
+    "%s, nested deeply, does not exhaust the stack",
+    (start) => expect(shown(`a${start}${start.match(/<[^<]+$/)[0].repeat(1990)}`)).toMatch(/^a/),
+  );
+
   const LONG = `${SITE}/${"a".repeat(2000)}/`;
   test("a long base does not multiply an entry", () => {
     const html = '<a href="a">a link</a><img src="b" alt="a picture">'.repeat(1000);

@@ -5,7 +5,7 @@ import { type ChildNode, Element, isTag, isText, Text } from "domhandler";
 import { DomUtils, parseDocument } from "htmlparser2";
 import { splitAtDepthLimit } from "../html-depth.js";
 import { type Attributes, sizeOf } from "./pictures.js";
-import { childElements, classOf } from "./tree.js";
+import { childElements, classOf, DEEPEST_TREE } from "./tree.js";
 
 const SHAPES = /^(?:path|rect|circle|ellipse|line|polyline|polygon|text|image)$/i;
 const OTHERS =
@@ -78,5 +78,5 @@ export function svgIn(dataUrl: string): Element | undefined {
   const comma = dataUrl.indexOf(",");
   const data = unescapeUrl(dataUrl.slice(comma + 1));
   const xml = /;base64$/i.test(dataUrl.slice(0, comma)) ? Buffer.from(data, "base64").toString() : data;
-  return DomUtils.getElementsByTagName("svg", parseDocument(splitAtDepthLimit(xml)[0]), true, 1)[0];
+  return DomUtils.getElementsByTagName("svg", parseDocument(splitAtDepthLimit(xml, DEEPEST_TREE)[0]), true, 1)[0];
 }

@@ -17,7 +17,7 @@ import {
 } from "./pictures.js";
 import { svgAsPicture, svgIn } from "./svg.js";
 import { countWords, directionOf, type Lines, RIGHT_TO_LEFT, textAsHtml, type Words } from "./text.js";
-import { classOf, neighbour, unwrapped } from "./tree.js";
+import { classOf, isTooDeep, neighbour, unwrapped } from "./tree.js";
 
 /** Elements that go with their content. */
 export const DROPPED = "script style textarea option title template xmp annotation annotation-xml svg".split(" ");
@@ -237,6 +237,7 @@ function survey(children: ChildNode[], whole: Whole): void {
 /** `drawings` are the `data:` URLs that were made of its SVG. */
 export function tidy(html: string, title = ""): { html: string; drawings: Set<string> } {
   const { children } = parseDocument(html.trim());
+  if (isTooDeep(children)) return { html, drawings: new Set() };
   const words = hasRightToLeft(html) ? { rtl: 0, ltr: 0 } : undefined;
   const whole: Whole = {
     pictures: new Set(),

@@ -14,7 +14,7 @@ const anyOf = (phrases: string) =>
 
 /** What only a wall says. */
 const DEMAND = anyOf(String.raw`
-  (?:subscribe|subscription|sign[ -]?(?:in|up)|log[ -]?in|register|upgrade|join|member|account|accept|trial)\b.{0,60}\bto (?:continue|(?:keep|carry on) reading|read (?:on|more|th|it)|unlock|(?:view|access) th)
+  \b(?:subscribe|subscription|sign[ -]?(?:in|up)|log[ -]?in|register|upgrade|join|member|account|accept|trial)\b.{0,60}\bto (?:continue|(?:keep|carry on) reading|read (?:on|more|th)|unlock|(?:view|access) (?:this|the full) (?:article|story|post|content))
   to (?:continue|keep) reading|(?:continue|keep) reading (?:with|for)\b|unlock (?:this|the full)|before you continue
   (?:article|story|post|content) is (?:only |available |reserved |exclusive |exclusively )*(?:for|to) .{0,20}(?:subscribers|members)
   (?:subscribers?|members?)[ -]only (?:article|story|post|content)|already (?:a|an) (?:paid )?(?:subscriber|member)|already have an account
@@ -28,8 +28,8 @@ const DEMAND = anyOf(String.raw`
 
 /** What the rest of a wall's text is about. */
 const SUBJECT = anyOf(String.raw`
-  subscri|sign[ -]?(?:in|up)|log[ -]?in|cookie|consent|privacy|personali[sz]|advertis|partners|preferences|your (?:data|device|browser|account|choices)
-  unlimited|access|cancel|trial|(?:per|a|/) ?(?:month|week|year)|journalism|[$€£] ?\d|\d ?[€£]
+  subscri|\b(?:sign|log)[ -]?(?:in|up)\b|cookie|consent|privacy|personali[sz]|advertis|partners|preferences|your (?:data|device|browser|account|choices)
+  unlimited|(?:full|digital|instant) access|cancel|\btrial|(?:per |/)(?:month|week|year)|journalism|[$€£] ?\d|\d ?[€£]
   abonn|abbona|suscri|assina|prenumer|einwillig|zustimm|datenschutz|werbung|kündbar|confidentialit|privacidad|подписк`);
 
 /** Characters of its own that a page must have, beside a demand, to be an article. */
@@ -54,7 +54,7 @@ export function isWall(html: string, teaser: string, isChosen: boolean): boolean
   const isOffTopic = own < 0.4 * whole && !isOnTopic;
   if (DEMAND.test(text)) return isOffTopic || (isOnTopic ? whole : own) - shared * teaser.length < LEAST_ARTICLE;
   if (isChosen) return false;
-  if (isOffTopic) return true;
+  if (isOffTopic && (shared < 0.5 || teased.size < 3)) return true;
   // In any language: a few lines that have nothing of the teaser.
   return whole < LEAST_ARTICLE / 2 && teased.size >= 5 && shared < 0.15;
 }
