@@ -45,7 +45,7 @@ const [database, opml] = [join(folder, "godwit.db"), join(folder, "feeds.opml")]
 writeFileSync(opml, `<opml><body>${urls.map((url) => `<outline xmlUrl="${url}"/>`).join("")}</body></opml>`);
 await runCommand(database, "import", opml, "--no-refresh");
 const headers = { authorization: `Bearer ${(await runCommand(database, "user", "token", "owner")).trim()}` };
-const server = await serve(database, "--no-poll");
+const server = await serve(database, "--no-poll", "--log-level", "error");
 let healthyFailed = 0;
 
 async function refresh(newEntries) {
