@@ -73,6 +73,9 @@ export function htmlToReadable(html: string): string {
   let hidden = 0;
   let preformatted = 0;
   let atStartOfPre = false;
+  /** The last picture's description, which its caption need not repeat. */
+  let described = "";
+  let inCaption = false;
   const cite = (url: string) => {
     const address = url.replace(/\s/g, "");
     if (!links.has(address)) links.set(address, links.size + 1);
@@ -84,8 +87,10 @@ export function htmlToReadable(html: string): string {
   };
 
   const parser = new Parser({
-    onopentag(name, { href, src, alt, start }) {
+    onopentag(name, { href, src, alt, start, "data-caption": caption }) {
       separate(name);
+      if (name === "img") described = alt?.trim() ?? "";
+      inCaption = name === "figcaption" || caption !== undefined;
       if (HIDDEN.test(name)) hidden++;
       if (name === "br") page.lineBreak();
       else if (name === "hr") page.write("---");
@@ -110,6 +115,7 @@ export function htmlToReadable(html: string): string {
     },
     ontext(text) {
       if (hidden > 0) return;
+      if (inCaption && described && text.trim() === described) return;
       if (anchor) anchor.text += text;
       if (preformatted === 0) return page.write(text);
       (atStartOfPre ? text.replace(/^\r?\n/, "") : text).split(/\r?\n/).forEach((line, index) => {
@@ -119,6 +125,7 @@ export function htmlToReadable(html: string): string {
       atStartOfPre = false;
     },
     onclosetag(name) {
+      inCaption = false;
       if (HIDDEN.test(name)) hidden--;
       else if (name === "ul" || name === "ol") lists.pop();
       else if (name === "a" && anchor) {

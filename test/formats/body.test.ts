@@ -150,6 +150,7 @@ describe("text", () => {
     ],
     ["<table><tr><td>404<td><pre>a</pre></table>", "404\n\n    a"],
     ["<table><tr><td>1<td>Ann<tr><td>2<td>Bo</table>", "1 Ann\n2 Bo"],
+    ['<img src="data:image/png;base64,AA" alt="A joke" title="A joke">', "[image: A joke]"],
     ["<h1>Waders</h1><p>a</p>", "a"],
   ])("%j reads %j", (html, text) => expect(htmlToReadable(shown(html, { title: "Waders" }))).toBe(text));
 
