@@ -11,7 +11,7 @@ import { Highlighted } from "./highlight.js";
 import { list } from "./list.js";
 import { hasNext, hasPrevious, opened, step } from "./open.js";
 import { Attachments } from "./player.js";
-import { Prose } from "./prose.js";
+import { isRightToLeft, Prose } from "./prose.js";
 import { Edited } from "./versions.js";
 import { dateOf, openId } from "./view.js";
 
@@ -105,9 +105,7 @@ function Header({ entry }: { entry: EntrySummary }) {
   const feedTitle = feedsById.value.get(entry.feedId)?.title ?? entry.feedTitle;
   const title = <Highlighted text={entry.title} field="title" />;
   // A title in a right-to-left entry may start with a Latin name.
-  const runsRightToLeft =
-    /[\u0590-\u08ff]/.test(entry.title) &&
-    /^(?:<figure>.*?<\/figure>)?<div dir="rtl">/s.test(opened.value.entry?.html ?? "");
+  const runsRightToLeft = /[\u0590-\u08ff]/.test(entry.title) && isRightToLeft(opened.value.entry?.html ?? "");
   return (
     <header>
       <p class="origin">

@@ -63,11 +63,14 @@ function followFootnote(event: MouseEvent) {
     ?.scrollIntoView({ block: "center" });
 }
 
+/** The server wraps such a text, after any picture that leads it. `dir="auto"` would skip the wrapper. */
+export const isRightToLeft = (html: string) => /^(?:<figure>.*?<\/figure>)?<div dir="rtl">/s.test(html);
+
 export function Prose(props: ProseProps) {
   const box = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     box.current?.replaceChildren(prepare(props));
     box.current?.addEventListener("click", followFootnote);
   }, [props.html, props.url, props.image, query.value]);
-  return <div class="prose" dir="auto" ref={box} />;
+  return <div class="prose" dir={isRightToLeft(props.html) ? "rtl" : "auto"} ref={box} />;
 }
