@@ -14,7 +14,7 @@ import { bareHostname, portOf } from "./url.js";
 const EXPIRY_AT = 16;
 const SESSION_AT = EXPIRY_AT + 8;
 
-export interface Resumable {
+interface Resumable {
   session: Buffer;
   verifiedAt: number;
   /** Of the certificate. */
@@ -31,6 +31,24 @@ function sessionsInMemory(): TlsSessionStore {
       if (sessions.size > LIMITS.tlsSessions) sessions.delete(sessions.keys().next().value as string);
     },
   };
+}
+
+/**
+ * Drops the server's certificate from a session, which is a DER sequence. TLS 1.3 resumes without it, and decoding it
+ * again takes 0.4 ms, a third of a resumed handshake with X25519. It is also two thirds of the session's size.
+ */
+function withoutCertificate(session: Buffer): Buffer {
+  const [HEADER, CERTIFICATE_TAG] = [4, 0xa3];
+  if (session[1] !== 0x82) return session;
+  for (let at = HEADER, end: number; at < session.length; at = end) {
+    const length = session.readUInt8(at + 1);
+    end = at + 2 + (length < 0x80 ? length : length - 0x80 + session.readUIntBE(at + 2, length - 0x80));
+    if (session[at] !== CERTIFICATE_TAG) continue;
+    const shorter = Buffer.concat([session.subarray(0, at), session.subarray(end)]);
+    shorter.writeUInt16BE(shorter.length - HEADER, 2);
+    return shorter;
+  }
+  return session;
 }
 
 function contentOf(path: string | undefined): string {
@@ -94,8 +112,11 @@ export function createTlsClient({ ca, now = Date.now, tlsSessions = sessionsInMe
           return tls.checkServerIdentity(name, certificate);
         },
       });
-      // With NODE_TLS_REJECT_UNAUTHORIZED=0 a connection goes on although its check has failed.
-      secured.once("session", (session) => secured.authorized && checked && save(url, { ...checked, session }));
+      secured.once("session", (session) => {
+        // With NODE_TLS_REJECT_UNAUTHORIZED=0 a connection goes on although its check has failed.
+        if (!secured.authorized || !checked) return;
+        save(url, { ...checked, session: secured.getProtocol() === "TLSv1.3" ? withoutCertificate(session) : session });
+      });
       await once(
         secured.on("error", () => {}),
         "secureConnect",

@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { randomBytes, X509Certificate } from "node:crypto";
 import net from "node:net";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { certificateFor, testCa } from "../support/tls.js";
@@ -30,6 +30,12 @@ describe("a TLS session", () => {
     const results = [await get(), await get(), await get()];
     expect(results).toMatchObject([FULL, RESUMED, RESUMED]);
     expect([...kept.keys()]).toEqual([key]);
+  });
+
+  test("of TLSv1.3 is kept without the server's certificate", async () => {
+    const { get, kept, key } = await setUp();
+    await get();
+    expect(kept.get(key).data.includes(new X509Certificate(certificate.cert).raw)).toBe(false);
   });
 
   test("is kept in memory by a client without a store", async () => {
