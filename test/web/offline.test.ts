@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { item } from "../support/feed-server.js";
+import { item, redirect } from "../support/feed-server.js";
 import { titles } from "../support/reader.js";
 import { PASSWORD } from "../support/server.js";
 import {
@@ -62,19 +62,21 @@ inBrowser("offline", () => {
   });
 
   test("kept entries follow their feed into a merge", async () => {
-    const { subscribe, open, stop, reader } = await testApp();
-    const [one, other] = [await subscribe("/a", ["Peas"]), await subscribe("/b", ["Kale"])];
+    const { subscribe, open, stop, reader, site } = await testApp();
+    const [one, other] = [await subscribe("/a", ["Peas", "Beans"]), await subscribe("/b", ["Peas", "Kale"])];
     const page = await open("/unread");
-    await readyForOffline(page, { entries: 2 });
-    const fetched = page.waitForResponse(/entries\/full/, { timeout: 40_000 });
-    await reader.edit(other.id, { url: one.url });
-    await (await fetched).finished();
+    await readyForOffline(page, { entries: 4 });
+    site.set("/b", redirect(301, one.url));
+    await reader.refresh({ all: true });
+    await reader.answer((await reader.notices())[0].id, "same");
+    await readyForOffline(page, { entries: 3 });
+    const merged = await reader.feed(other.id);
     await stop();
     await eventually(async () => {
-      await page.goto(`/feed/${other.id}`);
+      await page.goto(`/feed/${merged.id}`);
       await page.locator(".entry").first().waitFor();
       return rows(page);
-    }).toHaveLength(2);
+    }).toHaveLength(3);
   });
 
   test("with the server gone the app opens, reads, searches and marks, and sends the marks later", async () => {
