@@ -23,13 +23,16 @@ precacheAndRoute(APP_FILES);
 cleanupOutdatedCaches();
 registerRoute(new NavigationRoute(createHandlerBoundToURL("/index.html"), { allowlist: [APP_PATH] }));
 
+/** Firefox reports a failed fetch here as a script error, once for every picture. */
+const unavailable = () => new Response(null, { status: 503 });
+
 registerRoute(
   ({ url, sameOrigin }) => sameOrigin && url.pathname.startsWith("/images/"),
   async ({ request }) => {
     const lookups = Object.values(PICTURE_CACHES).map((cacheName) =>
       caches.match(request, { cacheName, ignoreVary: true }),
     );
-    return (await Promise.all(lookups)).find(Boolean) ?? fetch(request);
+    return (await Promise.all(lookups)).find(Boolean) ?? fetch(request).catch(unavailable);
   },
 );
 
@@ -38,6 +41,6 @@ registerRoute(/\/api\/v1\/feeds\/\d+\/icon$/, async ({ request }) => {
   const fresh = fetch(request).then((response) => {
     if (response.status === 200) void cache.put(request, response.clone());
     return response;
-  }, Response.error);
+  }, unavailable);
   return (await cache.match(request, { ignoreVary: true })) ?? fresh;
 });

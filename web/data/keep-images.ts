@@ -34,9 +34,10 @@ export async function keepImages(
   const work = async () => {
     for (let path = queue.pop(); path && !interrupted(); path = queue.pop()) {
       const response = await download(path);
+      // It is the server that is away, and not the picture.
+      if (response.status === 503 || !reachable.value) return;
       if (response.status !== 200) {
-        // With its server gone, a proxy fails every picture.
-        if (reachable.value) failed.set(path, Date.now());
+        failed.set(path, Date.now());
         continue;
       }
       const { size } = await response.clone().blob();

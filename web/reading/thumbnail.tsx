@@ -3,6 +3,8 @@ import { reachable } from "../data/api.js";
 
 /** A browser has six connections to a host, and entries must not wait behind the pictures of slow sites. */
 const AT_ONCE = 3;
+/** While rows come quicker than this, the list is flying past, and none of its pictures would be seen. */
+const CALM = 60;
 
 /** Whether each picture that has been asked for came. */
 const came = new Map<string, boolean>();
@@ -12,7 +14,18 @@ const loading = new Set<HTMLImageElement>();
 // What failed while the server was out of reach gets another try.
 reachable.subscribe(() => came.clear());
 
+let settling: ReturnType<typeof setTimeout> | undefined;
+
+function loadWhenCalm() {
+  clearTimeout(settling);
+  settling = setTimeout(() => {
+    settling = undefined;
+    loadNext();
+  }, CALM);
+}
+
 function loadNext() {
+  if (settling) return;
   for (const image of waiting) {
     if (loading.size >= AT_ONCE) return;
     waiting.delete(image);
@@ -28,26 +41,22 @@ export function Thumbnail({ path }: { path: string }) {
   useLayoutEffect(() => {
     const image = element.current;
     if (!image) return;
-    const release = () => {
-      waiting.delete(image);
-      loading.delete(image);
-      // Not at once, since the rows that are next in turn may be leaving too.
-      queueMicrotask(loadNext);
-    };
     const settle = ({ type }: Event) => {
       came.set(path, type === "load");
       setFailed(type !== "load");
-      release();
+      loading.delete(image);
+      loadNext();
     };
     const listening = new AbortController();
     for (const name of ["load", "error"]) image.addEventListener(name, settle, { signal: listening.signal });
     if (came.get(path)) image.src = path;
     else waiting.add(image);
-    loadNext();
+    loadWhenCalm();
     return () => {
       listening.abort();
-      if (loading.has(image)) image.removeAttribute("src");
-      release();
+      waiting.delete(image);
+      if (loading.delete(image)) image.removeAttribute("src");
+      loadWhenCalm();
     };
   }, []);
   return failed ? null : <img ref={element} class="thumbnail" alt="" decoding="async" data-src={path} />;
