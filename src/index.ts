@@ -10,11 +10,13 @@ export {
 export * from "./formats/index.js";
 export type { Token, User, UserChanges } from "./reader/accounts/types.js";
 export type * from "./reader/articles/types.js";
+export type * from "./reader/destinations/types.js";
 export type { Picture } from "./reader/images/pictures.js";
 export { openReader, type ReaderOptions } from "./reader/open.js";
 export type * from "./reader/publications/types.js";
 export type * from "./reader/push/types.js";
 export type { Reader } from "./reader/reader.js";
 export type * from "./reader/rules/types.js";
+export type * from "./reader/tags/types.js";
 export type * from "./reader/transfer/types.js";
 export type * from "./reader/types.js";

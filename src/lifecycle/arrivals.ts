@@ -10,8 +10,12 @@ export interface NewEntry extends Content {
   starred?: boolean;
 }
 
+/** `new` entries were published since the last poll. The others are a subscription's `first`, or its past. */
+export type ArrivalKind = "new" | "first" | "import" | "backfill";
+
 /** The part of a plan that is about entries. */
 export interface Arrivals {
+  kind: ArrivalKind;
   /** Oldest first, so that ids rise with the date. */
   add: NewEntry[];
   update: Edit[];
@@ -23,24 +27,30 @@ export interface Arrivals {
 export interface Placing extends Editing {
   /** The place in the list of what arrives now. */
   placedAt: number;
-  /** For a first fetch, an import or a backfill: entries go to their stated date instead of the top. */
-  byDate: boolean;
+  /** All but `new` entries go to their stated date instead of the top. */
+  kind: ArrivalKind;
   /** Entries dated up to this time arrive as read. */
   readBefore?: number;
 }
 
-export const NO_ARRIVALS: Arrivals = { add: [], update: [], aliases: [], unchanged: 0 };
+export const NO_ARRIVALS: Arrivals = { kind: "new", add: [], update: [], aliases: [], unchanged: 0 };
 
 export function planArrivals(items: Item[], matches: Map<Item, KnownEntry>, placing: Placing): Arrivals {
-  const { placedAt, byDate, readBefore } = placing;
-  const arrivals: Arrivals = { add: [], update: [], aliases: [], unchanged: 0 };
+  const { placedAt, kind, readBefore } = placing;
+  const arrivals: Arrivals = { kind, add: [], update: [], aliases: [], unchanged: 0 };
   // Backwards, since documents list the newest first, and that order must stand where dates are equal.
   for (const item of items.toReversed()) {
     const known = matches.get(item);
     if (!known) {
       const datedAt = Math.min(item.published ?? placedAt, placedAt);
       const read = readBefore !== undefined && datedAt <= readBefore;
-      arrivals.add.push({ keys: item.keys, placedAt: byDate ? datedAt : placedAt, datedAt, read, ...toContent(item) });
+      arrivals.add.push({
+        keys: item.keys,
+        placedAt: kind === "new" ? placedAt : datedAt,
+        datedAt,
+        read,
+        ...toContent(item),
+      });
       continue;
     }
     for (const key of item.keys) if (!known.keys.includes(key)) arrivals.aliases.push({ key, entryId: known.id });

@@ -2,7 +2,7 @@
 import { MINUTE } from "../duration.js";
 import type { Feed } from "../formats/model.js";
 import type { Traffic } from "../model/refresh.js";
-import { type Arrivals, NO_ARRIVALS, planArrivals } from "./arrivals.js";
+import { type ArrivalKind, type Arrivals, NO_ARRIVALS, planArrivals } from "./arrivals.js";
 import { beginChange, nameOf, withoutShortcuts } from "./change.js";
 import { endByAnswer, endByMarker, type Moment, noteFailure, noteSuccess } from "./endings.js";
 import { gapBefore, showGap, wayToOlderPages } from "./gaps.js";
@@ -97,7 +97,7 @@ export function planPush(state: FeedState, { items, known }: Listing, now: numbe
   const change = beginChange(state);
   const { http, schedule, identity } = change.next.pollState;
   const matches = matchEntries(items, known, { whole: false, listed: identity.listed?.count });
-  const arrivals = planArrivals(items, matches, { now, placedAt: now, byDate: false });
+  const arrivals = planArrivals(items, matches, { now, placedAt: now, kind: "new" });
   notePosts(schedule, arrivals.add, state.polledAt, now);
   // A late push may hold an old version, which the next poll must be able to put right.
   if (arrivals.update.length > 0) http.cache = withoutShortcuts(http.cache);
@@ -107,7 +107,9 @@ export function planPush(state: FeedState, { items, known }: Listing, now: numbe
 /** Entries from a page of older ones: read and at their dates or, where they fill a gap, unread and at `placedAt`. */
 export function planOlderPage(state: FeedState, { items, known }: Listing, now: number, placedAt?: number): Plan {
   const placing =
-    placedAt === undefined ? { placedAt: now, byDate: true, readBefore: now } : { placedAt, byDate: false };
+    placedAt === undefined
+      ? ({ placedAt: now, kind: "backfill", readBefore: now } as const)
+      : ({ placedAt, kind: "new" } as const);
   const arrivals = planArrivals(items, matchEntries(items, known, { whole: false }), { now, ...placing });
   // Such pages hold old versions.
   return { ...beginChange(state), arrivals: { ...arrivals, update: [] } };
@@ -197,7 +199,8 @@ function takeDocument(change: Plan, state: FeedState, result: FetchedFeed, poll:
   // Above what the last poll brought, even where the clock has stood still.
   const placedAt = first ? now : Math.max(poll.startedAt, Math.min((state.polledAt ?? 0) + 1, now + 1));
   const { imported } = pollState;
-  const placing = { now, placedAt, byDate: first, polledAt: state.polledAt, imported: Boolean(imported), ...imported };
+  const kind: ArrivalKind = first ? "first" : "new";
+  const placing = { now, placedAt, kind, polledAt: state.polledAt, imported: Boolean(imported), ...imported };
   if (verdict === "on-trial") noteTrial(change, comparison);
   if (cutOff) {
     // What is missing from it may only have been cut off, so a likeness to that waits for a whole document.

@@ -6,6 +6,7 @@ import { invalid } from "../errors.js";
 interface Values {
   flag: boolean;
   text: string | null;
+  minutes: number | null;
 }
 
 export interface Setting {
@@ -17,6 +18,12 @@ export interface Setting {
 export const FEED_SETTINGS = {
   /** Whether its entries may appear in the user's published feeds. */
   shareable: { kind: "flag", about: "let its entries appear in feeds that you publish" },
+  /** The user's word that its address is no secret, so that its entries are shared with their links and texts. */
+  publicAddress: { kind: "flag", about: "its address is no secret, so share its entries whole" },
+  /** Whether Unread and its count leave it out. */
+  quiet: { kind: "flag", about: "leave it out of Unread and its count" },
+  /** Minutes after which its unread entries are marked read. */
+  expireAfter: { kind: "minutes", about: "mark its entries read once they are this old" },
   /** Whether each new entry's whole article is fetched. */
   fullText: { kind: "flag", about: "fetch each new entry's whole article" },
   /** A CSS selector for the article on an entry's page. */
@@ -48,6 +55,10 @@ const CHECKS: { [Kind in keyof Values]: (value: unknown, name: string) => Values
     if (value === null) return null;
     if (typeof value === "string" && value.length <= LONGEST_TEXT) return value.replace(/\p{Cc}/gu, " ").trim() || null;
     throw invalid(`${name} must be text of ${LONGEST_TEXT} characters at most.`);
+  },
+  minutes(value, name) {
+    if (value === null || (typeof value === "number" && Number.isSafeInteger(value) && value >= 1)) return value;
+    throw invalid(`${name} must be a whole number of minutes, one at least.`);
   },
 };
 

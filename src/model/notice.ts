@@ -2,7 +2,7 @@ import { z } from "zod";
 import { count, id, maybeText } from "./fields.js";
 import { foundFeed } from "./subscription.js";
 
-export const noticeKind = z.enum(["failing", "gone", "missing", "finished", "different-feed"]);
+export const noticeKind = z.enum(["failing", "gone", "missing", "finished", "different-feed", "undelivered"]);
 export type NoticeKind = z.infer<typeof noticeKind>;
 
 const feedIdentity = z.object({ title: maybeText, id: maybeText, url: z.string() });

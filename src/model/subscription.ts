@@ -5,7 +5,7 @@ import { count, id, maybeDate, maybeText, text } from "./fields.js";
 export const status = z.enum(["active", "paused", "gone", "missing", "finished", "held"]);
 export type Status = z.infer<typeof status>;
 
-const KINDS = { flag: z.boolean(), text: maybeText };
+const KINDS = { flag: z.boolean(), text: maybeText, minutes: count.nullable() };
 
 export const feedSettings = z.object(
   Object.fromEntries(eachSetting.map(([name, { kind, about }]) => [name, KINDS[kind].describe(about)])) as unknown as {

@@ -6,6 +6,7 @@ import { accounts } from "./accounts/index.js";
 import { backfill } from "./articles/backfill.js";
 import { fetchArticle } from "./articles/fetch-article.js";
 import { type Bound, bind, type Context } from "./context.js";
+import { destinations } from "./destinations/index.js";
 import { changedEntries } from "./entries/changes.js";
 import { newestArrivals } from "./entries/counts.js";
 import { entry, fullEntries } from "./entries/full.js";
@@ -26,6 +27,7 @@ import { moveToFolder, renameFolder } from "./subscriptions/folders.js";
 import { feed, feeds } from "./subscriptions/list.js";
 import { stats } from "./subscriptions/stats.js";
 import { subscribe } from "./subscriptions/subscribe.js";
+import { tags } from "./tags/index.js";
 import { transfer } from "./transfer/index.js";
 import { addSubscriptions, exportOpml } from "./transfer/sources/opml.js";
 import type { ReaderEvents } from "./types.js";
@@ -148,6 +150,10 @@ export interface Reader extends Bound<typeof methods> {
   readonly push: Bound<typeof push>;
   /** Saved searches and rules. */
   readonly queries: Bound<typeof queries>;
+  /** Where entries are sent, and their deliveries. */
+  readonly destinations: Bound<typeof destinations>;
+  /** The user's own tags. */
+  readonly tags: Bound<typeof tags>;
   /** Import, export and backup. */
   readonly transfer: Bound<typeof transfer>;
 }
@@ -177,6 +183,8 @@ export function readersOn(shared: Omit<Context, "userId">, close: Reader["close"
     publications: bind(context, publications),
     push: bind(context, push),
     queries: bind(context, queries),
+    destinations: bind(context, destinations),
+    tags: bind(context, tags),
     transfer: bind(context, transfer),
   });
 

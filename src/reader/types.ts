@@ -1,7 +1,9 @@
 // The library's options and results. The records that it shares with REST are in src/model/.
+import type { ArrivalKind } from "../lifecycle/arrivals.js";
 import type { Notice } from "../model/notice.js";
 import type { PollOutcome, RefreshResult } from "../model/refresh.js";
 
+export type { ArrivalKind } from "../lifecycle/arrivals.js";
 export type { EntrySummary, EntryVersion, FullEntry } from "../model/entry.js";
 export type { FeedSettings } from "../model/feed-settings.js";
 export type { Notice, NoticeAnswer, NoticeKind, Question } from "../model/notice.js";
@@ -97,6 +99,6 @@ export interface Added {
 
 /** What happens in this process. Another process on the same database has its own events. */
 export interface ReaderEvents {
-  entries: { feedId: number; entryIds: number[] };
+  entries: { feedId: number; entryIds: number[]; kind: ArrivalKind };
   notice: Notice;
 }

@@ -91,3 +91,5 @@ export async function feedTotals({ db }: Session, now: number) {
     due: Number(due),
   }));
 }
+
+export type IdentityTables = Record<never, never>;

@@ -3,13 +3,17 @@ import { GodwitError } from "../errors.js";
 import { initial } from "./migrations/001-initial.js";
 import { listIndexes } from "./migrations/002-list-indexes.js";
 import { versionsAndJobs } from "./migrations/003-versions-and-jobs.js";
+import { tags } from "./migrations/004-tags.js";
+import { destinations } from "./migrations/005-destinations.js";
+import { sharing } from "./migrations/006-sharing.js";
+import { identities } from "./migrations/007-identities.js";
 import type { Db, Session, Store } from "./store.js";
 
 /** Gives statements to run in turn. As a generator it can run code between them, which sees what they have done. */
 type Migration = (session: Session) => Iterable<string> | AsyncIterable<string>;
 
 /** Append only: a released database has run a prefix of this list. */
-export const MIGRATIONS: Migration[] = [initial, listIndexes, versionsAndJobs];
+export const MIGRATIONS: Migration[] = [initial, listIndexes, versionsAndJobs, tags, destinations, sharing, identities];
 
 async function versionOf(db: Db): Promise<number> {
   const { rows } = await sql<{ version: number | null }>`select max(version) as version from godwit_migrations`.execute(

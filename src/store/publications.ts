@@ -78,3 +78,5 @@ export async function deletePosts({ db }: Session, publicationId: number, id?: n
   const all = db.deleteFrom("posts").where("publicationId", "=", publicationId);
   await (id === undefined ? all : all.where("id", "=", id)).execute();
 }
+
+export type SharingTables = Record<never, never>;

@@ -4,12 +4,15 @@ import type { JobKind } from "../model/job.js";
 import type { NoticeKind } from "../model/notice.js";
 import type { Traffic } from "../model/refresh.js";
 import type { HistoryKind, Status } from "../model/subscription.js";
+import type { IdentityTables } from "./accounts.js";
+import type { DestinationTables } from "./destinations.js";
+import type { SharingTables } from "./publications.js";
 
 // Times are milliseconds since 1970, flags are 0 or 1, and JSON is text, alike on both engines.
 type Flag = number;
 type Json = string;
 
-export interface Schema {
+export interface Schema extends DestinationTables, IdentityTables, SharingTables {
   users: {
     id: Generated<number>;
     name: string;

@@ -11,7 +11,7 @@ import { feedName } from "../wording.js";
 
 type Options = Omit<SubscriptionChanges, "interval" | "login"> & AccessOptions & { interval?: string };
 
-const minutes = (text: string) => (text === "auto" ? null : Math.round(parseDuration(text, "m") / MINUTE));
+const minutes = (text: string, bareUnit?: "m") => Math.round(parseDuration(text, bareUnit) / MINUTE);
 
 export function register(program: Command, session: Session): void {
   const command = program
@@ -25,7 +25,8 @@ export function register(program: Command, session: Session): void {
   for (const [name, { kind, about }] of eachSetting) {
     const flag = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
     if (kind === "flag") command.option(`--${flag}`, about).option(`--no-${flag}`, "turn that off");
-    else command.option(`--${flag} <text>`, `${about}; "" for none`);
+    else if (kind === "text") command.option(`--${flag} <text>`, `${about}; "" for none`);
+    else command.option(`--${flag} <time>`, `${about}, such as 7d; "never" turns that off`);
   }
   withAccessOptions(command)
     .addHelpText(
@@ -36,7 +37,11 @@ export function register(program: Command, session: Session): void {
       if (!Object.keys(options).length) throw invalid("Say what to change, such as --title, --folder or --url.");
       const { interval, header, userAgent, login, ...rest } = options;
       const changes: SubscriptionChanges = { ...rest, ...(await readAccess(options)) };
-      if (interval !== undefined) changes.interval = minutes(interval);
+      if (interval !== undefined) changes.interval = interval === "auto" ? null : minutes(interval, "m");
+      for (const [name, { kind }] of eachSetting) {
+        const text = kind === "minutes" && options[name];
+        if (typeof text === "string") Object.assign(changes, { [name]: text === "never" ? null : minutes(text) });
+      }
       const reader = await session.reader();
       const { id } = await reader.edit(ref, changes);
       const failures = changes.url === undefined ? [] : (await reader.refresh({ feeds: [id] })).failures;

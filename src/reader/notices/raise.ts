@@ -15,6 +15,7 @@ import {
 import type { Notice } from "../types.js";
 
 const HEADLINES: Record<NoticeKind, string> = {
+  undelivered: "takes no entries",
   failing: "keeps failing",
   gone: "is gone",
   missing: "is missing",

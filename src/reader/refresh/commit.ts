@@ -63,11 +63,11 @@ export async function commit(
 const sizeOf = (content?: Partial<Content>) => (content?.html?.length ?? 0) + (content?.details?.length ?? 0);
 
 /** The parts of a long document's entries, each for a transaction of its own. Nothing where one is enough. */
-function stepsOf({ add, update, aliases }: Arrivals): Arrivals[] {
+function stepsOf({ kind, add, update, aliases }: Arrivals): Arrivals[] {
   const steps = [
     slices(aliases, () => 0, BATCH).map((aliases) => ({ ...NO_ARRIVALS, aliases })),
     slices(update, (edit) => sizeOf(edit.content ?? edit.version), BATCH).map((update) => ({ ...NO_ARRIVALS, update })),
-    slices(add, sizeOf, BATCH).map((add) => ({ ...NO_ARRIVALS, add })),
+    slices(add, sizeOf, BATCH).map((add) => ({ ...NO_ARRIVALS, kind, add })),
   ];
   return steps.some(({ length }) => length > 1) ? steps.flat() : [];
 }
@@ -110,8 +110,9 @@ async function writeBatch(context: Context, batch: Waiting[]): Promise<void> {
     const users = [...new Set(batch.map(({ subscription }) => subscription.userId))];
     const results = await store.write(users, (session) => writePlans(session, batch, context.now()));
     for (const [index, { resolve, subscription }] of batch.entries()) {
-      const { added = [], notices = [] } = results[index] ?? {};
-      if (added.length > 0) events.emit(subscription.userId, "entries", { feedId: subscription.id, entryIds: added });
+      const { added = [], notices = [], kind = "new" } = results[index] ?? {};
+      if (added.length > 0)
+        events.emit(subscription.userId, "entries", { feedId: subscription.id, entryIds: added, kind });
       for (const notice of notices) events.emit(subscription.userId, "notice", notice);
       resolve(results[index]);
     }

@@ -1,6 +1,6 @@
 // Carries out plans inside a transaction: the subscription, its entries and notices, and the rules, merges and jobs
 // that follow from them. So validators never stand without their entries, nor entries without their jobs.
-import { NO_ARRIVALS } from "../../lifecycle/arrivals.js";
+import { type ArrivalKind, NO_ARRIVALS } from "../../lifecycle/arrivals.js";
 import type { Plan } from "../../lifecycle/plan.js";
 import { changesPush } from "../../lifecycle/push.js";
 import type { Change } from "../../lifecycle/types.js";
@@ -30,6 +30,7 @@ export interface Committed {
   /** As the plan left it. */
   subscription: StoredSubscription;
   added: number[];
+  kind: ArrivalKind;
   updated: number;
   notices: Notice[];
 }
@@ -54,7 +55,7 @@ export async function writePlans(session: Session, plans: Planned[], now: number
   );
   for (const [index, { committed }] of written.entries()) committed.added = ids[index] ?? [];
   const grown = written.map(({ committed }) => committed).filter(({ added }) => added.length > 0);
-  await applyRules(session, grown);
+  await applyRules(session, grown, now);
   await recountUnread(
     session,
     grown.map(({ subscription }) => subscription.id),
@@ -95,7 +96,7 @@ async function writeSubscription(session: Session, { subscription: seen, plan, p
   if (!(await saveFeedState(session, seen, next, partial))) return undefined;
   const subscription = { ...seen, ...next, revision: seen.revision + 1 };
   const updated = plan.arrivals.update.filter(({ content, version }) => content || version).length;
-  const committed: Committed = { subscription, added: [], updated, notices: [] };
+  const committed: Committed = { subscription, added: [], kind: plan.arrivals.kind, updated, notices: [] };
   await addHistory(session, seen.id, plan.history, now);
   await closeNotices(session, seen.id, plan.clear);
   for (const notice of plan.raise) committed.notices.push(await raiseNotice(session, subscription, notice, now));

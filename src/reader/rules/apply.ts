@@ -25,6 +25,7 @@ export async function runRules(
 export async function applyRules(
   session: Session,
   arrivals: { subscription: { id: number; userId: number }; added: number[] }[],
+  _now: number,
 ) {
   if (arrivals.length === 0) return;
   const byUser = groupBy(arrivals, ({ subscription }) => subscription.userId);

@@ -6,13 +6,16 @@ import type { Services } from "../services.js";
 import { accountRoutes } from "./accounts.js";
 import { articleRoutes } from "./articles.js";
 import { authenticate } from "./authentication.js";
+import { destinationRoutes } from "./destinations.js";
 import { entryRoutes } from "./entries.js";
 import { eventRoutes } from "./events.js";
 import { feedRoutes } from "./feeds.js";
 import { publicationRoutes } from "./publications.js";
 import { queryRoutes } from "./queries.js";
 import type { Api } from "./route.js";
+import { savedPageRoutes } from "./saved-pages.js";
 import { sessionRoutes, signInRoutes } from "./session.js";
+import { tagRoutes } from "./tags.js";
 import { transferRoutes } from "./transfer.js";
 
 const signedInRoutes = (services: Services) => [
@@ -25,6 +28,9 @@ const signedInRoutes = (services: Services) => [
   ...publicationRoutes(),
   ...queryRoutes(services),
   ...articleRoutes(services),
+  ...savedPageRoutes(services),
+  ...tagRoutes(services),
+  ...destinationRoutes(services),
 ];
 
 export type AnyRoute = Awaited<ReturnType<typeof signInRoutes | typeof signedInRoutes>>[number];

@@ -1,0 +1,2 @@
+/** The methods of `reader.destinations`. */
+export const destinations = {};

@@ -1,0 +1,2 @@
+/** The methods of `reader.tags`. */
+export const tags = {};

@@ -1,0 +1,3 @@
+import type { Services } from "../services.js";
+
+export const destinationRoutes = (_: Services) => [];

@@ -1,0 +1,1 @@
+export type DestinationTables = Record<never, never>;
