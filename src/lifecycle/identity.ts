@@ -68,10 +68,9 @@ export function judgeFeed(state: FeedState & { customTitle?: string | null }, co
     return related || ids === "equal" || (ids === "lacking" && !renamed) ? "same" : "different";
   }
   if (isEmpty) return "empty";
-  if (ids === "equal" || (mostly() && (ids === "lacking" || !hop))) return "same";
+  if (ids === "equal" || comparison.rescued || (mostly() && (ids === "lacking" || !hop))) return "same";
   if (ids === "different" || !related) return hop ? "different" : "stranger";
-  const passed = isOnTrial(identity, comparison) && trialIsOver(identity, now);
-  return passed || comparison.rescued ? "same" : "on-trial";
+  return isOnTrial(identity, comparison) && trialIsOver(identity, now) ? "same" : "on-trial";
 }
 
 const withoutQuery = (url: string) => url.split("?", 1)[0];
@@ -89,11 +88,11 @@ export function noteTrial({ next: { pollState } }: Change, comparison: Compariso
 
 /** Both ways, and against what the subscription's own address last listed: never what a redirect has brought since. */
 function sharesMostEntries({ listed, detour }: IdentityState, { items, matches }: Comparison): boolean {
-  if (!listed) return !detour && matches.size * 2 > items.length;
+  if (!listed) return !detour && matches.size * 2 >= items.length;
   const sample = listed.sample.split(" ");
   const matched = new Set([...matches.values()].map(shortHash));
   const shared = (listed.count * sample.filter((hash) => matched.has(hash)).length) / sample.length;
-  return shared * 2 > Math.max(listed.count, items.length);
+  return shared * 2 >= Math.max(listed.count, items.length);
 }
 
 const shortHash = ({ hash }: { hash: string }) => hash.slice(0, SAMPLE.characters);

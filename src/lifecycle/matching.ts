@@ -4,7 +4,7 @@ import { addTo, groupBy } from "../groups.js";
 import { type KnownEntry, type Matchable, textClue, twinKeyOf } from "./items.js";
 import { pairChangedKeys } from "./matching-new-keys.js";
 import { type Clue, dated, dateShift, type Evidence, isHomePage, MOST_OF_A_DAY, Pairs, plainUrl } from "./pairing.js";
-import { hasOtherFile, hasSameText, isRewrite } from "./text.js";
+import { hasOtherFile, hasSameText, isRewrite, isShort } from "./text.js";
 
 /** Other readers make up dates and rewrite bodies. */
 const IMPORTED: Clue[] = [
@@ -51,23 +51,24 @@ function isNews(item: Matchable, entry: KnownEntry, alone: boolean, { elsewhere 
   const newTitle = item.title !== entry.title;
   const nextDay = newTitle && Math.abs(shift) >= MOST_OF_A_DAY;
   const otherFile = hasOtherFile(item, entry);
-  // A daily edition may fill in one template.
-  if (!otherFile && !isRewrite(entry, item)) return alone && nextDay && !hasSameText(item, entry);
-
   const newLink = item.url !== null && entry.url !== null && plainUrl(item.url) !== plainUrl(entry.url);
+  const sameDate = item.published !== null && item.published === entry.published;
+
+  if (newTitle && !hasSameText(item, entry) && !sameDate) {
+    // Nothing but the key is left to tie them.
+    if ((newLink || otherFile) && shift !== 0) return true;
+    if (elsewhere && (newLink || !item.url)) return true;
+    // A daily edition may only fill in a template.
+    if (nextDay && (alone || isShort(item))) return true;
+  }
+  if (!otherFile && !isRewrite(entry, item)) return false;
   if (nextDay || (shift > 0 && (alone || newLink))) return true;
   if (item.keyedBy === "text") return dateShift(item, entry) !== 0;
   if (!newTitle) return false;
-  if (item.keyedBy === "url" && isHomePage(item.url)) return true;
-  // A daily edition with no other date than `updated` shows itself by doing this a second time.
-  if (alone && entry.stored?.edited && dateShift(item, entry) >= MOST_OF_A_DAY) return true;
-  // Nothing but the key is left to tie them.
-  if (elsewhere && (newLink || !item.url) && isRewrite(entry, item)) return true;
-  return (
-    (newLink || otherFile) &&
-    !hasSameText(item, entry) &&
-    (item.published === null || item.published !== entry.published)
-  );
+  if (item.keyedBy === "url") return isHomePage(item.url) || (onlyUpdated && dateShift(item, entry) >= MOST_OF_A_DAY);
+  // Without dates to tell by, a key that is reused shows itself by being rewritten a second time.
+  const again = Boolean(entry.stored?.edited) && !sameDate && onlyUpdated;
+  return (again && (newLink || (alone && dateShift(item, entry) >= MOST_OF_A_DAY))) || Boolean(elsewhere && newLink);
 }
 
 /** Several items have had this key, so it alone names none of them. */

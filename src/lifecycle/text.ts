@@ -60,8 +60,13 @@ function keptShare<Part>(before: Part[], after: Part[], longest: number): number
 
 /** As after a corrected spelling. Another number means another post: "Notice 4", "Notice 5". */
 export function haveLikeTitles({ title: a }: Written, { title: b }: Written): boolean {
-  const letters = (title: string) => [...title.toLowerCase()];
-  return `${a.match(/\d+/g)}` === `${b.match(/\d+/g)}` && keptShare(letters(a), letters(b), 2) >= 0.75;
+  const [one, other] = [wordsOf(a), wordsOf(b)];
+  // Only the words that differ, or "Weekly news: Leeds" would be like "Weekly news: York".
+  const lettersOnlyIn = (words: string[], others: string[]) => [
+    ...words.filter((word) => !others.includes(word)).join(" "),
+  ];
+  const isAlike = keptShare(lettersOnlyIn(one, other), lettersOnlyIn(other, one), 2) >= 0.5;
+  return isAlike && `${a.match(/\d+/g)}` === `${b.match(/\d+/g)}`;
 }
 
 /** Whether less than half of the text is left. It counts runs of three words, since any two texts share single ones. */

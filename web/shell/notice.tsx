@@ -11,7 +11,7 @@ type Question = NonNullable<Notice["question"]>;
 
 /** Each kind's name and tone, the most pressing first. */
 export const kinds: Record<Notice["kind"], [string, string]> = {
-  undelivered: ["takes no entries", "Godwit could not deliver to this destination."],
+  undelivered: ["Not delivered", "bad"],
   "different-feed": ["A different feed?", "warn"],
   gone: ["Gone", "bad"],
   missing: ["Missing", "bad"],

@@ -1,6 +1,6 @@
 // Looks for a feed whose address has stopped working. It guesses no URL.
 import { whyMissing } from "../../lifecycle/endings.js";
-import { isLostFeed } from "../../lifecycle/identity.js";
+import { isLostFeed, isRelated } from "../../lifecycle/identity.js";
 import { matchEntries } from "../../lifecycle/matching.js";
 import type { PollStep } from "../../lifecycle/plan.js";
 import type { FetchedFeed, FetchResult } from "../../lifecycle/types.js";
@@ -26,11 +26,16 @@ export async function findLostFeed(
   const access = { ...accessOf(subscription), signal };
   const fetchAt = (url: string, by: string, allowPrivate = access.allowPrivate) =>
     fetchFeed(context, { ...access, url, allowPrivate, hops: [{ to: url, permanent: true, by }] });
+  async function countShared(result: FetchedFeed): Promise<number> {
+    const { items, known } = await knownEntries(context.store, subscription, result);
+    return matchEntries(items, known, { whole: true, elsewhere: true }).size;
+  }
 
   // A move that is on trial is real if the old address now fails.
   if (detour?.permanent && !failed.hops.some(({ to }) => to === detour.url)) {
     const result = await fetchAt(detour.url, "it redirected there, and then failed");
-    if (result.kind === "feed" && result.feed.entries.length > 0) return { result, rescued: true };
+    const hasEntries = result.kind === "feed" && result.feed.entries.length > 0;
+    if (hasEntries && isRelated(subscription, result.feed, await countShared(result))) return { result, rescued: true };
   }
   if (!whyMissing(subscription, failed, { now: context.now(), missingAfter: context.settings.missingAfter }))
     return undefined;
@@ -43,9 +48,7 @@ export async function findLostFeed(
       tried.add(url);
       const result = await fetchAt(url, by, allowPrivate);
       if (result.kind !== "feed") continue;
-      const { items, known } = await knownEntries(context.store, subscription, result);
-      if (isLostFeed(subscription, result.feed, matchEntries(items, known, { whole: true, elsewhere: true }).size))
-        return result;
+      if (isLostFeed(subscription, result.feed, await countShared(result))) return result;
       offers.push({ url, title: result.feed.title });
     }
     return undefined;

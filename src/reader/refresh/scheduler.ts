@@ -6,7 +6,7 @@ import { type HostPauses, hostOf } from "../host-pauses.js";
 import { createMemoryBudget } from "./memory-budget.js";
 
 const AT_ONCE = 64;
-const PER_HOST = 6;
+const PER_HOST = 4;
 /** How long a host's other feeds wait for its first answer. */
 const FIRST_ANSWER = SECOND;
 /** How far to look ahead for other hosts' feeds while a few hosts have all that are queued. */

@@ -1,7 +1,6 @@
 // Makes one subscription of two that have come to have the same address.
 
 import { setImmediate } from "node:timers/promises";
-import { resume } from "../../lifecycle/decisions.js";
 import type { KnownEntry } from "../../lifecycle/items.js";
 import { matchEntries } from "../../lifecycle/matching.js";
 import { hasSameText, textOf } from "../../lifecycle/text.js";
@@ -12,7 +11,7 @@ import { allKnown, readTexts } from "../../store/known.js";
 import { type Double, mergeSubscriptions } from "../../store/merge.js";
 import { reviewPush } from "../../store/pushes.js";
 import type { Session } from "../../store/store.js";
-import { isEarlierFeed, saveFeedState, subscriptionsAt, subscriptionsById } from "../../store/subscriptions.js";
+import { isEarlierFeed, subscriptionsAt, subscriptionsById } from "../../store/subscriptions.js";
 import { keepArticle } from "../articles/store-article.js";
 import { followMerge } from "../rules/follow-renames.js";
 
@@ -31,13 +30,8 @@ async function findDoubles(session: Session, one: number, other: number): Promis
   const matches = matchEntries(sought, known, { whole: true, elsewhere: true, listed: known.length });
   // One of each pair is deleted, so a shared key is not enough.
   const alike = [...matches].filter(([a, b]) => a.title === b.title || (a.bodyHash && hasSameText(a, b)));
-  // The one that stays is not pruned, is starred, has more text, or else was there first.
-  const ranks = (entry: KnownEntry) => [
-    Number(!entry.pruned),
-    Number(entry.stored?.kept ?? 0),
-    textOf(entry).length,
-    -entry.id,
-  ];
+  // The one that stays is not pruned, has more text, or else was there first.
+  const ranks = (entry: KnownEntry) => [Number(!entry.pruned), textOf(entry).length, -entry.id];
   const isBetter = (a: KnownEntry, b: KnownEntry) =>
     (ranks(a)
       .map((rank, at) => rank - (ranks(b)[at] ?? 0))
@@ -60,11 +54,6 @@ async function handOverArticles(session: Session, userId: number, doubles: Doubl
       if (article && !articles.has(keep.id)) await keepArticle(session, userId, keep.id, article);
     }
   });
-}
-
-async function goOnPolling(session: Session, id: number, now: number): Promise<void> {
-  for (const paused of await subscriptionsById(session, [id]))
-    await saveFeedState(session, paused, resume(paused, now).next);
 }
 
 /** Merges the user's other subscriptions at its new address into one that has moved. Gives the ids of doubled entries. */
@@ -93,8 +82,6 @@ export async function mergeAtNewAddress(session: Session, id: number, now: numbe
       ],
       now,
     );
-    if (other.role === "feed" && other.status === "active" && moved.status === "paused")
-      await goOnPolling(session, id, now);
     for (const { drop } of doubles) dropped.add(drop.id);
   }
   return dropped;
