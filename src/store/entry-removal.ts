@@ -5,6 +5,7 @@ import { reviewPush } from "./pushes.js";
 import type { Session } from "./store.js";
 import { NO_SECRETS, outdatePlans, recountUnread, updateSubscription } from "./subscriptions.js";
 import { moveTraffic, NO_FEED } from "./traffic.js";
+import { IS_KEPT, keptSince } from "./versions.js";
 
 export async function deleteEntries(session: Session, ids: number[]): Promise<void> {
   await unindex(session, ids);
@@ -36,7 +37,7 @@ export async function deleteUserEntries(session: Session, userId: number): Promi
   await deleteWhere(session, sql`"userId" = ${userId}`);
 }
 
-/** Deletes a subscription, or hides it while it has stars. */
+/** Deletes a subscription, or hides it while it has starred or tagged entries. */
 export async function removeSubscription(
   session: Session,
   { id, userId }: { id: number; userId: number },
@@ -45,16 +46,16 @@ export async function removeSubscription(
   const { db } = session;
   await reviewPush(session, { id, userId }, now);
   await moveTraffic(session, userId, id, NO_FEED);
-  await deleteWhere(session, sql`"subscriptionId" = ${id} and starred = 0`);
-  const stars = db.selectFrom("entries").select("id").where("subscriptionId", "=", id);
-  if (!(await stars.limit(1).executeTakeFirst())) {
+  await deleteWhere(session, sql`"subscriptionId" = ${id} and ${IS_KEPT} = 0`);
+  const kept = db.selectFrom("entries").select("id").where("subscriptionId", "=", id);
+  if (!(await kept.limit(1).executeTakeFirst())) {
     await db
       .deleteFrom("subscriptions")
       .where((where) => where("id", "=", id).or("mergedInto", "=", id))
       .execute();
     return;
   }
-  await db.deleteFrom("entryKeys").where("subscriptionId", "=", id).where("entryId", "not in", stars).execute();
+  await db.deleteFrom("entryKeys").where("subscriptionId", "=", id).where("entryId", "not in", kept).execute();
   for (const table of ["tombstones", "notices"] as const)
     await db.deleteFrom(table).where("subscriptionId", "=", id).execute();
   await updateSubscription(session, id, { role: "removed", ...NO_SECRETS });
@@ -62,24 +63,24 @@ export async function removeSubscription(
   await recountUnread(session, [id]);
 }
 
-/** Removed subscriptions with an entry that lost its star before `time`. Until then a slip can be undone. */
+/** Removed subscriptions with an entry that lost its last star or tag before `time`. Until then a slip can be undone. */
 export async function removedWithLeftovers({ db }: Session, time: number) {
   const entries = (condition: Expression<SqlBool>) =>
-    sql<SqlBool>`exists (select 1 from entries where "subscriptionId" = subscriptions.id and starred = 0 and ${condition})`;
+    sql<SqlBool>`exists (select 1 from entries where "subscriptionId" = subscriptions.id and ${IS_KEPT} = 0 and ${condition})`;
   return db
     .selectFrom("subscriptions")
     .select(["id", "userId"])
     .where("role", "=", "removed")
-    .where(entries(sql`"starredAt" <= ${time}`))
-    .where(sql<SqlBool>`not ${entries(sql`"starredAt" > ${time}`)}`)
+    .where(entries(sql`not ${keptSince(time + 1)}`))
+    .where(sql<SqlBool>`not ${entries(keptSince(time + 1))}`)
     .execute();
 }
 
-/** Turns a feed's read, unstarred entries from before `time` into tombstones. */
+/** Turns a feed's read entries from before `time` into tombstones, but for the starred and tagged ones. */
 export async function pruneEntries(session: Session, subscriptionId: number, time: number): Promise<number> {
   const ids = await idsWhere(
     session,
-    sql`"subscriptionId" = ${subscriptionId} and "placedAt" < ${time} and read = 1 and starred = 0`,
+    sql`"subscriptionId" = ${subscriptionId} and "placedAt" < ${time} and read = 1 and ${IS_KEPT} = 0`,
   );
   if (ids.length === 0) return 0;
   await buryEntries(session, ids);

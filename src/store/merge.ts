@@ -14,6 +14,7 @@ import {
   type StoredSubscription,
   updateSubscription,
 } from "./subscriptions.js";
+import { changeTags, tagsOf } from "./tags.js";
 import { moveTraffic } from "./traffic.js";
 import { addMissingVersions, shownVersions, versionsOf } from "./versions.js";
 
@@ -53,6 +54,22 @@ async function combineMarks({ db, dialect }: Session, doubles: Double[]): Promis
   }
   for (const [text, ids] of changed)
     await db.updateTable("entries").set(JSON.parse(text)).where(dialect.oneOf("id", ids)).execute();
+}
+
+/** A tag on either stands. */
+async function combineTags(session: Session, userId: number, kept: Map<number, number>): Promise<void> {
+  const tags = [...(await tagsOf(session, [...kept.keys()])).values()].flat();
+  const moved = tags.map((tag) => ({ ...tag, entryId: kept.get(tag.entryId) ?? 0 }));
+  const removed = session.db.deleteFrom("entryTags").where("present", "=", 0);
+  await removed
+    .where(
+      session.dialect.oneOf(
+        "entryId",
+        moved.map(({ entryId }) => entryId),
+      ),
+    )
+    .execute();
+  await changeTags(session, userId, moved, Infinity);
 }
 
 /** The text that loses stays as a version, and so do its own versions. */
@@ -98,6 +115,7 @@ export async function mergeSubscriptions(
   const kept = new Map(doubles.map(({ keep, drop }) => [drop.id, keep.id]));
   await inChunks(doubles, (chunk) => combineMarks(session, chunk));
   await inChunks(doubles, (chunk) => combineVersions(session, chunk));
+  await combineTags(session, into.userId, kept);
   await deleteEntries(session, [...kept.keys()]);
   await db
     .deleteFrom("tombstones")
@@ -132,7 +150,7 @@ export async function mergeSubscriptions(
   await moveTraffic(session, into.userId, from.id, into.id);
   await db.updateTable("subscriptions").set({ mergedInto: into.id }).where("mergedInto", "=", from.id).execute();
   await updateSubscription(session, from.id, { role: "merged", mergedInto: into.id, ...NO_SECRETS });
-  // A removed subscription has only its stars to give.
+  // A removed subscription has only its starred and tagged entries to give.
   if (from.role === "feed") await combineSettings(session, into, from);
   await noteChanged(
     session,

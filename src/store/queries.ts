@@ -4,7 +4,7 @@ import type { Session } from "./store.js";
 
 type Values = Omit<Insertable<Schema["queries"]>, "id" | "userId">;
 
-const COLUMNS = ["id", "name", "query", "action"] as const;
+const COLUMNS = ["id", "name", "query", "action", "tag", "send"] as const;
 
 export const queriesOf = ({ db }: Session, userId: number) =>
   db.selectFrom("queries").select(COLUMNS).where("userId", "=", userId).orderBy("id").execute();

@@ -92,7 +92,25 @@ export interface Schema extends DestinationTables, IdentityTables, SharingTables
     picture: string | null;
     author: string | null;
     excerpt: string;
+    /** A hash of its user, link and title, which the same story has in every feed. Null without a link. */
+    story: number | null;
+    /** Its story came earlier in another feed. */
+    duplicate: Generated<Flag>;
   } & EntryFingerprint;
+  /** The user's tags. One that was taken off stays with `present` 0, so that an older, offline change cannot undo that. */
+  entryTags: {
+    entryId: number;
+    userId: number;
+    /** `tagKey(name)`. */
+    key: string;
+    name: string;
+    present: Flag;
+    /** 0 for a rule's tag. */
+    changedAt: number;
+    /** The entry's own, so that a tag's list comes in order from one index. */
+    placedAt: number;
+    datedAt: number;
+  };
   bodies: {
     entryId: number;
     /** `Details`, of lifecycle/items.ts. */
@@ -113,7 +131,7 @@ export interface Schema extends DestinationTables, IdentityTables, SharingTables
     html: string | null;
     bodyHash: string;
     seenAt: number;
-    /** It was shown when the user starred the entry, and so is never dropped. */
+    /** It was shown when the user starred or tagged the entry, and so is never dropped. */
     kept: Flag;
   };
   /** Each entry's latest edit, star or new place, by a rising id: what other devices have to fetch again. */
@@ -171,6 +189,9 @@ export interface Schema extends DestinationTables, IdentityTables, SharingTables
     name: string;
     query: string;
     action: "read" | "starred" | null;
+    tag: string | null;
+    /** A destination's name. */
+    send: string | null;
   };
   /** WebSub and cloud subscriptions. `token` is the unguessable part of the callback. A row outlives its feed, to unsubscribe. */
   pushes: { token: string; subscriptionId: number | null; renewAt: number; details: Json };

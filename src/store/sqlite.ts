@@ -6,6 +6,7 @@ import { CompiledQuery, Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCo
 import { GodwitError, messageOf } from "../errors.js";
 import { inChunks } from "./chunks.js";
 import { migrate, schemaVersion } from "./migrate.js";
+import { rebuildAdvice } from "./native-module.js";
 import { sqliteDriver, whenUnlocked } from "./sqlite-driver.js";
 import type { Db, Dialect, InsertOptions, Session, Store, TextTerm } from "./store.js";
 
@@ -127,8 +128,11 @@ export async function openSqlite(path: string): Promise<Store> {
   } catch (error) {
     closeAll();
     if (error instanceof GodwitError) throw error;
-    throw new GodwitError("database-unavailable", `Cannot open the database ${path}: ${messageOf(error)}.`, {
-      cause: error,
-    });
+    throw (
+      rebuildAdvice(error) ??
+      new GodwitError("database-unavailable", `Cannot open the database ${path}: ${messageOf(error)}.`, {
+        cause: error,
+      })
+    );
   }
 }

@@ -1,14 +1,18 @@
 // The titles and texts that entries have had.
+
 import { sql } from "kysely";
 import type { Edit, Version } from "../lifecycle/edits.js";
 import type { Session } from "./store.js";
+import { IS_TAGGED, retaggedSince } from "./tags.js";
 
 /** Beside the first, and those that the user kept. */
 const LATEST = 10;
 
-/** Whether the user has starred an entry, and since when. A rule's star has the time 0. */
-export const IS_KEPT = sql<number>`entries.starred`;
-const KEPT_AT = sql<number>`entries."starredAt"`;
+/** 1 where the user has starred or tagged an entry, else 0. */
+export const IS_KEPT = sql<number>`(case when entries.starred = 1 or ${IS_TAGGED} then 1 else 0 end)`;
+
+/** The user has set or removed the entry's star or a tag at `time` or later. What a rule sets has the time 0. */
+export const keptSince = (time: unknown) => sql<boolean>`(entries."starredAt" >= ${time} or ${retaggedSince(time)})`;
 
 const ofEntries = ({ db, dialect }: Session, ids: number[]) =>
   db.selectFrom("versions").where(dialect.oneOf("entryId", ids)).orderBy("seenAt").orderBy("id");
@@ -31,7 +35,7 @@ async function listShown({ db }: Session, entryId: number): Promise<void> {
 export async function keepShownVersion(session: Session, entryId: number, next: Version, now: number): Promise<void> {
   await listShown(session, entryId);
   await sql`update versions set title = entries.title, url = entries.url, html = bodies.html, "bodyHash" = entries."bodyHash",
-      kept = case when ${KEPT_AT} >= "seenAt" then 1 else kept end
+      kept = case when ${keptSince(sql.ref("versions.seenAt"))} then 1 else kept end
     from entries join bodies on bodies."entryId" = entries.id
     where entries.id = ${entryId} and versions."entryId" = ${entryId} and versions.html is null`.execute(session.db);
   await addVersions(session, entryId, [{ ...next, html: null, seenAt: now }]);

@@ -25,7 +25,13 @@ function checked(given: NewQuery): Omit<SavedQuery, "id"> {
   const query = given.query.replaceAll("\0", " ").trim();
   if (checkedQuery(query).length === 0)
     throw invalid("That query has no word or condition, so it would match nothing.");
-  return { name: cleanName(given.name) ?? defaultName(query), query, action };
+  return {
+    name: cleanName(given.name) ?? defaultName(query),
+    query,
+    action,
+    tag: given.tag ?? null,
+    send: given.send ?? null,
+  };
 }
 
 async function find(session: Session, userId: number, id: number): Promise<SavedQuery> {

@@ -8,6 +8,10 @@ export interface SavedQuery {
   query: string;
   /** The mark that arriving entries get if they match. */
   action: "read" | "starred" | null;
+  /** The tag that they get. */
+  tag: string | null;
+  /** The name of the destination that they are sent to, if they are new. */
+  send: string | null;
 }
 
 /** The name is the query unless given. */

@@ -5,10 +5,16 @@ import type { Services } from "../services.js";
 import { route } from "./route.js";
 import { idInText } from "./schemas.js";
 
-const action = z.enum(["read", "starred"]).nullable().openapi({ description: "With one, it is a rule" });
+const actions = {
+  action: z.enum(["read", "starred"]).nullable().openapi({ description: "The mark that arriving entries get" }),
+  tag: text.nullable().openapi({ description: "The tag that they get" }),
+  send: text.nullable().openapi({ description: "The name of the destination that new entries are sent to" }),
+};
 const query = text.openapi({ description: "In the search language" });
-const saved = z.object({ id, name: z.string(), query: z.string(), action }).openapi("SavedQuery");
-const changes = z.strictObject({ name: text, query, action }).partial();
+const saved = z
+  .object({ id, name: z.string(), query: z.string(), ...actions })
+  .openapi("SavedQuery", { description: "With `action`, `tag` or `send` it is a rule" });
+const changes = z.strictObject({ name: text, query, ...actions }).partial();
 
 /** Saved searches and rules. */
 export function queryRoutes({ imageLinks }: Services) {
