@@ -1,6 +1,6 @@
 // An ETag here is a hash of the document, then hashes of runs of its entries. A reader that sends one back thereby
 // proves which entries it has, word for word, so a delta needs no record of old versions and trusts no date.
-import { createHash } from "node:crypto";
+import { digest } from "../platform.js";
 
 /** Entries at the head and at the tail that are runs of their own: feeds change at their ends. */
 const HEAD = 8;
@@ -29,7 +29,7 @@ export function versionOf(text: string, entries: string[]): Version {
   // A run's hash is the sum of its entries' hashes, so running sums give it for any position.
   const sums = [0];
   for (const entry of entries) {
-    const hash = createHash("sha256").update(entry).digest().readUIntBE(0, 6);
+    const hash = Number.parseInt(digest("sha256", entry, "hex").slice(0, 12), 16);
     sums.push(((sums.at(-1) ?? 0) + hash) % MODULUS);
   }
   const hashOf = (start: number, length: number) =>
@@ -41,7 +41,7 @@ export function versionOf(text: string, entries: string[]): Version {
     runs += hashOf(start, length).toString(36).padStart(DIGITS, "0");
     start += length;
   }
-  const document = createHash("sha256").update(text).digest("base64url").slice(0, 16);
+  const document = digest("sha256", text, "base64url").slice(0, 16);
 
   function knownTo(tag: string): boolean[] {
     const known = entries.map(() => false);
