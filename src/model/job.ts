@@ -5,6 +5,7 @@ export interface JobPayloads {
   "open-lease": { feedId: number };
   "renew-lease": { token: string };
   ping: { name: string };
+  send: { deliveryId: number };
 }
 
 export type JobKind = keyof JobPayloads;

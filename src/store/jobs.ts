@@ -7,6 +7,7 @@ import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
 
 export type JobRow = Selectable<Schema["jobs"]>;
+export type JobName = Pick<JobRow, "kind" | "key">;
 
 const AGAIN = `(kind, key) do update set "runAt" = excluded."runAt", host = excluded.host, payload = excluded.payload,
   failures = 0, revision = jobs.revision + 1`;
@@ -33,14 +34,17 @@ export async function dueJobs(
 }
 
 /** Gives the job as it is now. Nothing if another process has it, or has done it. */
-export function claimJob({ db }: Session, id: number, holder: string, now: number): Promise<JobRow | undefined> {
+export function claimJob({ db }: Session, { kind, key }: JobName, holder: string, now: number) {
   const update = db.updateTable("jobs").set({ leaseUntil: now + LEASE, leaseHolder: holder });
-  return update.where("id", "=", id).where("runAt", "<=", now).where(unleased(now)).returningAll().executeTakeFirst();
+  const due = update.where("kind", "=", kind).where("key", "=", key).where("runAt", "<=", now);
+  return due.where(unleased(now)).returningAll().executeTakeFirst();
 }
 
 /** Deletes a job that has run, or sets when it runs again. One that was asked for again meanwhile stays as that left it. */
-export async function finishJob({ db }: Session, { id, revision }: JobRow, again?: Pick<JobRow, "runAt" | "failures">) {
-  const unchanged = sql<boolean>`id = ${id} and revision = ${revision}`;
+export async function finishJob({ db }: Session, job: JobRow, again?: Pick<JobRow, "runAt" | "failures">) {
+  // A process that stood still until its lease ran out leaves the job to the one that has it now.
+  const held = sql<boolean>`id = ${job.id} and "leaseHolder" = ${job.leaseHolder}`;
+  const unchanged = sql<boolean>`${held} and revision = ${job.revision}`;
   await (again ? db.updateTable("jobs").set(again).where(unchanged) : db.deleteFrom("jobs").where(unchanged)).execute();
-  await db.updateTable("jobs").set({ leaseUntil: null }).where("id", "=", id).execute();
+  await db.updateTable("jobs").set({ leaseUntil: null }).where(held).execute();
 }

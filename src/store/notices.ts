@@ -24,6 +24,10 @@ export function insertNotice(
   return db.insertInto("notices").values(row).returningAll().executeTakeFirstOrThrow();
 }
 
+export async function rewordNotice({ db }: Session, id: number, message: string): Promise<void> {
+  await db.updateTable("notices").set({ message }).where("id", "=", id).execute();
+}
+
 /** Their entries, which phone apps show, become read, unless the user has marked them. */
 export async function closeNotices(session: Session, subscriptionId: number, kinds: NoticeKind[]): Promise<void> {
   if (kinds.length === 0) return;

@@ -14,6 +14,9 @@ import { fillGapJob } from "./fill-gap.js";
 import type { JobHandler } from "./job.js";
 import { pingJob } from "./ping-hub.js";
 import { openLeaseJob, renewLeaseJob } from "./push-lease.js";
+import { sendJob } from "./send-entry.js";
+import { LEASE, setLeases } from "../../store/claims.js";
+import type { Session, Store } from "../../store/store.js";
 
 const HANDLERS: { [Kind in JobKind]: JobHandler<Kind> } = {
   "fetch-article": fetchArticleJob,
@@ -21,6 +24,7 @@ const HANDLERS: { [Kind in JobKind]: JobHandler<Kind> } = {
   "open-lease": openLeaseJob,
   "renew-lease": renewLeaseJob,
   ping: pingJob,
+  send: sendJob,
 };
 
 const HOSTS_AT_ONCE = 16;
@@ -53,7 +57,7 @@ export async function runJobs(
     for (const [turn, job] of jobs.slice(0, polite ? PER_HOST.polite : undefined).entries()) {
       if (polite && turn > 0) await sleep(BETWEEN_PAGES, undefined, { signal }).catch(() => {});
       if (signal?.aborted || performance.now() > end) return;
-      const error = await runJob(context, job.id, signal).catch((cause) => cause);
+      const error = await runJob(context, job, signal).catch((cause) => cause);
       const isForeseen = error instanceof GodwitError && !isDatabaseTrouble(error);
       if (error && !isForeseen) errors.push(error);
       if (isForeseen ? blocksHost(error) : isDatabaseTrouble(error)) return;
@@ -65,27 +69,47 @@ export async function runJobs(
   if (errors.length > 0) throw errors[0];
 }
 
-async function runJob(context: Context, id: number, signal?: AbortSignal): Promise<void> {
+/** Runs a job that the user waits for. `queue` makes it and gives its key, in the transaction that also claims it. */
+export async function runAtOnce(context: Context, kind: JobKind, queue: (session: Session) => Promise<number>) {
+  const { store, userId } = context;
+  const [key, job] = await store.write([userId], async (session) => {
+    const key = await queue(session);
+    return [key, await claimJob(session, { kind, key: `${key}` }, holderOf(store).name, context.now())] as const;
+  });
+  if (job) await holding(store, job.id, () => runClaimed(context, job));
+  return key;
+}
+
+function runJob(context: Context, due: JobRow, signal?: AbortSignal): Promise<void> {
   const { store } = context;
-  const holder = holderOf(store);
-  if (holder.jobs.has(id)) return;
-  holder.jobs.add(id);
-  try {
-    const job = await store.write([], (session) => claimJob(session, id, holder.name, context.now()));
-    if (!job) return;
-    const finish = (runAt?: number, failures = 0) =>
-      store.write([], (session) => finishJob(session, job, runAt === undefined ? undefined : { runAt, failures }));
-    const { run } = HANDLERS[job.kind] as JobHandler<JobKind>;
-    await run({ ...context, userId: job.userId ?? context.userId }, JSON.parse(job.payload), signal).then(
-      finish,
-      async (error) => {
-        await finish(await retryTime(context, job, error), job.failures + 1);
-        throw error;
-      },
-    );
-  } finally {
-    holder.jobs.delete(id);
-  }
+  return holding(store, due.id, async () => {
+    const job = await store.write([], (session) => claimJob(session, due, holderOf(store).name, context.now()));
+    if (job) await runClaimed(context, job, signal);
+  });
+}
+
+/** Tells `endAbandonedLeases` that the job is under way. */
+async function holding(store: Store, id: number, work: () => Promise<void>): Promise<void> {
+  const { jobs } = holderOf(store);
+  if (jobs.has(id)) return;
+  jobs.add(id);
+  await work().finally(() => jobs.delete(id));
+}
+
+async function runClaimed(context: Context, job: JobRow, signal?: AbortSignal): Promise<void> {
+  const { store } = context;
+  const finish = (runAt?: number, failures = 0) =>
+    store.write([], (session) => finishJob(session, job, runAt === undefined ? undefined : { runAt, failures }));
+  const renew = () =>
+    context.writeAside((session) => setLeases(session, "jobs", holderOf(store).name, [job.id], context.now() + LEASE));
+  const renewing = setInterval(renew, LEASE / 5).unref();
+  const { run } = HANDLERS[job.kind] as JobHandler<JobKind>;
+  await run({ ...context, userId: job.userId ?? context.userId }, JSON.parse(job.payload), signal)
+    .finally(() => clearInterval(renewing))
+    .then(finish, async (error) => {
+      await finish(await retryTime(context, job, error), job.failures + 1);
+      throw error;
+    });
 }
 
 async function retryTime(context: Context, { host, failures }: JobRow, error: unknown): Promise<number | undefined> {

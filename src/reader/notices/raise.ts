@@ -15,7 +15,7 @@ import {
 import type { Notice } from "../types.js";
 
 const HEADLINES: Record<NoticeKind, string> = {
-  undelivered: "takes no entries",
+  undelivered: "have not arrived",
   failing: "keeps failing",
   gone: "is gone",
   missing: "is missing",
@@ -40,14 +40,19 @@ export async function raiseNotice(
   return toNotice(row);
 }
 
-/** Phone apps know only entries, and ask for ids above the last one: so each notice is a real entry too. */
-async function showToApps(session: Session, about: StoredSubscription, { id, kind, message }: NoticeRow, now: number) {
-  const { userId } = about;
+/** The built-in feed, made on first use. A notice that is about no feed belongs to it. */
+export async function noticesFeed(session: Session, userId: number, now: number): Promise<StoredSubscription> {
   const [existing] = await subscriptionsOf(session, userId, ["notices"]);
   const builtIn = { userId, role: "notices", url: "godwit:notices", title: "Godwit notices", private: false } as const;
-  const subscription = existing ?? (await insertSubscription(session, builtIn, now));
+  return existing ?? insertSubscription(session, builtIn, now);
+}
+
+/** Phone apps know only entries, and ask for ids above the last one: so each notice is a real entry too. */
+async function showToApps(session: Session, about: StoredSubscription, { id, kind, message }: NoticeRow, now: number) {
+  const subscription = await noticesFeed(session, about.userId, now);
+  const subject = kind === "undelivered" ? "Entries that were sent" : `“${nameOf(about)}”`;
   const entry = {
-    title: `“${nameOf(about)}” ${HEADLINES[kind]}`,
+    title: `${subject} ${HEADLINES[kind]}`,
     html: `<p>${escapeHtml(message)}</p>`,
     excerpt: message,
     text: message,
