@@ -18,5 +18,10 @@ export const KINDS: Record<DestinationKind, KindOfDestination> = {
   slack: { label: "Slack", address: "The URL of an incoming webhook", takes: [] },
   linkding: { label: "Linkding", address: "The address of your Linkding", takes: ["token"], needsSignIn: true },
   readeck: { label: "Readeck", address: "The address of your Readeck", takes: ["token"], needsSignIn: true },
-  wallabag: { label: "Wallabag", address: "The address of your Wallabag", takes: ["login", "client"], needsSignIn: true },
+  wallabag: {
+    label: "Wallabag",
+    address: "The address of your Wallabag",
+    takes: ["login", "client"],
+    needsSignIn: true,
+  },
 };

@@ -50,7 +50,11 @@ export const updateDestination = ({ db }: Session, id: number, values: Updateabl
 /** With its deliveries and their jobs. */
 export async function deleteDestination({ db }: Session, { id }: DestinationRow): Promise<void> {
   const keys = db.selectFrom("deliveries").select(sql<string>`cast(id as text)`.as("key"));
-  await db.deleteFrom("jobs").where("kind", "=", "send").where("key", "in", keys.where("destinationId", "=", id)).execute();
+  await db
+    .deleteFrom("jobs")
+    .where("kind", "=", "send")
+    .where("key", "in", keys.where("destinationId", "=", id))
+    .execute();
   await db.deleteFrom("destinations").where("id", "=", id).execute();
 }
 
@@ -124,6 +128,12 @@ export function countUndelivered({ db }: Session, userId: number, minAttempts = 
     .where(sql<boolean>`(status = 'failed' or attempts >= ${minAttempts})`)
     .groupBy(["destinationId", "status"])
     .execute();
+}
+
+/** For entries that turned out, in the transaction that stored them, to double older ones. Their jobs find nothing to do. */
+export async function cancelDeliveries({ db, dialect }: Session, entryIds: number[]): Promise<void> {
+  if (entryIds.length === 0) return;
+  await db.deleteFrom("deliveries").where(dialect.oneOf("entryId", entryIds)).where("attempts", "=", 0).execute();
 }
 
 /** Of the latest attempt among a destination's deliveries with this status. */

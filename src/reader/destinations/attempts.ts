@@ -38,7 +38,13 @@ export async function recordAttempt(
     // It goes behind the others, in case its own entry is what the host cannot take.
     const nextTryAt = ends ? null : Math.max(now + wait, failure.notBefore ?? 0) - Number(one !== delivery);
     const status = ends ? "failed" : "pending";
-    await stored.updateDeliveries(session, [one.id], { status, attempts, error: failure.error, triedAt: now, nextTryAt });
+    await stored.updateDeliveries(session, [one.id], {
+      status,
+      attempts,
+      error: failure.error,
+      triedAt: now,
+      nextTryAt,
+    });
     if (nextTryAt) await stored.enqueueDeliveries(session, destination, [one.id], nextTryAt);
     isNews ||= one.cause !== "test" && (ends || attempts === NOTICE_AT_ATTEMPT);
   }
@@ -69,6 +75,7 @@ export async function reviewNotice(session: Session, userId: number, now: number
   const message = await describeTrouble(session, userId);
   if (open && message) await rewordNotice(session, open.id, message);
   else if (open) await closeNotices(session, open.subscriptionId, ["undelivered"]);
-  else if (message) return raiseNotice(session, await noticesFeed(session, userId, now), { kind: "undelivered", message }, now);
+  else if (message)
+    return raiseNotice(session, await noticesFeed(session, userId, now), { kind: "undelivered", message }, now);
   return undefined;
 }

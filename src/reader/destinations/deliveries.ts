@@ -27,7 +27,9 @@ export async function deliveries({ store, userId }: Context, filter: DeliveryFil
     throw invalid("A delivery's status is pending, delivered or failed.");
   const destinationId = destination === undefined ? undefined : (await findDestination(store, userId, destination)).id;
   const limit = wholeNumber("The limit", filter.limit, 1) ?? 50;
-  return (await stored.deliveriesOf(store, userId, { destinationId, status: status && [status], limit })).map(toDelivery);
+  return (await stored.deliveriesOf(store, userId, { destinationId, status: status && [status], limit })).map(
+    toDelivery,
+  );
 }
 
 /** Queues one delivery, and gives it after its first attempt. */
@@ -57,7 +59,11 @@ export function send(context: Context, entryId: number, ref: DestinationRef): Pr
     const [current = entryId] = await currentIds(session, [entryId]);
     const { userId, id: destinationId } = destination;
     // Pressing again after a failure hurries the delivery that is under way, or the entry would arrive twice.
-    const [waiting] = await stored.deliveriesOf(session, userId, { destinationId, entryId: current, status: ["pending", "failed"] });
+    const [waiting] = await stored.deliveriesOf(session, userId, {
+      destinationId,
+      entryId: current,
+      status: ["pending", "failed"],
+    });
     if (waiting) await reopen(session, destination, [waiting], context.now());
     const [id] = waiting ? [waiting.id] : await queueDeliveries(session, destination, [current], "user", context.now());
     if (id === undefined) throw new GodwitError("not-found", `There is no entry ${entryId}.`);

@@ -18,7 +18,8 @@ async function present(session: Session, userId: number, rows: stored.Destinatio
   const counts = await stored.countUndelivered(session, userId);
   return rows.map(({ id, name, kind, url, onStar, secrets }) => {
     const { headers = {}, login, token }: Secrets = JSON.parse(secrets);
-    const count = (status: string) => counts.find((one) => one.destinationId === id && one.status === status)?.count ?? 0;
+    const count = (status: string) =>
+      counts.find((one) => one.destinationId === id && one.status === status)?.count ?? 0;
     return {
       ...{ id, name, kind, host: hostOf(url), onStar: onStar === 1 },
       // Some services put their key in the name, and leave the password empty.

@@ -34,7 +34,12 @@ export const TEST_ENTRY = {
 };
 
 const line = (text: string, most: number) =>
-  shorten(withoutLoneSurrogates(text).replace(/[\s\p{Cc}]+/gu, " ").trim(), most);
+  shorten(
+    withoutLoneSurrogates(text)
+      .replace(/[\s\p{Cc}]+/gu, " ")
+      .trim(),
+    most,
+  );
 
 /** A link such as "#more" in an entry without a page of its own leads to its feed's address, with any secret in that. */
 function withoutAddress(entry: FullEntry, feedUrl: string): FullEntry {

@@ -29,7 +29,10 @@ function checkedAddress(kind: DestinationKind, typed: string) {
   try {
     address = parseAddress(typed);
   } catch {
-    throw new GodwitError("invalid-url", "That is not an http or https address. In a password, write / ? # as %2F %3F %23.");
+    throw new GodwitError(
+      "invalid-url",
+      "That is not an http or https address. In a password, write / ? # as %2F %3F %23.",
+    );
   }
   if (address.url.length > LONGEST.url)
     throw new GodwitError("invalid-url", `A destination's address may have ${LONGEST.url} characters at most.`);
@@ -62,7 +65,11 @@ export function changeAccess(kind: DestinationKind, changes: DestinationChanges,
     if (value && !takes.includes(part)) throw invalid(`A ${label} destination takes no ${part}.`);
   }
 
-  const changed = changeSecrets(url, { login, headers }, { siteHeaders: { origin: url, headers: secrets.headers ?? {} } });
+  const changed = changeSecrets(
+    url,
+    { login, headers },
+    { siteHeaders: { origin: url, headers: secrets.headers ?? {} } },
+  );
   if (headers) secrets.headers = changed.siteHeaders?.headers;
   const reserved = Object.keys(secrets.headers ?? {}).find((name) => /^(content-type|webhook-.*)$/.test(name));
   if (reserved) throw invalid(`Godwit sets the header ${reserved} itself.`);

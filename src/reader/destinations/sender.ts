@@ -51,7 +51,9 @@ export async function deliver(
   const secrets: Secrets = JSON.parse(destination.secrets);
   const host = hostOf(destination.url);
   // The owner may have taken the right back since.
-  const allowPrivate = Boolean(destination.private && (await findUser(context.store, destination.userId))?.allowPrivate);
+  const allowPrivate = Boolean(
+    destination.private && (await findUser(context.store, destination.userId))?.allowPrivate,
+  );
   let notBefore: number | undefined;
 
   async function call({ url, body, headers, allow }: Call) {

@@ -29,7 +29,7 @@ const json = JSON.stringify;
 
 function authorization({ token, login }: Secrets, scheme = "Bearer"): Record<string, string> {
   if (token) return { authorization: `${scheme} ${token}` };
-  return login ? { authorization: basicAuthorization(login) } : {};
+  return login ? { authorization: basicAuthorization({ ...login, origin: "" }) } : {};
 }
 
 /** A path below a service's address, which the user may have copied from its list of bookmarks or from its API's docs. */
@@ -118,11 +118,20 @@ const wallabag: Service = async (message, { url, login, client, call }) => {
   let token: unknown;
   if (login && client) {
     const grant = { grant_type: "password", client_id: client.id, client_secret: client.secret, ...login };
-    token = (await call({ url: below(url, "/oauth/v2/token"), body: new URLSearchParams(grant), allow: 400 })).access_token;
+    token = (await call({ url: below(url, "/oauth/v2/token"), body: new URLSearchParams(grant), allow: 400 }))
+      .access_token;
     if (typeof token !== "string")
       throw new GodwitError("refused", `${url.host} refused the sign-in. Check the login and the API client.`);
   }
   await call({ url: below(url, "/api/entries.json"), body, headers: authorization({ token: token as string }) });
 };
 
-export const SERVICES: Record<DestinationKind, Service> = { webhook, ntfy, discord, slack, linkding, readeck, wallabag };
+export const SERVICES: Record<DestinationKind, Service> = {
+  webhook,
+  ntfy,
+  discord,
+  slack,
+  linkding,
+  readeck,
+  wallabag,
+};

@@ -5,7 +5,9 @@ import { MINUTE, SECOND } from "../../duration.js";
 import { GodwitError, isDatabaseTrouble } from "../../errors.js";
 import { groupBy } from "../../groups.js";
 import type { JobKind } from "../../model/job.js";
+import { LEASE, setLeases } from "../../store/claims.js";
 import { claimJob, dueJobs, finishJob, type JobRow } from "../../store/jobs.js";
+import type { Session, Store } from "../../store/store.js";
 import type { Context } from "../context.js";
 import { holderOf } from "../leases.js";
 import { BETWEEN_PAGES, blocksHost, mayPass } from "../outgoing.js";
@@ -15,8 +17,6 @@ import type { JobHandler } from "./job.js";
 import { pingJob } from "./ping-hub.js";
 import { openLeaseJob, renewLeaseJob } from "./push-lease.js";
 import { sendJob } from "./send-entry.js";
-import { LEASE, setLeases } from "../../store/claims.js";
-import type { Session, Store } from "../../store/store.js";
 
 const HANDLERS: { [Kind in JobKind]: JobHandler<Kind> } = {
   "fetch-article": fetchArticleJob,
@@ -80,9 +80,10 @@ export async function runAtOnce(context: Context, kind: JobKind, queue: (session
   return key;
 }
 
-function runJob(context: Context, due: JobRow, signal?: AbortSignal): Promise<void> {
+async function runJob(context: Context, due: JobRow, signal?: AbortSignal): Promise<void> {
   const { store } = context;
-  return holding(store, due.id, async () => {
+  if (holderOf(store).jobs.has(due.id)) return;
+  await holding(store, due.id, async () => {
     const job = await store.write([], (session) => claimJob(session, due, holderOf(store).name, context.now()));
     if (job) await runClaimed(context, job, signal);
   });
@@ -91,7 +92,6 @@ function runJob(context: Context, due: JobRow, signal?: AbortSignal): Promise<vo
 /** Tells `endAbandonedLeases` that the job is under way. */
 async function holding(store: Store, id: number, work: () => Promise<void>): Promise<void> {
   const { jobs } = holderOf(store);
-  if (jobs.has(id)) return;
   jobs.add(id);
   await work().finally(() => jobs.delete(id));
 }

@@ -50,7 +50,9 @@ export const destinationRoutes = (_: Services) => [
     "GET /deliveries",
     {
       summary: "Recent deliveries, newest first. `limit` is 50 unless given",
-      query: z.strictObject({ destination: idInText, status: model.deliveryStatus, limit: idInText.max(1000) }).partial(),
+      query: z
+        .strictObject({ destination: idInText, status: model.deliveryStatus, limit: idInText.max(1000) })
+        .partial(),
       answer: z.array(delivery),
     },
     ({ reader, query }) => reader.destinations.deliveries(query),
