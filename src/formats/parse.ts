@@ -1,4 +1,3 @@
-import { types } from "node:util";
 import { withoutLoneSurrogates } from "./characters.js";
 import { decodeXml } from "./decode.js";
 import { FeedError } from "./errors.js";
@@ -28,6 +27,10 @@ const REFUSALS = {
   other: ["not-a-feed", "The document is not an RSS, Atom or JSON feed."],
 } as const;
 
+/** Unlike `instanceof`, this holds for values from another frame or from a test runner's sandbox. */
+const classOf = (value: unknown): string => Object.prototype.toString.call(value).slice(8, -1);
+const isArrayBuffer = (value: unknown): value is ArrayBuffer => classOf(value).endsWith("ArrayBuffer");
+
 /**
  * Reads RSS, Atom or JSON Feed of any version. What is broken is repaired and listed in `warnings`.
  *
@@ -36,8 +39,8 @@ const REFUSALS = {
  * const feed = parseFeed(await response.arrayBuffer(), { url: response.url });
  */
 export function parseFeed(document: Uint8Array | ArrayBuffer | string, options: ParseOptions = {}): Feed {
-  const input = types.isAnyArrayBuffer(document) ? new Uint8Array(document) : document;
-  if (typeof input !== "string" && !types.isUint8Array(input)) {
+  const input = isArrayBuffer(document) ? new Uint8Array(document) : document;
+  if (typeof input !== "string" && classOf(input) !== "Uint8Array") {
     throw new FeedError("not-a-feed", "parseFeed takes a document as text or bytes. Is an await missing?");
   }
   checkSize(input, options.maxBytes);

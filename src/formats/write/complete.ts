@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { digest } from "../../platform.js";
 import { groupBy } from "../../groups.js";
 import { textToHtml } from "../escape.js";
 import { htmlToText } from "../html-text.js";
@@ -134,7 +134,7 @@ const asIri = (id: string, scope: string): string =>
 
 /** A UUID of version 8 (RFC 9562) from a hash of the parts. */
 export function urn(...parts: (string | undefined)[]): string {
-  const hex = createHash("sha256").update(JSON.stringify(parts)).digest("hex");
+  const hex = digest("sha256", JSON.stringify(parts), "hex");
   return hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, "urn:uuid:$1-$2-8$3-8$4-$5");
 }
 

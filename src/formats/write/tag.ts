@@ -1,5 +1,4 @@
-import { randomUUID } from "node:crypto";
-import { domainToASCII } from "node:url";
+import { withoutLoneSurrogates } from "../characters.js";
 import { GodwitError } from "../../errors.js";
 
 /** The parts of a tag URI (RFC 4151): `tag:authority,date:specific#fragment`. */
@@ -44,7 +43,7 @@ export function validateTag(text: string, { now = new Date() }: { now?: Date } =
  * A new permanent id. Mint it once and store it: an id that is computed anew changes with the date.
  * @example mintTag({ authority: "example.org", date: "2024-05", specific: "post/9" }) // tag:example.org,2024-05:post/9
  */
-export function mintTag({ now = new Date(), date = now, specific = randomUUID(), ...rest }: MintOptions): string {
+export function mintTag({ now = new Date(), date = now, specific = crypto.randomUUID(), ...rest }: MintOptions): string {
   const tag = {
     authority: normalAuthority(rest.authority.trim()),
     date: typeof date === "string" ? date : (date.toJSON()?.slice(0, 10) ?? String(date)),
@@ -81,9 +80,9 @@ function isAuthority(authority: string): boolean {
 function normalAuthority(authority: string): string {
   const at = authority.indexOf("@") + 1;
   const domain = authority.slice(at);
-  // domainToASCII would cut a path off, and hide the mistake.
-  return authority.slice(0, at) + ((/^[^/\\?#]+$/.test(domain) && domainToASCII(domain)) || domain);
+  // As a URL's host, a domain is put in ASCII. That would also cut a path or a port off, and hide the mistake.
+  const ascii = /[/\\?#:@]/.test(domain) ? undefined : URL.parse(`http://${domain}`)?.hostname;
+  return authority.slice(0, at) + (ascii ?? domain);
 }
 
-const encode = (text: string): string =>
-  text.replace(NOT_IN_PATH, (character) => Buffer.from(character).toString("hex").toUpperCase().replace(/../g, "%$&"));
+const encode = (text: string): string => withoutLoneSurrogates(text).replace(NOT_IN_PATH, encodeURIComponent);

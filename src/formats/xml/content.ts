@@ -1,3 +1,4 @@
+import { decodeBase64 } from "../decode.js";
 import { decodeReferences, withoutControls } from "../characters.js";
 import { escapeHtml, textToHtml } from "../escape.js";
 import { htmlToText } from "../html-line.js";
@@ -158,7 +159,7 @@ function constructOf(element: Element): { value: string | undefined; isHtml: boo
   const isBinary = !mode && /^(?:application|image|audio|video)\/(?!.*(?:html|xml\b))/.test(type);
   if (mode === "base64" || (isBinary && !/[^\w+/=\s]/.test(textOf(element) ?? ""))) {
     if (/^(?:image|audio|video)\/|pdf|zip/.test(type)) return { value: undefined, isHtml };
-    const text = Buffer.from(textOf(element) ?? "", "base64").toString();
+    const text = decodeBase64(textOf(element) ?? "");
     return { value: withoutControls(text).trim() || undefined, isHtml };
   }
   if (isHtml) {

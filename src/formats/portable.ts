@@ -1,3 +1,4 @@
+// The part of `godwit/formats` that needs nothing of Node's, and so is in the package godwit-feed too.
 export { parseDate } from "./dates.js";
 export { decodeText } from "./decode.js";
 export { type DiscoveredFeed, discoverFeeds } from "./discover.js";
@@ -9,4 +10,8 @@ export type * from "./model.js";
 export { type Opml, type Outline, parseOpml, writeOpml } from "./opml.js";
 export { type ParseOptions, parseFeed } from "./parse.js";
 export type { WarningCode } from "./repairs.js";
-export { type SafeHtmlOptions, toSafeHtml } from "./safe-html.js";
+export { completeFeed, type FeedDefaults } from "./write/complete.js";
+export { writeFeed } from "./write/feed.js";
+export { type EntryInput, FEED_FORMATS, type FeedFormat, type FeedInput } from "./write/input.js";
+export { writeRedirect } from "./write/redirect.js";
+export { type MintOptions, mintTag, parseTag, type Tag, validateTag } from "./write/tag.js";
