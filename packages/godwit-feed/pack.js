@@ -25,19 +25,25 @@ async function writeCode(dir) {
       preserveModules: true,
       // npm packs no folder that is called node_modules.
       entryFileNames: ({ facadeModuleId }) =>
-        relative(root, facadeModuleId).replace(/^.*node_modules/, "vendor").replace(/\.ts$/, ".js"),
+        relative(root, facadeModuleId)
+          .replace(/^.*node_modules/, "vendor")
+          .replace(/\.ts$/, ".js"),
     },
   });
   const unportable = output.find(({ imports }) => imports.some((name) => name.startsWith("node:")));
   if (unportable) throw new Error(`${unportable.fileName} imports one of Node's modules.`);
-  const folders = output.map(({ facadeModuleId }) => /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(facadeModuleId));
+  const folders = output.map(({ facadeModuleId }) =>
+    /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(facadeModuleId),
+  );
   return new Set(folders.flatMap((match) => match?.[0] ?? []));
 }
 
-function resolveId(name) {
+function resolveId(name, importer) {
   if (name.endsWith("/platform.js")) return join(here, "platform.ts");
   // The sniffer only looks names up, and would bring the tables of Chinese, Japanese and Korean into a browser.
   if (name === "@exodus/bytes/encoding.js") return { id: "@exodus/bytes/encoding-browser.js", external: true };
+  // A library may use another version of a dependency.
+  if (importer?.includes("node_modules") && !name.startsWith("node:")) return null;
   const isExternal = name.startsWith("node:") || DEPENDENCIES.some((dependency) => name.startsWith(dependency));
   return isExternal ? { id: name, external: true, moduleSideEffects: false } : null;
 }

@@ -19,7 +19,11 @@ function decodeUtf8(bytes: Uint8Array): string {
 }
 
 /** Decodes in the encoding that is named by `contentType`, or in the part of the input that `head` picks. */
-function decodeBy(head: (rest: Uint8Array) => Uint8Array, input: Uint8Array | string, contentType?: string | null): string {
+function decodeBy(
+  head: (rest: Uint8Array) => Uint8Array,
+  input: Uint8Array | string,
+  contentType?: string | null,
+): string {
   if (typeof input === "string") return input.charCodeAt(0) === 0xfeff ? input.slice(1) : input;
   // Templates leave blank lines before the declaration, which counts only at the very start.
   const blank = Math.max(
@@ -74,7 +78,10 @@ export const decodePage = (input: Uint8Array | string, contentType?: string | nu
 
 /** UTF-8 text from base64 of either alphabet, with or without its padding. Other characters are skipped. */
 export function decodeBase64(written: string): string {
-  const digits = written.replace(/=.*|[^\w+/-]/gs, "").replaceAll("-", "+").replaceAll("_", "/");
+  const digits = written
+    .replace(/=.*|[^\w+/-]/gs, "")
+    .replaceAll("-", "+")
+    .replaceAll("_", "/");
   // One digit alone holds no whole byte.
   return decodeUtf8(latin1fromString(atob(digits.length % 4 === 1 ? digits.slice(0, -1) : digits)));
 }

@@ -30,6 +30,12 @@ export function inBrowser(name, tests) {
   });
 }
 
+export async function blankPage() {
+  const page = await running.browser.newPage();
+  onTestFinished(() => page.close());
+  return page;
+}
+
 export const eventually = (read) => expect.poll(read, { timeout: 20_000 });
 
 /** The running clock, which a test can also move on. */

@@ -1,5 +1,5 @@
-import { digest } from "../../platform.js";
 import { groupBy } from "../../groups.js";
+import { digest } from "../../platform.js";
 import { textToHtml } from "../escape.js";
 import { htmlToText } from "../html-text.js";
 import { assertFormat } from "./feed.js";

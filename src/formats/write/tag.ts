@@ -1,5 +1,5 @@
-import { withoutLoneSurrogates } from "../characters.js";
 import { GodwitError } from "../../errors.js";
+import { withoutLoneSurrogates } from "../characters.js";
 
 /** The parts of a tag URI (RFC 4151): `tag:authority,date:specific#fragment`. */
 export interface Tag {
@@ -43,7 +43,12 @@ export function validateTag(text: string, { now = new Date() }: { now?: Date } =
  * A new permanent id. Mint it once and store it: an id that is computed anew changes with the date.
  * @example mintTag({ authority: "example.org", date: "2024-05", specific: "post/9" }) // tag:example.org,2024-05:post/9
  */
-export function mintTag({ now = new Date(), date = now, specific = crypto.randomUUID(), ...rest }: MintOptions): string {
+export function mintTag({
+  now = new Date(),
+  date = now,
+  specific = crypto.randomUUID(),
+  ...rest
+}: MintOptions): string {
   const tag = {
     authority: normalAuthority(rest.authority.trim()),
     date: typeof date === "string" ? date : (date.toJSON()?.slice(0, 10) ?? String(date)),

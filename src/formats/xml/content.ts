@@ -1,5 +1,5 @@
-import { decodeBase64 } from "../decode.js";
 import { decodeReferences, withoutControls } from "../characters.js";
+import { decodeBase64 } from "../decode.js";
 import { escapeHtml, textToHtml } from "../escape.js";
 import { htmlToText } from "../html-line.js";
 import { childrenOf, type Element } from "./elements.js";

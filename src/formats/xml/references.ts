@@ -35,6 +35,7 @@ export function decodeSound(written: string): string | undefined {
 
 /** Undefined for a control, a byte of windows-1252 or half of an emoji. */
 function numbered(code: number): string | undefined {
-  const isSound = code === 9 || code === 10 || code === 13 || (code >= 32 && code < 127) || (code >= 160 && code < 0xd800);
+  const isSound =
+    code === 9 || code === 10 || code === 13 || (code >= 32 && code < 127) || (code >= 160 && code < 0xd800);
   return isSound ? String.fromCharCode(code) : undefined;
 }
