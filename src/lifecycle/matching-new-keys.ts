@@ -22,6 +22,9 @@ const undated = (entry: Either, rest: string | null) => entry.published === null
 const linkAndTitle = (entry: Either) => titled(entry, plainUrl(entry.url));
 const pathAndTitle = (entry: Either) => titled(entry, pathOf(entry.url));
 
+const saysNothingElse: Accept = (item, entry) =>
+  (hasSameText(item, entry) || !item.bodyHash || !entry.bodyHash) && !hasOtherFile(item, entry);
+
 /** Tells whether other entries on the same side have an entry's text or link, which then is no evidence. */
 function repeats(sides: Either[][], field: "bodyHash" | "url"): (entry: Either) => boolean {
   const groups = sides.flatMap((side) => [...groupBy(side, (entry) => entry[field])]);
@@ -79,13 +82,14 @@ export function pairChangedKeys<Item extends Matchable>(
   const allAtOnce: [Clue, Accept][] = [
     [(entry) => dated(entry, titled(entry, entry.bodyHash)), () => true],
     [(entry) => dated(entry, entry.title), () => true],
-    [linkAndTitle, (item, entry) => hasSameText(item, entry) && !hasOtherFile(item, entry)],
-    [pathAndTitle, (item, entry) => hasSameText(item, entry) && !hasOtherFile(item, entry)],
+    [linkAndTitle, saysNothingElse],
+    [pathAndTitle, saysNothingElse],
     ...byText(titled, isSamePost),
   ];
   const [restItems, restEntries] = pairs.free(unknown, unlisted);
   const trial = new Pairs<Item>();
   for (const [clue, accept] of allAtOnce) trial.addUnique(...trial.free(restItems, restEntries), clue, accept);
+  pairShiftedDates(trial, ...trial.free(restItems, restEntries));
   const found = pairs.size - before + trial.size;
   if (found < 2 || found * 2 <= Math.min(unknown.length, listed ?? Infinity)) return;
   // Where the other posts kept their texts, a namesake with its own link and text is another post.
@@ -94,4 +98,14 @@ export function pairChangedKeys<Item extends Matchable>(
   );
   const textsChanged = namesakes.size >= 3 && namesakes.size * 2 > found;
   for (const [item, entry] of trial) if (textsChanged || !namesakes.has(item)) pairs.add(item, entry);
+}
+
+/** Where the texts are no evidence, titles will do if three or more dates have all moved by one time zone. */
+function pairShiftedDates<Item extends Matchable>(pairs: Pairs<Item>, items: Item[], entries: KnownEntry[]): void {
+  const namesakes = new Pairs<Item>();
+  namesakes.addUnique(items, entries, ({ title, published }) => published !== null && title, saysNothingElse);
+  for (const [shift, group] of groupBy([...namesakes], ([item, entry]) => dateShift(item, entry))) {
+    const dates = new Set(group.map(([{ published }]) => published));
+    if (dates.size >= 3 && Math.abs(shift) < MOST_OF_A_DAY) for (const [item, entry] of group) pairs.add(item, entry);
+  }
 }

@@ -30,6 +30,10 @@ export const FEED_SETTINGS = {
   articleSelector: { kind: "text", about: "a CSS selector for the article on an entry's page" },
   /** A CSS selector for the parts to leave out of whole articles. */
   articleOmit: { kind: "text", about: "a CSS selector for the parts to leave out of whole articles" },
+  /** Whether its address is a web page, whose list of posts stands for a feed. */
+  page: { kind: "flag", about: "its address is a web page that lists posts" },
+  /** A CSS selector for each post on that page. Without one, the first poll chooses. */
+  pageSelector: { kind: "text", about: "a CSS selector for each post on that page" },
   /** Whether the app shows its entries as cards. */
   cards: { kind: "flag", about: "show its entries as cards in the app" },
 } as const satisfies Record<string, Setting>;
@@ -44,7 +48,7 @@ export const DEFAULT_SETTINGS = Object.fromEntries(
   eachSetting.map(([name, { kind }]) => [name, kind === "flag" ? false : null]),
 ) as FeedSettings;
 
-const LONGEST_TEXT = 2000;
+const LONGEST_TEXT = 10_000;
 
 const CHECKS: { [Kind in keyof Values]: (value: unknown, name: string) => Values[Kind] } = {
   flag(value, name) {

@@ -91,7 +91,7 @@ export type FoundFeed = z.infer<typeof foundFeed>;
 
 export const historyKind = z.enum([
   ...(["subscribed", "moved", "move-undone", "merged", "id-changed", "stopped"] as const),
-  ...(["resumed", "answered", "recovered", "distrusted", "gap"] as const),
+  ...(["resumed", "answered", "recovered", "distrusted", "gap", "login-removed"] as const),
 ]);
 export type HistoryKind = z.infer<typeof historyKind>;
 

@@ -37,7 +37,7 @@ describe("the same feed?", () => {
     ["moved, different ids, all else shared", MOVED, "urn:a", feed("urn:b", "Notes", ["A"]), "asked"],
     ["moved, ids that differ only in case", MOVED, "urn:a", feed("urn:A", "Notes", ["X"]), "held"],
     ["moved, no new id, a shared entry", MOVED, "urn:a", feed(null, "Other", ["A"]), "same"],
-    ["moved, no old id, a shared title", MOVED, null, feed("urn:b", "Notes", ["X"]), "same"],
+    ["moved, no old id, a shared title", MOVED, null, feed("urn:b", "Notes", ["X"]), "on trial"],
     ["moved, no ids, only the site shared", MOVED, null, feed(null, "Other", ["X"]), "held"],
     ["not moved, a new id, a shared title", [], "urn:a", feed("urn:b", "Notes", ["X"]), "same"],
     ["not moved, a new id, a shared entry", [], "urn:a", feed("urn:b", "Other", ["A"]), "same"],
@@ -46,7 +46,8 @@ describe("the same feed?", () => {
   ])("%s", (_, hops, id, body, verdict) => {
     const before = feed(id, "Notes", ["A"]);
     const { next, raise } = poll(first(before), body, { hops, known: stored(before) });
-    expect(next.status === "held" ? "held" : raise.length > 0 ? "asked" : "same").toBe(verdict);
+    const unasked = next.pollState.identity.detour ? "on trial" : "same";
+    expect(next.status === "held" ? "held" : raise.length > 0 ? "asked" : unasked).toBe(verdict);
     expect(next.url).toBe(verdict === "same" ? (hops[0]?.to ?? URL) : URL);
   });
 
@@ -57,7 +58,7 @@ describe("the same feed?", () => {
     [["urn:2", "urn:3", "urn:3"], "active"],
   ])("after the ids %j, a move to yet another leaves it %s", (ids, status) => {
     const state = ids.reduce((one, id) => poll(one, feed(id, "Notes", [])).next, first(feed("urn:1", "Notes", [])));
-    expect(poll(state, feed("urn:9", "Notes", []), { hops: MOVED }).next.status).toBe(status);
+    expect(poll(state, feed("urn:9", "Notes", ["X"]), { hops: MOVED }).next.status).toBe(status);
   });
 
   test("a changed id is noted in the history", () => {
@@ -104,7 +105,13 @@ describe("the same entry?", () => {
     ],
     ["title and enclosure", [enclosed(1)], [enclosed(2), enclosed(1)], [undefined, 0]],
     ["text alone", [{ body: "One" }], [{ body: "Two" }, { body: "One" }], [undefined, 0]],
-    ["a new id, equal date and title", [item("A", { date: d1 })], [{ id: "x", title: "A", date: d1 }], [0]],
+    ["a new id, equal date and title", [item("A", { date: d1 })], [{ id: "x", title: "A", date: d1 }], [undefined]],
+    [
+      "a new id, equal date, title and link",
+      [item("A", { date: d1 })],
+      [item("A", { id: "x", date: d1, body: null })],
+      [0],
+    ],
     ["a new id, equal date and body", [item("A", { date: d1 })], [{ id: "x", body: "The text of A.", date: d1 }], [0]],
     ["a new id, equal date and nothing else", [{ id: "a", date: d1 }], [{ id: "b", date: d1 }], [undefined]],
     [
@@ -129,9 +136,9 @@ describe("the same entry?", () => {
       [0],
     ],
     [
-      "no dates, another query",
+      "no dates, another query and text",
       [item("A")],
-      [item("A", { id: "x", url: "https://example.org/A?page=2" })],
+      [item("A", { id: "x", url: "https://example.org/A?page=2", body: "What came after that." })],
       [undefined],
     ],
   ])("%s", (_, before, after, expected) => {

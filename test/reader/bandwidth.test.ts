@@ -86,11 +86,11 @@ test("a frozen checksum is found out by a full fetch", async () => {
   expect(await s.all()).toEqual(["C", "B", "A"]);
 });
 
-test("a quiet, honest feed is fetched in full every 8 days at most, and stays trusted", async () => {
+test("a quiet, honest feed is fetched in full ever more rarely, and stays trusted", async () => {
   const s = await story({ body: rss(["A"]), headers: { etag: '"1"' } });
   for (let day = 0; day < 17; day += 1) await s.poll(undefined, DAY);
   const whole = s.server.requests.flatMap(({ headers }, day) => (headers["if-none-match"] ? [] : day));
-  expect([whole, await s.history()]).toEqual([[0, 8, 16], ["subscribed"]]);
+  expect([whole, await s.history()]).toEqual([[0, 4, 12], ["subscribed"]]);
 });
 
 test("a delta adds its entries, and its ETag is the next one sent", async () => {

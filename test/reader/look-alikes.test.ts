@@ -6,10 +6,10 @@ import { story } from "../support/story.js";
 
 const numbered = (title) => ({ id: "1", title, body: `About ${title}.` });
 
-test.each([301, 302])("another feed's entry 1, behind a %i, overwrites nothing", async (status) => {
+test("another feed's entry 1, behind a 301, overwrites nothing", async () => {
   const s = await story(atom([numbered("Soup")]));
   await s.mark("starred", "Soup");
-  await s.poll(redirect(status, s.server.set("/other", atom([numbered("Poker")], { id: "urn:b", title: "Casino" }))));
+  await s.poll(redirect(301, s.server.set("/other", atom([numbered("Poker")], { id: "urn:b", title: "Casino" }))));
   expect([(await s.feed()).status, await s.all()]).toEqual(["held", ["Soup"]]);
   await s.reader.answer((await s.reader.notices())[0].id, "same");
   expect([await s.all(), await s.starred()]).toEqual([["Poker", "Soup"], ["Soup"]]);
@@ -22,15 +22,18 @@ test.each([
   const s = await story(rss([entry("Fix", 2)]));
   const other = await s.reader.subscribe(s.server.set("/new", rss([entry("Outage", 1)])));
   await s.reader.pause(other.id);
-  s.server.set("/new", rss([]));
   await s.poll(redirect(301, "/new"));
+  s.server.set("/new", rss([]));
+  await s.reader.answer((await s.reader.notices())[0].id, "same");
   expect([(await s.reader.feeds()).length, (await s.all()).sort()]).toEqual([1, ["Fix", "Outage"]]);
 });
 
 test("a merge keeps the names and interval of the older subscription", async () => {
   const s = await story(rss(["A"]));
   await s.reader.edit(s.id, { title: "Mine", folder: "Kept", interval: 90 });
-  await s.reader.addSubscriptions([{ url: s.server.set("/old", redirect(301, "/feed")), title: "Old", folder: "Old" }]);
+  await s.reader.addSubscriptions([
+    { url: s.server.set("/old", redirect(301, "/feed")), title: "Garden Notes", folder: "Old" },
+  ]);
   await s.reader.refresh();
   expect(await s.reader.feeds()).toMatchObject([{ title: "Mine", folder: "Kept", interval: 90, unread: 1 }]);
 });

@@ -339,12 +339,12 @@ test("an ending behind a redirect that was undone is only a failure", async () =
 });
 
 test("a merge keeps the fuller text, with the other's marks, and polls if either feed did", async () => {
-  const s = await story(rss([item("A", { body: "A teaser." })]));
+  const s = await story(rss([item("A", { body: "The whole story…" })]));
   await s.mark("starred", "A");
   const full = s.server.set("/full", rss([item("A", { body: "The whole story of the curlew." })]));
-  await s.reader.subscribe(full);
-  await s.reader.pause(s.id);
-  await s.reader.edit(s.id, { url: full });
+  await s.reader.pause((await s.reader.subscribe(full)).id);
+  await expect(s.reader.edit(s.id, { url: full })).rejects.toMatchObject({ code: "already-subscribed" });
+  await s.poll(redirect(301, full));
   expect(await s.reader.feeds()).toMatchObject([{ status: "active" }]);
   expect(await s.reader.entry(1)).toMatchObject({ starred: true, html: "The whole story of the curlew." });
   expect(await s.all()).toEqual(["A"]);

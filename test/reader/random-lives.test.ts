@@ -64,6 +64,8 @@ test("whatever a server answers, no entry or mark is lost or doubled, and no sto
   let lives = 0;
   const life = async (steps) => {
     lives += 1;
+    // Past any pause that the last life left on the host.
+    clock.advance(DAY);
     const site = publisher(server, `/${lives}`);
     const { id } = await reader.subscribe(site.url);
     const expected = new Map([["post-0", { read: false, starred: false }]]);

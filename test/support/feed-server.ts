@@ -46,10 +46,19 @@ export function atom(
 export const redirect = (status, location) => ({ status, headers: { location } });
 export const xmlRedirect = (location = "") => `<redirect><newLocation>${location}</newLocation></redirect>`;
 
+/** An answer as `set` takes it, in full. A matching `etag` header makes it a 304, unless it is `unconditional`. */
+export function toResponse(given, request) {
+  const plain = typeof given === "string" || given instanceof Uint8Array;
+  const answer = plain ? { body: given } : typeof given === "number" ? { status: given } : given;
+  const { status = 200, headers = {}, body = "", unconditional } = answer;
+  const fresh = status === 200 && headers.etag && headers.etag === request.headers["if-none-match"];
+  return fresh && !unconditional ? { status: 304, headers, body: "" } : { status, headers, body };
+}
+
 /**
  * A loopback server. `set(path, answer)` takes a body, a status, `{ status, headers, body }`, or a function of the
- * request and response that gives one of those (or nothing, having answered by itself). It answers 304 to a
- * matching `etag` header. Unless `keep` is set, it closes with the test.
+ * request and response that gives one of those (or nothing, having answered by itself). Unless
+ * `keep` is set, it closes with the test.
  */
 export async function feedServer({ host = "127.0.0.1", keep = false } = {}) {
   const routes = new Map();
@@ -59,14 +68,8 @@ export async function feedServer({ host = "127.0.0.1", keep = false } = {}) {
     const route = routes.get(request.url) ?? routes.get(request.url.split("?")[0]) ?? 404;
     const given = typeof route === "function" ? await route(request, response) : route;
     if (given === undefined) return;
-    const plain = typeof given === "string" || given instanceof Uint8Array;
-    const {
-      status = 200,
-      headers = {},
-      body = "",
-    } = plain ? { body: given } : typeof given === "number" ? { status: given } : given;
-    const fresh = status === 200 && headers.etag && headers.etag === request.headers["if-none-match"];
-    response.writeHead(fresh ? 304 : status, headers).end(fresh ? undefined : body);
+    const { status, headers, body } = toResponse(given, request);
+    response.writeHead(status, headers).end(body);
   });
   await new Promise((resolve) => server.listen(0, host, resolve));
   const origin = `http://${host}:${server.address().port}`;

@@ -31,6 +31,15 @@ export async function story(first, options = {}) {
         items.filter(({ title }) => names.includes(title)).map((entry) => entry.id),
       );
     },
+    async entries() {
+      const entries = await reader.fullEntries((await reader.entries({ limit: 1000 })).items.map(({ id }) => id));
+      const versionsOf = async ({ id, edited }) => edited && (await reader.versions(id)).map(({ title }) => title);
+      return Promise.all(entries.map(async (entry) => ({ ...entry, versions: await versionsOf(entry) })));
+    },
+    prune() {
+      clock.advance(1);
+      return reader.prune({ olderThan: 0 });
+    },
     notices: async () => (await reader.notices()).map(({ kind }) => kind),
     history: async () => (await reader.history(id)).map(({ kind }) => kind),
     sent: () => server.requests.at(-1).headers,
