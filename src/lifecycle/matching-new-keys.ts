@@ -82,13 +82,13 @@ export function pairChangedKeys<Item extends Matchable>(
   const allAtOnce: [Clue, Accept][] = [
     [(entry) => dated(entry, titled(entry, entry.bodyHash)), () => true],
     [(entry) => dated(entry, entry.title), () => true],
-    [linkAndTitle, saysNothingElse],
-    [pathAndTitle, saysNothingElse],
     ...byText(titled, isSamePost),
   ];
   const [restItems, restEntries] = pairs.free(unknown, unlisted);
   const trial = new Pairs<Item>();
   for (const [clue, accept] of allAtOnce) trial.addUnique(...trial.free(restItems, restEntries), clue, accept);
+  for (const clue of [linkAndTitle, pathAndTitle])
+    trial.addUnique(...trial.free(restItems, latestCopies(restEntries)), clue, saysNothingElse);
   pairShiftedDates(trial, ...trial.free(restItems, restEntries));
   const found = pairs.size - before + trial.size;
   if (found < 2 || found * 2 <= Math.min(unknown.length, listed ?? Infinity)) return;
@@ -98,6 +98,15 @@ export function pairChangedKeys<Item extends Matchable>(
   );
   const textsChanged = namesakes.size >= 3 && namesakes.size * 2 > found;
   for (const [item, entry] of trial) if (textsChanged || !namesakes.has(item)) pairs.add(item, entry);
+}
+
+/** Otherwise an entry that was doubled once would fit no item alone, and be doubled again at every poll. */
+function latestCopies(entries: KnownEntry[]): KnownEntry[] {
+  const copies = groupBy(
+    entries,
+    (entry) => `${pathAndTitle(entry) || entry.id}\n${entry.bodyHash}\n${entry.enclosure}`,
+  );
+  return [...copies.values()].map((group) => group.reduce((a, b) => (a.id > b.id ? a : b)));
 }
 
 /** Where the texts are no evidence, titles will do if three or more dates have all moved by one time zone. */
