@@ -16,6 +16,7 @@ const groups = {
     ["/subscriptions", "Subscriptions"],
     ["/notices", "Notices"],
     ["/rules", "Rules"],
+    ["/destinations", "Destinations"],
     ["/published", "Published"],
     ["/bandwidth", "Bandwidth"],
   ],
