@@ -1,6 +1,7 @@
 /** What each kind of job is given. To add a kind, see docs/architecture.md. */
 export interface JobPayloads {
-  "fetch-article": { entryId: number };
+  /** Rules may send an entry that `isNew`. */
+  "fetch-article": { entryId: number; isNew?: boolean };
   "fill-gap": { feedId: number; url: string; from: number; to: number; placedAt: number };
   "open-lease": { feedId: number };
   "renew-lease": { token: string };

@@ -1,7 +1,8 @@
 // Delivers an entry to a destination. A failed attempt asks for this job again, in the transaction that records it.
-import { deliveriesOf, destinationsOf } from "../../store/destinations.js";
+import { deliveriesOf, destinationsOf, updateDeliveries } from "../../store/destinations.js";
 import type { Session } from "../../store/store.js";
 import { recordAttempt } from "../destinations/attempts.js";
+import { pauseMessage } from "../outgoing.js";
 import type { JobHandler } from "./job.js";
 
 async function findPending(session: Session, userId: number, id: number) {
@@ -17,7 +18,11 @@ export const sendJob: JobHandler<"send"> = {
     if (!before) return undefined;
     // Waiting out a host's pause is no attempt. A test is answered at once, with that pause.
     const pausedUntil = before.delivery.cause !== "test" && (await context.hosts.until(before.destination.url));
-    if (pausedUntil) return pausedUntil;
+    if (pausedUntil) {
+      const values = { error: pauseMessage(before.destination.url, pausedUntil), nextTryAt: pausedUntil };
+      await store.write([userId], (session) => updateDeliveries(session, [deliveryId], values));
+      return pausedUntil;
+    }
     const { deliver } = await import("../destinations/sender.js");
     const failure = await deliver(context, before.destination, before.delivery, signal);
     const notice = await store.write([userId], async (session) => {
