@@ -47,8 +47,9 @@ export const insertDestination = ({ db }: Session, values: Insertable<Destinatio
 export const updateDestination = ({ db }: Session, id: number, values: Updateable<DestinationTables["destinations"]>) =>
   db.updateTable("destinations").set(values).where("id", "=", id).returningAll().executeTakeFirstOrThrow();
 
-/** With its deliveries and their jobs. */
-export async function deleteDestination({ db }: Session, { id }: DestinationRow): Promise<void> {
+/** With its deliveries and their jobs. Rules stop naming it, or a later one of that name would get their entries. */
+export async function deleteDestination({ db }: Session, { id, userId, name }: DestinationRow): Promise<void> {
+  await db.updateTable("queries").set({ send: null }).where("userId", "=", userId).where("send", "=", name).execute();
   const keys = db.selectFrom("deliveries").select(sql<string>`cast(id as text)`.as("key"));
   await db
     .deleteFrom("jobs")
