@@ -60,12 +60,8 @@ test("any title fits Discord's limit and reads back as written, and none is a me
   const titles = fc
     .array(pieces, { minLength: 1, maxLength: 120, size: "max" })
     .map((all) => all.join("").slice(0, 250));
-  async function bodyFor(kind, title) {
-    let body;
-    const call = async (given) => (body = given.body);
-    await SERVICES[kind]({ title, summary: title, feed: { title } }, { url: new URL("https://example.org/"), call });
-    return body;
-  }
+  const bodyFor = (kind, title) =>
+    SERVICES[kind]({ title, summary: title, feed: { title } }, { url: new URL(LINK), call: async ({ body }) => body });
   const holds = fc.asyncProperty(titles, async (title) => {
     const [embed] = JSON.parse(await bodyFor("discord", title)).embeds;
     expect(embed.title.length).toBeLessThanOrEqual(256);
