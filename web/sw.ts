@@ -4,9 +4,10 @@ import {
   type PrecacheEntry,
   precacheAndRoute,
 } from "workbox-precaching";
-import { NavigationRoute, registerRoute } from "workbox-routing";
+import { registerRoute } from "workbox-routing";
+import { APP_PATH } from "../src/server/app-paths.js";
+import { BASE, withoutBase } from "./data/base.js";
 import { ICON_CACHE, PICTURE_CACHES } from "./data/cache-names.js";
-import { APP_PATH } from "./shell/paths.js";
 
 declare const APP_FILES: PrecacheEntry[];
 declare const self: {
@@ -21,13 +22,16 @@ self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim(
 
 precacheAndRoute(APP_FILES);
 cleanupOutdatedCaches();
-registerRoute(new NavigationRoute(createHandlerBoundToURL("/index.html"), { allowlist: [APP_PATH] }));
+registerRoute(
+  ({ request, url }) => request.mode === "navigate" && APP_PATH.test(withoutBase(url.pathname)),
+  createHandlerBoundToURL("index.html"),
+);
 
 /** Firefox reports a failed fetch here as a script error, once for every picture. */
 const unavailable = () => new Response(null, { status: 503 });
 
 registerRoute(
-  ({ url, sameOrigin }) => sameOrigin && url.pathname.startsWith("/images/"),
+  ({ url, sameOrigin }) => sameOrigin && url.pathname.startsWith(`${BASE}/images/`),
   async ({ request }) => {
     const lookups = Object.values(PICTURE_CACHES).map((cacheName) =>
       caches.match(request, { cacheName, ignoreVary: true }),

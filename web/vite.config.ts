@@ -15,7 +15,11 @@ const serviceWorker: Plugin = {
       configFile: false,
       logLevel: "warn",
       publicDir: false,
-      define: { APP_FILES: JSON.stringify(manifestEntries), "process.env.NODE_ENV": '"production"' },
+      define: {
+        APP_FILES: JSON.stringify(manifestEntries),
+        "process.env.NODE_ENV": '"production"',
+        "import.meta.url": "location.href",
+      },
       build: {
         outDir: dir,
         emptyOutDir: false,
@@ -26,6 +30,8 @@ const serviceWorker: Plugin = {
 };
 
 export default defineConfig({
+  // The server may put the app under any path.
+  base: "./",
   plugins: [serviceWorker],
   logLevel: "warn",
   build: {

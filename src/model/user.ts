@@ -24,3 +24,15 @@ export const token = z.object({
   usedAt: maybeDate,
 });
 export type Token = z.infer<typeof token>;
+
+/** An account at an OpenID provider, with which a user can sign in. */
+export const linkedIdentity = z.object({
+  id,
+  issuer: z.string(),
+  /** The provider's permanent id for the account. */
+  subject: z.string(),
+  /** What the provider called it when it was linked. Only for display. */
+  name: z.string().nullable(),
+  createdAt: z.date(),
+});
+export type LinkedIdentity = z.infer<typeof linkedIdentity>;

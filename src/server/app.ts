@@ -4,10 +4,12 @@ import { SECOND } from "../duration.js";
 import { GodwitError } from "../errors.js";
 import { authenticate, ownerOnly } from "./api/authentication.js";
 import { createApi } from "./api/index.js";
+import { basePathOf } from "./base-path.js";
 import { answerFailure } from "./failures.js";
 import { createImageLinks } from "./image-links.js";
 import { imageRoutes } from "./images.js";
 import type { Metrics } from "./metrics.js";
+import { openIdRoutes } from "./open-id.js";
 import { outside } from "./proxy-headers.js";
 import { publishedRoutes } from "./published.js";
 import { pushRoutes } from "./push.js";
@@ -22,12 +24,13 @@ export async function createApp(
 ): Promise<App> {
   const { reader, log } = given;
   const imageSigner = await reader.accounts.signer("images");
-  const services = { ...given, imageLinks: createImageLinks(imageSigner) };
+  const base = basePathOf(reader.accounts.publicUrl);
+  const services = { ...given, imageLinks: createImageLinks(imageSigner, base) };
   const app: App = new Hono();
 
   app.onError((error, c) => answerFailure(c, error, log));
   app.notFound((c) => answerFailure(c, new GodwitError("not-found", "There is nothing at this address."), log));
-  app.use(outside(reader.accounts.publicUrl, trustProxy));
+  app.use(outside(reader.accounts.publicUrl, trustProxy, given.singleSignOn));
   app.use(async (c, next) => {
     const start = performance.now();
     await next();
@@ -51,10 +54,11 @@ export async function createApp(
     }),
   );
   app.route("/api/v1", await createApi(services));
+  openIdRoutes(app, services);
   imageRoutes(app, services, imageSigner);
   publishedRoutes(app, services);
   pushRoutes(app, services);
   syncRoutes(app, services);
-  webAppRoutes(app, webFolder);
+  webAppRoutes(app, webFolder, base);
   return app;
 }

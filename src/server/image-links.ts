@@ -13,8 +13,8 @@ export type ImageLinks = (
 /** Starts the last part of a link to a picture's small copy. Base64url has no dot. */
 export const SMALL = "small.";
 
-export function createImageLinks({ sign }: Signer): ImageLinks {
-  return (userId, origin = "") => {
+export function createImageLinks({ sign }: Signer, base = ""): ImageLinks {
+  return (userId, origin = base) => {
     const link = (feedId: number, what: string) => {
       const path = `${userId}/${feedId}/${what}`;
       return `${origin}/images/${sign(path)}/${path}`;

@@ -10,9 +10,11 @@ import type { Reader } from "../reader/reader.js";
 import type { RefreshResult } from "../reader/types.js";
 import { createActivity } from "./activity.js";
 import { createApp } from "./app.js";
+import { basePathOf, underPath } from "./base-path.js";
 import { createLog, withoutSecrets } from "./log.js";
 import { createGuesses } from "./login-limit.js";
 import { createMetrics } from "./metrics.js";
+import { singleSignOnIn } from "./single-sign-on.js";
 
 /** How long requests that are under way get to finish when the server stops. */
 const GRACE = 3 * SECOND;
@@ -26,6 +28,8 @@ export interface ServerOptions {
   port: number;
   /** Believe the `X-Forwarded-For`, `-Proto` and `-Host` headers. Only for a server that nobody reaches directly. */
   trustProxy?: boolean;
+  /** Holds the `GODWIT_AUTH_` and `GODWIT_OIDC_` variables. The process's own unless given. */
+  env?: Record<string, string | undefined>;
   /** `false` leaves polling to other processes. */
   poll?: boolean;
   /** One of pino's levels; `info` unless given. */
@@ -59,6 +63,7 @@ function listenFailure(error: unknown, host: string, port: number): GodwitError 
 /** Serves the web app and the APIs, and polls all users' feeds. */
 export async function startServer(options: ServerOptions): Promise<Server> {
   const { reader, host = "127.0.0.1", port, trustProxy = false } = options;
+  const singleSignOn = singleSignOnIn(options.env ?? process.env);
   const log = createLog(options.logLevel, options.logTo);
   const metrics = createMetrics();
   const stop = new AbortController();
@@ -73,13 +78,14 @@ export async function startServer(options: ServerOptions): Promise<Server> {
 
   const activity = createActivity(log, stop.signal, onRefresh);
   const app = await createApp(
-    { reader, log, activity, guesses: createGuesses(), stopping: stop.signal },
+    { reader, log, activity, singleSignOn, guesses: createGuesses(), stopping: stop.signal },
     { metrics, trustProxy, webFolder: options.webFolder ?? join(packageFolder, "dist", "web") },
   );
   const setupToken = await reader.accounts.startSetup();
 
+  const listener = underPath(basePathOf(reader.accounts.publicUrl), getRequestListener(app.fetch));
   // Longer than proxies keep a connection idle, or they would send on one that is closing.
-  const server = createServer({ keepAliveTimeout: 75 * SECOND }, getRequestListener(app.fetch));
+  const server = createServer({ keepAliveTimeout: 75 * SECOND }, listener);
   await once(server.listen(port, host), "listening").catch((error) => {
     throw listenFailure(error, host, port);
   });

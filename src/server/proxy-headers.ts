@@ -2,6 +2,7 @@ import { isIP } from "node:net";
 import type { Context, MiddlewareHandler } from "hono";
 import { GodwitError } from "../errors.js";
 import type { PublicEnv } from "./services.js";
+import type { SingleSignOn } from "./single-sign-on.js";
 
 const POLICY = [
   "default-src 'none'",
@@ -19,7 +20,11 @@ const POLICY = [
 ].join("; ");
 
 /** Settles who asks and at what address, and sets the headers of every answer. A route may override them. */
-export function outside(publicUrl: string | undefined, trustProxy: boolean): MiddlewareHandler<PublicEnv> {
+export function outside(
+  publicUrl: string | undefined,
+  trustProxy: boolean,
+  { proxy }: SingleSignOn,
+): MiddlewareHandler<PublicEnv> {
   return (c, next) => {
     // The proxy adds its value last. What stands before it came from the client.
     const forwarded = (name: string) =>
@@ -27,7 +32,11 @@ export function outside(publicUrl: string | undefined, trustProxy: boolean): Mid
     const client = forwarded("for").replace(/^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$/, "$1$2");
     const scheme = forwarded("proto") === "https" ? "https" : "http";
     const asked = URL.parse(`${scheme}://${forwarded("host") || c.req.header("host") || ""}`) ?? new URL(c.req.url);
-    c.set("client", isIP(client) ? client : (c.env.incoming.socket.remoteAddress ?? ""));
+    const peer = c.env.incoming.socket.remoteAddress ?? "";
+    const name = proxy?.trusts(peer) && c.req.header(proxy.header);
+    // Node reads a header as Latin-1, and proxies write UTF-8.
+    c.set("proxyUser", name ? Buffer.from(name, "latin1").toString() : undefined);
+    c.set("client", isIP(client) ? client : peer);
     c.set("origin", publicUrl ?? asked.origin);
     c.env.outgoing
       .setHeader("Content-Security-Policy", POLICY)
@@ -45,7 +54,7 @@ export function refuseCrossSite({ req, var: { origin } }: Pick<Context<PublicEnv
   // Browsers leave Sec-Fetch-Site out over plain HTTP.
   const own = site
     ? site === "same-origin" || site === "none"
-    : from === undefined || from === origin || URL.parse(from)?.host === req.header("host");
+    : from === undefined || from === new URL(origin).origin || URL.parse(from)?.host === req.header("host");
   if (!own) {
     throw new GodwitError(
       "cross-site",

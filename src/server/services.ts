@@ -5,6 +5,7 @@ import type { Reader } from "../reader/reader.js";
 import type { Activity } from "./activity.js";
 import type { ImageLinks } from "./image-links.js";
 import type { Guesses } from "./login-limit.js";
+import type { SingleSignOn } from "./single-sign-on.js";
 
 /** What every group of routes is given. */
 export interface Services {
@@ -15,6 +16,7 @@ export interface Services {
   guesses: Guesses;
   imageLinks: ImageLinks;
   activity: Activity;
+  singleSignOn: SingleSignOn;
   /** Aborts when the server begins to stop. */
   stopping: AbortSignal;
 }
@@ -22,10 +24,12 @@ export interface Services {
 export interface PublicEnv {
   Bindings: HttpBindings;
   Variables: {
-    /** Where the outside world reaches this server, without a closing slash. */
+    /** Where the outside world reaches this server, with any path and without a closing slash. */
     origin: string;
     /** The client's IP address. */
     client: string;
+    /** The user's name, as a trusted proxy gives it. */
+    proxyUser: string | undefined;
   };
 }
 

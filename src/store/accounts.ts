@@ -1,4 +1,5 @@
-import type { Insertable, Selectable, Updateable } from "kysely";
+// Users, their tokens, and their accounts at an OpenID provider.
+import type { Generated, Insertable, Selectable, Updateable } from "kysely";
 import { deleteUserEntries } from "./entry-removal.js";
 import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
@@ -92,4 +93,42 @@ export async function feedTotals({ db }: Session, now: number) {
   }));
 }
 
-export type IdentityTables = Record<never, never>;
+export interface IdentityTables {
+  identities: {
+    id: Generated<number>;
+    userId: number;
+    issuer: string;
+    subject: string;
+    name: string | null;
+    createdAt: number;
+  };
+}
+
+export function userByIdentity({ db }: Session, issuer: string, subject: string): Promise<UserRow | undefined> {
+  return db
+    .selectFrom("identities")
+    .innerJoin("users", "users.id", "identities.userId")
+    .selectAll("users")
+    .where("issuer", "=", issuer)
+    .where("subject", "=", subject)
+    .executeTakeFirst();
+}
+
+export function identitiesOf({ db }: Session, userId: number) {
+  return db.selectFrom("identities").selectAll().where("userId", "=", userId).orderBy("id").execute();
+}
+
+/** Does nothing where that account is linked already, to whichever user. */
+export async function insertIdentity({ db }: Session, identity: Insertable<Schema["identities"]>): Promise<void> {
+  await db
+    .insertInto("identities")
+    .values(identity)
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}
+
+/** Gives whether there was one. */
+export async function deleteIdentity({ db }: Session, userId: number, id: number): Promise<boolean> {
+  const query = db.deleteFrom("identities").where("userId", "=", userId).where("id", "=", id);
+  return (await query.executeTakeFirst()).numDeletedRows > 0;
+}

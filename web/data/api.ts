@@ -1,7 +1,9 @@
 import { signal } from "@preact/signals";
 import type { Failure, Routes } from "../../src/server/api/types.js";
+import { BASE } from "./base.js";
 
-export const API = "/api/v1";
+/** Absolute, so that no link to it gets the base twice. */
+export const API = `${location.origin}${BASE}/api/v1`;
 const PATIENCE = 20_000;
 
 /** Whether the last request got an answer from Godwit. */

@@ -1,5 +1,6 @@
 import { type DBSchema, deleteDB, openDB } from "idb";
 import type { EntrySummary, FullEntry, Notice, SavedQuery, Session, Subscription } from "../../src/server/api/types.js";
+import { isOwnName, ownName } from "./base.js";
 import { ICON_CACHE, PICTURE_CACHES } from "./cache-names.js";
 
 export type Flag = "read" | "starred";
@@ -44,7 +45,7 @@ interface Schema extends DBSchema {
   outbox: { key: number; value: Change };
 }
 
-const NAME = "godwit";
+const NAME = ownName("godwit");
 
 export const database = openDB<Schema>(NAME, 2, {
   upgrade(db, from, _to, transaction) {
@@ -88,6 +89,6 @@ export async function forgetEntries() {
 /** Removes everything. The page must be loaded again afterwards. */
 export async function clearDevice() {
   (await database).close();
-  localStorage.clear();
+  for (const name of Object.keys(localStorage).filter(isOwnName)) localStorage.removeItem(name);
   await Promise.all([deleteDB(NAME), dropPictures()]);
 }

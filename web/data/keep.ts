@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import type { EntrySummary, FullEntry } from "../../src/server/api/types.js";
 import { api } from "./api.js";
+import { BASE, ownName } from "./base.js";
 import { changesSince } from "./changes.js";
 import { database, type KeptEntry, recall, remember } from "./device.js";
 import { feedsById } from "./feeds.js";
@@ -27,7 +28,7 @@ function imagesOf(entry: FullEntry) {
   const template = document.createElement("template");
   template.innerHTML = entry.html + (entry.articleHtml ?? "");
   const sources = [...template.content.querySelectorAll("img")].map((image) => image.getAttribute("src"));
-  return [...new Set(sources)].filter((path): path is string => !!path?.startsWith("/images/"));
+  return [...new Set(sources)].filter((path): path is string => !!path?.startsWith(`${BASE}/images/`));
 }
 
 const marksOf = (entry: EntrySummary) => ({
@@ -202,7 +203,7 @@ async function update() {
   usage.value = { entries: kept.length, images, bytes };
 }
 
-const updateInTurn = oneAtATime(() => navigator.locks?.request("keep", update) ?? update());
+const updateInTurn = oneAtATime(() => navigator.locks?.request(ownName("keep"), update) ?? update());
 
 /** Brings the device's unread and starred entries up to date, within the budget. One tab does so at a time. */
 export async function keep() {

@@ -1,5 +1,6 @@
 import { batch, signal } from "@preact/signals";
 import type { EntrySummary } from "../../src/server/api/types.js";
+import { ownName } from "./base.js";
 import type { Change, Flag } from "./device.js";
 import { countUnread } from "./feeds.js";
 import { IDS_PER_REQUEST, noteUnsent, post, readOutbox, stamp, unsent } from "./outbox.js";
@@ -18,7 +19,7 @@ const known = byField<boolean | number>();
 /** When each change made on this device was last seen unconfirmed. */
 const touched = byField<number>();
 const version = signal(0);
-const tabs = new BroadcastChannel("changes");
+const tabs = new BroadcastChannel(ownName("changes"));
 
 function current<Name extends Field>(field: Name, entry: EntrySummary) {
   void version.value;

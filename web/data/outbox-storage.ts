@@ -1,10 +1,11 @@
 // Where unsent changes wait. IndexedDB can be seconds behind on a busy device, and drops what it has not committed
 // when the page goes. So a change is first written to localStorage, which takes it at once. It then moves to
 // IndexedDB, which has more room and reaches the disk sooner.
+import { ownName } from "./base.js";
 import { type Change, database } from "./device.js";
 import { oneAtATime } from "./one-at-a-time.js";
 
-const PREFIX = "unsent:";
+const PREFIX = ownName("unsent:");
 
 function inLocalStorage() {
   const texts = Object.keys(localStorage).flatMap(

@@ -1,4 +1,5 @@
 import { effect, signal } from "@preact/signals";
+import { ownName } from "./base.js";
 
 export const budgets = {
   none: { entries: 0, bytes: 0 },
@@ -22,14 +23,17 @@ const defaults = {
 
 export type Preferences = typeof defaults;
 
-const stored = (): Preferences => ({ ...defaults, ...JSON.parse(localStorage.getItem("preferences") ?? "{}") });
+const stored = (): Preferences => ({
+  ...defaults,
+  ...JSON.parse(localStorage.getItem(ownName("preferences")) ?? "{}"),
+});
 
 /** This device's own choices. */
 export const preferences = signal(stored());
 
 export function prefer(changes: Partial<Preferences>) {
   preferences.value = { ...preferences.value, ...changes };
-  localStorage.setItem("preferences", JSON.stringify(preferences.value));
+  localStorage.setItem(ownName("preferences"), JSON.stringify(preferences.value));
 }
 
 addEventListener("storage", ({ key }) => {

@@ -1,6 +1,7 @@
 import { effect, signal } from "@preact/signals";
 import type { Session } from "../../src/server/api/types.js";
 import { ApiError, api, messageOf, refused } from "./api.js";
+import { BASE, ownName } from "./base.js";
 import { recallChanges, skipEarlierChanges } from "./changes.js";
 import { clearDevice, forgetEntries, recall, remember } from "./device.js";
 import { loadFeeds, recallFeeds } from "./feeds.js";
@@ -17,7 +18,7 @@ export type Access =
 export const access = signal<Access>({ state: "starting" });
 
 /** Set while a session that was left offline has yet to be ended on the server. */
-const LEAVING = "leaving";
+const LEAVING = ownName("leaving");
 
 let deviceSession: Session | undefined;
 
@@ -40,7 +41,7 @@ export async function checkSession() {
 
 export async function startAfresh() {
   await clearDevice();
-  location.replace("/");
+  location.replace(`${BASE}/`);
 }
 
 async function finishLeaving() {
@@ -90,5 +91,5 @@ export async function signOut() {
   );
   await clearDevice();
   if (unheard) localStorage.setItem(LEAVING, "yes");
-  location.replace("/");
+  location.replace(`${BASE}/`);
 }

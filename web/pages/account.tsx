@@ -1,6 +1,8 @@
+import type { SignOnStatus } from "../../src/server/open-id.js";
 import { api } from "../data/api.js";
 import { countUnsent, flush } from "../data/outbox.js";
 import { signOut } from "../data/session.js";
+import { signOnStatus } from "../data/sign-on.js";
 import { Button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { Field, Form, NewPassword, type Values } from "../ui/form.js";
@@ -39,8 +41,46 @@ function browserName(agent: string) {
   return browser && system ? `${browser} on ${system}` : agent || "Unknown browser";
 }
 
+function LinkedAccounts({ provider, problem, onUnlink }: Partial<SignOnStatus> & { onUnlink(): void }) {
+  const linked = useLoad(() => api("GET /identities"));
+  if (!provider && !linked.value?.length) return null;
+  const link = async () => location.assign((await api("POST /identities")).url);
+  const unlink = (id: number) =>
+    api("DELETE /identities/{id}", { path: [id] })
+      .then(linked.reload)
+      .then(onUnlink);
+  return (
+    <Section
+      title="Single sign-on"
+      about="A linked account signs you in without a password. Unlinking it signs out your other browsers."
+    >
+      {!!linked.value?.length && (
+        <ul class="items">
+          {linked.value.map(({ id, issuer, subject, name, createdAt }) => (
+            <Item key={id} name={name ?? subject} detail={`At ${new URL(issuer).host} · linked ${fromNow(createdAt)}`}>
+              <Button onClick={() => unlink(id)}>Unlink</Button>
+            </Item>
+          ))}
+        </ul>
+      )}
+      {problem && (
+        <p class="problem" role="alert">
+          {problem}
+        </p>
+      )}
+      {provider && (
+        <div class="row">
+          <Button onClick={link}>Link an account</Button>
+        </div>
+      )}
+    </Section>
+  );
+}
+
 export default function Account() {
   const sessions = useLoad(() => api("GET /sessions"));
+  const signOn = useLoad(signOnStatus).value;
+  const byProxy = signOn?.proxyUser ? " To stay signed out, sign out of this site’s own sign-in too." : "";
   const changePassword = async (values: Values, form: HTMLFormElement) => {
     await api("PUT /password", { body: { current: values("current"), password: values("password") } });
     form.reset();
@@ -51,21 +91,24 @@ export default function Account() {
     <Page title="Account" group="Settings">
       <Section
         title={`Signed in as ${session()?.user.name}`}
-        about="Signing out removes every entry, picture and setting from this device."
+        about={`Signing out removes every entry, picture and setting from this device.${byProxy}`}
       >
         <div class="row">
           <Button onClick={leave}>Sign out</Button>
         </div>
       </Section>
-      <Section title="Password" about="Changing it signs out your other browsers. App passwords go on working.">
-        <Form submit="Change password" onSubmit={changePassword}>
-          <input hidden readOnly autocomplete="username" defaultValue={session()?.user.name} />
-          <div class="columns">
-            <Field label="Current password" name="current" type="password" autocomplete="current-password" required />
-            <NewPassword label="New password" />
-          </div>
-        </Form>
-      </Section>
+      <LinkedAccounts {...signOn} onUnlink={sessions.reload} />
+      {session()?.user.hasPassword && (
+        <Section title="Password" about="Changing it signs out your other browsers. App passwords go on working.">
+          <Form submit="Change password" onSubmit={changePassword}>
+            <input hidden readOnly autocomplete="username" defaultValue={session()?.user.name} />
+            <div class="columns">
+              <Field label="Current password" name="current" type="password" autocomplete="current-password" required />
+              <NewPassword label="New password" />
+            </div>
+          </Form>
+        </Section>
+      )}
       <Section title="Sessions" about="A revoked browser removes its entries when it next reaches the server.">
         <Shown loaded={sessions}>
           {(list) => (

@@ -3,9 +3,12 @@ import { api, diverted } from "../data/api.js";
 import { forgetEntries } from "../data/device.js";
 import { countUnsent } from "../data/outbox.js";
 import { type Access, signIn, startAfresh } from "../data/session.js";
+import { signOnStatus } from "../data/sign-on.js";
 import { Button } from "../ui/controls.js";
 import { Field, Form, newPassword, type Values, verbatim } from "../ui/form.js";
 import { plural } from "../ui/format.js";
+import { useLoad } from "../ui/load.js";
+import { address } from "./router.js";
 
 const Card = ({ title, children }: { title: string; children: ComponentChildren }) => (
   <main class="gate">
@@ -46,6 +49,31 @@ function SetUp() {
   );
 }
 
+function SingleSignOn() {
+  const { provider, proxyUser, problem } = useLoad(signOnStatus).value ?? {};
+  const to = address.value.pathname + address.value.search;
+  return (
+    <>
+      {proxyUser && (
+        <p class="soft">
+          You are signed in to this site as <bdi>{proxyUser}</bdi>, but Godwit has no user of that name. Ask its owner
+          to add one.
+        </p>
+      )}
+      {provider && (
+        <a class="button" href={`/auth/oidc?${new URLSearchParams({ to })}`}>
+          <span class="cut">Continue with {provider}</span>
+        </a>
+      )}
+      {problem && (
+        <p class="problem" role="alert">
+          {problem}
+        </p>
+      )}
+    </>
+  );
+}
+
 const SignIn = () => (
   <Card title="Sign in to Godwit">
     {countUnsent() > 0 && (
@@ -58,6 +86,7 @@ const SignIn = () => (
       <Field label="Name" name="name" autocomplete="username" autofocus required {...verbatim} />
       <Field label="Password" name="password" type="password" autocomplete="current-password" required />
     </Form>
+    <SingleSignOn />
   </Card>
 );
 

@@ -1,7 +1,27 @@
+// The address, and moving between pages. Pages write paths as if the app were at the root: the base is added here.
 import { signal } from "@preact/signals";
-import { APP_PATH } from "./paths.js";
+import { options } from "preact";
+import { APP_PATH } from "../../src/server/app-paths.js";
+import { BASE, withoutBase } from "../data/base.js";
 
-export const address = signal(new URL(location.href));
+function here() {
+  const url = new URL(location.href);
+  url.pathname = withoutBase(url.pathname);
+  return url;
+}
+
+/** Without the base. */
+export const address = signal(here());
+
+// Links get the base as they are drawn, so that they also work in a new tab. So do the app's own pictures, such as
+// /icon.svg; the server's come with it.
+const onVnode = options.vnode;
+options.vnode = (vnode) => {
+  const props = vnode.props as { href?: unknown; src?: unknown };
+  if (BASE && vnode.type === "a" && /^\/(?!\/)/.test(`${props.href}`)) props.href = location.origin + BASE + props.href;
+  if (BASE && vnode.type === "img" && /^\/[^/]+$/.test(`${props.src}`)) props.src = BASE + props.src;
+  onVnode?.(vnode);
+};
 
 /** The decoded parts of the path. */
 export function segments() {
@@ -24,10 +44,10 @@ export function withParameter(name: string, value: string | number | null) {
 }
 
 export function go(to: string, { replace = false } = {}) {
-  const from = location.pathname + location.search;
-  if (replace || to === from) history.replaceState(history.state, "", to);
-  else history.pushState({ from }, "", to);
-  address.value = new URL(location.href);
+  const from = withoutBase(location.pathname) + location.search;
+  if (replace || to === from) history.replaceState(history.state, "", BASE + to);
+  else history.pushState({ from }, "", BASE + to);
+  address.value = here();
 }
 
 /** Leaves a pane for the one before it, by the history where that leads there, so both back buttons agree. */
@@ -40,13 +60,14 @@ const isPlainClick = (event: MouseEvent) =>
   !(event.defaultPrevented || event.button || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey);
 
 addEventListener("popstate", () => {
-  address.value = new URL(location.href);
+  address.value = here();
 });
 
 addEventListener("click", (event) => {
   const link = (event.target as Element).closest?.("a");
-  if (!link || link.target || link.origin !== location.origin || !APP_PATH.test(link.pathname)) return;
-  if (!isPlainClick(event)) return;
+  if (!link || link.target || !link.href.startsWith(`${location.origin}${BASE}/`) || !isPlainClick(event)) return;
+  const path = withoutBase(link.pathname);
+  if (!APP_PATH.test(path)) return;
   event.preventDefault();
-  go(link.pathname + link.search, { replace: link.hasAttribute("data-replace") });
+  go(path + link.search, { replace: link.hasAttribute("data-replace") });
 });

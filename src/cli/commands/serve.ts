@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { type Command, Option } from "commander";
+import { isOn } from "../../environment.js";
 import { invalid } from "../../errors.js";
 import { examples, wholeNumber } from "../arguments.js";
 import { tuneForPolling } from "../engine.js";
@@ -13,13 +14,6 @@ function portNumber(text: string): number {
   const port = wholeNumber(text);
   if (port > 65535) throw invalid(`${port} is not a port. The highest is 65535.`);
   return port;
-}
-
-/** Commander would take any value of the variable, "false" too, as yes. */
-function trustsProxy(): boolean {
-  const value = process.env.GODWIT_TRUST_PROXY?.trim() ?? "";
-  if (!/^(1|true|yes|0|false|no|)$/i.test(value)) throw invalid("GODWIT_TRUST_PROXY must be true or false.");
-  return /^[1ty]/i.test(value);
 }
 
 interface Options {
@@ -44,7 +38,8 @@ export function register(program: Command, session: Session): void {
     .action(async (options: Options) => {
       // Node would take an empty host as every address.
       if (!options.host.trim()) throw invalid("The host is empty. Give an address, such as 127.0.0.1.");
-      const trustProxy = options.trustProxy ?? trustsProxy();
+      // Commander would take any value of the variable, "false" too, as yes.
+      const trustProxy = options.trustProxy ?? isOn(process.env, "GODWIT_TRUST_PROXY");
       const stop = stopSignal();
       const [{ startServer }, reader] = await Promise.all([import("../../server/index.js"), session.reader()]);
       const { url, setupUrl, close } = await startServer({ ...options, trustProxy, reader });

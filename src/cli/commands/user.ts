@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { SECOND } from "../../duration.js";
 import { invalid } from "../../errors.js";
 import { examples } from "../arguments.js";
@@ -80,6 +80,27 @@ export function register(program: Command, session: Session): void {
       if (allowPrivate === undefined) throw invalid("Give --allow-private or --no-allow-private.");
       const changed = await (await accounts()).editUser(name, { allowPrivate });
       session.print(changed, [`${changed.name} may ${allowPrivate ? "" : "not "}subscribe to private addresses.`]);
+    });
+
+  user
+    .command("link <name> <subject>")
+    .description("let an account at the OpenID provider sign in as the user")
+    .addOption(new Option("--issuer <url>", "the provider").env("GODWIT_OIDC_ISSUER").makeOptionMandatory())
+    .action(async (name: string, subject: string, { issuer }: { issuer: string }) => {
+      const theirs = await accountsOf(name);
+      await theirs.linkIdentity({ issuer, subject });
+      session.print(await theirs.identities(), [`The account ${subject} at ${issuer} now signs in as ${name}.`]);
+    });
+
+  user
+    .command("unlink <name>")
+    .description("unlink the user's accounts at OpenID providers, and end the user's sessions")
+    .action(async (name: string) => {
+      const theirs = await accountsOf(name);
+      const linked = await theirs.identities();
+      for (const { id } of linked) await theirs.unlinkIdentity(id);
+      const lines = linked.map(({ subject, issuer }) => `Unlinked the account ${subject} at ${issuer}.`);
+      session.print(linked, lines.length > 0 ? lines : [`${name} has no linked account.`]);
     });
 
   user

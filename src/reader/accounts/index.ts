@@ -1,3 +1,5 @@
+import { identities, linkIdentity, signInAs, unlinkIdentity } from "./identities.js";
+import { finishOpenId, startOpenId } from "./open-id.js";
 import { signer } from "./secrets.js";
 import {
   addAppPassword,
@@ -34,6 +36,18 @@ export const accounts = {
   finishSetup,
   /** Starts a session, which ends after 90 days without use. Null for a wrong name or password. */
   signIn,
+
+  /** The provider's page to send a browser to, which sends it back to `callback`. Keep `checks` for that browser. */
+  startOpenId,
+  /** The account that has signed in, from the address to which the provider sent the browser back. */
+  finishOpenId,
+  /** Starts a session for the account's user. Null if it has none, unless `createUser` makes one. */
+  signInAs,
+  /** This user's accounts at OpenID providers. */
+  identities,
+  linkIdentity,
+  /** Ends the user's sessions, but for `keepSession`. */
+  unlinkIdentity,
 
   /** Slow on purpose. */
   byPassword,

@@ -10,7 +10,7 @@ import { digest, feverKey, hashPassword, newSecret } from "./secrets.js";
 import type { Identity, Token } from "./types.js";
 import { checkedUser, storePassword, user, userOf } from "./users.js";
 
-type SignedIn = Identity & { secret: string };
+export type SignedIn = Identity & { secret: string };
 
 /** How long each kind lasts unused. */
 const LIFE = { session: 90 * DAY, setup: DAY, app: null };
@@ -44,6 +44,16 @@ async function issue(
     expiresAt: expiry(kind, now),
   });
   return { tokenId, secret };
+}
+
+/** For a user who has proved who they are. */
+export async function startSession(
+  session: Session,
+  row: stored.UserRow,
+  device: string,
+  now: number,
+): Promise<SignedIn> {
+  return { user: userOf(row), ...(await issue(session, row, "session", device, now)) };
 }
 
 async function lookUp(context: Context, kind: stored.TokenKind, secret: string, column: "hash" | "feverHash" = "hash") {
@@ -82,7 +92,7 @@ export async function signIn(context: Context, name: string, password: string, d
   return context.store.write([row.id], async (session) => {
     // The password may have been changed while it was being checked.
     if (!(await stored.allUsers(session)).some(({ passwordHash }) => passwordHash === row.passwordHash)) return null;
-    return { user: userOf(row), ...(await issue(session, row, "session", device, context.now())) };
+    return startSession(session, row, device, context.now());
   });
 }
 
@@ -111,7 +121,7 @@ export async function finishSetup(
   return context.store.write([row.id], async (session) => {
     if (!(await ownerWithoutPassword(session))) return null;
     await storePassword(session, row.id, passwordHash);
-    return { user: userOf({ ...row, passwordHash }), ...(await issue(session, row, "session", device, context.now())) };
+    return startSession(session, { ...row, passwordHash }, device, context.now());
   });
 }
 

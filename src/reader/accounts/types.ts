@@ -1,6 +1,6 @@
-import type { Token, User } from "../../model/user.js";
+import type { LinkedIdentity, Token, User } from "../../model/user.js";
 
-export type { Token, User };
+export type { LinkedIdentity, Token, User };
 
 /** Whom a secret belongs to, and which of their tokens it is. */
 export interface Identity {
@@ -26,4 +26,25 @@ export interface FeedTotal {
   feeds: number;
   failing: number;
   due: number;
+}
+
+/** An OpenID Connect provider, and what it knows this server by. */
+export interface OpenIdProvider {
+  issuer: string;
+  clientId: string;
+  clientSecret: string;
+}
+
+/** Who a provider says that someone is. Only `issuer` and `subject` tell accounts apart. */
+export interface ProviderAccount {
+  issuer: string;
+  subject: string;
+  name?: string;
+}
+
+/** The secrets that tie a provider's answer to the browser that asked. */
+export interface OpenIdChecks {
+  state: string;
+  nonce: string;
+  verifier: string;
 }

@@ -6,7 +6,7 @@ import type { Context } from "../context.js";
 import { hashPassword, matchesPassword } from "./secrets.js";
 import type { FeedTotal, User, UserChanges } from "./types.js";
 
-const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._@+-]{0,63}$/u;
+export const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._@+-]{0,63}$/u;
 
 export function userOf({ id, name, owner, allowPrivate, passwordHash }: stored.UserRow): User {
   return { id, name, owner: !!owner, allowPrivate: !!allowPrivate, hasPassword: passwordHash !== null };

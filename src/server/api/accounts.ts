@@ -1,7 +1,9 @@
 import { z } from "@hono/zod-openapi";
 import { GodwitError } from "../../errors.js";
 import { text } from "../../model/fields.js";
-import { token, user } from "../../model/user.js";
+import { linkedIdentity, token, user } from "../../model/user.js";
+import { startAttempt } from "../open-id.js";
+import type { Services } from "../services.js";
 import { ownerOnly, sessionOnly } from "./authentication.js";
 import { route } from "./route.js";
 
@@ -9,8 +11,8 @@ const own = { middleware: [sessionOnly] };
 const owners = { middleware: [ownerOnly, sessionOnly] };
 const userChanges = z.strictObject({ password: z.string().optional(), allowPrivate: z.boolean().optional() });
 
-/** Sessions, app passwords and users. */
-export function accountRoutes() {
+/** Sessions, app passwords, linked accounts and users. */
+export function accountRoutes(services: Services) {
   return [
     route(
       "GET /sessions",
@@ -40,6 +42,36 @@ export function accountRoutes() {
     ),
     route("DELETE /app-passwords/{id}", { ...own, summary: "Revoke an app password" }, ({ reader, id }) =>
       reader.accounts.revoke("app", id),
+    ),
+
+    route(
+      "GET /identities",
+      { ...own, summary: "Your accounts at OpenID providers", answer: z.array(linkedIdentity) },
+      ({ reader }) => reader.accounts.identities(),
+    ),
+    route(
+      "POST /identities",
+      {
+        ...own,
+        summary: "Begin to link an account. The browser goes on at `url`",
+        answer: z.object({ url: z.string() }),
+      },
+      async ({ c, reader: { userId } }) => {
+        const link = { userId, tokenId: c.var.identity.tokenId };
+        return { url: await startAttempt(c, services, { to: "/settings/account", link }) };
+      },
+    ),
+    route(
+      "DELETE /identities/{id}",
+      { ...own, summary: "Unlink an account, and end your other sessions" },
+      async ({ c, reader: { accounts }, id }) => {
+        const { user, kind, tokenId } = c.var.identity;
+        const linked = (await accounts.identities()).map((one) => one.id);
+        if (kind === "session" && !user.hasPassword && linked.length === 1 && linked[0] === id) {
+          throw new GodwitError("conflict", "This is your only way to sign in. Ask the owner for a password first.");
+        }
+        await accounts.unlinkIdentity(id, { keepSession: tokenId });
+      },
     ),
 
     route("GET /users", { ...owners, summary: "All users", answer: z.array(user) }, ({ reader }) =>

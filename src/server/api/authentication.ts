@@ -1,45 +1,39 @@
+// Finds out who makes a request: by a cookie, an app password, or the word of a trusted proxy.
 import type { Context, MiddlewareHandler } from "hono";
-import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import { auth } from "hono/utils/basic-auth";
 import { GodwitError } from "../../errors.js";
 import type { Reader } from "../../reader/reader.js";
+import { readCookie } from "../cookies.js";
 import { refuseCrossSite } from "../proxy-headers.js";
 import type { Services } from "../services.js";
 import type { ApiEnv } from "./route.js";
 
 type Call = Context<ApiEnv>;
-type Cookie = "session" | "device";
-
-/** The longest that browsers keep a cookie. */
-const COOKIE_SECONDS = 400 * 24 * 3600;
-
-/** The `__Host-` prefix keeps neighbouring subdomains from replacing one. */
-export const readCookie = (c: Call, name: Cookie): string | undefined =>
-  getCookie(c, `godwit_${name}`, "host") ?? getCookie(c, `godwit_${name}`);
-
-export function writeCookie(c: Call, name: Cookie, value: string): void {
-  // A browser's Origin tells of https even where the proxy's headers are not trusted.
-  const secure = (c.req.header("origin") ?? c.var.origin).startsWith("https:");
-  const options = { httpOnly: true, sameSite: "Strict", maxAge: COOKIE_SECONDS } as const;
-  setCookie(c, `godwit_${name}`, value, secure ? { ...options, prefix: "host" } : options);
-}
-
-export function forgetSession(c: Call): void {
-  deleteCookie(c, "godwit_session");
-  if (getCookie(c, "godwit_session", "host")) deleteCookie(c, "godwit_session", { prefix: "host" });
-}
 
 const bearerOf = (c: Call) => /^Bearer +(\S+)$/i.exec(c.req.header("authorization") ?? "")?.[1];
 
-/** The cookie comes first, as a proxy with a sign-in of its own may pass its Authorization header on. */
+async function namedByProxy({ var: { proxyUser } }: Call, accounts: Reader["accounts"]) {
+  if (!proxyUser) return undefined;
+  // Stricter than the sign-in form, which takes look-alike letters for the same: at the proxy they may be someone else.
+  const wanted = proxyUser.normalize("NFC").toLowerCase();
+  return (await accounts.users()).find(({ name }) => name.toLowerCase() === wanted);
+}
+
+/**
+ * The cookie comes first, as a proxy with a sign-in of its own may pass its Authorization header on. It does not count
+ * once that proxy names another user.
+ */
 export async function identify(c: Call, accounts: Reader["accounts"]): Promise<ApiEnv["Variables"]["identity"] | null> {
+  const named = await namedByProxy(c, accounts);
   const cookie = readCookie(c, "session");
   const session = cookie && (await accounts.bySession(cookie));
-  if (session) return { ...session, kind: "session" };
+  if (session && (!named || named.id === session.user.id)) return { ...session, kind: "session" };
   const bearer = bearerOf(c);
   const given = bearer ? { password: bearer, username: "" } : auth(c.req.raw);
   const app = given && (await accounts.byAppPassword(given.password, given.username || undefined));
-  return app ? { ...app, kind: "app" } : null;
+  if (app) return { ...app, kind: "app" };
+  // There is no token, so the id is one that no token has.
+  return named ? { user: named, tokenId: -named.id, kind: "proxy" } : null;
 }
 
 /** Lets only a signed-in user through, and gives the route their reader. */
@@ -54,7 +48,7 @@ export function authenticate({ reader, guesses }: Services): MiddlewareHandler<A
         : new GodwitError("unauthorized", "Sign in, or give an app password.");
     }
     // Browsers add cookies and Basic credentials by themselves, but never a bearer token.
-    if (identity.kind === "session" || !bearerOf(c)) refuseCrossSite(c);
+    if (identity.kind !== "app" || !bearerOf(c)) refuseCrossSite(c);
     c.set("identity", identity);
     c.set("reader", await reader.as(identity.user.id));
     await next();
@@ -68,6 +62,6 @@ export const ownerOnly: MiddlewareHandler<ApiEnv> = (c, next) => {
 
 /** An app password that could make others would outlive being revoked. */
 export const sessionOnly: MiddlewareHandler<ApiEnv> = (c, next) => {
-  if (c.var.identity.kind === "session") return next();
+  if (c.var.identity.kind !== "app") return next();
   throw new GodwitError("session-needed", "An app password cannot do this. Sign in with your password.");
 };

@@ -20,7 +20,7 @@ import { transferRoutes } from "./transfer.js";
 
 const signedInRoutes = (services: Services) => [
   ...sessionRoutes(services),
-  ...accountRoutes(),
+  ...accountRoutes(services),
   ...feedRoutes(services),
   ...entryRoutes(services),
   ...eventRoutes(services),

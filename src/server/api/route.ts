@@ -10,7 +10,7 @@ export interface ApiEnv extends PublicEnv {
   Variables: PublicEnv["Variables"] & {
     /** The signed-in user's. */
     reader: Reader;
-    identity: Identity & { kind: "session" | "app" };
+    identity: Identity & { kind: "session" | "app" | "proxy" };
   };
 }
 

@@ -6,10 +6,11 @@ import { GodwitError } from "../../errors.js";
 import { version } from "../../installation.js";
 import { user as userSchema } from "../../model/user.js";
 import type { User } from "../../reader/accounts/types.js";
+import { forgetCookie, readCookie, writeCookie } from "../cookies.js";
 import { limitBody } from "../failures.js";
 import { refuseCrossSite } from "../proxy-headers.js";
 import type { Services } from "../services.js";
-import { forgetSession, readCookie, sessionOnly, writeCookie } from "./authentication.js";
+import { sessionOnly } from "./authentication.js";
 import { type ApiEnv, route } from "./route.js";
 
 const password = z.string().max(1000);
@@ -78,8 +79,9 @@ export function sessionRoutes({ guesses }: Services) {
     route("GET /session", { summary: "Who is signed in", answer }, async ({ c }) => sessionOf(c, c.var.identity.user)),
 
     route("DELETE /session", { summary: "Sign out", middleware }, async ({ c, reader }) => {
-      await reader.accounts.revoke("session", c.var.identity.tokenId);
-      forgetSession(c);
+      const { kind, tokenId } = c.var.identity;
+      if (kind === "session") await reader.accounts.revoke("session", tokenId);
+      forgetCookie(c, "session");
       // Icons and pictures in the browser's cache would show what was read.
       c.header("Clear-Site-Data", '"cache"');
     }),

@@ -1,0 +1,125 @@
+// Asks an OpenID Connect provider who someone is: the authorization code flow, with PKCE.
+import type * as Client from "openid-client";
+import { MINUTE } from "../../duration.js";
+import { GodwitError, messageOf } from "../../errors.js";
+import type { Context } from "../context.js";
+import { send } from "../outgoing.js";
+import type { OpenIdChecks, OpenIdProvider, ProviderAccount } from "./types.js";
+
+const MOST_BYTES = 1_000_000;
+/** Anyone can start a sign-in, so not each may cost the provider a request. */
+const DISCOVERY_LIFE = 10 * MINUTE;
+const discovered = new WeakMap<OpenIdProvider, { metadata: Client.ServerMetadata; at: number }>();
+
+/** A provider is the owner's choice, and often on their own network. */
+const fetchBy =
+  (context: Context): Client.CustomFetch =>
+  async (url, { headers, body, signal }) => {
+    const options = { headers, body: body?.toString(), signal, allowPrivate: true, maxHops: 0, maxBytes: MOST_BYTES };
+    const { status, headers: received, body: bytes } = await send(context, url, options);
+    const init = { status, headers: received as Record<string, string> };
+    return new Response(bytes.length > 0 ? Uint8Array.from(bytes) : null, init);
+  };
+
+/** The library, and a way to configure it for the provider. */
+async function connect(context: Context, provider: OpenIdProvider) {
+  const client = await import("openid-client");
+  const { issuer, clientId, clientSecret } = provider;
+  const fetch = fetchBy(context);
+  const execute = /^http:/i.test(issuer) ? [client.allowInsecureRequests] : [];
+  let known = discovered.get(provider);
+  if (!known || Math.abs(context.now() - known.at) > DISCOVERY_LIFE) {
+    const options = { [client.customFetch]: fetch, execute };
+    const found = await client.discovery(new URL(issuer), clientId, undefined, undefined, options);
+    known = { metadata: found.serverMetadata(), at: context.now() };
+    discovered.set(provider, known);
+  }
+  const { metadata } = known;
+  function configure(authentication = client.ClientSecretBasic) {
+    const config = new client.Configuration(metadata, clientId, clientSecret, authentication(clientSecret));
+    config[client.customFetch] = fetch;
+    for (const step of execute) step(config);
+    return config;
+  }
+  return { client, configure };
+}
+
+interface ProviderError {
+  status?: number;
+  error?: string;
+  error_description?: string;
+  cause?: { attribute?: string; body?: { issuer?: string } };
+}
+
+const refusesClient = ({ status, error }: ProviderError) => status === 401 || error === "invalid_client";
+
+function reasonOf(failure: ProviderError): string {
+  const { error, error_description, cause } = failure;
+  if (refusesClient(failure)) return "The provider refuses this server's client id or secret";
+  if (error) return `The provider answered: ${error_description ?? error}`;
+  if (cause?.attribute === "issuer") return `The provider calls itself ${cause.body?.issuer}. Give that as the issuer`;
+  if (cause instanceof Response)
+    return `The provider answered with status ${cause.status}, and not as OpenID Connect does`;
+  return messageOf(cause instanceof Error ? cause : failure);
+}
+
+function fail(cause: ProviderError): never {
+  const reason = reasonOf(cause).slice(0, 300).replace(/\.$/, "");
+  throw new GodwitError("sign-in-failed", `Single sign-on failed. ${reason}.`, { cause });
+}
+
+export async function startOpenId(
+  context: Context,
+  provider: OpenIdProvider,
+  callback: string,
+): Promise<{ url: string; checks: OpenIdChecks }> {
+  try {
+    const { client, configure } = await connect(context, provider);
+    const checks = {
+      state: client.randomState(),
+      nonce: client.randomNonce(),
+      verifier: client.randomPKCECodeVerifier(),
+    };
+    const url = client.buildAuthorizationUrl(configure(), {
+      redirect_uri: callback,
+      scope: "openid profile email",
+      state: checks.state,
+      nonce: checks.nonce,
+      code_challenge: await client.calculatePKCECodeChallenge(checks.verifier),
+      code_challenge_method: "S256",
+    });
+    return { url: url.href, checks };
+  } catch (error) {
+    fail(error as ProviderError);
+  }
+}
+
+const nameIn = (claims: Record<string, unknown>) =>
+  [claims.preferred_username, claims.email, claims.name].find(
+    (name): name is string => !!name && typeof name === "string",
+  );
+
+export async function finishOpenId(
+  context: Context,
+  provider: OpenIdProvider,
+  answer: string,
+  { state, nonce, verifier }: OpenIdChecks,
+): Promise<ProviderAccount> {
+  try {
+    const { client, configure } = await connect(context, provider);
+    const checks = { expectedState: state, expectedNonce: nonce, pkceCodeVerifier: verifier };
+    const redeem = (config: Client.Configuration) => client.authorizationCodeGrant(config, new URL(answer), checks);
+    // A provider may want the secret in the body, and does not say which way it expects of this client.
+    const tokens = await redeem(configure()).catch((error) =>
+      refusesClient(error) ? redeem(configure(client.ClientSecretPost)) : Promise.reject(error),
+    );
+    // With a nonce to check, the library refuses an answer that has no ID token.
+    const claims = tokens.claims() as Client.IDToken;
+    const name =
+      nameIn(claims) ??
+      (await client.fetchUserInfo(configure(), tokens.access_token, claims.sub).then(nameIn, () => undefined));
+    return { issuer: claims.iss, subject: claims.sub, name };
+  } catch (error) {
+    fail(error as ProviderError);
+  }
+}
