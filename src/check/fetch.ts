@@ -15,6 +15,8 @@ export interface FetchOptions {
   onPage?: (feedUrl: string) => void;
 }
 
+export type Requester = Pick<HttpClient, "request">;
+
 export interface Hop {
   to: string;
   permanent: boolean;
@@ -49,7 +51,7 @@ export function target(location: string | undefined, base: string): string | und
 
 export const isOk = (result: HttpResult): result is HttpResponse => result.kind === "response" && result.status === 200;
 
-export async function followRedirects(client: HttpClient, start: string, given: RequestOptions): Promise<Fetched> {
+export async function followRedirects(client: Requester, start: string, given: RequestOptions): Promise<Fetched> {
   const request = { ...given };
   const hops: Hop[] = [];
   for (let url = start; ; ) {
@@ -71,7 +73,7 @@ export async function followRedirects(client: HttpClient, start: string, given: 
 }
 
 /** Of a page's feeds, the first is taken, and those of comments come last. */
-export async function fetchDocument(client: HttpClient, typed: string, options: FetchOptions): Promise<Fetched> {
+export async function fetchDocument(client: Requester, typed: string, options: FetchOptions): Promise<Fetched> {
   const { url, credentials } = parseAddress(typed);
   const fetched = await followRedirects(client, url, { allowPrivate: options.allowPrivate === true, credentials });
   const { result, document, request } = fetched;
@@ -84,8 +86,11 @@ export async function fetchDocument(client: HttpClient, typed: string, options: 
 }
 
 /** The feed at an address, with its unknown elements and its text. Throws a `GodwitError` where there is none. */
-export async function fetchWholeFeed(url: string, options: FetchOptions): Promise<{ feed: Feed; text: string }> {
-  const { result, document } = await withClient((client) => fetchDocument(client, url, options));
+export const fetchWholeFeed = async (url: string, options: FetchOptions) =>
+  feedIn(await withClient((client) => fetchDocument(client, url, options)));
+
+/** Throws a `GodwitError` that says why, where what was fetched is no feed. */
+export function feedIn({ result, document }: Fetched): { feed: Feed; text: string } {
   if (document?.kind === "feed") return document;
   const noFeed = (code: string, why: string) => new GodwitError(code, `No feed at ${shown(result.url)}: ${why}`);
   if (result.kind === "failure") throw noFeed(result.code, `${result.message}.`);

@@ -1,4 +1,5 @@
-import type { Insertable, Selectable } from "kysely";
+import type { Insertable, Selectable, Updateable } from "kysely";
+import { inChunks } from "./chunks.js";
 import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
 
@@ -13,6 +14,15 @@ export const publicationNamed = (session: Session, name: string) =>
 
 export const publicationsOf = (session: Session, userId: number) =>
   publications(session).where("userId", "=", userId).execute();
+
+/** These users' feeds of stars or a folder that have an end, past or planned, and are not frozen yet. */
+export const endingPublications = (session: Session, userIds: number[]) =>
+  publications(session)
+    .where(session.dialect.oneOf("userId", userIds))
+    .where("details", "like", '%"endsAt":%')
+    .where("details", "not like", '%"frozen":true%')
+    .where("details", "not like", '%"kind":"posts"%')
+    .execute();
 
 /** Nothing where the name is taken. */
 export const insertPublication = ({ db }: Session, row: Insertable<Schema["publications"]>) =>
@@ -33,12 +43,8 @@ const posts = ({ db }: Session, publicationId: number) =>
 export const postOf = (session: Session, publicationId: number, id: number) =>
   posts(session, publicationId).selectAll().where("id", "=", id).executeTakeFirst();
 
-export const countPosts = async (session: Session, publicationId: number) =>
-  (
-    await posts(session, publicationId)
-      .select(({ fn }) => fn.countAll<number>().as("count"))
-      .executeTakeFirstOrThrow()
-  ).count;
+export const postWithId = (session: Session, publicationId: number, permanentId: string) =>
+  posts(session, publicationId).selectAll().where("permanentId", "=", permanentId).executeTakeFirst();
 
 export const postsBefore = (session: Session, publicationId: number, id: number, limit: number) =>
   posts(session, publicationId).selectAll().where("id", "<", id).orderBy("id", "desc").limit(limit).execute();
@@ -63,6 +69,7 @@ export async function lastChangedPosts(
   return posts(session, publicationId)
     .selectAll()
     .where(session.dialect.oneOf("id", ids))
+    .orderBy("createdAt", "desc")
     .orderBy("id", "desc")
     .execute();
 }
@@ -70,13 +77,22 @@ export async function lastChangedPosts(
 export const insertPost = ({ db }: Session, row: Insertable<Schema["posts"]>) =>
   db.insertInto("posts").values(row).returningAll().executeTakeFirstOrThrow();
 
-export const updatePost = ({ db }: Session, id: number, change: Change) =>
+export const insertPosts = ({ db, dialect }: Session, rows: Insertable<Schema["posts"]>[]) =>
+  inChunks(rows, (chunk) => dialect.insert(db, "posts", chunk));
+
+export const updatePost = ({ db }: Session, id: number, change: Updateable<Schema["posts"]>) =>
   db.updateTable("posts").set(change).where("id", "=", id).returningAll().executeTakeFirstOrThrow();
 
-/** One post, or without `id` all of them. */
-export async function deletePosts({ db }: Session, publicationId: number, id?: number): Promise<void> {
+/** These posts, or without `ids` all of them. */
+export async function deletePosts({ db, dialect }: Session, publicationId: number, ids?: number[]): Promise<void> {
   const all = db.deleteFrom("posts").where("publicationId", "=", publicationId);
-  await (id === undefined ? all : all.where("id", "=", id)).execute();
+  await (ids ? all.where(dialect.oneOf("id", ids)) : all).execute();
 }
 
-export type SharingTables = Record<never, never>;
+/** Whether the home page of an address's host names it. `vouched` is the user's word that it is no secret. */
+export type AddressResult = "named" | "not-named" | "unreachable" | "vouched";
+
+export interface SharingTables {
+  /** What is known of each address that a subscription has had. Never exported: a new host checks for itself. */
+  addressChecks: { subscriptionId: number; urlHash: string; result: AddressResult };
+}

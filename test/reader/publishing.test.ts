@@ -3,11 +3,11 @@ import { get } from "node:http";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { checkFeed, checkUrl } from "../../src/check/index.js";
+import { checkFeed, checkUrl, compareFeeds } from "../../src/check/index.js";
 import { DAY, HOUR, MINUTE } from "../../src/duration.js";
 import { parseFeed } from "../../src/formats/parse.js";
 import { validateTag } from "../../src/formats/write/tag.js";
-import { feedServer } from "../support/feed-server.js";
+import { atom, feedServer, item, redirect, rss } from "../support/feed-server.js";
 import { scratchFolder, testClock, testReader, titles } from "../support/reader.js";
 import { testServer } from "../support/server.js";
 
@@ -90,9 +90,9 @@ test.each(ENDINGS)("a subscriber to the exported .%s loses and doubles nothing i
 
   await old.publications.post("flood", { title: "B" });
   await carry(old, next);
+  await upload(next, "/new");
   await old.publications.move("flood", host.url("/new/flood.rss"));
   await upload(old, "/old");
-  await upload(next, "/new");
   expect((await sub.poll()).url).toBe(host.url(`/new/flood.${ending}`));
 
   await next.publications.post("flood", { title: "C" });
@@ -103,19 +103,19 @@ test.each(ENDINGS)("a subscriber to the exported .%s loses and doubles nothing i
   await next.publications.delete("flood");
   await upload(next, "/new");
   await sub.reader.resume(sub.id);
-  expect((await sub.poll()).status).toBe("finished");
-  expect(await (await fetch(host.url(`/new/flood.${ending}`))).text()).toMatch(/<newLocation ?\/>/);
-  expect(await sub.all()).toEqual(["A", "B", "C"]);
+  await sub.poll();
+  expect(await sub.all()).toEqual(["A", "B", "C", "The flood has ended", expect.stringContaining("has moved")]);
 });
 
 test("check finds no error in an empty, a live or a finished feed, served or exported", async () => {
   const extras = { hub: "https://hub.example/", cloud: "http://cloud.example:5337/pleaseNotify", language: "en_GB" };
-  const { feeds, url, clock } = await publisher(extras);
+  const { feeds, url, clock, ask } = await publisher(extras);
   const folder = scratchFolder();
   const steps = [
     async () => {},
     () => feeds.post("flood", { title: "A <b> &amp; ]]> \u0001" }),
     () => feeds.post("flood", { title: "B", url: "https://example.org/ü b", html: "<p>x<br>", author: "Ann" }),
+    () => feeds.post("flood", { title: "C", text: "</div>", enclosures: [{ url: "https://example.org/c.mp3" }] }),
     () => feeds.finish("flood"),
   ];
   for (const step of steps) {
@@ -123,10 +123,13 @@ test("check finds no error in an empty, a live or a finished feed, served or exp
     clock.advance(MINUTE);
     await feeds.export(folder, { baseUrl: "https://example.org/feeds/" });
     for (const ending of ENDINGS) {
-      expect(errors(await checkUrl(`${url}/feeds/flood.${ending}`, { now: clock.now() }))).toEqual([]);
+      expect(errors(checkFeed((await ask(`flood.${ending}`)).body, { now: clock.now() }))).toEqual([]);
       expect(checkFeed(readFileSync(join(folder, `flood.${ending}`)), { now: clock.now() })).toEqual([]);
     }
   }
+  const options = { now: clock.now(), allowPrivate: true };
+  const served = await Promise.all(ENDINGS.map((ending) => checkUrl(`${url}/feeds/flood.${ending}`, options)));
+  expect(errors(served.flat())).toEqual([]);
 });
 
 test("ids are valid, outlast the year, and differ between two databases", async () => {
@@ -173,7 +176,7 @@ test("a feed finishes and is deleted by the clock, with a Sunset before each", a
   ]) {
     const finished = await ask("flood.atom", held);
     expect(finished.headers.get("sunset")).toBe("Wed, 11 Mar 2026 12:00:00 GMT");
-    expect(parseFeed(finished.body)).toMatchObject({ ended: "itunes:complete", entries: [{ title: "A" }] });
+    expect(parseFeed(finished.body)).toMatchObject({ ended: "podcast:updateFrequency", entries: [{ title: "A" }] });
   }
   await expect(feeds.post("flood", { title: "B" })).rejects.toMatchObject({ code: "conflict" });
   await expect(feeds.edit("flood", { endsIn: DAY })).rejects.toMatchObject({ code: "conflict" });
@@ -195,7 +198,7 @@ test.each([
   ["https://new.example/é\r\nX: 1", undefined, "https://new.example/%C3%A9X:%201"],
 ])("a move to %j with eachFormat %s sends JSON readers to %s", async (url, eachFormat, location) => {
   const { feeds, ask } = await publisher({ endsIn: HOUR });
-  await feeds.move("flood", url, { eachFormat });
+  await feeds.move("flood", url, { eachFormat, force: true });
   const { status, headers } = await ask("flood.json");
   expect([status, headers.get("location")]).toEqual([301, location]);
   await expect(feeds.post("flood", { title: "A" })).rejects.toMatchObject({ code: "conflict" });
@@ -326,14 +329,131 @@ test("REST manages a feed and its posts", async () => {
   expect((await api.patch("publications/flood", { endsIn: null })).body.endsAt).toBeNull();
   expect((await api.post("publications/flood/finish")).body.status).toBe("finished");
   expect((await api.post(posts, { title: "B" })).status).toBe(409);
-  expect((await api.post("publications/flood/move", { url: "https://new.example/" })).body.status).toBe("moved");
+  expect((await api.post("publications/flood/move", { url: "https://new.example/" })).status).toBe(409);
+  const moved = await api.post("publications/flood/move", { url: "https://new.example/", force: true });
+  expect(moved.body.status).toBe("moved");
+  expect((await api.post("publications/flood/undo-move")).body.status).toBe("finished");
   expect((await api.delete("publications/flood")).status).toBe(204);
   expect((await api.get("publications")).body).toMatchObject([{ name: "flood", status: "deleted" }]);
 });
 
 test("a move to the feed's own address takes an earlier move back", async () => {
   const { feeds, ask } = await publisher({}, { publicUrl: "https://news.example" });
-  await feeds.move("flood", "https://new.example/feeds/flood.atom");
+  await feeds.move("flood", "https://new.example/feeds/flood.atom", { force: true });
   await feeds.move("flood", "https://news.example/feeds/flood.atom");
   expect((await ask()).status).toBe(200);
+});
+
+test("a move is refused to an address where subscribers would be held, doubled or stranded", async () => {
+  const { feeds, ask, read, url } = await publisher();
+  const site = await feedServer();
+  await feeds.post("flood", { title: "A", url: "https://example.org/A" });
+  const { id, entries } = await read();
+  const kept = item("A", { id: entries[0].id });
+  const refused = [
+    [404, /HTTP 404/],
+    ["<!doctype html><html><p>Soon", /No feed/],
+    [atom([kept], { id: "urn:other" }), /urn:other/],
+    [atom(["A"], { id }), /1 entry/],
+    [rss(["X"]), /neither/],
+    [redirect(301, `${url}/feeds/flood.atom`), /this very feed/],
+  ];
+  for (const [answer, why] of refused) await expect(feeds.move("flood", site.set("/new", answer))).rejects.toThrow(why);
+  expect((await ask()).status).toBe(200);
+  expect((await feeds.move("flood", site.set("/new", rss([kept])))).status).toBe("moved");
+});
+
+test("a user without the right to private addresses can neither adopt from one nor have one checked", async () => {
+  const [{ addUser }, site] = [await testServer(), await feedServer()];
+  const { publications } = (await addUser("ann")).reader;
+  const adopt = site.set("/feed", rss(["A"]));
+  await expect(publications.create({ name: "blog", adopt })).rejects.toMatchObject({ code: "private-address" });
+  await publications.create(FLOOD);
+  await expect(publications.move("flood", adopt)).rejects.toThrow(/private address/);
+  expect(site.requests).toEqual([]);
+});
+
+test("undoing a move needs no public URL, and never deletes the feed", async () => {
+  const { feeds, read, clock } = await publisher({ endsIn: HOUR, deleteAfter: HOUR });
+  await feeds.post("flood", { title: "A" });
+  await expect(feeds.undoMove("flood")).rejects.toMatchObject({ code: "conflict" });
+  await feeds.move("flood", "https://new.example/", { force: true });
+  clock.advance(DAY);
+  expect(await feeds.undoMove("flood")).toMatchObject({ status: "finished", movedTo: null, deletesAt: null });
+  expect((await read()).entries).toHaveLength(1);
+});
+
+test("a feed that was moved before its account was exported arrives live", async () => {
+  const { feeds, reader } = await publisher();
+  await feeds.move("flood", "https://new.example/feeds/flood.atom", { force: true });
+  const next = (await testReader({ publicUrl: "https://new.example" })).reader;
+  await carry(reader, next);
+  await next.publications.post("flood", { title: "A" });
+  expect(await next.publications.list()).toMatchObject([{ status: "live", movedTo: null }]);
+});
+
+test("a feed that moves to its own exported files goes on there, and stands still at the old place", async () => {
+  const { feeds, clock } = await publisher();
+  async function exported(host, more = {}) {
+    const folder = scratchFolder();
+    const { rules } = await feeds.export(folder, { baseUrl: `https://${host}/`, ...more });
+    return { rules, text: readFileSync(join(folder, "flood.json"), "utf8") };
+  }
+  await feeds.post("flood", { title: "A" });
+  await exported("new.example");
+  await feeds.move("flood", "https://new.example/flood.atom", { force: true });
+  const old = await exported("old.example");
+  clock.advance(HOUR);
+  await feeds.post("flood", { title: "B" });
+  expect(parseFeed((await exported("new.example")).text).entries).toMatchObject([{ title: "B" }, { title: "A" }]);
+  expect(await exported("old.example")).toEqual(old);
+  expect(old.rules._redirects).toContain("/flood.rss https://new.example/flood.rss 301!");
+  expect((await exported("old.example", { xmlRedirect: true })).text).toContain("<redirect>");
+});
+
+test("an adopted podcast keeps its ids and all that it said, also in another database", async () => {
+  const { reader, clock } = await testReader();
+  const extra = `<itunes:image href="https://example.org/art.jpg"/><itunes:category text="Science"/>
+    <p:guid xmlns:p="https://podcastindex.org/namespace/1.0">917393e3-1b1e-5cef-ace4-edaa54e1f810</p:guid>
+    <x:own xmlns:x="urn:x">kept</x:own>`;
+  const episode = `<enclosure url="https://example.org/1.mp3" type="audio/mpeg" length="9"/>
+    <itunes:duration>61</itunes:duration><category>Birds</category>`;
+  const items = [
+    item("B", { id: "17", date: "2025-02-01", extra: episode }),
+    item("A", { id: null, title: null, date: "2024-01-01" }),
+  ];
+  const before = parseFeed(rss(items, { extra }), { unknownElements: true });
+  await reader.publications.create({ name: "show", adopt: before });
+  const next = (await testReader({ clock })).reader;
+  await carry(reader, next);
+  await next.publications.post("show", { title: "Between", published: new Date("2024-06-01") });
+
+  const served = await next.publications.respond("show.rss", new Request("http://localhost/"));
+  const after = parseFeed(await served.text(), { unknownElements: true });
+  expect(compareFeeds(before, after)).toEqual([]);
+  const { id, title, itunes, podcast, entries } = before;
+  expect(after).toMatchObject({ id, title, itunes, podcast, unknownElements: [{ name: "x:own", text: "kept" }] });
+  expect(after.entries).toMatchObject([entries[0], { title: "Between" }, entries[1]]);
+});
+
+test("a post that is sent again with its key is published once", async () => {
+  const { api, read } = await publisher();
+  const send = async (key) => (await api.post("publications/flood/posts", { title: "A", key })).body;
+  const [first, second] = await Promise.all([send("one"), send("one")]);
+  expect(second).toEqual(first);
+  await send("two");
+  expect((await read()).entries).toHaveLength(2);
+});
+
+test("a post's plain text is kept as typed, and shown as that text", async () => {
+  const { feeds } = await publisher();
+  const text = "Use </div> & <script>.\r\n\r\nOne\ntwo";
+  const { id, html } = await feeds.post("flood", { title: "A", text });
+  expect(html).toBe("<p>Use &lt;/div&gt; &amp; &lt;script&gt;.</p>\n<p>One<br>\ntwo</p>");
+  expect(await feeds.editPost("flood", id, { title: "B" })).toMatchObject({ text, html });
+  expect(await feeds.editPost("flood", id, { html: "<p>x</p>" })).toMatchObject({ text: null, html: "<p>x</p>" });
+  expect(await feeds.editPost("flood", id, { text: "" })).toMatchObject({ text: null, html: null });
+  expect(await feeds.preview({ html: "<p>x<script>y()</script></p>" })).toEqual({ html: "<p>x</p>" });
+  for (const bad of [{ text, html }, { published: new Date("2030-01-01") }, { enclosures: [{ url: "file:///a" }] }])
+    await expect(feeds.post("flood", { title: "A", ...bad })).rejects.toThrow();
 });

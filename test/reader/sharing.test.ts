@@ -3,16 +3,21 @@ import { expect, test } from "vitest";
 import { checkFeed } from "../../src/check/index.js";
 import { HOUR } from "../../src/duration.js";
 import { parseFeed } from "../../src/formats/parse.js";
-import { Secrets } from "../../src/reader/publications/secrets.js";
 import { atom, feedServer, item, redirect, rss } from "../support/feed-server.js";
 import { scratchFolder, testReader } from "../support/reader.js";
 
 const STARS = { kind: "stars" };
 const BIRDS = { kind: "folder", folder: "Birds" };
 
-async function sharing(source) {
+/** Loopback stands in for a public host. */
+const PUBLIC = { http: { isPrivateAddress: () => false } };
+const naming = (...paths) =>
+  paths.map((path) => `<link rel="alternate" type="application/rss+xml" href="${path}">`).join("");
+
+async function sharing(source, options = PUBLIC) {
   const site = await feedServer();
-  const { reader, clock, database } = await testReader();
+  site.set("/", naming("/a", "/b"));
+  const { reader, clock, database } = await testReader(options);
   await reader.publications.create({ name: "picks", title: "Picks", authority: "example.net", source });
   const ask = (ending = "atom", headers = {}, from = reader) =>
     from.publications.respond(`picks.${ending}`, new Request("http://localhost/", { headers }));
@@ -25,6 +30,7 @@ async function sharing(source) {
     ask,
     entries,
     shown: async () => (await entries()).map(({ title }) => title).sort(),
+    links: async () => Object.fromEntries((await entries()).map(({ title, url }) => [title, url])),
     async follow(url, settings = {}) {
       const { id } = await reader.subscribe(url);
       return reader.edit(id, { folder: "Birds", shareable: true, ...settings });
@@ -92,7 +98,7 @@ test("shared entries get one id each, under requests at once and in another data
   const [one, other] = await Promise.all([entries(), entries()]);
   expect(other).toEqual(one);
 
-  const next = (await testReader()).reader;
+  const next = (await testReader(PUBLIC)).reader;
   await next.subscribe(site.set("/b", rss(["X", "Y", "Z"], { title: "Other" })));
   const file = join(scratchFolder(), "account.jsonl");
   await reader.transfer.exportTo(file);
@@ -101,86 +107,151 @@ test("shared entries get one id each, under requests at once and in another data
 });
 
 test.each([
-  ["a query", "k7Qx92mfPz", (host, secret) => `http://${host}/members/feed.xml?u=${secret}`],
-  ["a named parameter", "swordfish", (host, secret) => `http://${host}/members/feed.xml?token=${secret}`],
-  ["a folder", "3f9a1c77-20be-4d1e", (host, secret) => `http://${host}/${secret}/feed.xml`],
-  ["a file's name", "QwErTyUiOpAs", (host, secret) => `http://${host}/members/${secret}.xml`],
-  ["small letters", "kqzmwhtrbvxnpsld", (host, secret) => `http://${host}/feed/${secret}`],
-  ["a password", "hunter-two", (host, secret) => `http://ann:${secret}@${host}/members/feed.xml`],
-])("a paid feed's secret in %s is nowhere in what is published", async (_, secret, addressOf) => {
-  const { site, follow, ask, entries, clock } = await sharing(BIRDS);
+  ["a query", "k7Qx92mfPz", (host, secret) => `http://${host}/a?u=${secret}`],
+  ["a plain word", "garden", (host, secret) => `http://${host}/${secret}.xml`],
+  ["a folder", "3f9a1c77-20be-4d1e", (host, secret) => `http://${host}/${secret}/a`],
+  ["a password", "hunter-two", (host, secret) => `http://ann:${secret}@${host}/a`],
+])("of a feed with a secret in %s, only titles and its host's home page go out", async (_, secret, addressOf) => {
+  const { site, reader, follow, ask, entries, clock } = await sharing(BIRDS);
   const address = addressOf(new URL(site.origin).host, secret);
   const { pathname, search } = new URL(address);
-  const body = `<p title="${secret}" onclick="x()">Kept <a href="https://example.org/kept">link</a><script>x()</script>
-    <a href="">self</a> <a href="page">near</a> <img src="pic.png"> <img srcset="https://cdn.example/${secret}/a.png 2x">
-    <a href="https://example.org/open?feed=${encodeURIComponent(address)}">app</a> Your feed: ${address} or ${secret}.
-    <audio src="https://cdn.example/a.mp3?t=${secret}"></audio></p>`;
-  const files = [
-    `https://cdn.example/${secret}/1.mp3`,
-    "https://cdn.example/2.mp3?signed=other",
-    "https://cdn.example/3.mp3",
-  ];
-  const extra = files.map((url) => `<link rel="enclosure" href="${url}" type="audio/mpeg" length="1"/>`).join("");
-  const items = [
-    { id: "private-entry-id", title: "Bare", body, extra },
-    { id: `${address}#2`, title: `For ${secret}`, url: "#2", body },
-    { id: "private-other-id", title: "Linked", url: `https://example.org/3?key=${secret}`, body },
-  ];
-  site.set(pathname + search, atom(items, { id: "urn:private-feed-id", title: null, site: address }));
+  const extra = `<link rel="enclosure" href="https://cdn.example/${secret}.mp3"/><author><name>${secret}</name></author>`;
+  const items = ["A", "B"].map((title) => ({ id: title + secret, title, url: `?${secret}`, body: secret, extra }));
+  site.set(pathname + search, atom(items, { id: `urn:${secret}`, title: `For ${secret}`, site: address }));
   await follow(address);
 
   for (const ending of ["atom", "rss", "json"]) {
     const text = await (await ask(ending)).text();
-    for (const hidden of [secret, "127.0.0.1", "private-", "x()", "signed"]) expect(text).not.toContain(hidden);
-    expect(checkFeed(text, { now: clock.now() }).filter(({ level }) => level === "error")).toEqual([]);
+    expect(text).not.toContain(secret);
+    const findings = checkFeed(text, { now: clock.now(), url: site.url("/picks") });
+    expect(findings.filter(({ level }) => level === "error")).toEqual([]);
   }
-  const bare = (await entries()).find(({ title }) => title === "Bare");
-  expect(bare.content).toContain('Kept <a href="https://example.org/kept"');
-  expect(bare.enclosures.map(({ url }) => url)).toEqual(["https://cdn.example/3.mp3"]);
+  expect((await entries()).map(({ url }) => url)).toEqual([site.url("/"), site.url("/")]);
+  expect(await reader.publications.sharing()).toMatchObject([{ whole: false, reason: /^Only titles/ }]);
+  for (const { headers } of site.requests.filter(({ path }) => path === "/"))
+    expect(JSON.stringify(headers)).not.toMatch(new RegExp(`authorization|${secret}`));
 });
 
-test("the secret of a feed's former address stays hidden", async () => {
-  const { site, reader, follow, ask } = await sharing(BIRDS);
-  const feed = rss(["A", "B", { id: "c", title: "C", url: "c" }]);
-  const { id } = await follow(site.set("/old5ecret99/feed", feed));
-  site.set("/old5ecret99/feed", redirect(301, site.set("/new", rss(["A", "B"]))));
+test("a feed that its host's home page names is shared whole, safe and without tracking", async () => {
+  const { site, reader, follow, entries } = await sharing(BIRDS);
+  const body = '<p onclick="x()">See <a href="/b?utm_source=rss&p=1">this</a><script>x()</script></p>';
+  const extra = '<enclosure url="https://cdn.example/a.mp3?x=1" type="audio/mpeg" length="5"/>';
+  await follow(site.set("/a", rss([item("A", { url: "https://example.org/a?utm_medium=feed", body, extra })])));
+  const [shared] = await entries();
+  expect(shared).toMatchObject({
+    url: "https://example.org/a",
+    enclosures: [{ url: "https://cdn.example/a.mp3?x=1" }],
+  });
+  expect(shared.content).toBe((await reader.entry((await reader.entries()).items[0].id)).html);
+  expect(shared.content).not.toMatch(/utm_|x\(\)/);
+  await entries();
+  expect(site.requests.filter(({ path }) => path === "/")).toHaveLength(1);
+});
+
+test("a private address is shared whole only on the user's word, and its host is not asked", async () => {
+  const { site, reader, follow, links } = await sharing(BIRDS, {});
+  const { id } = await follow(site.set("/a", rss(["A"])));
+  expect(await links()).toEqual({ A: site.url("/") });
+  await reader.edit(id, { publicAddress: true });
+  expect(await links()).toEqual({ A: "https://example.org/A" });
+  await reader.edit(id, { publicAddress: false });
+  expect(await links()).toEqual({ A: site.url("/") });
+  expect(site.requests.map(({ path }) => path)).not.toContain("/");
+});
+
+test("the address is checked again when a setting changes, and while its host cannot be asked", async () => {
+  const { site, reader, clock, follow, links } = await sharing(BIRDS);
+  site.set("/", 500);
+  const { id } = await follow(site.set("/a", rss(["A"])));
+  await reader.refresh();
+  expect(await links()).toEqual({ A: site.url("/") });
+  site.set("/", naming("/a"));
+  clock.advance(7 * HOUR);
+  await reader.refresh();
+  expect(await links()).toEqual({ A: "https://example.org/A" });
+  site.set("/", naming("/a?all"));
+  await reader.edit(id, { cards: true });
+  await reader.refresh();
+  expect(await links()).toEqual({ A: site.url("/") });
+});
+
+test("the user's word is for one address, and stays with the entries from there", async () => {
+  const { site, reader, clock, follow, links } = await sharing(BIRDS);
+  const { id } = await follow(site.set("/open", rss(["A", "B"])), { publicAddress: true });
+  clock.advance(HOUR);
+  site.set("/open", redirect(301, site.set("/t0ken", rss(["C", "A", "B"]))));
   await reader.refresh({ all: true });
-  expect((await reader.feed(id)).url).toBe(site.url("/new"));
-  expect(await (await ask()).text()).not.toContain("old5ecret99");
+  expect(await reader.feed(id)).toMatchObject({ url: site.url("/t0ken"), publicAddress: false });
+  expect(new Set(Object.values(await links()))).toEqual(new Set([site.url("/")]));
+
+  const url = site.set("/other", rss(["C", "A", "B"]));
+  clock.advance(HOUR);
+  expect((await reader.edit(id, { url, publicAddress: true })).publicAddress).toBe(true);
+  expect((await links()).C).toBe(site.url("/"));
+  expect((await reader.edit(id, { url: site.url("/t0ken") })).publicAddress).toBe(false);
 });
 
 test.each([
-  ["https://a.example/blog/feed.xml", "https://a.example/", "https://a.example/blog/one", true],
-  ["https://a.example/?feed=rss2", "https://a.example/", "https://a.example/?p=1", true],
-  ["https://a.example/feed", "https://a.example/", "https://a.example/feeding-birds", true],
-  ["https://a.example/feed", "https://a.example/", "https://a.example/feed#top", false],
-  ["https://a.example/world/rss", "https://a.example/world", "https://a.example/world/2026/one", true],
-  ["https://a.example/ann/tool/releases.atom", "https://a.example/ann/tool", "https://a.example/ann/tool/v1", true],
-  ["https://a.example/videos.xml?channel_id=UC12ab34cd", "https://a.example/", "https://a.example/watch?v=1", true],
-  ["https://b.example/37birds", "https://www.37birds.example/", "https://www.37birds.example/one", true],
-  ["https://a.example/blog", "https://a.example/blog", "https://a.example/blog/one", true],
-  ["https://a.example/swordfish/feed", "https://a.example/", "https://a.example/swordfish/one", false],
-  ["https://a.example/swordfish/feed", "https://a.example/swordfish/feed", "https://b.example/?k=swordfish", false],
-  ["https://a.example/a1b2c3d4/feed", "https://a.example/a1b2c3d4/", "https://a.example/a1b2c3d4/one", false],
-  ["https://a1b2c3d4e5f6a7b8.a.example/feed", null, "https://a1b2c3d4e5f6a7b8.a.example/one", false],
-])("of the feed %s with the site %s, the link %s is shown: %s", (url, siteUrl, link, shown) => {
-  expect(new Secrets({ urls: [url], siteUrl, id: null }).url(link)).toBe(shown ? link : undefined);
+  ["a secret address", (site) => site.url("/t0ken"), (site) => ({ url: site.url("/a") })],
+  ["a login", (site) => site.url("/a").replace("//", "//ann:pw@"), () => ({ login: null })],
+])("entries that came with %s stay bare titles once the feed is public", async (_, first, change) => {
+  const { site, reader, clock, follow, links } = await sharing(BIRDS);
+  for (const path of ["/t0ken", "/a"]) site.set(path, rss(["A"]));
+  const { id } = await follow(first(site));
+  clock.advance(HOUR);
+  site.set("/a", rss(["B", "A"]));
+  await reader.edit(id, change(site));
+  await reader.refresh({ all: true });
+  expect(await links()).toEqual({ A: site.url("/"), B: "https://example.org/B" });
 });
 
-test("a secret behind a temporary redirect, or in the feed's own link, stays hidden", async () => {
-  const { site, follow, ask } = await sharing(BIRDS);
-  const self = "https://example.org/rss/Ab12Cd34Ef56";
-  const items = [{ id: "a", title: "A", url: "post", body: `<img src="a.png"><a href="${self}">feed</a>` }];
-  const target = site.set("/p/Zx81kQ77aaBB09/feed.xml", atom(items, { extra: `<link rel="self" href="${self}"/>` }));
-  await follow(site.set("/members/feed", redirect(302, target)));
-  expect(await (await ask()).text()).not.toMatch(/Zx81kQ77aaBB09|Ab12Cd34Ef56/);
+test.each(["by hand", "by the clock"])("a folder feed that finished %s keeps its set and texts", async (how) => {
+  const { site, reader, clock, follow, entries, shown } = await sharing(BIRDS);
+  const leaver = await follow(site.set("/b", rss(["L"], { title: "Leaver" })));
+  await follow(site.set("/a", rss(["A"])));
+  const others = [];
+  for (const [index, settings] of [{ folder: "Else" }, { folder: "Else" }, { shareable: false }].entries())
+    others.push(await follow(site.set(`/x${index}`, rss([`X${index}`], { title: `${index}` })), settings));
+  await (how === "by hand" ? reader.publications.finish("picks") : reader.publications.edit("picks", { endsIn: HOUR }));
+  clock.advance(2 * HOUR);
+
+  await reader.moveToFolder([others[0].id], "Birds");
+  await reader.edit(others[1].id, { folder: "Birds" });
+  await reader.edit(others[2].id, { shareable: true });
+  site.set("/a", rss(["B", item("A", { title: "A2", body: "The text of A, and a long addition." })]));
+  await reader.refresh({ all: true });
+  expect(await shown()).toEqual(["A", "L"]);
+  expect((await entries()).find(({ title }) => title === "A").content).toBe("The text of A.");
+  await expect(reader.publications.edit("picks", { folder: "Else" })).rejects.toMatchObject({ code: "conflict" });
+
+  for (const shareable of [false, true]) {
+    await reader.edit(leaver.id, { shareable });
+    expect(await shown()).toEqual(["A"]);
+  }
+  const next = (await testReader({ ...PUBLIC, clock })).reader;
+  const file = join(scratchFolder(), "account.jsonl");
+  await reader.transfer.exportTo(file);
+  await next.transfer.importFile(file);
+  expect(await entries(next)).toEqual(await entries());
 });
 
-test("a section's feed keeps the links and words of that section", async () => {
-  const { site, follow, entries } = await sharing(BIRDS);
-  const post = { id: "a", title: "The Top10 of May", url: "https://example.org/top10/may" };
-  await follow(site.set("/top10.xml", rss([post])));
-  expect(await entries()).toMatchObject([{ title: post.title, url: post.url }]);
+test("a held ETag stops matching at each kind of change to the stars", async () => {
+  const { site, reader, clock, follow, mark, ask } = await sharing(STARS);
+  const { id } = await follow(site.set("/a", rss(["A", "B"])));
+  const changes = [
+    () => mark("starred", "A", "B"),
+    () => mark("unstarred", "B"),
+    () => site.set("/a", rss([item("A", { title: "A2" }), "B"])) && reader.refresh({ all: true }),
+    () => reader.edit(id, { headers: { cookie: "a=b" } }),
+    () => reader.remove(id),
+  ];
+  for (const change of changes) {
+    clock.advance(1000);
+    const held = { "if-none-match": (await ask()).headers.get("etag") };
+    expect((await ask("atom", held)).status).toBe(304);
+    await change();
+    expect((await ask("atom", held)).status, `${change}`).toBe(200);
+  }
 });
 
 test("a feed that is removed and added again is not shareable until it is marked again", async () => {

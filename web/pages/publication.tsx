@@ -2,13 +2,15 @@ import type { Publication, PublicationChanges } from "../../src/server/api/types
 import { api } from "../data/api.js";
 import { Button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
-import { Choice, Field, Form, type Values, verbatim } from "../ui/form.js";
+import { Choice, Field, Form, type Values } from "../ui/form.js";
 import { longDate } from "../ui/format.js";
 import { useLoad } from "../ui/load.js";
 import { toast } from "../ui/toast.js";
 import { Copyable, Facts, Page, Section, Shown, session } from "./page.js";
 import { Posts } from "./posts.js";
-import { describe, durations, Sharing, Status } from "./published.js";
+import { guideMove } from "./publication-move.js";
+import { describe, durations, lengthOf, Status, statusHere } from "./published.js";
+import { ShareableCount, SharedFeeds } from "./sharing.js";
 
 interface Props {
   feed: Publication;
@@ -28,21 +30,17 @@ function Overview({ feed, reload }: Props) {
       "Finish",
       () => api("POST /publications/{name}/finish", { path }).then(reload),
     );
-  const move = () => {
-    const field = (
-      <Field
-        label="New address"
-        name="url"
-        type="url"
-        required
-        hint="Readers are sent there for good. Keep the permanent id at the new place, so they know it is the same feed."
-        {...verbatim}
-      />
+  const undoMove = () =>
+    ask(
+      "Undo the move?",
+      "The feed is served here again. Readers that have followed the move stay at the other address, until you move the feed back from there.",
+      "Undo move",
+      () => api("POST /publications/{name}/undo-move", { path }).then(reload),
     );
-    ask("Move this feed", field, "Move", (values) =>
-      api("POST /publications/{name}/move", { path, body: { url: values("url") } }).then(reload),
-    );
-  };
+  const status = statusHere(feed);
+  const deletion = feed.deletesAt
+    ? longDate(feed.deletesAt)
+    : feed.status === "live" && feed.deleteAfter && `${lengthOf(feed.deleteAfter)} after it finishes`;
   const remove = () =>
     ask(
       "Delete this feed?",
@@ -57,8 +55,8 @@ function Overview({ feed, reload }: Props) {
         facts={{
           Status: <Status of={feed} />,
           "Moved to": feed.movedTo?.atom,
-          [feed.status === "live" ? "Finishes" : "Finished"]: feed.endsAt && longDate(feed.endsAt),
-          Deletion: feed.deletesAt && longDate(feed.deletesAt),
+          [status === "live" ? "Finishes" : "Finished"]: feed.endsAt && longDate(feed.endsAt),
+          [feed.status === "deleted" ? "Deleted" : "Will be deleted"]: deletion,
           Atom: address(feed.urls.atom, "Atom"),
           RSS: address(feed.urls.rss, "RSS"),
           "JSON Feed": address(feed.urls.json, "JSON Feed"),
@@ -71,11 +69,12 @@ function Overview({ feed, reload }: Props) {
           <Button onClick={() => api("POST /publications/{name}/ping", { path }).then(reload)}>Ping again</Button>
         </div>
       )}
-      {feed.status === "live" && <Sharing source={feed.source} />}
+      {status === "live" && <ShareableCount source={feed.source} />}
       {feed.status !== "deleted" && (
         <div class="row">
-          {feed.status === "live" && <Button onClick={finish}>Finish…</Button>}
-          <Button onClick={move}>Move…</Button>
+          {status === "live" && <Button onClick={finish}>Finish…</Button>}
+          <Button onClick={() => guideMove(feed, reload)}>Move…</Button>
+          {feed.status === "moved" && <Button onClick={undoMove}>Undo move…</Button>}
           <Button class="danger" onClick={remove}>
             Delete…
           </Button>
@@ -132,7 +131,7 @@ function Settings({ feed, reload }: Props) {
               defaultValue={feed[name] ?? ""}
             />
           ))}
-          {feed.status === "live" && (
+          {statusHere(feed) === "live" && (
             <Choice label="It finishes" name="endsIn" options={plan(feed.endsAt !== null, "When I say so", "In")} />
           )}
           <Choice
@@ -154,9 +153,10 @@ export default function PublicationPage({ id }: { id: string }) {
         {(feed) => (
           <>
             <Overview feed={feed} reload={loaded.reload} />
-            {(feed.status === "live" || feed.status === "finished") && (
+            {["live", "finished"].includes(statusHere(feed)) && (
               <>
                 <Posts feed={feed} />
+                {feed.source.kind !== "posts" && <SharedFeeds name={feed.name} />}
                 <Settings feed={feed} reload={loaded.reload} />
               </>
             )}

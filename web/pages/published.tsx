@@ -1,12 +1,13 @@
 import { useState } from "preact/hooks";
 import type { Publication, PublicationSource } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
-import { feeds, folders, lineage } from "../data/feeds.js";
+import { folders } from "../data/feeds.js";
 import { go } from "../shell/router.js";
 import { Choice, Field, Form, type Values, verbatim } from "../ui/form.js";
-import { fromNow, number, plural } from "../ui/format.js";
+import { fromNow, plural } from "../ui/format.js";
 import { useLoad } from "../ui/load.js";
 import { Item, Page, Section, Shown, session } from "./page.js";
+import { ShareableCount } from "./sharing.js";
 
 const HOUR = 3_600_000;
 const spans = { "6 hours": 6, "1 day": 24, "2 days": 48, "1 week": 168, "30 days": 720, "1 year": 8760 };
@@ -14,6 +15,9 @@ const spans = { "6 hours": 6, "1 day": 24, "2 days": 48, "1 week": 168, "30 days
 /** Choices of a length of time, in milliseconds. */
 export const durations = (lead: string) =>
   Object.entries(spans).map(([name, hours]): [string, string] => [String(hours * HOUR), `${lead} ${name}`]);
+
+export const lengthOf = (ms: number) =>
+  ms % (24 * HOUR) === 0 ? plural(ms / (24 * HOUR), "day") : plural(Number((ms / HOUR).toFixed(2)), "hour");
 
 const statuses = {
   live: ["Live", "good"],
@@ -26,23 +30,12 @@ export const Status = ({ of }: { of: Publication }) => (
   <span class={`badge ${statuses[of.status][1]}`}>{statuses[of.status][0]}</span>
 );
 
+/** Its status for its author, who goes on writing a feed that has only moved to files exported from here. */
+export const statusHere = ({ status, movedToExport, endsAt }: Publication) =>
+  movedToExport ? (endsAt && Date.parse(endsAt) <= Date.now() ? "finished" : "live") : status;
+
 export const describe = (source: PublicationSource) =>
   source.kind === "folder" ? `The folder ${source.folder}` : { posts: "My own posts", stars: "My stars" }[source.kind];
-
-/** Says how much of the user's reading a feed of stars or of a folder draws on. */
-export function Sharing({ source }: { source: PublicationSource }) {
-  if (source.kind === "posts") return null;
-  const folder = source.kind === "folder" ? source.folder : undefined;
-  const within = feeds.value.filter((feed) => !folder || lineage(feed.folder).includes(folder));
-  const shared = within.filter((feed) => feed.shareable).length;
-  return (
-    <p class={shared ? "soft small" : "warn small"}>
-      It takes entries only from subscriptions that you have marked shareable: {number(shared)} of{" "}
-      {plural(within.length, "feed")}.{" "}
-      <a href={`/subscriptions${folder ? `?${new URLSearchParams({ folder })}` : ""}`}>Choose them</a>
-    </p>
-  );
-}
 
 function NewFeed() {
   const [source, setSource] = useState<PublicationSource>({ kind: "posts" });
@@ -102,7 +95,7 @@ function NewFeed() {
         />
         <Choice label="It finishes" name="endsIn" options={[["", "When I say so"], ...durations("In")]} />
       </div>
-      <Sharing source={source} />
+      <ShareableCount source={source} />
       <Field
         label="Your domain or e-mail address"
         name="authority"
@@ -111,6 +104,28 @@ function NewFeed() {
         hint="It becomes a public part of the feed’s permanent id, which lets readers follow the feed when it moves."
         {...verbatim}
       />
+    </Form>
+  );
+}
+
+function Adopt() {
+  const adopt = async (values: Values) => {
+    const body = { adopt: values("adopt").trim(), name: values("name").trim() };
+    go(`/published/${(await api("POST /publications", { body })).name}`);
+  };
+  return (
+    <Form submit="Take over" onSubmit={adopt}>
+      <div class="columns">
+        <Field label="Its present address" name="adopt" required inputMode="url" autocomplete="off" {...verbatim} />
+        <Field
+          label="Name in its new address"
+          name="name"
+          required
+          hint="It can never be changed or used again."
+          autocomplete="off"
+          {...verbatim}
+        />
+      </div>
     </Form>
   );
 }
@@ -145,6 +160,12 @@ export default function Published() {
       </Section>
       <Section title="Start a feed">
         <NewFeed />
+      </Section>
+      <Section
+        title="Take over a feed of yours"
+        about="Godwit copies the feed with its ids, and lists its latest 200 entries. Then have the old address redirect to the new one in the same format, and subscribers see nothing twice."
+      >
+        <Adopt />
       </Section>
     </Page>
   );

@@ -1,16 +1,19 @@
 import { type Command, Option } from "commander";
 import { describeDuration, parseDuration } from "../../duration.js";
 import { GodwitError, invalid } from "../../errors.js";
+import { WINDOW } from "../../reader/publications/stored.js";
 import type * as P from "../../reader/publications/types.js";
-import { examples, wholeNumber } from "../arguments.js";
+import { examples, isUrl, wholeNumber } from "../arguments.js";
 import { type Line, remark, styled } from "../output.js";
 import { confirm, YES } from "../prompt.js";
 import type { Session } from "../session.js";
+import { readWholeFeed } from "../source.js";
 import { table } from "../table.js";
-import { count, moment } from "../wording.js";
+import { count, countEntries, feedName, moment } from "../wording.js";
 
 type Settings = Omit<P.PublicationChanges, "endsIn" | "deleteAfter"> & { endsIn?: string; deleteAfter?: string };
-type NewOptions = Settings & { title: string; authority: string; stars?: boolean };
+type NewOptions = Settings & { authority?: string; stars?: boolean; adopt?: string };
+type PostOptions = Omit<P.PostChanges, "published" | "enclosures"> & { date?: string; enclosure?: string[] };
 
 const period = (text?: string) => (text === undefined ? text : /^(never)?$/i.test(text) ? null : parseDuration(text));
 const changesOf = ({ endsIn, deleteAfter, ...rest }: Settings): P.PublicationChanges => ({
@@ -34,8 +37,37 @@ const withSettings = (command: Command) =>
 const withContent = (command: Command) =>
   command
     .option("--url <url>", "the page that it links to")
-    .option("--html <html>", "its text")
-    .option("--author <name>", "its author");
+    .addOption(new Option("--text <text>", "its plain text; blank lines part paragraphs").conflicts("html"))
+    .option("--html <html>", "its text as HTML")
+    .option("--author <name>", "its author")
+    .option("--date <date>", "when it was published, such as 2026-03-02 or 2026-03-02T18:00+01:00 (default: now)")
+    .option(
+      "--enclosure <url>",
+      'an audio, video or other file, as URL or "URL TYPE BYTES"; may be repeated, and "" removes all',
+      (one: string, earlier: string[] = []) => [...earlier, one],
+    );
+
+async function contentOf({ date, enclosure, ...rest }: PostOptions): Promise<P.PostChanges> {
+  const published = date === undefined ? undefined : (await import("../../formats/dates.js")).parseDate(date);
+  if (date !== undefined && !published) throw invalid(`"${date}" is not a date. Write it like 2026-03-02.`);
+  const enclosures = enclosure?.filter(Boolean).map((given) => {
+    const [, url = given, type, bytes] = /^(.+?) +([a-z]+\/[\w.+-]+)(?: +(\d+))?$/.exec(given.trim()) ?? [];
+    return { url, type, length: bytes === undefined ? undefined : Number(bytes) };
+  });
+  return { ...rest, published, enclosures };
+}
+
+const SERVERS = { nginx: "nginx", apache: "Apache", caddy: "Caddy", _redirects: "_redirects" } as const;
+
+function describeRules({ rules }: P.Exported): Line[] {
+  if (!rules) return [];
+  const blocks = Object.entries(SERVERS).flatMap(([server, label]) => [
+    "",
+    styled("dim", `# ${label}`),
+    ...rules[server as keyof typeof SERVERS].trimEnd().split("\n"),
+  ]);
+  return ["", "Most readers follow only a 301 or a 410. If your host allows it, add its lines:", ...blocks];
+}
 
 const holds = ({ source }: P.Publication) => (source.kind === "folder" ? `folder ${source.folder}` : source.kind);
 
@@ -67,6 +99,7 @@ export function register(program: Command, session: Session): void {
       examples(
         'publish new flood --title "The flood" --authority example.org --ends-in 48h',
         'publish post flood --title "The river has peaked" --url https://example.org/peak',
+        "publish new blog --adopt https://example.org/feed.xml",
         'publish new picks --title "My picks" --authority example.org --stars',
         "publish export public/feeds --base-url https://example.org/feeds",
       ),
@@ -89,15 +122,34 @@ export function register(program: Command, session: Session): void {
     if (Object.keys(options).length === 0) throw invalid("Say what to change, such as --title.");
   };
 
+  const reportAdopted = async (name: string) => {
+    const { length } = (await (await feeds()).posts(name, { limit: WINDOW.entries + 1 })).items;
+    remark(
+      length > WINDOW.entries
+        ? styled("yellow", `All its entries are kept, but the feed lists only the latest ${WINDOW.entries}.`)
+        : `Took over ${countEntries(length)}.`,
+    );
+  };
+
   const start = withName("new", "start a feed, served at /feeds/NAME.atom, .rss and .json")
-    .requiredOption("--title <title>", "its title")
-    .requiredOption("--authority <domain>", "a domain or e-mail address of yours, for its permanent ids")
+    .option("--title <title>", "its title")
+    .option("--authority <domain>", "a domain or e-mail address of yours, for its permanent ids")
+    .addOption(
+      new Option("--adopt <source>", "take over the feed in this file or at this URL, with its ids").conflicts([
+        "stars",
+        "folder",
+      ]),
+    )
     .addOption(new Option("--stars", "publish your stars, from shareable subscriptions").conflicts("folder"))
     .option("--folder <folder>", "publish a folder's shareable subscriptions");
-  withSettings(start).action(async (name: string, { stars, folder, title, authority, ...rest }: NewOptions) => {
+  withSettings(start).action(async (name: string, { stars, folder, authority, adopt: from, ...rest }: NewOptions) => {
+    if (from === undefined && (rest.title === undefined || authority === undefined))
+      throw invalid("Give --title and --authority, or --adopt.");
+    const adopt = from === undefined || isUrl(from) ? from : (await readWholeFeed(from)).feed;
     const source: P.PublicationSource =
       folder === undefined ? { kind: stars ? "stars" : "posts" } : { kind: "folder", folder };
-    print(await (await feeds()).create({ ...changesOf(rest), name, title, authority, source }));
+    print(await (await feeds()).create({ ...changesOf(rest), name, authority, source, adopt }));
+    if (adopt !== undefined) await reportAdopted(name);
     if (source.kind !== "posts") remark("It takes only from subscriptions marked with: godwit edit FEED --shareable");
   });
 
@@ -128,7 +180,16 @@ export function register(program: Command, session: Session): void {
         { heading: "DATE", text: ({ published }) => moment(published) },
         { heading: "TITLE", text: ({ title }) => title, shrinkTo: 20 },
       ]);
-      session.print({ ...feed, entries: items }, [...describe(feed), ...(items.length > 0 ? ["", ...rows] : [])]);
+      const sharing = await (await feeds()).sharing({ name });
+      session.print({ ...feed, entries: items, sharing }, [
+        ...describe(feed),
+        ...(items.length > 0 ? ["", ...rows] : []),
+        ...(sharing.length > 0
+          ? ["", ...sharing.map(({ feedId: id, title, reason }) => `${feedName({ id, title })}: ${reason}`)]
+          : []),
+      ]);
+      if (sharing.some(({ whole }) => !whole))
+        remark("If a feed's address is no secret: godwit edit FEED --public-address");
       warn(feed);
     });
 
@@ -141,16 +202,16 @@ export function register(program: Command, session: Session): void {
   });
 
   withContent(withName("post", "add an entry").requiredOption("--title <title>", "its title")).action(
-    async (name: string, options: P.NewPost) => {
-      const post = await (await feeds()).post(name, options);
+    async (name: string, options: PostOptions & { title: string }) => {
+      const post = await (await feeds()).post(name, { ...(await contentOf(options)), title: options.title });
       await printAbout(name, post, `Posted entry ${post.id}, “${post.title}”.`);
     },
   );
 
   withContent(withEntry("edit-post", "change an entry").option("--title <title>", "its title")).action(
-    async (name: string, id: number, options: P.PostChanges) => {
+    async (name: string, id: number, options: PostOptions) => {
       expectChanges(options);
-      const post = await (await feeds()).editPost(name, id, options);
+      const post = await (await feeds()).editPost(name, id, await contentOf(options));
       await printAbout(name, post, `Changed entry ${id}, “${post.title}”.`);
     },
   );
@@ -164,13 +225,26 @@ export function register(program: Command, session: Session): void {
     print(await (await feeds()).finish(name)),
   );
 
-  withName("move", "send readers to a new address")
+  withName("move", "check that the feed is at a new address, and send readers there")
     .argument("<url>", "the feed's new address")
     .option("--each-format", "send each format to the URL with its own ending")
     .option("--no-each-format", "send all formats to the URL as it is")
-    .action(async (name: string, url: string, options: P.MoveOptions) =>
-      print(await (await feeds()).move(name, url, options)),
-    );
+    .option("--force", "move without checking that the feed is there")
+    .action(async (name: string, url: string, options: P.MoveOptions) => {
+      const { errors, warnings } = await (await feeds()).checkMove(name, url, options);
+      if (errors.length > 0)
+        throw new GodwitError(
+          "conflict",
+          `The feed was not moved. ${errors.join(" ")} To move all the same, add --force.`,
+        );
+      print(await (await feeds()).move(name, url, { ...options, force: true }));
+      for (const warning of warnings) remark(styled("yellow", warning));
+    });
+
+  withName("undo-move", "serve a moved feed here again").action(async (name: string) => {
+    print(await (await feeds()).undoMove(name));
+    remark("Readers that have followed the move stay at the other address until that sends them back.");
+  });
 
   withName("delete", "erase a feed's entries, and answer 410 under its name for good")
     .option(...YES)
@@ -186,10 +260,12 @@ export function register(program: Command, session: Session): void {
     .description("write your feeds as files for a static host")
     .argument("<dir>", "the folder to write to")
     .requiredOption("--base-url <url>", "where the folder will be found")
-    .action(async (folder: string, options: { baseUrl: string }) => {
+    .option("--xml-redirect", "write a moved or deleted feed as a bare <redirect>, which many readers reject")
+    .action(async (folder: string, options: P.StaticExport) => {
       const done = await (await feeds()).export(folder, options);
       session.print(done, [
         `Wrote ${count(done.written.length, "file")} to ${folder}; ${done.unchanged.length} unchanged.`,
+        ...describeRules(done),
       ]);
     });
 

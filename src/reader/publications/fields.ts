@@ -3,12 +3,15 @@
 import { DAY } from "../../duration.js";
 import { GodwitError, invalid } from "../../errors.js";
 import { withoutControls, withoutLoneSurrogates } from "../../formats/characters.js";
+import { textToHtml } from "../../formats/escape.js";
 import { webAddress } from "../../formats/write/values.js";
 import { eachFormat } from "./stored.js";
-import type { FeedAddresses, PostChanges, PublicationSettings } from "./types.js";
+import type { FeedAddresses, Post, PostChanges, PublicationSettings } from "./types.js";
 
 const LONGEST_WAIT = 100 * 365 * DAY;
 const LONGEST_URL = 4000;
+const MOST_ENCLOSURES = 20;
+export const LONGEST_POST = 500_000;
 
 function text(given: string | null, role: string, most: number): string | null {
   if (given !== null && typeof given !== "string") throw invalid(`${role} must be text.`);
@@ -76,9 +79,51 @@ export const checkedSettings = checker<PublicationSettings>({
   deleteAfter: (given) => period(given, "The time from the finish to the deletion"),
 });
 
-export const checkedPost = checker<Required<PostChanges>>({
+function enclosures(given: Post["enclosures"]): Post["enclosures"] {
+  if (!Array.isArray(given) || given.length > MOST_ENCLOSURES)
+    throw invalid(`An entry's enclosures are a list of ${MOST_ENCLOSURES} at most.`);
+  return given.map((file) => {
+    const url = publicAddress(file.url, "An enclosure's address");
+    const { type, length } = file;
+    if (!url) throw invalid("An enclosure needs an address.");
+    if (type !== undefined && !/^[\w.+-]{1,60}\/[\w.+-]{1,100}$/.test(type))
+      throw invalid("An enclosure's type is written like audio/mpeg.");
+    if (length !== undefined && !(Number.isSafeInteger(length) && length >= 0))
+      throw invalid("An enclosure's length is a whole number of bytes.");
+    return { url, type, length };
+  });
+}
+
+type Written = Required<Omit<PostChanges, "published">>;
+
+const checkedFields = checker<Written>({
   title,
   url: (given) => publicAddress(given, "An entry's link"),
-  html: (given) => text(given, "An entry's HTML", 500_000),
+  html: (given) => text(given, "An entry's HTML", LONGEST_POST),
+  text: (given) => text(given, "An entry's text", LONGEST_POST),
   author: (given) => line(given, "An author"),
+  enclosures,
 });
+
+/** The fields that are given. Text brings the HTML that shows it, and HTML takes the place of any text. */
+export function checkedPost(given: Partial<Written>): Partial<Written> {
+  const fields = checkedFields(given);
+  if (fields.text && fields.html) throw invalid("Give an entry's text or its HTML, not both.");
+  if (fields.text) return { ...fields, html: text(paragraphs(fields.text), "An entry's text, as HTML,", LONGEST_POST) };
+  return fields.html === undefined && fields.text === undefined ? fields : { html: null, ...fields, text: null };
+}
+
+/** Blank lines part paragraphs, and other line breaks stay. */
+const paragraphs = (typed: string): string =>
+  typed
+    .split(/\r?\n(?:[^\S\n]*\n)+/)
+    .map((part) => `<p>${textToHtml(part)}</p>`)
+    .join("\n");
+
+export function checkedDate(given: Date, now: number): number {
+  const time = given instanceof Date ? given.getTime() : Number.NaN;
+  if (!(time > 0)) throw invalid("An entry's date must be a real one, from 1970 on.");
+  // A day's grace, for a date without a time from east of Greenwich.
+  if (time > now + DAY) throw invalid("An entry's date must not be in the future: it is published at once.");
+  return Math.min(time, now);
+}

@@ -1,6 +1,8 @@
+import { sharing } from "./current.js";
 import { exportTo } from "./export.js";
-import { create, edit, finish, get, list, move, ping, remove } from "./manage.js";
-import { editPost, post, posts, removePost } from "./posts.js";
+import { create, edit, finish, get, list, ping, remove } from "./manage.js";
+import { checkMove, move, undoMove } from "./moves.js";
+import { editPost, post, posts, preview, removePost } from "./posts.js";
 import { respond } from "./serve.js";
 
 /**
@@ -15,13 +17,17 @@ export const publications = {
   /** Oldest first, deleted ones too. */
   list,
   get,
-  /** Starts a feed. It is public from now on. */
+  /** Starts a feed, or with `adopt` takes one over. It is public from now on. */
   create,
   edit,
   /** Its entries stay, and readers are told that no more will come. */
   finish,
-  /** Sends its readers to `url`. A wrong one is mended by moving again. */
+  /** Says what its readers would find at `url`, and changes nothing. */
+  checkMove,
+  /** Sends its readers to `url`, unless `checkMove` finds an error. */
   move,
+  /** Serves the feed here again. Readers that have followed the move stay at the other address. */
+  undoMove,
   /** For good: its posts are erased, and its name is never used again. */
   delete: remove,
   /** Tells its hub and cloud now; with `baseUrl`, of the exported files there. A failure is in `pingError`. */
@@ -29,12 +35,16 @@ export const publications = {
 
   /** Newest first, 50 unless told. Of stars or a folder: what the public sees now. */
   posts,
-  /** Adds an entry to a live feed. */
+  /** Adds an entry to a live feed. With a `key`, it is safe to repeat. */
   post,
   /** The entry keeps its permanent id. */
   editPost,
   /** Readers that have fetched the entry keep their copy. */
   removePost,
+  /** A post's text or HTML as a reader would show it, safe to put in a page. */
+  preview,
+  /** For each shareable subscription, whether it is shared whole, and why. A publication's `name` or a `feed` picks some. */
+  sharing,
 
   /** Writes all of the user's feeds into a folder, for a static host that shows it at `baseUrl`. */
   export: exportTo,

@@ -1,25 +1,30 @@
-// A published feed from its start to its move, finish or deletion.
+// A published feed from its start to its finish or deletion.
+import { randomUUID } from "node:crypto";
 import { GodwitError, invalid } from "../../errors.js";
-import { mintTag } from "../../formats/write/tag.js";
+import { mintTag, parseTag } from "../../formats/write/tag.js";
 import { nextModified } from "../../publish/state.js";
-import { deletePosts, insertPublication, publicationsOf } from "../../store/publications.js";
+import { deletePosts, insertPosts, insertPublication, publicationsOf } from "../../store/publications.js";
 import type { Session } from "../../store/store.js";
 import type { Context } from "../context.js";
 import { cleanName } from "../subscriptions/create.js";
 import { dateOrNull } from "../subscriptions/list.js";
-import { addressesUnder, checkedSettings, period, publicAddress } from "./fields.js";
+import { addressesUnder, checkedSettings, period } from "./fields.js";
 import { announce, schedulePings } from "./pings.js";
+import { freezeEnded } from "./shared.js";
 import {
+  arrived,
   type Details,
   deletesAt,
-  eachFormat,
   expectStatus,
   fromRow,
+  mintPostId,
+  movedToExport,
   NAME,
   own,
   ownAddresses,
   type Stored,
   save,
+  statusHere,
   statusOf,
 } from "./stored.js";
 import type * as P from "./types.js";
@@ -38,16 +43,19 @@ const UNSET = {
 };
 
 function toPublication(context: Context, stored: Stored): P.Publication {
-  const { updatedAt, endsAt, movedTo, deletedAt, shown, ping, ...settings } = stored.details;
+  const { updatedAt, endsAt, movedTo, deletedAt, ping, source } = stored.details;
+  const { title, description, siteUrl, author, language, hub, cloud, cloudPing, deleteAfter } = stored.details;
   const status = statusOf(stored, context.now());
-  const stoppedEarly = (status === "moved" || status === "deleted") && (endsAt ?? 0) > (deletedAt ?? context.now());
+  const stoppedEarly =
+    ["moved", "deleted"].includes(statusHere(stored, context.now())) && (endsAt ?? 0) > (deletedAt ?? context.now());
   return {
     name: stored.name,
     id: stored.permanentId,
     status,
-    ...settings,
+    ...{ title, description, siteUrl, author, language, hub, cloud, cloudPing, deleteAfter, source },
     urls: ownAddresses(context, stored.name),
     movedTo: (status === "moved" && movedTo) || null,
+    movedToExport: status === "moved" && movedToExport(stored),
     endsAt: dateOrNull(stoppedEarly ? null : endsAt),
     deletesAt: dateOrNull(deletesAt(stored)),
     pingError: ping?.error ?? null,
@@ -79,32 +87,53 @@ function mintFeedId(authority: string, now: number): string {
   }
 }
 
+/** An adopted feed's own list of authors would hide the name that the user gives. */
+function dropAdoptedAuthors(details: Details): void {
+  details.adopted &&= { ...details.adopted, authors: undefined };
+}
+
 export async function create(context: Context, given: P.NewPublication): Promise<P.Publication> {
   const { store, userId } = context;
-  const { name = "", title = "", authority = "", source = { kind: "posts" }, endsIn = null } = given;
+  const { name = "", adopt, source = { kind: "posts" }, endsIn = null } = given;
   if (!NAME.test(name))
     throw invalid("A feed's name has up to 64 letters a to z, digits, - and _, and starts with a letter or a digit.");
   if (DEVICE.test(name)) throw invalid(`“${name}” cannot be a file's name on Windows. Choose another.`);
+  if (adopt !== undefined && source.kind !== "posts") throw invalid("Only a feed of posts can take another over.");
+  const adopted = adopt === undefined ? undefined : await (await import("./adopt.js")).adoption(context, adopt);
   const now = context.now();
+  const authority = given.authority ?? (adopted ? adopted.authority : "");
+  const minted = authority === undefined ? `urn:uuid:${randomUUID()}` : mintFeedId(authority, now);
+  const title = given.title ?? adopted?.settings.title ?? "";
   const details: Details = {
     title,
     ...UNSET,
+    ...adopted?.settings,
     ...checkedSettings({ ...given, title }),
     source: checkedSource(source),
     endsAt: endOf(endsIn, now),
     updatedAt: now,
+    ...(adopted && { adopted: adopted.head, authority: parseTag(minted)?.authority }),
   };
+  if (given.author !== undefined) dropAdoptedAuthors(details);
   const values = {
     userId,
     name: name.toLowerCase(),
-    permanentId: mintFeedId(authority, now),
+    permanentId: adopted?.id ?? minted,
     details: JSON.stringify(details),
     createdAt: now,
     changedAt: nextModified(undefined, new Date(now)).getTime(),
   };
   const row = await store.write([userId], async (session) => {
     const made = await insertPublication(session, values);
-    if (made) await schedulePings(session, fromRow(made), now);
+    if (!made) return undefined;
+    const stored = fromRow(made);
+    const posts = adopted?.posts.map(({ id, ...post }) => ({
+      ...post,
+      publicationId: made.id,
+      permanentId: id ?? mintPostId(stored),
+    }));
+    await insertPosts(session, posts ?? []);
+    await schedulePings(session, stored, now);
     return made;
   });
   if (!row)
@@ -113,10 +142,12 @@ export async function create(context: Context, given: P.NewPublication): Promise
 }
 
 export const list = async (context: Context): Promise<P.Publication[]> =>
-  (await publicationsOf(context.store, context.userId)).map((row) => toPublication(context, fromRow(row)));
+  (await publicationsOf(context.store, context.userId)).map((row) =>
+    toPublication(context, arrived(context, fromRow(row))),
+  );
 
 export const get = async (context: Context, name: string): Promise<P.Publication> =>
-  toPublication(context, await own(context.store, context.userId, name));
+  toPublication(context, await own(context, name));
 
 /** Changes a feed in one transaction, and then tells its hub and cloud. */
 export async function change<Result>(
@@ -126,11 +157,14 @@ export async function change<Result>(
 ): Promise<Result> {
   const { store, userId } = context;
   const result = await store.write([userId], async (session) => {
-    const done = await work(session, await own(session, userId, name), context.now());
-    await schedulePings(session, await own(session, userId, name), context.now());
+    const now = context.now();
+    await freezeEnded(session, [userId], now);
+    const done = await work(session, await own(context, name, session), now);
+    await freezeEnded(session, [userId], now);
+    await schedulePings(session, await own(context, name, session), now);
     return done;
   });
-  await announce(context, await own(store, userId, name));
+  await announce(context, await own(context, name));
   return result;
 }
 
@@ -139,7 +173,9 @@ export async function edit(context: Context, name: string, given: P.PublicationC
   await change(context, name, (session, stored, now) => {
     expectStatus(stored, now, ["live", "finished"], "be edited");
     const details = { ...stored.details, ...shown };
+    if (details.author !== stored.details.author) dropAdoptedAuthors(details);
     if (given.folder !== undefined) {
+      expectStatus(stored, now, ["live"], "publish another folder");
       if (details.source.kind !== "folder") throw invalid(`The feed “${stored.name}” does not publish a folder.`);
       details.source = checkedSource({ kind: "folder", folder: given.folder });
     }
@@ -160,34 +196,7 @@ export async function edit(context: Context, name: string, given: P.PublicationC
 export async function finish(context: Context, name: string): Promise<P.Publication> {
   await change(context, name, async (session, stored, now) => {
     expectStatus(stored, now, ["live", "finished"], "be finished");
-    if (statusOf(stored, now) === "live") await save(session, stored, { endsAt: now }, now);
-  });
-  return get(context, name);
-}
-
-/** An ending is swapped only where the other two files can be counted on: a wrong guess would strand readers. */
-function targetsOf(url: string, name: string, options: P.MoveOptions): P.FeedAddresses {
-  const target = publicAddress(url, "A feed's new location");
-  if (!target) throw invalid("Say where the feed has moved to.");
-  const [, stem, rest] = /^(https?:\/\/[^/]+\/[^?#]*)\.(?:atom|rss|json)([?#].*)?$/.exec(target) ?? [];
-  const each = options.eachFormat ?? (stem && (/\/feeds\/[\w-]+$/.test(stem) || stem.endsWith(`/${name}`)));
-  if (each && !stem)
-    throw invalid("To send each format to its own file, give a URL that ends in .atom, .rss or .json.");
-  return eachFormat((ending) => (each ? `${stem}.${ending}${rest ?? ""}` : target));
-}
-
-export async function move(
-  context: Context,
-  name: string,
-  url: string,
-  options: P.MoveOptions = {},
-): Promise<P.Publication> {
-  await change(context, name, (session, stored, now) => {
-    expectStatus(stored, now, ["live", "finished", "moved"], "be moved");
-    const movedTo = targetsOf(url, stored.name, options);
-    const isHome = Object.values(ownAddresses(context, stored.name)).includes(movedTo.atom);
-    if (isHome && !stored.details.movedTo) throw invalid("That is where the feed is now.");
-    return save(session, stored, { movedTo: isHome ? undefined : movedTo }, now);
+    if (statusHere(stored, now) === "live") await save(session, stored, { endsAt: now }, now);
   });
   return get(context, name);
 }
@@ -201,7 +210,7 @@ export async function remove(context: Context, name: string): Promise<P.Publicat
 }
 
 export async function ping(context: Context, name: string, options: { baseUrl?: string } = {}): Promise<P.Publication> {
-  const stored = await own(context.store, context.userId, name);
+  const stored = await own(context, name);
   if (!stored.details.hub && !stored.details.cloud)
     throw new GodwitError("conflict", `The feed “${stored.name}” names no hub and no cloud.`);
   const urls = options.baseUrl === undefined ? undefined : addressesUnder(options.baseUrl)(stored.name);

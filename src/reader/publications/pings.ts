@@ -8,7 +8,7 @@ import { findUser } from "../../store/users.js";
 import type { Context } from "../context.js";
 import { postForm } from "../push/requests.js";
 import { within } from "../time-limit.js";
-import { upToDate } from "./shared.js";
+import { upToDate } from "./current.js";
 import { own, ownAddresses, type Stored, save, versionOf } from "./stored.js";
 import type { FeedAddresses } from "./types.js";
 
@@ -64,5 +64,5 @@ export async function announce(
   const error = addresses ? await sendPings(context, stored, addresses, signal) : NO_ADDRESS;
   if (signal?.aborted) return;
   const ping = { version, at: now, tries: (last?.tries ?? 0) + (addresses ? 1 : 0), error };
-  await store.write([userId], async (session) => save(session, await own(session, userId, stored.name), { ping }));
+  await store.write([userId], async (session) => save(session, await own(context, stored.name, session), { ping }));
 }

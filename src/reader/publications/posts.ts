@@ -1,11 +1,24 @@
+// Writes, edits and lists a published feed's entries.
+import { isDeepStrictEqual } from "node:util";
 import { GodwitError, invalid } from "../../errors.js";
-import { deletePosts, insertPost, type PostRow, postOf, postsBefore, updatePost } from "../../store/publications.js";
+import { urn } from "../../formats/write/complete.js";
+import {
+  deletePosts,
+  insertPost,
+  type PostRow,
+  postOf,
+  postsBefore,
+  postWithId,
+  updatePost,
+} from "../../store/publications.js";
 import type { Session } from "../../store/store.js";
 import type { Context } from "../context.js";
-import { sharedEntries, toPost } from "./content.js";
-import { checkedPost } from "./fields.js";
+import { type HtmlOptions, loadEntryBody } from "../entries/full.js";
+import { type PostDetails, toPost } from "./content.js";
+import { sharedPosts } from "./copies.js";
+import { upToDate } from "./current.js";
+import { checkedDate, checkedPost } from "./fields.js";
 import { change } from "./manage.js";
-import { upToDate } from "./shared.js";
 import { expectStatus, mintPostId, own, type Stored, save } from "./stored.js";
 import type { NewPost, Post, PostChanges, PostPage } from "./types.js";
 
@@ -33,10 +46,15 @@ export function post(context: Context, name: string, given: NewPost): Promise<Po
   });
   return change(context, name, async (session, stored, now) => {
     expectPosts(stored);
+    const permanentId = mintPostId(stored, given.key ? urn(given.key).slice("urn:uuid:".length) : undefined);
+    const earlier = given.key ? await postWithId(session, stored.id, permanentId) : undefined;
+    if (earlier) return toPost(earlier);
     expectStatus(stored, now, ["live"], "take new entries");
+    const createdAt = given.published === undefined ? now : checkedDate(given.published, now);
     const at = (await save(session, stored, {}, now)).details.updatedAt;
-    const ids = { publicationId: stored.id, permanentId: mintPostId(stored) };
-    return toPost(await insertPost(session, { ...ids, details, createdAt: now, changedAt: at }));
+    return toPost(
+      await insertPost(session, { publicationId: stored.id, permanentId, details, createdAt, changedAt: at }),
+    );
   });
 }
 
@@ -44,18 +62,23 @@ export function editPost(context: Context, name: string, id: number, given: Post
   const changes = checkedPost(given);
   return change(context, name, async (session, stored, now) => {
     const row = await editable(session, stored, now, id);
-    const details = JSON.stringify({ ...JSON.parse(row.details), ...changes });
-    if (details === row.details) return toPost(row);
+    const before: PostDetails = JSON.parse(row.details);
+    const after = { ...before, ...changes };
+    // An adopted entry's own list of authors would hide the new name.
+    if (after.author !== before.author && after.adopted) after.adopted = { ...after.adopted, authors: undefined };
+    const createdAt = given.published === undefined ? row.createdAt : checkedDate(given.published, now);
+    const details = JSON.stringify(after);
+    if (isDeepStrictEqual(toPost({ ...row, details, createdAt }), toPost(row))) return toPost(row);
     // Later than every other post, so that the edit is in the feed however old its entry is.
     const changedAt = Math.max(now, stored.details.updatedAt + 1);
     await save(session, stored, {}, changedAt);
-    return toPost(await updatePost(session, id, { details, changedAt }));
+    return toPost(await updatePost(session, id, { details, createdAt, changedAt }));
   });
 }
 
 export function removePost(context: Context, name: string, id: number): Promise<void> {
   return change(context, name, async (session, stored, now) => {
-    await deletePosts(session, stored.id, (await editable(session, stored, now, id)).id);
+    await deletePosts(session, stored.id, [(await editable(session, stored, now, id)).id]);
     await save(session, stored, {}, now);
   });
 }
@@ -64,16 +87,25 @@ export async function posts(
   context: Context,
   name: string,
   { limit = 50, cursor = `${Number.MAX_SAFE_INTEGER}` }: { limit?: number; cursor?: string } = {},
+  pictures: Pick<HtmlOptions, "rewriteImage"> = {},
 ): Promise<PostPage> {
   if (!Number.isInteger(limit) || limit < 1 || limit > 1000) throw invalid("The limit must be from 1 to 1000.");
   if (!/^\d{1,16}$/.test(cursor)) throw invalid("That cursor is not from this list.");
-  const stored = await own(context.store, context.userId, name);
+  const stored = await own(context, name);
   let found: Post[];
   if (stored.details.source.kind === "posts") {
     found = (await postsBefore(context.store, stored.id, Number(cursor), limit + 1)).map(toPost);
   } else {
-    const all = await sharedEntries(context, await upToDate(context, stored));
-    found = all.slice(all.findIndex(({ id }) => `${id}` === cursor) + 1).map(({ enclosures, ...shown }) => shown);
+    const all = await sharedPosts(context.store, await upToDate(context, stored), pictures);
+    found = all.slice(all.findIndex(({ id }) => `${id}` === cursor) + 1);
   }
   return { items: found.slice(0, limit), cursor: found.length > limit ? `${found[limit - 1]?.id}` : null };
+}
+
+export async function preview(
+  _: Context,
+  given: Pick<PostChanges, "html" | "text" | "url">,
+): Promise<{ html: string }> {
+  const { html, url } = checkedPost({ html: given.html, text: given.text, url: given.url });
+  return { html: (await loadEntryBody())({ html: html ?? "", url, baseUrl: url }).html };
 }

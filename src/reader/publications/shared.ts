@@ -2,69 +2,128 @@
 
 import { keyOf } from "../../lifecycle/items.js";
 import { isBelow } from "../../query/folders.js";
-import { insertPost } from "../../store/publications.js";
-import { dropStrayPosts, inheritPost, shareableOf, sharedWindow } from "../../store/shared-entries.js";
+import { latestChangeId } from "../../store/entry-changes.js";
+import { endingPublications, insertPost, updatePost } from "../../store/publications.js";
+import * as rows from "../../store/shared-entries.js";
 import type { Session } from "../../store/store.js";
 import type { Context } from "../context.js";
-import { mintPostId, own, type Stored, save, statusOf } from "./stored.js";
+import { judge, rootOf, type Verdict } from "./addresses.js";
+import { copiesOf, type SharedEntry } from "./copies.js";
+import { fromRow, hasEnded, mintPostId, own, type Stored, save, statusOf } from "./stored.js";
 
 const MOST_SHARED = 100;
-
-type Shareable = Awaited<ReturnType<typeof shareableOf>>[number];
-
-/** All of a subscription that bears on how its entries are shown. The rest of its memory changes with every poll. */
-function toSource({ id, url, credentials, title, siteUrl, permanentId, pollState }: Shareable) {
-  return { id, url, credentials, title, siteUrl, permanentId, otherUrls: pollState.identity.otherUrls ?? [] };
-}
-
-export type Source = ReturnType<typeof toSource>;
 
 /** A publication, and the entries that it shares at this moment. */
 export interface Current {
   stored: Stored;
-  shared: (Awaited<ReturnType<typeof sharedWindow>>[number] & { source: Source })[];
+  shared: SharedEntry[];
 }
 
-async function look(session: Session, stored: Stored, now: number): Promise<Current & { shown?: string }> {
-  const { userId, details } = stored;
-  const { source, endsAt } = details;
-  if (userId === null || source.kind === "posts" || statusOf(stored, now) === "deleted")
-    return { stored, shared: [], shown: details.shown };
-  const sources = (await shareableOf(session, userId)).filter(
-    ({ folder }) => source.kind === "stars" || isBelow(folder, source.folder),
-  );
-  const rows = await sharedWindow(session, stored.id, {
-    userId,
-    subscriptionIds: sources.map(({ id }) => id),
-    stars: source.kind === "stars",
-    until: endsAt,
-    limit: MOST_SHARED,
+/** The shareable subscriptions that a publication draws on. */
+export async function feedsOf(session: Session, { userId, details: { source } }: Stored) {
+  if (userId === null || source.kind === "posts") return [];
+  const all = await rows.shareableOf(session, userId);
+  return all.filter(({ folder }) => source.kind === "stars" || isBelow(folder, source.folder));
+}
+
+/** Differs whenever the entries that the user shares may. It costs the same however many entries there are. */
+export async function sharingStamp(session: Session, userId: number): Promise<string> {
+  return keyOf(JSON.stringify([await latestChangeId(session, userId), await rows.shareableRevisions(session, userId)]));
+}
+
+/** `shown` is a hash of all that readers get of the entries. */
+async function look(session: Session, stored: Stored, now: number) {
+  const { id, userId, details } = stored;
+  if (userId === null || details.source.kind === "posts" || statusOf(stored, now) === "deleted")
+    return { shared: [], shown: details.shown };
+  const stars = details.source.kind === "stars";
+  const feeds = await feedsOf(session, stored);
+  const subscriptionIds = feeds.map(({ id }) => id);
+  const frozen = details.frozen ? await rows.frozenPosts(session, id) : undefined;
+  const found = frozen
+    ? frozen.filter((post) => !stars || post.starred).map((post) => ({ ...post, version: "" }))
+    : (
+        await rows.sharedWindow(session, id, {
+          userId,
+          subscriptionIds,
+          stars,
+          until: details.endsAt,
+          limit: MOST_SHARED,
+        })
+      ).map((row) => ({ ...row, version: `${row.hash} ${row.bodyHash} ${row.title}` }));
+  const used = feeds.filter((feed) => found.some(({ subscriptionId }) => subscriptionId === feed.id));
+  const verdicts = new Map<number | null, Verdict>((await judge(session, used)).map((one) => [one.feed.id, one]));
+  const shared = found.flatMap(({ id, postId, permanentId, subscriptionId, arrivedAt, version }) => {
+    const verdict = verdicts.get(subscriptionId);
+    if (!verdict || id === null) return [];
+    const { url, title } = verdict.feed;
+    const mayBeWhole = (verdict.whole || verdict.why === "unchecked") && (arrivedAt ?? 0) >= verdict.wholeSince;
+    const whole = mayBeWhole && verdict.whole;
+    // A feed's address may be nothing but its host's.
+    const root = rootOf(url) === url ? null : rootOf(url);
+    const credit = title === new URL(url).host ? null : title;
+    return { id, feedId: verdict.feed.id, postId, permanentId, version, whole, mayBeWhole, root, credit };
   });
-  const used = new Set(rows.map(({ subscriptionId }) => subscriptionId));
-  const byId = new Map(sources.filter(({ id }) => used.has(id)).map((one) => [one.id, toSource(one)]));
-  const shared = rows.map((row) => ({ ...row, source: byId.get(row.subscriptionId) as Source }));
-  const traces = shared.map(({ permanentId, hash, bodyHash, title, source: { id, ...source } }) => [
-    [permanentId, hash, bodyHash, title],
-    source,
-  ]);
-  return { stored, shared, shown: shared.length > 0 ? keyOf(JSON.stringify(traces)) : undefined };
+  const traces = shared.map(({ id, feedId, postId, mayBeWhole, ...seen }) =>
+    frozen ? [seen.permanentId, seen.whole] : seen,
+  );
+  return { shared, shown: shared.length > 0 ? keyOf(JSON.stringify(traces)) : undefined };
 }
 
-/** Writes only where the entries differ from last time: it then mints ids for the new ones, and notes the change. */
-export async function upToDate(context: Context, stored: Stored): Promise<Current> {
-  const { userId, name } = stored;
-  const now = context.now();
-  const seen = await look(context.store, stored, now);
-  if (seen.shown === stored.details.shown || userId === null) return seen;
-  return context.store.write([userId], async (session) => {
-    const fresh = await own(session, userId, name);
-    for (const { id: entryId, postId } of (await look(session, fresh, now)).shared) {
-      if (postId !== null || (await inheritPost(session, fresh.id, entryId))) continue;
-      const ids = { publicationId: fresh.id, permanentId: mintPostId(fresh), entryId };
+/** Mints ids for new entries, freezes the feed if it has ended, and notes any change. */
+async function settle(session: Session, given: Stored, now: number): Promise<Current> {
+  let stored = given;
+  const { id: publicationId } = stored;
+  if (!stored.details.frozen) {
+    for (const { id: entryId, postId } of (await look(session, stored, now)).shared) {
+      if (postId !== null || (await rows.inheritPost(session, publicationId, entryId))) continue;
+      const ids = { publicationId, permanentId: mintPostId(stored), entryId };
       await insertPost(session, { ...ids, details: "{}", createdAt: now, changedAt: now });
     }
-    await dropStrayPosts(session, fresh.id);
-    const { shared, shown } = await look(session, fresh, now);
-    return { shared, stored: shown === fresh.details.shown ? fresh : await save(session, fresh, { shown }, now) };
-  });
+    await rows.dropStrayPosts(session, publicationId);
+    if (hasEnded(stored, now)) stored = await freeze(session, stored, now);
+  }
+  const { shared, shown } = await look(session, stored, now);
+  // What has left a finished feed never comes back.
+  if (stored.details.frozen) await rows.dropOtherPosts(session, publicationId, postIds(shared));
+  return { shared, stored: shown === stored.details.shown ? stored : await save(session, stored, { shown }, now) };
+}
+
+const postIds = (shared: SharedEntry[]) => shared.flatMap(({ postId }) => postId ?? []);
+
+/** Stores a copy of each entry, which is all that the feed shows from now on. */
+async function freeze(session: Session, stored: Stored, now: number): Promise<Stored> {
+  // Where a feed's address has yet to be checked, the text is kept, and shown only if the check allows it.
+  const shared = (await look(session, stored, now)).shared.map((entry) => ({ ...entry, whole: entry.mayBeWhole }));
+  for (const [place, { postId, copy }] of (await copiesOf(session, { stored, shared })).entries()) {
+    // `createdAt` keeps their order.
+    await updatePost(session, postId, { details: JSON.stringify({ copy }), createdAt: now - place });
+  }
+  await rows.dropOtherPosts(session, stored.id, postIds(shared));
+  return save(session, stored, { frozen: true });
+}
+
+/**
+ * Freezes these users' feeds whose time is up. A feed ends by the clock, with nothing running, so this comes before
+ * each change that could add to one: a poll, an edit of a subscription, an import.
+ */
+export async function freezeEnded(session: Session, userIds: number[], now: number): Promise<void> {
+  for (const stored of (await endingPublications(session, userIds)).map(fromRow)) {
+    if (needsFreezing(stored, now)) await settle(session, stored, now);
+  }
+}
+
+const needsFreezing = (stored: Stored, now: number) =>
+  hasEnded(stored, now) && !stored.details.frozen && statusOf(stored, now) !== "deleted";
+
+/** Writes only where the entries differ from last time. */
+export async function currentOf(context: Context, stored: Stored): Promise<Current> {
+  const { store, now } = context;
+  const { userId } = stored;
+  if (userId === null || stored.details.source.kind === "posts") return { stored, shared: [] };
+  const { shared, shown } = await look(store, stored, now());
+  if (shown === stored.details.shown && !needsFreezing(stored, now())) return { stored, shared };
+  return store.write([userId], async (session) =>
+    settle(session, await own({ ...context, userId }, stored.name, session), now()),
+  );
 }

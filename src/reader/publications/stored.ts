@@ -1,4 +1,7 @@
+// A publication as it is stored, and its status at a given time.
+import { randomUUID } from "node:crypto";
 import { GodwitError } from "../../errors.js";
+import type { FeedInput } from "../../formats/write/input.js";
 import { mintTag, parseTag } from "../../formats/write/tag.js";
 import { nextModified } from "../../publish/state.js";
 import { type PublicationRow, publicationNamed, updatePublication } from "../../store/publications.js";
@@ -20,6 +23,15 @@ export interface Details extends PublicationSettings {
   updatedAt: number;
   endsAt?: number;
   movedTo?: FeedAddresses;
+  movedAt?: number;
+  /** Its Atom file's address in the folders that it was last exported for. */
+  exportedTo?: string[];
+  /** For new ids, where its own is not a tag under that authority. */
+  authority?: string;
+  /** What an adopted feed said of itself beyond the settings, such as a podcast's artwork. */
+  adopted?: Partial<FeedInput>;
+  /** Its posts hold copies of the entries that it shared at its finish. */
+  frozen?: boolean;
   deletedAt?: number;
   /** A hash of what published stars or a folder last held. */
   shown?: string;
@@ -52,8 +64,34 @@ export function statusOf(stored: Stored, now: number): PublicationStatus {
   return movedTo ? "moved" : endsAt <= now ? "finished" : "live";
 }
 
+export const hasEnded = ({ details: { endsAt = Infinity } }: Stored, now: number) => endsAt <= now;
+
+export const movedToExport = ({ details: { movedTo, exportedTo = [] } }: Stored): boolean =>
+  Object.values(movedTo ?? {}).some((url) => exportedTo.includes(url.replace(/\.(rss|json)$/, ".atom")));
+
+/** Its status for its author, who goes on writing a feed that has only moved to files exported from here. */
+export function statusHere(stored: Stored, now: number): PublicationStatus {
+  const status = statusOf(stored, now);
+  return status === "moved" && movedToExport(stored) ? (hasEnded(stored, now) ? "finished" : "live") : status;
+}
+
+/** The changes that take a move back. A deletion that fell due meanwhile is called off, not carried out. */
+export function unmoved(stored: Stored, now: number): Partial<Details> {
+  const { endsAt = Infinity, deleteAfter } = stored.details;
+  const isOverdue = deleteAfter !== null && endsAt + deleteAfter <= now;
+  return { movedTo: undefined, movedAt: undefined, deleteAfter: isOverdue ? null : deleteAfter };
+}
+
+/** A feed that was moved, and only then copied to its new host, has arrived there. */
+export function arrived(context: Context, stored: Stored): Stored {
+  const { movedTo } = stored.details;
+  if (!movedTo || !Object.values(ownAddresses(context, stored.name)).includes(movedTo.atom)) return stored;
+  return { ...stored, details: { ...stored.details, ...unmoved(stored, context.now()) } };
+}
+
 /** Differs whenever what readers get differs. */
-export const versionOf = (stored: Stored, now: number): string => `${stored.changedAt} ${statusOf(stored, now)}`;
+export const versionOf = (stored: Stored, now: number): string =>
+  `${stored.changedAt} ${statusOf(stored, now)}${stored.details.movedTo && hasEnded(stored, now) ? " ended" : ""}`;
 
 /** Any user's. */
 export async function named(session: Session, name: string): Promise<Stored | undefined> {
@@ -61,19 +99,20 @@ export async function named(session: Session, name: string): Promise<Stored | un
   return row && fromRow(row);
 }
 
-export async function own(session: Session, userId: number, name: string): Promise<Stored> {
+export async function own(context: Context, name: string, session: Session = context.store): Promise<Stored> {
   const stored = await named(session, name);
-  if (stored?.userId !== userId) throw new GodwitError("not-found", `You publish no feed named “${name}”.`);
-  return stored;
+  if (stored?.userId !== context.userId) throw new GodwitError("not-found", `You publish no feed named “${name}”.`);
+  return arrived(context, stored);
 }
 
 const SAID = { live: "is live", moved: "has moved", finished: "has finished", deleted: "is deleted" };
 
 /** Refuses unless the feed has one of these statuses. `verb` completes "so it cannot …". */
 export function expectStatus(stored: Stored, now: number, allowed: PublicationStatus[], verb: string): void {
-  const status = statusOf(stored, now);
-  if (!allowed.includes(status))
-    throw new GodwitError("conflict", `The feed “${stored.name}” ${SAID[status]}, so it cannot ${verb}.`);
+  const status = statusHere(stored, now);
+  if (allowed.includes(status)) return;
+  const hint = status === "moved" ? " If this is its new place, or the move was a mistake, undo the move." : "";
+  throw new GodwitError("conflict", `The feed “${stored.name}” ${SAID[status]}, so it cannot ${verb}.${hint}`);
 }
 
 /** With `changedAt`, it is a change that readers see. */
@@ -87,10 +126,11 @@ export async function save(session: Session, stored: Stored, changes: Partial<De
   return saved;
 }
 
-export const authorityOf = ({ permanentId }: Stored): string => parseTag(permanentId)?.authority ?? "";
+export const authorityOf = ({ permanentId, details }: Stored): string | undefined =>
+  details.adopted ? details.authority : parseTag(permanentId)?.authority;
 
-/** A new id under the feed's authority and date. It is random, so two copies of a database never mint the same. */
-export function mintPostId(stored: Stored): string {
-  const now = new Date(stored.createdAt);
-  return mintTag({ authority: authorityOf(stored), date: parseTag(stored.permanentId)?.date, now });
+/** A new id under the feed's authority and first day. It is random, so two copies of a database never mint the same. */
+export function mintPostId(stored: Stored, specific: string = randomUUID()): string {
+  const authority = authorityOf(stored);
+  return authority ? mintTag({ authority, specific, now: new Date(stored.createdAt) }) : `urn:uuid:${specific}`;
 }

@@ -1,0 +1,104 @@
+// The one exit for subscriptions' entries to the public.
+import type { Details } from "../../lifecycle/items.js";
+import { fullRows } from "../../store/entry-reads.js";
+import { postDetails } from "../../store/shared-entries.js";
+import type { Session } from "../../store/store.js";
+import { type HtmlOptions, loadEntryBody } from "../entries/full.js";
+import { linkOf } from "../entries/list.js";
+import { webUrl } from "../subscriptions/list.js";
+import { type Stored, WINDOW } from "./stored.js";
+import type { Post } from "./types.js";
+
+/** An entry that a publication holds. It has no post until the publication is next settled. */
+export interface SharedEntry {
+  id: number;
+  feedId: number;
+  postId: number | null;
+  permanentId: string | null;
+  whole: boolean;
+  /** The home page of its feed's host, which is all that an entry links to unless it is whole. */
+  root: string | null;
+  /** Its feed's title, which stands in for an author. */
+  credit: string | null;
+}
+
+/** All that may go out of an entry. `html` is the publisher's, untrusted. */
+export interface Copy extends Pick<Details, "baseUrl" | "image" | "enclosures" | "updated"> {
+  title: string;
+  url: string | null;
+  published: number;
+  html?: string;
+  author?: string | null;
+}
+
+type Held = { stored: Stored; shared: SharedEntry[] };
+
+const headline = ({ title, published }: Pick<Copy, "title" | "published">, { root }: SharedEntry): Copy => ({
+  title,
+  published,
+  url: root,
+});
+
+async function storedCopies(session: Session, shared: SharedEntry[]): Promise<Map<SharedEntry, Copy | undefined>> {
+  const posts = await postDetails(
+    session,
+    shared.flatMap(({ postId }) => postId ?? []),
+  );
+  const copyOf = ({ postId }: SharedEntry) => JSON.parse(posts.find(({ id }) => id === postId)?.details ?? "{}").copy;
+  return new Map(shared.map((entry) => [entry, copyOf(entry)]));
+}
+
+async function freshCopies(session: Session, { stored, shared }: Held): Promise<Map<SharedEntry, Copy | undefined>> {
+  const rows = await fullRows(
+    session,
+    stored.userId ?? 0,
+    shared.map(({ id }) => id),
+  );
+  let room = WINDOW.characters;
+  function copyOf(entry: SharedEntry): Copy | undefined {
+    const row = rows.find(({ id }) => id === entry.id);
+    if (!row) return undefined;
+    const { title, url, feedUrl } = row;
+    const published = Math.min(row.published ?? row.arrivedAt, row.arrivedAt);
+    if (!entry.whole) return headline({ title: title.replaceAll(feedUrl, "…"), published }, entry);
+    const { baseUrl = url ?? feedUrl, image, enclosures, updated, authors }: Details = JSON.parse(row.details);
+    // Past the window's size, an entry goes without its text.
+    const html = row.html.length <= room ? row.html : "";
+    room -= html.length;
+    const author = authors?.flatMap(({ name }) => name ?? []).join(", ") || entry.credit;
+    return { title, url, published, html, author, baseUrl, image, enclosures, updated };
+  }
+  return new Map(shared.map((entry) => [entry, copyOf(entry)]));
+}
+
+/** The entries as they are now or, in a finished feed, as they were at its finish. */
+export async function copiesOf(session: Session, held: Held) {
+  const copies = await (held.stored.details.frozen ? storedCopies(session, held.shared) : freshCopies(session, held));
+  return [...copies].flatMap(([entry, copy]) => {
+    const { feedId, postId, permanentId, whole } = entry;
+    if (!copy || postId === null || permanentId === null) return [];
+    // A finished feed's whole entry is cut down too, if the user takes back that its address is public.
+    return { feedId, postId, permanentId, copy: whole || copy.html === undefined ? copy : headline(copy, entry) };
+  });
+}
+
+export async function sharedPosts(session: Session, held: Held, { rewriteImage }: HtmlOptions = {}): Promise<Post[]> {
+  if (held.shared.length === 0) return [];
+  const entryBody = await loadEntryBody();
+  return (await copiesOf(session, held)).map(({ feedId, postId, permanentId, copy }) => {
+    const options = { rewriteImage: (url: string) => rewriteImage?.(url, feedId) ?? url };
+    const { title, url, html = "", author = null, published, updated = 0, enclosures = [] } = copy;
+    return {
+      id: postId,
+      permanentId,
+      title,
+      url: linkOf(url),
+      html: entryBody({ ...copy, html, image: webUrl(copy.image) }, options).html || null,
+      text: null,
+      author,
+      enclosures: enclosures.filter(({ url }) => webUrl(url)).map(({ url, type, length }) => ({ url, type, length })),
+      published: new Date(published),
+      updated: new Date(updated > published && updated <= held.stored.details.updatedAt ? updated : published),
+    };
+  });
+}
