@@ -103,6 +103,18 @@ describe("a delivery that fails", () => {
     expect(await statuses()).toEqual(["delivered", "delivered"]);
   });
 
+  test("sits out the short pauses of a rate limit, so that one refresh sends all", async () => {
+    const { reader, hook, ids, statuses } = await withHook(
+      undefined,
+      { onStar: true },
+      { clock: { now: () => new Date() } },
+    );
+    hook.answer = { headers: { "x-ratelimit-remaining": "0", "x-ratelimit-reset": "0.1" } };
+    await reader.mark("starred", ids);
+    await reader.refresh();
+    expect(await statuses()).toEqual(["delivered", "delivered", "delivered"]);
+  });
+
   test("raises a notice, is given up after three days, and can then be sent again", async () => {
     const { reader, destinations, hook, ids, after, statuses } = await withHook();
     const heard = [];

@@ -40,10 +40,14 @@ function Fields({ kind, saved }: { kind: Kind; saved?: Destination }) {
         {...plain}
       />
       {takes.includes("token") && <Field label="Token" name="token" {...secret} {...given} />}
-      {takes.includes("client") && (
+      {takes.includes("login") && (
         <div class="columns">
           <Field label="User name" name="user" {...plain} {...given} />
           <Field label="Password" name="password" {...secret} {...given} />
+        </div>
+      )}
+      {takes.includes("client") && (
+        <div class="columns">
           <Field label="Client ID" name="clientId" {...plain} {...given} />
           <Field label="Client secret" name="clientSecret" {...secret} {...given} />
         </div>

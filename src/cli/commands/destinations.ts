@@ -28,6 +28,8 @@ const STATUS_STYLES = { pending: "yellow", delivered: "green", failed: "red" } a
 /** A name in a command that the user may paste into a shell. */
 const inCommand = (name: string) => (/^\w[\w.-]*$/.test(name) ? name : "NAME");
 
+const hasSecrets = ({ hasToken, login, headers }: T.Destination) => hasToken || login !== null || headers.length > 0;
+
 const withSettings = (command: Command) =>
   command
     .option("--on-star", "send every entry that gets a star")
@@ -124,7 +126,7 @@ export function register(program: Command, session: Session): void {
       ...secret,
     ]);
     const { label, needsSignIn, takes } = KINDS[kind];
-    if (needsSignIn && !added.hasToken && added.login === null && added.headers.length === 0) {
+    if (needsSignIn && !hasSecrets(added)) {
       const options = takes.includes("token") ? "--token" : "--login USER --client-id ID";
       remark(
         `${label} takes nothing without a sign-in. Add one with: godwit destinations edit ${inCommand(added.name)} ${options}`,
@@ -138,9 +140,11 @@ export function register(program: Command, session: Session): void {
     .option("--no-login", "remove its login")
     .action(async (name: string, options: Options) => {
       if (Object.keys(options).length === 0) throw invalid("Say what to change, such as --url, --token or --on-star.");
-      const { id } = await (await all()).get(name);
-      const changed = await (await all()).edit(id, await readChanges(options));
+      const before = await (await all()).get(name);
+      const changed = await (await all()).edit(before.id, await readChanges(options));
       session.print(changed, [`Changed “${changed.name}”.`]);
+      if (options.url && hasSecrets(before) && !hasSecrets(changed))
+        remark("Its token, login and headers do not go to another origin. Give them again if they hold there too.");
     });
 
   withName("test", "send it a made-up entry").action(async (name: string) =>

@@ -76,7 +76,10 @@ export async function runAtOnce(context: Context, kind: JobKind, queue: (session
     const key = await queue(session);
     return [key, await claimJob(session, { kind, key: `${key}` }, holderOf(store).name, context.now())] as const;
   });
-  if (job) await holding(store, job.id, () => runClaimed(context, job));
+  if (!job) return key;
+  await holding(store, job.id, () => runClaimed(context, job)).catch((error) => {
+    if (!(error instanceof GodwitError && mayPass(error))) throw error;
+  });
   return key;
 }
 
