@@ -1,3 +1,4 @@
+// Reads and writes lists of subscriptions in OPML.
 import { GodwitError } from "../errors.js";
 import { withoutControls, withoutLoneSurrogates } from "./characters.js";
 import { decodeXml, GARBLED } from "./decode.js";
@@ -18,6 +19,8 @@ export interface Outline {
   /** Nested folders are joined as "A/B". */
   folder?: string;
   paused?: boolean;
+  /** Only on request: all that the line says, by lower-case names such as `miniflux:useragent`. */
+  attributes?: Record<string, string>;
 }
 
 export interface Opml {
@@ -33,15 +36,18 @@ export interface Opml {
 const MINIFLUX = "https://miniflux.app/opml";
 const SCRAPER = /xpath|json\+dot/i;
 const LONGEST_FOLDER = 1000;
+/** Such as a link in a description, whose quotes would end the value around it. */
+const RAW_HTML = /<(?!(?:outline|opml|rss|feed|html)\b)[a-z]\w*\s+[\w-]+="[^"<>]*"[^<>]*>/gi;
 
 /**
- * Reads a list of subscriptions. A broken line never stops the others.
+ * Reads a list of subscriptions. A broken line never stops the others. With `attributes`, each outline has its
+ * attributes, and FreshRSS's scrapers are listed too.
  *
  * @throws {GodwitError} `not-opml` where the document is something else.
  */
-export function parseOpml(input: Uint8Array | string): Opml {
+export function parseOpml(input: Uint8Array | string, options: { attributes?: boolean } = {}): Opml {
   checkSize(input);
-  const source = new Source(decodeXml(input));
+  const source = new Source(decodeXml(input).replace(RAW_HTML, (tag) => tag.replaceAll('"', "&quot;")));
   const { text } = source;
   const root = findRoot(source);
   if (root.kind !== "opml") throw new GodwitError("not-opml", `The file is ${describe(root, text)}, not OPML.`);
@@ -58,7 +64,7 @@ export function parseOpml(input: Uint8Array | string): Opml {
     }
     const attributes = mark.attributes ?? new Attributes();
     const outer = folders.at(-1);
-    const isFeed = addOutline(opml, attributes, outer, mark.selfClosing);
+    const isFeed = addOutline(opml, attributes, outer, mark.selfClosing, options.attributes);
     if (mark.selfClosing) continue;
     // Where end tags are lacking, it is feeds that have lost their closing slash.
     if (isFeed && !text.startsWith("</", mark.end) && unclosed-- > 0) continue;
@@ -97,14 +103,27 @@ function readMarks(source: Source, start: number, opml: Opml): (StartTag | "end"
 
 const value = (attributes: Attributes, name: string) => attributes.get(name)?.trim() || undefined;
 
+/** OPML 2.0's `category` is a list such as "/Science/Space,/News". The first is taken for the folder. */
+const categoryOf = (attributes: Attributes) =>
+  value(attributes, "category")
+    ?.slice(0, LONGEST_FOLDER)
+    .split(",")[0]
+    ?.replace(/^[\s/]+|[\s/]+$/g, "") || undefined;
+
 /** Adds an outline to the feeds or to the skipped lines. Gives false for a folder. */
-function addOutline(opml: Opml, attributes: Attributes, folder: string | undefined, isEmpty: boolean): boolean {
+function addOutline(
+  opml: Opml,
+  attributes: Attributes,
+  folder: string | undefined,
+  isEmpty: boolean,
+  whole = false,
+): boolean {
   const title = value(attributes, "title") ?? value(attributes, "text");
   const type = value(attributes, "type") ?? "";
   const isFeedType = /^(?:rss|atom)$/i.test(type);
   const written = value(attributes, "xmlurl") ?? (isFeedType ? value(attributes, "url") : undefined);
   const skip = (reason: string) => opml.skipped.push(compact({ title, reason })) > 0;
-  if (SCRAPER.test(type)) return skip("It is a FreshRSS scraper of a web page, not a feed.");
+  if (!whole && SCRAPER.test(type)) return skip("It is a FreshRSS scraper of a web page, not a feed.");
   if (!written) {
     const isLeaf =
       isEmpty && (isFeedType || ["xmlurl", "htmlurl", "url"].some((name) => attributes.get(name) !== undefined));
@@ -120,7 +139,12 @@ function addOutline(opml: Opml, attributes: Attributes, folder: string | undefin
       url: address,
       title,
       siteUrl: siteUrl && isWebUrl(siteUrl) ? siteUrl : undefined,
-      folder,
+      folder: folder ?? categoryOf(attributes),
+      attributes: whole
+        ? Object.fromEntries(
+            attributes.names.map((name, at) => [name.toLowerCase(), attributes.values[at] ?? ""]).reverse(),
+          )
+        : undefined,
       paused: (value(attributes, "miniflux:disabled") ?? value(attributes, "disabled")) === "true" || undefined,
     }),
   );

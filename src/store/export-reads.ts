@@ -1,5 +1,7 @@
+// Reads a user's rows for the full export.
 import { addTo, groupBy } from "../groups.js";
 import type { Session } from "./store.js";
+import { tagsOf } from "./tags.js";
 import { versionsOf } from "./versions.js";
 
 const PAGE = 100;
@@ -37,18 +39,15 @@ export async function* entryPages(session: Session, subscriptionId: number) {
   const withKeys = <Row extends { id: number }>(row: Row) => Object.assign(row, { keys: keys.get(row.id) ?? [] });
   const ordered = ids.map(({ id }) => id).sort((a, b) => a - b);
   for (let start = 0; start < ordered.length; start += PAGE) {
-    const rows = await entryRows(session, ordered.slice(start, start + PAGE));
-    const versions = groupBy(
-      await versionsOf(
-        session,
-        rows.map(({ id }) => id),
-      ),
-      ({ entryId }) => entryId,
-    );
-    yield {
-      type: "entry" as const,
-      rows: rows.map((row) => ({ ...withKeys(row), versions: versions.get(row.id) ?? [] })),
-    };
+    const page = ordered.slice(start, start + PAGE);
+    const versions = groupBy(await versionsOf(session, page), ({ entryId }) => entryId);
+    const tags = await tagsOf(session, page);
+    const rows = (await entryRows(session, page)).map((row) => ({
+      ...withKeys(row),
+      versions: versions.get(row.id) ?? [],
+      tags: tags.get(row.id)?.map(({ name, at }) => ({ name, at })) ?? [],
+    }));
+    yield { type: "entry" as const, rows };
   }
   const tombstones = db.selectFrom("tombstones").selectAll().where("subscriptionId", "=", subscriptionId);
   yield { type: "tombstone" as const, rows: (await tombstones.orderBy("id").execute()).map(withKeys) };

@@ -1,3 +1,4 @@
+// Writes what only an import brings: marks with their times, and the rows of a full export.
 import { type Insertable, type RawBuilder, sql } from "kysely";
 import { inChunks } from "./chunks.js";
 import { historyOf } from "./history.js";

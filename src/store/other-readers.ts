@@ -1,3 +1,4 @@
+// Reads another reader's SQLite file from a copy, so that the file itself is never touched.
 import { chmod, copyFile, realpath, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -42,7 +43,11 @@ async function copyAtRest(path: string, copy: string): Promise<void> {
 }
 
 /** Reads a database without touching it. `scratch` is a folder that the caller removes. */
-export async function readForeign(path: string, scratch: string, read: (database: ForeignDatabase) => Promise<void>) {
+export async function readForeign<Result>(
+  path: string,
+  scratch: string,
+  read: (database: ForeignDatabase) => Promise<Result>,
+): Promise<Result> {
   const copy = join(scratch, "copy.db");
   await copyAtRest(await realpath(path), copy);
   const database = new Database(copy);
@@ -52,7 +57,7 @@ export async function readForeign(path: string, scratch: string, read: (database
       and not exists (select 1 from pragma_table_xinfo(tables.name) where hidden > 0)`;
     database.pragma("trusted_schema = off");
     const tables = new Set(database.prepare(plain).pluck().all());
-    await read({
+    return await read({
       has: (...names) => names.every((name) => tables.has(name)),
       rows: (table) =>
         tables.has(table) ? database.prepare<[], ForeignRow>(`select * from "${table}"`).iterate() : [],

@@ -1,3 +1,4 @@
+// Holds an import's entries in a scratch database until the whole source has been read.
 import Database from "better-sqlite3";
 import { GodwitError } from "../errors.js";
 import { inBatches } from "./chunks.js";

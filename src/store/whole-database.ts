@@ -1,3 +1,4 @@
+// Copies every table of a SQLite database: into a snapshot file, or into PostgreSQL.
 import Database from "better-sqlite3";
 import { sql } from "kysely";
 import { GodwitError } from "../errors.js";

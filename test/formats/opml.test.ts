@@ -97,3 +97,24 @@ test("no-break spaces between attributes lose no feed", () => {
   const text = '<opml version="2.0"><body><outline text="A" xmlUrl="https://example.org/a" /></body></opml>';
   expect(parseOpml(text.replaceAll(" ", "\u00a0")).outlines).toEqual([{ title: "A", url: "https://example.org/a" }]);
 });
+
+test("a category outside any folder is the folder", () => {
+  const line = (category) => `<outline xmlUrl="https://example.org/" category="${category}"/>`;
+  const body = `${["Science", "/Science/Space,/News", "/"].map(line).join("")}<outline text="Own">${line("Science")}</outline>`;
+  const { outlines } = parseOpml(`<opml><body>${body}</body></opml>`);
+  expect(outlines.map(({ folder }) => folder)).toEqual(["Science", "Science/Space", undefined, "Own"]);
+});
+
+test.each([
+  'By the makers of <a href="https://tool.example">Tool</a>.',
+  '<p class="a">See <img src="a.png" alt="" /> and <a href="/b" target=_blank>b</a></p>',
+  "Plain <b>bold</b>",
+])("raw HTML in a value spares the line: %s", (html) => {
+  const [described, address] = [`description="${html}"`, 'xmlUrl="https://example.org/feed"'];
+  const lines = [`${described} ${address}`, `${address} ${described}`].map((rest) => `<outline text="Blog" ${rest}/>`);
+  const { outlines, skipped } = parseOpml(
+    `<opml><body><outline text="Tech">${lines.join("\n")}</outline></body></opml>`,
+  );
+  const outline = { url: "https://example.org/feed", title: "Blog", folder: "Tech" };
+  expect([outlines, skipped]).toEqual([[outline, outline], []]);
+});

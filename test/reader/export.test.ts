@@ -48,6 +48,9 @@ async function contentOf(database, userId) {
     tombstones: plain(own("tombstones")),
     bodies: plain(rows.bodies.filter(({ entryId }) => entries.some(({ id }) => id === entryId))),
     versions: plain(rows.versions.filter(({ entryId }) => entries.some(({ id }) => id === entryId))),
+    entryTags: plain(rows.entryTags.filter((row) => row.userId === userId)),
+    // The right to reach a private address is settled afresh.
+    destinations: plain(rows.destinations.filter((row) => row.userId === userId)).map(({ private: _, ...row }) => row),
     ...Object.fromEntries(
       ["entryKeys", "history", "traffic", "notices"].map((table) => [table, unordered(own(table))]),
     ),
@@ -95,6 +98,8 @@ test("every table is exported, or is known to hold nothing that a user takes alo
     "entryAliases",
     "entryChanges",
     "jobs",
+    "addressChecks",
+    "deliveries",
     "tlsSessions",
     "godwit_migrations",
   ];

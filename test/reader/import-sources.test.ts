@@ -2,9 +2,8 @@ import { execFile } from "node:child_process";
 import { readdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { constants, deflateRawSync, gzipSync } from "node:zlib";
+import { gzipSync } from "node:zlib";
 import Database from "better-sqlite3";
-import { Zip, ZipPassThrough, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { atom, feedServer, item, redirect, rss } from "../support/feed-server.js";
 import * as other from "../support/other-readers.js";
@@ -218,10 +217,10 @@ test.each([
   ["a cut-off ZIP", () => other.freshRssZip([FEED]).slice(0, -30), "damaged-file"],
   [
     "a ZIP with cut-off JSON",
-    () => zipSync({ "a.json": other.googleReaderJson([FEED]), "b.json": Buffer.from("[{") }),
+    () => other.zipOf({ "a.json": other.googleReaderJson([FEED]), "b.json": Buffer.from("[{") }),
     "damaged-file",
   ],
-  ["a ZIP of other things", () => zipSync({ "a.txt": Buffer.from("text") }), "unknown-file"],
+  ["a ZIP of other things", () => other.zipOf({ "a.txt": Buffer.from("text") }), "unknown-file"],
   ["cut-off JSON", () => other.googleReaderJson([FEED]).subarray(0, -9), "damaged-file"],
   [
     "a JSON Feed",
@@ -242,14 +241,8 @@ test.each([
 test.runIf(engine === "sqlite")("a file that inflates past the limit is refused", async () => {
   const { reader } = await testReader();
   const spaces = Buffer.alloc(10_000_000, " ");
-  const parts = [];
-  const zip = new Zip((_, part) => parts.push(part));
-  const member = Object.assign(new ZipPassThrough("starred.json"), { compression: 8 });
-  zip.add(member);
-  const deflated = deflateRawSync(spaces, { finishFlush: constants.Z_SYNC_FLUSH });
-  member.push(Buffer.concat([...Array(26).fill(deflated), deflateRawSync("")]), true);
-  zip.end();
-  for (const pieces of [parts, Array(26).fill(gzipSync(spaces))]) {
-    await expect(reader.transfer.importFile(Buffer.concat(pieces))).rejects.toMatchObject({ code: "too-large" });
-  }
+  const zip = (stated) => other.zipOf({ "starred.json": spaces }, stated);
+  for (const file of [zip(260_000_000), Buffer.concat(Array(26).fill(gzipSync(spaces)))])
+    await expect(reader.transfer.importFile(file)).rejects.toMatchObject({ code: "too-large" });
+  await expect(reader.transfer.importFile(zip(1000))).rejects.toThrow(/damaged.*too many bytes/);
 });

@@ -20,6 +20,7 @@ describe.runIf(engine === "sqlite")("backup", () => {
     );
     expect([statSync(path).mode & 0o777, readdirSync(folder)]).toEqual([0o600, ["it's a backup.db"]]);
     expect(await allRows(path)).toEqual(before);
+    expect(before.versions.map(({ title }) => title)).toEqual(["first", "first, corrected"]);
     expect(await titles((await testReader({ database: path })).reader, { query: "earthworms" })).toEqual(["starred"]);
   });
 

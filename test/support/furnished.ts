@@ -1,6 +1,8 @@
 import { DAY } from "../../src/duration.js";
+import { changeTags } from "../../src/store/tags.js";
 import { atom, feedServer, item, redirect, rss } from "./feed-server.js";
 import { testReader } from "./reader.js";
+import { withStore } from "./rows.js";
 
 /** A reader whose owner has some of everything that a user can have. */
 export async function furnishedReader(options = {}) {
@@ -27,6 +29,8 @@ export async function furnishedReader(options = {}) {
   await reader.mark("read", [ids.read, ids["unread again"]]);
   await reader.mark("unread", [ids["unread again"]]);
   await reader.mark("starred", [ids.starred, ids.orphan]);
+  const tags = [ids.played, ids.orphan].map((entryId) => ({ entryId, name: "Later", at: +clock.now() }));
+  await withStore(test.database, (store) => store.write([1], (session) => changeTags(session, 1, tags, +clock.now())));
   await reader.setPosition(ids.played, 61);
   await reader.remove(site.url("/removed"));
   notes[0].title = "first, corrected";
@@ -42,7 +46,9 @@ export async function furnishedReader(options = {}) {
   const page = `<html><body><article><p>${"Whole text about earthworms. ".repeat(40)}</p></article></body></html>`;
   site.set("/2", { headers: { "content-type": "text/html" }, body: page });
   await reader.articles.fetch(ids.starred);
-  await reader.queries.add({ name: "Worms", query: "earthworms", action: "starred" });
+  await reader.destinations.add({ name: "Hook", url: site.set("/hook", 204) });
+  await reader.destinations.send(ids.starred, "Hook");
+  await reader.queries.add({ name: "Worms", query: "earthworms", action: "starred", tag: "Worms", send: "Hook" });
   await reader.edit(moved, { shareable: true });
   const publish = (name, kind) =>
     reader.publications.create({ name, title: name, authority: "example.org", source: { kind } });
@@ -52,6 +58,6 @@ export async function furnishedReader(options = {}) {
   await publish("stars", "stars");
   await reader.publications.posts("stars");
   await publish("elsewhere", "posts");
-  await reader.publications.move("elsewhere", "https://example.org/feeds/new.atom");
+  await reader.publications.move("elsewhere", "https://example.org/feeds/new.atom", { force: true });
   return { ...test, site };
 }

@@ -2,8 +2,8 @@
 // `item()` makes them, plus `read` and `starred`, and does to them what that reader does.
 import { createHash } from "node:crypto";
 import { join } from "node:path";
+import { crc32, deflateRawSync } from "node:zlib";
 import Database from "better-sqlite3";
-import { zipSync } from "fflate";
 import { feedServer } from "./feed-server.js";
 import { scratchFolder } from "./reader.js";
 
@@ -20,6 +20,26 @@ const numbered = (feeds) =>
     .map((entry, index) => ({ ...entry, number: index + 1 }));
 const freshRssGuid = ({ id, url, title }) => escaped(id?.replace(/[^ -~]/g, "")) || digest("sha1", `${url}${title}`);
 
+/** A ZIP of files by name. `size` is the one that each states, if that is not to be its own. */
+export function zipOf(files, size = undefined) {
+  const numbers = (...values) => Buffer.from(Uint32Array.from(values).buffer);
+  const [parts, directory] = [[], []];
+  for (const [text, bytes] of Object.entries(files)) {
+    const [name, packed] = [Buffer.from(text), deflateRawSync(bytes)];
+    // Version 2.0, no flags, deflated, no time; then the checksum and the lengths.
+    const head = Buffer.concat([
+      Buffer.from([20, 0, 0, 0, 8, 0]),
+      numbers(0, crc32(bytes), packed.length, size ?? bytes.length, name.length),
+    ]);
+    const offset = numbers(Buffer.concat(parts).length);
+    directory.push(Buffer.from("PK\x01\x02\x14\0"), head, Buffer.alloc(10), offset, name);
+    parts.push(Buffer.from("PK\x03\x04"), head, name, packed);
+  }
+  const [members, list] = [Buffer.concat(parts), Buffer.concat(directory)];
+  const end = numbers(0x06054b50, 0, Object.keys(files).length * 0x10001, list.length, members.length);
+  return Buffer.concat([members, list, end, Buffer.alloc(2)]);
+}
+
 function database(name, schema, tables) {
   const path = join(scratchFolder(), name);
   const db = new Database(path).exec(`${schema}; begin`);
@@ -31,17 +51,38 @@ function database(name, schema, tables) {
   return path;
 }
 
-export const freshRssDatabase = (feeds) =>
+const labelsIn = (feeds) => [...new Set(feeds.flatMap(({ entries }) => entries.flatMap(({ labels = [] }) => labels)))];
+
+/** A feed's `row` has further columns. `attributes` are those of categories and labels, by their names. */
+export const freshRssDatabase = (feeds, attributes = {}) =>
   database(
     "db.sqlite",
-    `create table category (id integer primary key, name text);
-    create table feed (id integer primary key, url text, kind int, category int, name text, ttl int, httpAuth text);
+    `create table category (id integer primary key, name text, attributes text);
+    create table tag (id integer primary key, name text, attributes text);
+    create table entrytag (id_tag int, id_entry bigint);
+    create table feed (id integer primary key, url text, kind int, category int, name text, ttl int, httpAuth text,
+      priority int, pathEntries text, attributes text);
     create table entry (id bigint, guid text, title text, author text, content text, link text, date int,
       is_read boolean, is_favorite boolean, id_feed int, tags text, attributes text)`,
     {
-      category: feeds.flatMap(({ folder }, index) => (folder ? [[index + 1, escaped(folder)]] : [])),
-      feed: feeds.map(({ url, title, scraper, paused, auth = "" }, index) => [
-        ...[index + 1, escaped(url), scraper ? 10 : 0, index + 1, escaped(title), paused ? -3600 : 0, btoa(auth)],
+      category: feeds.flatMap(({ folder }, index) =>
+        folder ? [[index + 1, escaped(folder), JSON.stringify(attributes[folder] ?? [])]] : [],
+      ),
+      tag: labelsIn(feeds).map((name, id) => [id, escaped(name), JSON.stringify(attributes[name] ?? [])]),
+      entrytag: numbered(feeds).flatMap(({ labels = [], number }) =>
+        labels.map((name) => [labelsIn(feeds).indexOf(name), FETCHED * 1000 + number]),
+      ),
+      feed: feeds.map(({ url, title, scraper, paused, auth = "", row = {} }, index) => [
+        ...[
+          index + 1,
+          escaped(url),
+          scraper ? 10 : 0,
+          index + 1,
+          escaped(title),
+          paused ? -3600 : (row.ttl ?? 0),
+          btoa(auth),
+        ],
+        ...[row.priority ?? 10, escaped(row.pathEntries), JSON.stringify(row.attributes ?? [])],
       ]),
       entry: numbered(feeds).map((entry) => [
         ...[FETCHED * 1000 + entry.number, freshRssGuid(entry), escaped(entry.title), ";Ann; Bo", rewritten(entry)],
@@ -93,30 +134,31 @@ export function freshRssZip(feeds) {
     const items = entries.map((entry) => ({
       ...streamItem(entry, "-"),
       guid: freshRssGuid(entry),
+      categories: [...streamItem(entry, "-").categories, ...(entry.labels ?? []).map((name) => `user/-/label/${name}`)],
       origin: { streamId: `feed/${entry.feedId}`, title: escaped(entry.feed.title), feedUrl: entry.feed.url },
     }));
     return Buffer.from(JSON.stringify({ id: `user/ann/state/org.freshrss/${type}`, items }));
   };
-  const outlines = feeds.map(({ url, title, folder, scraper }) => {
-    const line = `<outline text="${escaped(title)}" type="${scraper ? "HTML+XPath" : "rss"}" xmlUrl="${escaped(url)}"/>`;
+  const outlines = feeds.map(({ url, title, folder, scraper, outline = "" }) => {
+    const line = `<outline text="${escaped(title)}" type="${scraper ? "HTML+XPath" : "rss"}" xmlUrl="${escaped(url)}" ${outline}/>`;
     return folder ? `<outline text="${escaped(folder)}">${line}</outline>` : line;
   });
   const ofFeed = (id) => all.filter(({ feedId }) => feedId === id);
-  return zipSync({
+  return zipOf({
     ...Object.fromEntries(
-      feeds.map((_, at) => [`feed_2026-03-01_1_${at + 1}.json`, stream(`feed/${at + 1}`, ofFeed(at + 1))]),
+      feeds.map((_, at) => [`feed_2026-03-01_1_${at + 1}.json`, stream(`feed/${at + 1}`, ofFeed(at + 1).slice(0, 50))]),
     ),
     "feeds_2026-03-01.opml.xml": Buffer.from(`<opml version="2.0"><body>${outlines.join("")}</body></opml>`),
     "starred_2026-03-01.json": stream(
       "starred",
-      all.filter(({ starred }) => starred),
+      all.filter(({ starred, labels }) => starred || labels),
     ),
   });
 }
 
-export async function minifluxServer(feeds) {
+export async function minifluxServer(feeds, user = {}) {
   const server = await feedServer();
-  const listed = feeds.map(({ url, title, folder, paused, auth = ":" }, index) => {
+  const listed = feeds.map(({ url, title, folder, paused, auth = ":", row }, index) => {
     const [username, password] = auth.split(":");
     const category = { title: folder };
     return {
@@ -128,6 +170,7 @@ export async function minifluxServer(feeds) {
       disabled: !!paused,
       username,
       password,
+      ...row,
     };
   });
   const entries = numbered(feeds).map((entry) => ({
@@ -155,6 +198,10 @@ export async function minifluxServer(feeds) {
   server.set(
     "/v1/feeds",
     guarded(() => listed),
+  );
+  server.set(
+    "/v1/me",
+    guarded(() => ({ username: "ann", ...user })),
   );
   server.set("/v1/entries", guarded(page));
   return server;

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { item, rss } from "../support/feed-server.js";
+import { atom, item, rss } from "../support/feed-server.js";
 import { MINIFLUX_KEY, minifluxServer, newsboatCache } from "../support/other-readers.js";
 import { titles } from "../support/reader.js";
 import { button, eventually, field, inBrowser, link, rows, sees, testApp } from "./browser.js";
@@ -22,6 +22,30 @@ inBrowser("coming and leaving", () => {
     await sees(page, "2 entries came along: 1 unread");
     await link(page, "Start reading").click();
     await eventually(() => rows(page)).toEqual(["Beans"]);
+  });
+
+  test("the report tells a held feed from a failing one, says where a repeated one went, and outlives a reload", async () => {
+    const { open, site, reader } = await testApp();
+    const line = (path) => `<outline text="${path}" xmlUrl="${site.set(path, atom(["Peas"], { id: path }))}"/>`;
+    const body = `<outline text="Home">${line("/a")}${line("/b")}</outline><outline text="Work">${line("/a")}</outline>`;
+    const page = await open("/");
+    const buffer = Buffer.from(`<opml><body>${body}</body></opml>`);
+    await page.locator("[type=file]").setInputFiles({ name: "a.opml", mimeType: "text/xml", buffer });
+    await sees(page, "Imported 2 feeds");
+    site.set("/b", atom(["Cars"], { id: "urn:sold", title: "Cars" }));
+    await reader.refresh({ all: true });
+    await page.reload();
+    await sees(page, "You follow it once, in “Home”, not in “Work”.");
+    const figures = () => page.locator(".figures div").allTextContents();
+    await eventually(figures).toEqual(["Healthy1", "Moved0", "Failing0", "Dead0", "Held1"]);
+    expect(await page.getByText("already had").count()).toBe(0);
+  });
+
+  test("an import with no network says so", async () => {
+    const page = await (await testApp()).open("/");
+    const buffer = Buffer.from(["a", "b", "c", "d"].map((name) => `https://${name}.test/feed\n`).join(""));
+    await page.locator("[type=file]").setInputFiles({ name: "urls", mimeType: "text/plain", buffer });
+    await sees(page, "4 feeds will be checked later. The network seems to be down");
   });
 
   test("a running Miniflux is imported, once the key is right", async () => {

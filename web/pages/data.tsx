@@ -1,3 +1,4 @@
+// The page for exporting the user's data, and for importing more.
 import { API } from "../data/api.js";
 import { ImportSources } from "./import.js";
 import { Item, Page, Section } from "./page.js";

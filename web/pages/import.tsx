@@ -1,58 +1,70 @@
+// The forms that start an import, and the report on how its feeds fared.
 import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
+import { HEALTH, type Health, healthOf, OFFLINE } from "../../src/reader/transfer/health.js";
 import type { Routes, Subscription } from "../../src/server/api/types.js";
 import { api, messageOf } from "../data/api.js";
 import { feedsById, loadQueries, reloadFeeds } from "../data/feeds.js";
 import { listen } from "../data/live.js";
 import { confirmRemoval } from "../shell/feed-actions.js";
-import { go } from "../shell/router.js";
+import { address, go } from "../shell/router.js";
 import { Button } from "../ui/controls.js";
 import { Field, Form, verbatim } from "../ui/form.js";
 import { countEntries, number, plural } from "../ui/format.js";
 import { Icon } from "../ui/icon.js";
 import { toast } from "../ui/toast.js";
-import { Health, healthOf } from "./health.js";
-import { Facts, Item, Section } from "./page.js";
+import { Health as Badge } from "./health.js";
+import { Facts, Item, LongList, Section, session } from "./page.js";
 
 type Imported = Routes["POST /import"]["answer"];
 
 interface Run {
   result: Imported;
-  moved: Set<number>;
-  ended: boolean;
+  /** Set once the first refresh is over, to why it left feeds unchecked, or else to "". */
+  ended?: string;
 }
+
+/** The report is kept for this tab and user, so that it outlives a reload. */
+const storageKey = () => `import ${session()?.user.id} ${session()?.user.name}`;
 
 /** The import that is going on or has just ended. It outlives the page, so the user can read meanwhile. */
-export const importing = signal<Run | undefined>(undefined);
+export const importing = signal<Run | undefined>(
+  JSON.parse(sessionStorage.getItem(storageKey()) ?? "null") ?? undefined,
+);
 
-let listeners: (() => void)[] = [];
-
-function close() {
-  for (const stop of listeners) stop();
-  importing.value = undefined;
+function show(run: Run | undefined) {
+  importing.value = run;
+  try {
+    sessionStorage.removeItem(storageKey());
+    if (run) sessionStorage.setItem(storageKey(), JSON.stringify(run));
+  } catch {
+    // A report that is too large to keep is still shown.
+  }
 }
+
+const close = () => show(undefined);
+
+/** The refresh may be over before the answer to the upload is here. */
+let ended: Run["ended"];
+
+async function end(reason: string) {
+  if (importing.value) await reloadFeeds().catch(() => {});
+  ended = reason;
+  if (importing.value) show({ ...importing.value, ended });
+}
+
+listen("refreshed", ({ offline }) => end(offline ? OFFLINE : ""));
+listen("refresh-failed", ({ message }) => end(message));
 
 async function follow(start: () => Promise<Imported>) {
   close();
-  // The first feeds may be checked before the answer to the upload is here.
-  const moved = new Set<number>();
-  const from = location.pathname;
-  let ended = false;
-  const end = async () => {
-    await reloadFeeds().catch(() => {});
-    ended = true;
-    if (importing.value) importing.value = { ...importing.value, ended };
-  };
-  listeners = [
-    listen("progress", ({ outcome }) => outcome.moved && moved.add(outcome.feedId)),
-    listen("refreshed", end),
-    listen("refresh-failed", end),
-  ];
+  ended = undefined;
+  const from = address.peek().pathname;
   const result = await start();
   await Promise.all([reloadFeeds(), loadQueries()]);
-  importing.value = { result, moved, ended };
+  show({ result, ended });
   // A large file takes a while, and the user may have gone on to read.
-  if (location.pathname === from) go("/add");
+  if (address.peek().pathname === from) go("/add");
   else toast("The import is done. Its report is under Add feeds.");
 }
 
@@ -75,8 +87,8 @@ export function ImportSources() {
         <Icon name="share" />
         <strong>{state.reading ? `Reading ${state.reading}…` : "Choose a file, or drop it here"}</strong>
         <span class="soft small">
-          OPML from any reader. With read marks and stars: FreshRSS’s ZIP or SQLite, Google Reader JSON, Newsboat’s
-          cache.db, or a Godwit export.
+          OPML from any reader, a list of addresses, or YouTube’s subscriptions.csv. With read marks and stars:
+          FreshRSS’s ZIP or SQLite, Google Reader JSON, Newsboat’s cache.db, or a Godwit export.
         </span>
         <input type="file" disabled={Boolean(state.reading)} onChange={(event) => upload(event.currentTarget)} />
       </label>
@@ -130,9 +142,9 @@ function Group({ title, about, feeds }: { title: string; about: string; feeds: S
                 {feed.title}
               </a>
             }
-            detail={feed.stoppedBecause ?? feed.lastError ?? feed.url}
+            detail={feed.stoppedBecause ?? feed.lastError ?? (feed.lastPollAt ? null : feed.nextPollReason) ?? feed.url}
           >
-            <Health feed={feed} />
+            <Badge feed={feed} />
           </Item>
         ))}
       </ul>
@@ -140,15 +152,37 @@ function Group({ title, about, feeds }: { title: string; about: string; feeds: S
   );
 }
 
-export function ImportReport({ run: { result, moved, ended } }: { run: Run }) {
-  const feeds = result.added.flatMap((id) => feedsById.value.get(id) ?? []);
-  const having = (...healths: string[]) => feeds.filter((feed) => healths.includes(healthOf(feed)));
-  const [waiting, failing, dead] = [having("Waiting"), having("Failing", "Held"), having("Gone", "Missing")];
-  const followed = having("Healthy").filter((feed) => moved.has(feed.id));
-  const stopped = having("Finished", "Paused");
-  const done = ended || !waiting.length;
+function Remarks({ title, about, lines }: { title: string; about?: string; lines: Imported["notes"] }) {
+  if (!lines.length) return null;
+  return (
+    <Section title={title} about={about}>
+      <LongList rows={[...lines.entries()]} first={20}>
+        {([index, line]) => <Item key={index} name={line.title ?? line.reason} detail={line.title && line.reason} />}
+      </LongList>
+    </Section>
+  );
+}
+
+export function ImportReport({ run: { result, ended } }: { run: Run }) {
+  const known = (ids: number[]) => ids.flatMap((id) => feedsById.value.get(id) ?? []);
+  const feeds = known(result.added);
+  const groups = Object.fromEntries(HEALTH.map((name) => [name, [] as Subscription[]])) as Record<
+    Health,
+    Subscription[]
+  >;
+  for (const feed of feeds) {
+    // A full export also brings its feeds' earlier moves.
+    const moved = Boolean(feed.movedFrom) && result.kind !== "godwit";
+    groups[healthOf({ ...feed, moved, failed: Boolean(feed.lastError), polled: Boolean(feed.lastHttpStatus) })].push(
+      feed,
+    );
+  }
+  const { healthy, moved, held, dead, failing, waiting } = groups;
+  const stopped = [...groups.finished, ...groups.paused];
+  // The refresh may have ended during a reload. It has then put off each feed that it could not check.
+  const done = ended !== undefined || waiting.every(({ nextPollReason }) => nextPollReason);
   // A finished report has been seen once the user goes on to something else.
-  useEffect(() => () => void (done && !/^\/(add|subscriptions\/)/.test(location.pathname) && close()), [done]);
+  useEffect(() => () => void (done && !/^\/(add|subscriptions\/)/.test(address.peek().pathname) && close()), [done]);
   const { entries } = result;
   const remarks = [
     ...result.warnings,
@@ -158,7 +192,7 @@ export function ImportReport({ run: { result, moved, ended } }: { run: Run }) {
     entries.skipped && `Skipped: ${countEntries(entries.skipped)}.`,
     result.existing.length && `You already had ${plural(result.existing.length, "feed")}.`,
     !done && "You can start reading while they are checked.",
-    done && waiting.length && `${plural(waiting.length, "feed")} will be checked later.`,
+    done && waiting.length && `${plural(waiting.length, "feed")} will be checked later. ${ended ?? ""}`,
   ];
   return (
     <>
@@ -170,10 +204,11 @@ export function ImportReport({ run: { result, moved, ended } }: { run: Run }) {
         <Facts
           class="figures"
           facts={{
-            Healthy: number(having("Healthy").length - followed.length),
-            Moved: number(followed.length),
+            Healthy: number(healthy.length),
+            Moved: number(moved.length),
             Failing: number(failing.length),
             Dead: number(dead.length),
+            Held: held.length > 0 && number(held.length),
             Stopped: stopped.length > 0 && number(stopped.length),
           }}
         />
@@ -195,17 +230,16 @@ export function ImportReport({ run: { result, moved, ended } }: { run: Run }) {
         about="They are finished or paused, so they are not checked. Their entries are here to read."
         feeds={stopped}
       />
+      <Group title="Held" about="Their addresses now lead to other feeds. Decide under Notices." feeds={held} />
       <Group title="Failing" about="Godwit keeps trying, and tells you if they stay this way." feeds={failing} />
-      <Group title="Moved" about="Godwit has followed them to their new addresses." feeds={followed} />
-      {result.skipped.length > 0 && (
-        <Section title="Skipped">
-          <ul class="items">
-            {result.skipped.map(({ title, reason }, index) => (
-              <Item key={index} name={title ?? "Untitled"} detail={reason} />
-            ))}
-          </ul>
-        </Section>
-      )}
+      <Group title="Moved" about="Godwit has followed them to their new addresses." feeds={moved} />
+      <Group title="Not checked yet" about="Godwit tries them again by itself." feeds={done ? waiting : []} />
+      <Remarks title="Skipped" lines={result.skipped} />
+      <Remarks title="Notes" about="These were imported, but not quite as they were." lines={result.notes} />
+      <Remarks
+        title="Already yours"
+        lines={known(result.existing).map(({ title, folder }) => ({ title, reason: `In ${folder ?? "no folder"}` }))}
+      />
     </>
   );
 }

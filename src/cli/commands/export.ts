@@ -1,3 +1,4 @@
+// `godwit export`: writes the subscriptions as OPML, or all of the user's data.
 import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
 import { invalid } from "../../errors.js";

@@ -1,6 +1,7 @@
+// `godwit import`: imports a file or a running Miniflux, polls the new feeds, and reports how they fared.
 import type { Command } from "commander";
 import { invalid } from "../../errors.js";
-import type { Reader } from "../../reader/reader.js";
+import { HEALTH, type Health, healthOf, OFFLINE } from "../../reader/transfer/health.js";
 import type { Imported } from "../../reader/transfer/types.js";
 import type { PollOutcome } from "../../reader/types.js";
 import { examples, isUrl } from "../arguments.js";
@@ -18,7 +19,7 @@ export function register(program: Command, session: Session): void {
     .description("add the feeds of an OPML file, or another reader's feeds and entries with their marks")
     .argument(
       "<source>",
-      "OPML, FreshRSS's ZIP or SQLite, Google Reader JSON, Newsboat's cache.db or a full export; - is standard input",
+      "OPML, FreshRSS's ZIP or SQLite, Google Reader JSON, Newsboat's urls or cache.db, a list of addresses, YouTube's subscriptions.csv or a full export; - is standard input",
     )
     .option(
       "--miniflux",
@@ -43,24 +44,20 @@ export function register(program: Command, session: Session): void {
         ? reader.transfer.importMiniflux({ url: source, key }, options)
         : reader.transfer.importFile(source === "-" ? process.stdin : source, options)
       ).finally(bar.end);
-      const report = reportOn(imported, refresh ? await poll(reader, imported.added) : []);
+      const feeds = refresh ? imported.added : [];
+      const polled = feeds.length ? await refreshWithProgress(reader, { feeds }) : undefined;
+      if (polled?.result.offline) imported.warnings.push(OFFLINE);
+      const report = reportOn(imported, polled?.outcomes ?? [], polled?.result.offline);
       session.print(report, lines(report, refresh));
     });
 }
 
-const poll = async (reader: Reader, feeds: number[]) =>
-  feeds.length ? (await refreshWithProgress(reader, { feeds })).outcomes : [];
-
-const HEALTH = ["healthy", "moved", "finished", "dead", "failing", "waiting"] as const;
-
-function health({ status, result, moved }: PollOutcome): (typeof HEALTH)[number] {
-  if (status !== "active") return status === "finished" ? status : "dead";
-  if (result === "failed") return "failing";
-  return result === "waiting" ? "waiting" : moved ? "moved" : "healthy";
-}
-
-function reportOn({ kind, added, existing, skipped, warnings, entries }: Imported, outcomes: PollOutcome[]) {
-  const feeds = outcomes.map((outcome) => ({ ...outcome, health: health(outcome) }));
+function reportOn(imported: Imported, outcomes: PollOutcome[], offline = false) {
+  const { kind, added, existing, skipped, notes, warnings, entries } = imported;
+  const feeds = outcomes.map((outcome) => {
+    const polled = outcome.result !== "waiting" && !offline;
+    return { ...outcome, health: healthOf({ ...outcome, polled, failed: polled && outcome.result === "failed" }) };
+  });
   const counts = HEALTH.map((name) => [name, feeds.filter((feed) => feed.health === name).length]);
   return {
     kind,
@@ -70,12 +67,13 @@ function reportOn({ kind, added, existing, skipped, warnings, entries }: Importe
     warnings,
     imported: entries,
     entries: outcomes.reduce((sum, outcome) => sum + outcome.added, 0),
-    ...(Object.fromEntries(counts) as Record<(typeof HEALTH)[number], number>),
+    ...(Object.fromEntries(counts) as Record<Health, number>),
     attention: feeds
       .filter((feed) => feed.health !== "healthy")
       .sort((a, b) => HEALTH.indexOf(a.health) - HEALTH.indexOf(b.health) || a.feedId - b.feedId),
     // A line without a name is often called by its address.
     skippedLines: skipped.map(({ title, reason }) => ({ title: title && withoutPasswords(title), reason })),
+    notes,
   };
 }
 
@@ -86,6 +84,9 @@ function importedLine({ added, unread, starred, existing, marked }: Imported["en
   return `Imported ${countEntries(added)}: ${unread} unread, ${starred} starred.${had}`;
 }
 
+const remarks = (label: string, all: Imported["notes"]) =>
+  all.flatMap(({ title, reason }) => labelled("yellow", label, title ? `${title}: ${reason}` : reason));
+
 function lines(report: ReturnType<typeof reportOn>, refreshed: boolean): Line[] {
   const { added, existing, skipped, entries } = report;
   const totals = [
@@ -93,6 +94,7 @@ function lines(report: ReturnType<typeof reportOn>, refreshed: boolean): Line[] 
     existing && `${existing} already subscribed`,
     skipped && `${skipped} skipped`,
   ];
+  const isList = report.kind === "opml" || report.kind === "list";
   const polled = HEALTH.filter((name) => report[name]).map((name) => `${report[name]} ${name}`);
   return [
     ...report.attention.flatMap(({ health, feedId, title, url, status, error }) => {
@@ -100,21 +102,19 @@ function lines(report: ReturnType<typeof reportOn>, refreshed: boolean): Line[] 
         moved: `now at ${url}`,
         finished: "its publisher has ended it",
         dead: `${status}, and no longer polled. ${error ?? ""}`,
-        waiting: "its server has asked for a pause",
+        held: "its address now leads to a different feed. See godwit notices",
+        waiting: error ?? "its server has asked for a pause",
       }[health as string];
       const style = health === "moved" || health === "finished" ? "cyan" : "red";
       return labelled(style, health.padEnd(9), `${feedName({ id: feedId, title })}: ${detail ?? error}`);
     }),
-    ...report.skippedLines.flatMap(({ title, reason }) =>
-      labelled("yellow", "skipped  ", title ? `${title}: ${reason}` : reason),
-    ),
+    ...remarks("skipped  ", report.skippedLines),
+    ...remarks("note     ", report.notes),
     ...report.warnings.flatMap((warning) => labelled("yellow", "warning  ", warning)),
     `${totals.filter(Boolean).join(", ")}.`,
-    ...(report.kind === "opml" ? [] : [importedLine(report.imported)]),
+    ...(isList ? [] : [importedLine(report.imported)]),
     ...(polled.length
-      ? [
-          `Stored ${report.kind === "opml" ? countEntries(entries) : `${entries} more from the feeds`}. Feeds: ${polled.join(", ")}.`,
-        ]
+      ? [`Stored ${isList ? countEntries(entries) : `${entries} more from the feeds`}. Feeds: ${polled.join(", ")}.`]
       : []),
     ...(added && !refreshed ? ["To fetch their entries: godwit refresh"] : []),
   ];

@@ -1,3 +1,4 @@
+// Copies the whole SQLite database: to a backup file, or into PostgreSQL.
 import { GodwitError } from "../../errors.js";
 import { openStore } from "../../store/open.js";
 import { copyDatabase, fileOf, isOwner, snapshot } from "../../store/whole-database.js";

@@ -1,15 +1,14 @@
+// The lines of a full export. A file may have been edited, so everything that the reader will rely on is checked,
+// and whatever is not named here is dropped: a user's id, or the right to reach private addresses.
 import { z } from "zod";
 import { withoutLoneSurrogates } from "../../formats/characters.js";
-import { parseTag } from "../../formats/write/tag.js";
 import { fullEntry } from "../../model/entry.js";
 import { noticeKind } from "../../model/notice.js";
 import { feedSettings, historyKind, status } from "../../model/subscription.js";
 import { toPollState } from "../../store/migrations/003-versions-and-jobs.js";
-import { checkedPost, checkedSettings, publicAddress } from "../publications/fields.js";
+import { destinationRecord } from "../destinations/records.js";
+import { hasSoundId, postDetails, publicationDetails } from "../publications/imported.js";
 import { NAME } from "../publications/stored.js";
-
-// The lines of a full export. A file may have been edited, so everything that the reader will rely on is checked,
-// and whatever is not named here is dropped: a user's id, or the right to reach private addresses.
 
 export const FORMAT = "godwit-export";
 export const VERSION = 2;
@@ -157,6 +156,7 @@ const entry = tombstone.extend({
   article: text.nullable(),
   articleText: text.nullable(),
   edited: fullEntry.shape.edited.default(null),
+  tags: z.array(z.object({ name: upTo(500), at: time })).default([]),
   versions: z
     .array(
       z.object({
@@ -177,38 +177,28 @@ const query = z.object({
   name: upTo(500),
   query: text,
   action: z.enum(["read", "starred"]).nullable(),
+  tag: upTo(500).nullable().default(null),
+  send: upTo(500).nullable().default(null),
 });
-
-const publicUrl = string.refine((url) => publicAddress(url, "") === url);
-const settings = z
-  .looseObject({
-    title: string,
-    source: z.union([
-      z.object({ kind: z.enum(["posts", "stars"]) }),
-      z.object({ kind: z.literal("folder"), folder: string }),
-    ]),
-    updatedAt: time,
-    ...some({ endsAt: time, deletedAt: time, ping: z.object({ version: string, at: time, tries: whole }) }).shape,
-    movedTo: z.object({ atom: publicUrl, rss: publicUrl, json: publicUrl }).optional(),
-  })
-  .refine((given) => checkedSettings(given));
 
 const times = { createdAt: time, changedAt: time };
-const publication = z.object({
-  type: z.literal("publication"),
-  id: whole,
-  // It becomes a file's name.
-  name: string.regex(NAME).lowercase(),
-  permanentId: text.refine((id) => parseTag(id)),
-  details: json(settings),
-  ...times,
-});
+const publication = z
+  .object({
+    type: z.literal("publication"),
+    id: whole,
+    // It becomes a file's name.
+    name: string.regex(NAME).lowercase(),
+    permanentId: text,
+    details: json(publicationDetails),
+    ...times,
+  })
+  .refine(hasSoundId, { path: ["permanentId"] });
 const post = z.object({
   type: z.literal("post"),
   publicationId: whole,
   entryId: whole.nullable(),
   permanentId: text,
-  details: json(z.looseObject({}).refine((given) => checkedPost(given))),
+  details: json(postDetails),
   ...times,
 });
 
@@ -220,6 +210,7 @@ export const record = z.discriminatedUnion("type", [
   past,
   entry,
   tombstone,
+  destinationRecord,
   query,
   publication,
   post,
@@ -236,6 +227,7 @@ export function fromFormat1(line: Record<string, unknown>): unknown {
 export type SubscriptionRecord = z.infer<typeof subscription>;
 export type PastRecord = z.infer<typeof past>;
 export type EntryRecord = z.infer<typeof entry>;
+export type DestinationRecord = z.infer<typeof destinationRecord>;
 export type QueryRecord = z.infer<typeof query>;
 export type PublicationRecord = z.infer<typeof publication>;
 export type PostRecord = z.infer<typeof post>;

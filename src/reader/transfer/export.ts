@@ -13,6 +13,7 @@ import { queriesOf } from "../../store/queries.js";
 import { subscriptionsById } from "../../store/subscriptions.js";
 import { NO_FEED } from "../../store/traffic.js";
 import type { Context } from "../context.js";
+import { destinationRecords } from "../destinations/records.js";
 import { type ExportRecord, FORMAT, VERSION } from "./export-format.js";
 import { writePrivately } from "./private-file.js";
 import type { FileOptions } from "./types.js";
@@ -28,6 +29,8 @@ const LOCAL = new Set([
   "revision",
   "markAllId",
   "picture",
+  "story",
+  "duplicate",
 ]);
 const portable = (name: string, value: unknown) => (LOCAL.has(name) ? undefined : value);
 
@@ -59,9 +62,9 @@ async function* records({ store, userId }: Context): AsyncGenerator<ExportRecord
       throw new GodwitError("conflict", "Two feeds were merged during the export. Run it again.");
     }
   }
-  yield [
-    { type: "past", subscriptionId: NO_FEED, history: [], traffic: await rows.trafficRows(store, userId, NO_FEED) },
-  ];
+  const traffic = await rows.trafficRows(store, userId, NO_FEED);
+  if (traffic.length > 0) yield [{ type: "past", subscriptionId: NO_FEED, history: [], traffic }];
+  yield await destinationRecords(store, userId);
   yield (await queriesOf(store, userId)).map((query) => ({ type: "query", ...query }));
   for (const publication of await publicationsOf(store, userId)) {
     yield [{ type: "publication", ...publication }];

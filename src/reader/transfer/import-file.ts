@@ -8,21 +8,20 @@ import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import { fileError, GodwitError, messageOf, systemReason } from "../../errors.js";
 import { decodeText } from "../../formats/decode.js";
-import { parseOpml } from "../../formats/opml.js";
 import { readForeign } from "../../store/other-readers.js";
 import type { Context } from "../context.js";
 import { ownMark, removeLeftovers } from "./leftovers.js";
 import { checkBytes, checkInflation, LIMITS } from "./limits.js";
-import { NO_ENTRIES, runImport } from "./run-import.js";
+import { runImport } from "./run-import.js";
 import { readFreshRss } from "./sources/freshrss.js";
 import { readGoogleReader } from "./sources/google-reader.js";
 import { readNewsboat } from "./sources/newsboat.js";
-import { addSubscriptions } from "./sources/opml.js";
+import { readOpml } from "./sources/outlines.js";
 import type { Intake } from "./staging.js";
 import type { Imported, ImportKind, TransferOptions } from "./types.js";
 
 const KINDS =
-  "OPML, FreshRSS's ZIP or SQLite export, Google Reader JSON, Newsboat's cache.db and its own full export, and from a running Miniflux";
+  "OPML, FreshRSS's ZIP or SQLite export, Google Reader JSON, Newsboat's cache.db and urls, lists of addresses, YouTube's subscriptions.csv and its own full export, and from a running Miniflux";
 
 function refuse(what: string): never {
   throw new GodwitError("unknown-file", `The file is ${what}. Godwit imports ${KINDS}.`);
@@ -59,17 +58,14 @@ async function startOf(path: string): Promise<Buffer> {
   return buffer.subarray(0, bytesRead);
 }
 
-async function readDatabase(intake: Intake, path: string, scratch: string): Promise<ImportKind> {
-  let kind: ImportKind = "newsboat";
-  await readForeign(path, scratch, async (database) => {
+function readDatabase(intake: Intake, path: string, scratch: string): Promise<ImportKind> {
+  return readForeign<ImportKind>(path, scratch, async (database) => {
     if (database.has("rss_feed", "rss_item")) return readNewsboat(intake, database);
     if (database.has("godwit_migrations"))
       refuse("a whole Godwit database: open it with --db, and use “export --full”");
     if (!database.has("feed", "entry", "category")) refuse("another program's SQLite database");
-    kind = "freshrss";
     return readFreshRss(intake, database);
   });
-  return kind;
 }
 
 async function* textOf(path: string, start: Buffer): AsyncGenerator<string> {
@@ -110,15 +106,9 @@ async function importPath(
     const read = (intake: Intake) => readGoogleReader(intake, decodeText(bytes), "The file");
     return run(async (intake) => (await read(intake)) ?? refuse("JSON, but no reader's list of entries"));
   }
-  const opml = parseOpml(bytes);
-  const { skipped, ...result } = await addSubscriptions(context, opml.outlines);
-  return {
-    kind: "opml",
-    ...result,
-    skipped: [...opml.skipped, ...skipped],
-    warnings: opml.warnings,
-    entries: { ...NO_ENTRIES },
-  };
+  if (text.startsWith("<") && !/^<https?:/.test(text)) return run(async (intake) => readOpml(intake, bytes));
+  const { readList } = await import("./sources/lists.js");
+  return run(async (intake) => readList(intake, decodeText(bytes)) ?? readOpml(intake, bytes));
 }
 
 export async function importFile(

@@ -1,3 +1,5 @@
+// The reader's imports, exports and backups, each loaded when it is first used.
+
 /** These bring zod, the parsers and a second database driver, which other commands should not wait for. */
 const late =
   <Args extends unknown[], Result>(load: () => Promise<(...args: Args) => Promise<Result>>) =>
@@ -7,7 +9,7 @@ const late =
 /** The methods of `reader.transfer`. Running an import again, also after it was interrupted, adds only what is missing. */
 export const transfer = {
   /**
-   * Imports OPML, FreshRSS's ZIP or SQLite file, Google Reader JSON, Newsboat's cache or a full export, and tells
+   * Imports OPML, FreshRSS's ZIP or SQLite file, Google Reader JSON, Newsboat's files, a list or a full export, and tells
    * which by itself. A string is a path. The file is never written to, and no feed is fetched: new ones are due.
    * Codes: `unknown-file`, `damaged-file`, `unreadable-file`, `too-large`, `export-too-new`.
    */

@@ -1,3 +1,4 @@
+// How large an import may be, and the checks that refuse a larger one.
 import { GodwitError } from "../../errors.js";
 
 const MB = 1_000_000;

@@ -1,3 +1,4 @@
+// Finds which of an import's entries are stored already.
 import { addTo } from "../../groups.js";
 import type { EntryFingerprint, KnownEntry } from "../../lifecycle/items.js";
 import { matchEntries } from "../../lifecycle/matching.js";
@@ -38,9 +39,9 @@ export function recognise<Given extends Head & { starred: boolean }>(
   for (const [head, entry] of matchEntries(rest, free, { whole: true })) {
     if (!isOther(head, entry)) matches.set(head, entry);
   }
-  // A star needs its entry back, unless it was imported before and the user has since let it go.
+  // A star or a tag needs its entry back, unless it was imported before and the user has since let it go.
   for (const [head, entry] of matches) {
-    if (head.starred && entry.pruned && !entry.keys.includes(head.marker ?? "")) matches.delete(head);
+    if ((head.starred || head.tagged) && entry.pruned && !entry.keys.includes(head.marker ?? "")) matches.delete(head);
   }
   return matches;
 }

@@ -1,12 +1,19 @@
+// The one shape into which every source puts its feeds, entries and rules, before any of it is stored.
 import { setImmediate } from "node:timers/promises";
-import type { Credentials } from "../../credentials.js";
 import type { Entry } from "../../formats/model.js";
 import { parseHttpUrl, takeCredentials } from "../../http/url.js";
 import { keyOf, type Matchable, textClue, toItem } from "../../lifecycle/items.js";
+import type { FeedSettings } from "../../model/feed-settings.js";
 import { Spool } from "../../store/spool.js";
-import type { Added } from "../types.js";
-import type { EntryRecord, PublicationRecord, QueryRecord, SubscriptionRecord } from "./export-format.js";
+import type {
+  DestinationRecord,
+  EntryRecord,
+  PublicationRecord,
+  QueryRecord,
+  SubscriptionRecord,
+} from "./export-format.js";
 import { checkCount, LIMITS } from "./limits.js";
+import type { Imported } from "./types.js";
 
 /** What a source says of a feed. */
 export interface FeedFacts {
@@ -17,8 +24,18 @@ export interface FeedFacts {
   siteUrl?: string;
   folder?: string;
   paused?: boolean;
-  credentials?: Omit<Credentials, "origin">;
-  /** The user follows it. Of any other feed only the stars are kept, unless it is subscribed to here. */
+  /** Minutes between polls. */
+  interval?: number;
+  login?: { name: string; password: string };
+  headers?: [name: string, value: string][];
+  settings?: Partial<FeedSettings>;
+  /** Its settings that Godwit does not have, in words. */
+  leftBehind?: string[];
+  /** It is from a list, where an address may lack its scheme. */
+  typed?: boolean;
+  /** Its title and folder also go to a subscription that the user has already, and that has none. */
+  namesExisting?: boolean;
+  /** The user follows it. Of any other feed only what is starred or tagged is kept, unless it is subscribed to here. */
   subscribe?: boolean;
   /** Why it cannot be followed. */
   refusal?: string;
@@ -31,13 +48,35 @@ export interface FeedFacts {
 export interface SourceFeed extends FeedFacts {
   number: number;
   address: string;
-  hasStars: boolean;
+  /** It has an entry that is starred or tagged. */
+  hasKept: boolean;
+  /** The folders of each further line that lists it. */
+  repeats: (string | undefined)[];
+}
+
+/** What a report calls a feed. An address may hold a secret, so only its host is shown. */
+export const titleOf = ({ record, customTitle, title, address }: SourceFeed): string | undefined =>
+  (record ? (record.customTitle ?? record.title) : (customTitle ?? title)) ?? parseHttpUrl(address)?.host;
+
+/** Another reader's rule, for one `feed`, for a `folder`, or for all feeds `except` some. */
+export interface SourceRule {
+  from: string;
+  feed?: SourceFeed;
+  folder?: string;
+  except?: SourceFeed[];
+  /** As the user knows it, such as “block rule …”. */
+  written: string;
+  /** None where no search means the same. */
+  query: string | undefined;
+  action?: "read" | "starred";
+  tag?: string;
 }
 
 /** Another reader's entry. */
 export interface SourceEntry extends Partial<Entry> {
   read: boolean;
   starred: boolean;
+  tags?: string[];
   /** Where the source has only the hash of the id. */
   key?: string;
   position?: number;
@@ -46,45 +85,59 @@ export interface SourceEntry extends Partial<Entry> {
 }
 
 /** `marker` is a key that only an import gives, by which the same source finds the entry whatever became of it. */
-export type Head = Matchable & { marker?: string };
+export type Head = Matchable & { marker?: string; tagged?: boolean };
 export type Body = Pick<EntryRecord, "html" | "details" | "placedAt" | "datedAt"> &
   Partial<EntryRecord> & { pruned?: boolean };
 
 /** Readers build ids from links, dates and hashes where a feed has none, and rewrite those that look like links. */
 function mayBeMadeUp({ id, url }: SourceEntry): boolean {
-  return !id || /^(?:https?:|\/|[\da-f]{32,}$)/i.test(id) || Boolean(url?.endsWith(id));
+  return !id || /^(?:https?:|\/|urn:sha1:|[\da-f]{32,}$)/i.test(id) || Boolean(url?.endsWith(id));
 }
 
 /** Collects what a source holds, on the disk, so that nothing is stored from a source that turns out to be broken. */
 export class Intake {
   readonly spool = new Spool<Head, Body>();
   readonly feeds = new Map<string, SourceFeed>();
-  readonly skipped: Added["skipped"] = [];
+  readonly skipped: Imported["skipped"] = [];
+  readonly notes: Imported["notes"] = [];
+  readonly warnings: string[] = [];
+  readonly rules: SourceRule[] = [];
+  readonly destinations: DestinationRecord[] = [];
   readonly queries: QueryRecord[] = [];
   readonly publications: PublicationRecord[] = [];
   readonly #counted = new Map<string, number>();
-  #entries = 0;
+  entries = 0;
 
   constructor(readonly now: number) {}
 
   /** The feed at an address. Of facts given twice, the first stand. */
   feed(address: string, facts: FeedFacts = {}): SourceFeed {
     const url = parseHttpUrl(address);
-    const credentials = (url && takeCredentials(url)) ?? facts.credentials;
+    const inAddress = url && takeCredentials(url);
+    const login = inAddress ? { name: inAddress.username, password: inAddress.password } : facts.login;
     const name = facts.record ? `${facts.record.id}` : (url?.href ?? address);
-    const feed = this.feeds.get(name) ?? { number: this.feeds.size, address, hasStars: false };
+    const feed = this.feeds.get(name) ?? { number: this.feeds.size, address, hasKept: false, repeats: [] };
     this.feeds.set(name, feed);
     checkCount("feeds", this.feeds.size, LIMITS.feeds);
-    for (const [fact, value] of Object.entries({ ...facts, credentials })) {
+    for (const [fact, value] of Object.entries({ ...facts, login })) {
       if (!feed[fact as keyof FeedFacts]) Object.assign(feed, { [fact]: value });
     }
     return feed;
   }
 
+  /** A line of a list of subscriptions. */
+  listed(address: string, facts: FeedFacts): SourceFeed {
+    const before = this.feeds.size;
+    const feed = this.feed(address, { ...facts, subscribe: true, typed: true });
+    if (this.feeds.size === before) feed.repeats.push(facts.folder);
+    return feed;
+  }
+
   async add(feed: SourceFeed, given: SourceEntry): Promise<void> {
     const { read, starred, position, seenAt } = given;
-    // Newsboat takes the title for the id of an entry that has nothing else.
-    const id = given.url || given.id !== given.title ? given.id : undefined;
+    // Newsboat takes the title for the id of an entry that has nothing else. A scraper makes its ids up.
+    const hasId = (given.url || given.id !== given.title) && !feed.settings?.page;
+    const id = hasId ? given.id : undefined;
     const item = toItem({ authors: [], contributors: [], categories: [], enclosures: [], ...given, id });
     const { entry, details, html, ...sought } = item;
     const key = given.key ?? item.keys[0] ?? "";
@@ -103,7 +156,8 @@ export class Intake {
     const datedAt = Math.min(item.published ?? this.now, this.now);
     // A moment earlier, as a feed that gives only days may get another entry of that date.
     if (seenAt && item.published && item.published <= seenAt) feed.seenUpTo = Math.max(feed.seenUpTo ?? 0, datedAt - 1);
-    const body = { html, details, placedAt: datedAt, datedAt, position };
+    const tags = given.tags?.filter(Boolean).map((name) => ({ name, at: 0 }));
+    const body = { html, details, placedAt: datedAt, datedAt, position, tags };
     await this.stage(feed, marker, datedAt, { read, starred, head, body });
   }
 
@@ -114,11 +168,12 @@ export class Intake {
     place: number,
     entry: { read: boolean; starred: boolean; head: Head; body: Body },
   ): Promise<void> {
-    this.spool.add(identity, place, { feed: feed.number, ...entry });
-    feed.hasStars ||= entry.starred;
-    checkCount("entries", ++this.#entries, LIMITS.entries);
+    const tagged = entry.body.tags?.length ? true : undefined;
+    this.spool.add(identity, place, { feed: feed.number, ...entry, head: { ...entry.head, tagged } });
+    feed.hasKept ||= entry.starred || Boolean(tagged);
+    checkCount("entries", ++this.entries, LIMITS.entries);
     // Lets a server answer other requests.
-    if (this.#entries % 200 === 0) await setImmediate();
+    if (this.entries % 200 === 0) await setImmediate();
   }
 
   /** Notes a thing that is left out, for a line that counts them all. */
@@ -126,7 +181,11 @@ export class Intake {
     this.#counted.set(reason, (this.#counted.get(reason) ?? 0) + 1);
   }
 
-  report(): Added["skipped"] {
+  leaveBehind(title: string | undefined, settings: string[]): void {
+    if (settings.length > 0) this.notes.push({ title, reason: `Left behind: ${[...new Set(settings)].join("; ")}.` });
+  }
+
+  report(): Imported["skipped"] {
     return [...this.skipped, ...[...this.#counted].map(([reason, count]) => ({ reason: `${reason}: ${count}.` }))];
   }
 }

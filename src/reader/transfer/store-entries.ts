@@ -14,6 +14,7 @@ import { allKnown } from "../../store/known.js";
 import type { Spooled } from "../../store/spool.js";
 import type { Session } from "../../store/store.js";
 import * as stored from "../../store/subscriptions.js";
+import { changeTags } from "../../store/tags.js";
 import { addMissingVersions, restoreVersions, shownVersions } from "../../store/versions.js";
 import type { Context } from "../context.js";
 import { toIndexed } from "../entries/search-text.js";
@@ -40,20 +41,8 @@ const keysOf = ({ keys, marker }: Head) => (marker ? [...keys, marker] : keys);
 function toEntry({ head, body, read, starred }: Row): NewEntry {
   const { html, details, placedAt, datedAt } = body;
   const { author, excerpt, picture, text } = { ...deriveText(html, details, head.url), ...body };
-  return {
-    ...head,
-    keys: keysOf(head),
-    html,
-    details,
-    author,
-    excerpt,
-    picture,
-    text,
-    placedAt,
-    datedAt,
-    read,
-    starred,
-  };
+  const content = { html, details, author, excerpt, picture, text };
+  return { ...head, ...content, keys: keysOf(head), placedAt, datedAt, read, starred };
 }
 
 function marksOf({ id, read, starred, body }: Stored): Marks {
@@ -109,14 +98,8 @@ async function restoreRest(session: Session, added: Stored[], all: Stored[], not
 
 /** Where the source words a stored entry differently, the stored one stands, and the source's becomes a version. */
 async function keepOtherWordings(session: Session, known: Stored[]): Promise<void> {
-  const shown = new Map(
-    (
-      await shownVersions(
-        session,
-        known.map(({ id }) => id),
-      )
-    ).map((version) => [version.entryId, version]),
-  );
+  const ids = known.map(({ id }) => id);
+  const shown = new Map((await shownVersions(session, ids)).map((version) => [version.entryId, version]));
   for (const { id, head, body } of known) {
     const [stored, given] = [shown.get(id), { ...head, html: body.html, seenAt: body.arrivedAt ?? body.placedAt }];
     if (!stored || body.pruned) continue;
@@ -154,7 +137,10 @@ async function writeBatch(run: Run, rows: Routed[]): Promise<boolean> {
   const deliveries: Delivery[] = [];
   await inChunks(fresh, async (chunk) => {
     for (const row of chunk)
-      deliveries.push({ subscription: row.subscription, arrivals: { ...NO_ARRIVALS, add: [toEntry(row)] } });
+      deliveries.push({
+        subscription: row.subscription,
+        arrivals: { ...NO_ARRIVALS, kind: "import", add: [toEntry(row)] },
+      });
   });
   const revisions = new Map(rows.map(({ subscription: { id, revision } }) => [id, revision]));
   const grown = new Map(fresh.map(({ subscription }) => [subscription.id, subscription]));
@@ -170,6 +156,10 @@ async function writeBatch(run: Run, rows: Routed[]): Promise<boolean> {
     await insertKeys(session, aliases);
     const timed = added.filter(({ body }) => body.readAt || body.starredAt || body.position);
     const marked = await mergeMarks(session, [...known, ...timed].map(marksOf));
+    const tags = [...added, ...known].flatMap(
+      ({ id, body }) => body.tags?.map((tag) => ({ ...tag, entryId: id })) ?? [],
+    );
+    for (const id of await changeTags(session, context.userId, tags, context.now())) marked.add(id);
     await inChunks(known, (chunk) => keepOtherWordings(session, chunk));
     await restoreRest(session, added, [...added, ...known], run.notices);
     await noteImport(session, [...grown.values()]);
@@ -213,7 +203,10 @@ export async function placeEntries(run: Run, { onProgress }: TransferOptions): P
       rows = batch.flatMap((row) => {
         const subscription = current.get(row.feed);
         const isKept =
-          subscription?.role !== "removed" || row.starred || targets.get(row.feed)?.feed.record?.role === "removed";
+          subscription?.role !== "removed" ||
+          row.starred ||
+          row.head.tagged ||
+          targets.get(row.feed)?.feed.record?.role === "removed";
         return subscription && isKept ? { ...row, subscription } : [];
       });
     } while (!(await writeBatch(run, rows)));
@@ -223,7 +216,7 @@ export async function placeEntries(run: Run, { onProgress }: TransferOptions): P
   }
   if (counts.skipped > 0) {
     intake.skipped.push({
-      reason: `Entries without a star, of feeds that you are not subscribed to: ${counts.skipped}.`,
+      reason: `Entries without a star or tag, of feeds that you are not subscribed to: ${counts.skipped}.`,
     });
   }
 }

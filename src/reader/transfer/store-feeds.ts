@@ -1,8 +1,8 @@
 // Finds or makes a subscription for each feed of an import.
 
-import type { Credentials } from "../../credentials.js";
 import { HOUR } from "../../duration.js";
 import { GodwitError } from "../../errors.js";
+import { isWebUrl } from "../../formats/urls.js";
 import { addTo } from "../../groups.js";
 import { parseAddress } from "../../http/url.js";
 import { beginChange, stop } from "../../lifecycle/change.js";
@@ -18,9 +18,11 @@ import * as stored from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { settlePrivate } from "../outgoing.js";
 import { writeChange } from "../refresh/write-plans.js";
-import { checkLength, cleanName, startSubscription } from "../subscriptions/create.js";
+import { followEdits } from "../rules/follow-renames.js";
+import { checkedFolder, checkLength, cleanName, startSubscription } from "../subscriptions/create.js";
 import type { PastRecord, SubscriptionRecord } from "./export-format.js";
-import type { Intake, SourceFeed } from "./staging.js";
+import { type Options, optionsFor, optionsLacking } from "./feed-options.js";
+import { type Intake, type SourceFeed, titleOf } from "./staging.js";
 
 type Subscription = stored.StoredSubscription;
 
@@ -35,12 +37,13 @@ export interface Target {
 interface Located {
   feed: SourceFeed;
   url: string;
-  credentials?: Credentials;
+  options?: Options;
   private: boolean;
   refusal?: string;
 }
 
 const nameIn = (name: string | undefined) => cleanName(name && shorten(name, 499));
+const folderIn = (folder: string | undefined) => checkedFolder(nameIn(folder));
 
 /** Rights come from this database alone, whatever the source says. */
 async function locate(context: Context, feed: SourceFeed, hosts: Map<string, Promise<boolean>>): Promise<Located> {
@@ -51,14 +54,15 @@ async function locate(context: Context, feed: SourceFeed, hosts: Map<string, Pro
     role && feed.address.startsWith("godwit:stars/") ? feed.address : `godwit:stars/${keyOf(feed.address)}`;
   const located: Located = { feed, url: nowhere, private: false, refusal: feed.refusal };
   try {
-    if (!/^(?:https?|feed):/i.test(feed.address)) {
+    if (feed.typed ? feed.refusal && !isWebUrl(feed.address) : !/^(?:https?|feed):/i.test(feed.address)) {
       throw new GodwitError("invalid-url", "Its address is not an http or https URL.");
     }
     const { url, credentials } = parseAddress(feed.address);
     checkLength(url);
-    const { origin, hostname } = new URL(url);
-    Object.assign(located, { url, credentials: feed.credentials ? { origin, ...feed.credentials } : credentials });
+    const { hostname } = new URL(url);
+    located.url = url;
     if (!feed.subscribe || feed.refusal) return located;
+    located.options = await optionsFor(feed, url, credentials);
     const isPrivate = hosts.get(hostname) ?? settlePrivate(context, url);
     hosts.set(hostname, isPrivate);
     return { ...located, private: await isPrivate };
@@ -104,19 +108,23 @@ interface Placing {
   now: number;
   /** From ids in an export to ids here. */
   notices: Map<number, number>;
+  /** More than feeds is to be stored, so new ones wait. */
+  holds: boolean;
 }
 
-async function create({ session, userId, now }: Placing, located: Located, follow: boolean): Promise<number> {
-  const { feed, url, credentials } = located;
+async function create({ session, userId, now, holds }: Placing, located: Located, follow: boolean): Promise<number> {
+  const { feed, url, options } = located;
   const siteUrl = feed.siteUrl && feed.siteUrl.length <= 2048 ? feed.siteUrl : null;
   const given = { userId, url, siteUrl, title: nameIn(feed.title), customTitle: nameIn(feed.customTitle) };
   if (!follow) {
     const title = given.title ?? (url.startsWith("godwit:") ? "Imported stars" : null);
     return (await stored.insertSubscription(session, { ...given, title, role: "removed", private: false }, now)).id;
   }
-  const settings = { ...given, credentials, private: located.private, folder: nameIn(feed.folder) };
-  const subscription = await startSubscription(session, settings, now);
-  await writeChange(session, subscription, feed.paused ? pause(subscription) : hold(subscription, now), now);
+  const columns = { ...given, ...options?.columns, private: located.private, folder: folderIn(feed.folder) };
+  const subscription = await startSubscription(session, columns, now);
+  const change = feed.paused ? pause(subscription) : holds ? hold(subscription, now) : beginChange(subscription);
+  change.next.interval = options?.interval ?? null;
+  if (feed.paused || holds || options?.interval) await writeChange(session, subscription, change, now);
   return subscription.id;
 }
 
@@ -145,41 +153,73 @@ async function restore(
     await writeChange(session, subscription, change, now);
   }
   for (const { id: notice, kind, message, details, createdAt } of notices) {
-    placing.notices.set(
-      notice,
-      (await insertNotice(session, subscription, { kind, message, ...details }, createdAt)).id,
-    );
+    const made = await insertNotice(session, subscription, { kind, message, ...details }, createdAt);
+    placing.notices.set(notice, made.id);
   }
   return id;
 }
 
+/** Gives the folder that it is in afterwards. */
+async function fillNames({ session }: Placing, found: Subscription, feed: SourceFeed): Promise<string | null> {
+  if (!feed.namesExisting) return found.folder;
+  // A folder may be published.
+  const folder = found.folder ?? (found.settings.shareable ? null : folderIn(feed.folder));
+  const customTitle = found.customTitle ?? nameIn(feed.customTitle);
+  if (folder !== found.folder || customTitle !== found.customTitle) {
+    await followEdits(session, found.userId, [{ id: found.id, folder, customTitle }]);
+    await stored.updateSubscription(session, found.id, { folder, customTitle });
+  }
+  return folder;
+}
+
+/** Says where a feed went that is listed more than once. */
+function noteRepeats({ notes }: Intake, feed: SourceFeed, others: SourceFeed["repeats"], folder: string | null): void {
+  if (others.length === 0) return;
+  const elsewhere = [...new Set(others.map(folderIn))].filter((other) => other && other !== folder);
+  const where = `${folder ? `“${folder}”` : "no folder"}${elsewhere.length ? `, not in “${elsewhere.join("” or “")}”` : ""}`;
+  notes.push({ title: titleOf(feed), reason: `It is listed more than once. You follow it once, in ${where}.` });
+}
+
 /** Finds or makes a subscription for each of the source's feeds. The settings of one that the user has stay. */
-export async function placeFeeds(context: Context, { feeds, spool, skipped }: Intake) {
+export async function placeFeeds(context: Context, intake: Intake) {
+  const { feeds, spool, skipped } = intake;
+  const holds = intake.entries + intake.rules.length > 0 || [...feeds.values()].some(({ seenUpTo }) => seenUpTo);
   const { store, userId } = context;
   const targets = new Map<number, Target>();
   const taken = new Map<number, SourceFeed>();
-  // From subscriptions' ids in an export to ids here.
-  const ids = new Map<number, number>();
+  const ids = new Map<SourceFeed, number>();
   const result = { targets, ids, notices: new Map<number, number>(), added: [] as number[], existing: [] as number[] };
   const before = byAddress(await stored.subscriptionsOf(store, userId, ["feed", "removed", "merged", "notices"]));
   const hosts = new Map<string, Promise<boolean>>();
 
   async function place(placing: Placing, located: Located): Promise<number | undefined> {
-    const { feed, url, refusal } = located;
-    const { record } = feed;
+    const { feed, url, refusal, options } = located;
+    const [record, title] = [feed.record, nameIn(titleOf(feed)) ?? undefined];
     const candidates = [...(await stored.subscriptionsAt(placing.session, userId, url)), ...(before.get(url) ?? [])];
     const found = choose(record?.role === "feed" ? candidates.filter(({ id }) => !taken.has(id)) : candidates, feed);
     if (found && found.role !== "removed") {
-      if (feed.subscribe && !taken.has(found.id)) result.existing.push(found.id);
+      if (!feed.subscribe) return found.id;
+      const isRepeat = taken.has(found.id);
+      if (!isRepeat) result.existing.push(found.id);
+      const folder = await fillNames(placing, found, feed);
+      noteRepeats(intake, feed, isRepeat ? [feed.folder, ...feed.repeats] : feed.repeats, folder);
+      const lacking = options ? optionsLacking(options, found) : [];
+      if (lacking.length > 0) {
+        const reason = `You had this feed already, so its settings stay. Left behind: ${lacking.join("; ")}.`;
+        intake.notes.push({ title, reason });
+      }
+      intake.leaveBehind(title, options?.leftBehind ?? []);
       return found.id;
     }
-    const title = record ? (record.customTitle ?? record.title) : nameIn(feed.customTitle ?? feed.title);
-    if (feed.subscribe && refusal) skipped.push({ title: title ?? undefined, reason: refusal });
+    if (feed.subscribe && refusal) skipped.push({ title, reason: refusal });
     // A feed of an export that may not be polled from here keeps its entries, and is paused.
     const follow = Boolean(feed.subscribe && (record ? !url.startsWith("godwit:") : !refusal));
-    if (!follow && (found || !(record || feed.hasStars))) return found?.id;
+    if (!follow && (found || !(record || feed.hasKept))) return found?.id;
     const id = await (record ? restore(placing, located, record, found?.id) : create(placing, located, follow));
-    if (follow) result.added.push(id);
+    if (!follow) return id;
+    result.added.push(id);
+    noteRepeats(intake, feed, feed.repeats, folderIn(feed.folder));
+    intake.leaveBehind(title, options?.leftBehind ?? []);
     return id;
   }
 
@@ -188,9 +228,9 @@ export async function placeFeeds(context: Context, { feeds, spool, skipped }: In
     await store.write([userId], async (session) => {
       for (const located of all) {
         const { feed } = located;
-        const id = await place({ session, userId, now: context.now(), notices: result.notices }, located);
+        const id = await place({ session, userId, now: context.now(), notices: result.notices, holds }, located);
         if (id === undefined) continue;
-        if (feed.record) ids.set(feed.record.id, id);
+        ids.set(feed, id);
         for (const page of spool.kept<PastRecord>(`past ${feed.record?.id}`)) {
           for (const past of page) await restorePast(session, userId, id, past);
         }

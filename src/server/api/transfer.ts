@@ -1,3 +1,4 @@
+// REST routes that import other readers' data and export the user's.
 import { Readable } from "node:stream";
 import { z } from "@hono/zod-openapi";
 import { GodwitError } from "../../errors.js";
@@ -12,16 +13,17 @@ import { sessionOnly } from "./authentication.js";
 import { route } from "./route.js";
 
 const count = z.int();
+const remarks = z.array(z.object({ title: z.string().optional(), reason: z.string() }));
 const imported = z.object({
-  kind: z.enum(["opml", "freshrss", "google-reader", "newsboat", "miniflux", "godwit"]),
+  kind: z.enum(["opml", "freshrss", "google-reader", "newsboat", "miniflux", "godwit", "list"]),
   added: z.array(id),
   existing: z.array(id),
-  skipped: z.array(z.object({ title: z.string().optional(), reason: z.string() })),
+  skipped: remarks,
+  notes: remarks,
   warnings: z.array(z.string()),
   entries: z.object({ added: count, unread: count, starred: count, existing: count, marked: count, skipped: count }),
 });
 
-/** Subscriptions and their entries, in and out. */
 export function transferRoutes({ activity }: Services) {
   const importing = new Set<number>();
 
@@ -38,7 +40,8 @@ export function transferRoutes({ activity }: Services) {
     route(
       "POST /import",
       {
-        summary: "Import OPML, or a reader's export with its marks. Events report the first refresh",
+        summary:
+          "Import OPML, a list of addresses, or a reader's export with its marks. Events report the first refresh",
         upload: true,
         answer: imported,
       },

@@ -1,3 +1,4 @@
+// Versions, jobs, per-feed settings and traffic by user, with what polls remembered sorted into `PollState`.
 import { type InferResult, sql } from "kysely";
 import { DAY, MINUTE } from "../../duration.js";
 import { leadPicture } from "../../formats/body/lead-picture.js";
@@ -50,11 +51,16 @@ export function keepFolderMeaning(query: string, folders: (string | null)[]): st
 
 async function convertRules({ db }: Session): Promise<void> {
   const feeds = await db.selectFrom("subscriptions").select(["userId", "folder"]).distinct().execute();
-  for (const { id, userId, query } of await db.selectFrom("queries").select(["id", "userId", "query"]).execute()) {
+  for (const { id, userId, name, query: before } of await db
+    .selectFrom("queries")
+    .select(["id", "userId", "name", "query"])
+    .execute()) {
     const folders = feeds.flatMap((feed) => (feed.userId === userId ? [feed.folder] : []));
+    const query = keepFolderMeaning(before, folders);
+    // One without a name of its own goes by its query.
     await db
       .updateTable("queries")
-      .set({ query: keepFolderMeaning(query, folders) })
+      .set({ query, name: name === before ? query : name })
       .where("id", "=", id)
       .execute();
   }

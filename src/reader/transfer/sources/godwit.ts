@@ -1,4 +1,6 @@
+// Reads Godwit's own full export, of this release or an earlier one.
 import { GodwitError } from "../../../errors.js";
+import { keepRuleMeaning } from "../../../query/upgrade.js";
 import { keepFolderMeaning } from "../../../store/migrations/003-versions-and-jobs.js";
 import { type ExportRecord, FORMAT, fromFormat1, record, VERSION } from "../export-format.js";
 import { checkBytes, checkCount, LIMITS } from "../limits.js";
@@ -48,6 +50,7 @@ async function take(intake: Intake, line: ExportRecord, number: number): Promise
   if (line.type === "subscription") intake.feed(line.url, { record: line, subscribe: line.role === "feed" });
   else if (line.type === "past") intake.spool.keep(`past ${line.subscriptionId}`, line);
   else if (line.type === "post") intake.spool.keep(`posts ${line.publicationId}`, line);
+  else if (line.type === "destination") checkCount("destinations", intake.destinations.push(line), LIMITS.feeds);
   else if (line.type === "query") checkCount("saved queries", intake.queries.push(line), LIMITS.feeds);
   else if (line.type === "publication") checkCount("publications", intake.publications.push(line), LIMITS.feeds);
   else if (line.type !== "end") {
@@ -62,7 +65,6 @@ async function take(intake: Intake, line: ExportRecord, number: number): Promise
   }
 }
 
-/** Reads a full export. */
 export async function readGodwit(intake: Intake, text: AsyncIterable<string>): Promise<"godwit"> {
   let number = 0;
   let ended = false;
@@ -81,7 +83,10 @@ export async function readGodwit(intake: Intake, text: AsyncIterable<string>): P
   if (!ended) throw damaged("cut off");
   if (version === 1) {
     const folders = [...intake.feeds.values()].map(({ record }) => record?.folder ?? null);
-    for (const saved of intake.queries) saved.query = keepFolderMeaning(saved.query, folders);
+    for (const saved of intake.queries) {
+      const query = keepFolderMeaning(saved.action ? keepRuleMeaning(saved.query) : saved.query, folders);
+      Object.assign(saved, { query, name: saved.name === saved.query ? query : saved.name });
+    }
   }
   return "godwit";
 }

@@ -1,8 +1,12 @@
+// Reads entries in Google Reader's JSON, which FreshRSS, Inoreader, Feedly and Feedbin export too.
 import { GodwitError, messageOf } from "../../../errors.js";
 import type { Intake, SourceEntry } from "../staging.js";
 import * as read from "./values.js";
 
 const STATE = /^user\/[^/]*\/state\/com\.google\/(.*)/;
+const LABEL = /^user\/[^/]*\/label\/(.*)/;
+const FRESHRSS_EXPORTS = 50;
+const CUT = `FreshRSS's ZIP has only the oldest ${FRESHRSS_EXPORTS} entries of a feed, so newer ones arrive unread. Its SQLite export has them all.`;
 
 function parse(json: string, name: string): unknown {
   try {
@@ -58,6 +62,12 @@ export async function readGoogleReader(intake: Intake, json: string, name: strin
   const isWhole = /^feed\/|\/org\.freshrss\/feed\b|\/reading-list$/.test(id);
   const ofStars = /com\.google\/starred$|global\.saved$/.test(id);
 
+  // Of a longer feed FreshRSS exports the entries that it got first. They say nothing of any that is dated after one of them.
+  const isCut = isFreshRss && isWhole && items.length >= FRESHRSS_EXPORTS;
+  const dates = isCut ? items.map((item) => read.date(read.fields(item).published)?.getTime() ?? Infinity) : [];
+  const knownUpTo = dates.reduce((a, b) => Math.min(a, b), Infinity);
+  if (isCut && !intake.warnings.includes(CUT)) intake.warnings.push(CUT);
+
   for (const item of items.map(read.fields)) {
     const origin = read.fields(item.origin);
     const tags = read.list(item.categories).flatMap((tag) => read.text(tag) ?? []);
@@ -68,7 +78,6 @@ export async function readGoogleReader(intake: Intake, json: string, name: strin
       intake.leaveOut("Entries with no link, title or text");
       continue;
     }
-    if (isFreshRss) for (const tag of tags) if (tag.includes("/label/")) intake.leaveOut(read.LABELS);
     const address = read.text(origin.feedUrl) ?? (read.text(origin.streamId) ?? id).replace(/^feed\/(?=\D)/, "");
     const feed = intake.feed(address, {
       title: read.unescaped(origin.title),
@@ -79,7 +88,9 @@ export async function readGoogleReader(intake: Intake, json: string, name: strin
       ...entry,
       read: states.length > 0 || isFreshRss ? states.includes("read") : allStarred && item.unread !== true,
       starred: allStarred || states.includes("starred"),
-      seenAt: isWhole ? (read.date(item.crawlTimeMsec)?.getTime() ?? intake.now) : undefined,
+      // Other readers also write a feed's folders as labels.
+      tags: isFreshRss ? tags.flatMap((tag) => LABEL.exec(tag)?.[1] ?? []) : undefined,
+      seenAt: isWhole ? Math.min(read.date(item.crawlTimeMsec)?.getTime() ?? intake.now, knownUpTo) : undefined,
     });
   }
   return isFreshRss ? "freshrss" : "google-reader";

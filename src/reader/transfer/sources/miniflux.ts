@@ -1,11 +1,13 @@
+// Reads the feeds and entries of a running Miniflux through its API.
 import { DAY } from "../../../duration.js";
-import { GodwitError } from "../../../errors.js";
+import { GodwitError, messageOf } from "../../../errors.js";
 import { parseAddress } from "../../../http/url.js";
 import type { Context } from "../../context.js";
 import { request, settlePrivate } from "../../outgoing.js";
 import { runImport } from "../run-import.js";
 import type { Intake, SourceFeed } from "../staging.js";
 import type { Imported, TransferOptions } from "../types.js";
+import { addMinifluxRules, minifluxFacts } from "./miniflux-settings.js";
 import * as read from "./values.js";
 
 const PAGE = 1000;
@@ -39,7 +41,7 @@ async function connect(context: Context, server: { url: string; key: string }): 
     if (answer.kind !== "response" || answer.status !== 200)
       throw failed(`answered HTTP ${answer.status}. Is it Miniflux?`);
     const json = read.jsonIn(answer.body);
-    const isExpected = Array.isArray(json) || "entries" in read.fields(json);
+    const isExpected = Array.isArray(json) || (path === "me" ? "username" : "entries") in read.fields(json);
     if (!isExpected) throw failed("does not answer as Miniflux does.");
     return json;
   };
@@ -53,15 +55,13 @@ const unproxied = (value: unknown) =>
   });
 
 function addFeed(intake: Intake, feed: read.Fields): SourceFeed {
-  const username = read.text(feed.username);
   const checkedAt = feed.parsing_error_count ? undefined : read.date(feed.checked_at)?.getTime();
   return intake.feed(read.text(feed.feed_url) ?? "", {
     subscribe: true,
     customTitle: read.text(feed.title),
     siteUrl: read.text(feed.site_url),
     folder: read.text(read.fields(feed.category).title),
-    paused: feed.disabled === true,
-    credentials: username ? { username, password: read.text(feed.password) ?? "" } : undefined,
+    ...minifluxFacts(feed),
     // Of a quiet feed it may have purged every entry. The margin is for entries that appear after their date.
     seenUpTo: checkedAt && Math.min(checkedAt, intake.now) - 30 * DAY,
   });
@@ -91,7 +91,15 @@ async function readMiniflux(intake: Intake, get: Get): Promise<"miniflux"> {
   const tooLarge = new GodwitError("too-large", "Miniflux's answer is larger than the limit for one request.");
   const listed = await get("feeds");
   if (!listed) throw tooLarge;
-  const feeds = new Map(read.list(listed).map((feed) => [read.fields(feed).id, addFeed(intake, read.fields(feed))]));
+  const all = read
+    .list(listed)
+    .map(read.fields)
+    .map((given): [SourceFeed, read.Fields] => [addFeed(intake, given), given]);
+  const feeds = new Map(all.map(([feed, { id }]) => [id, feed]));
+  const user = await get("me").catch((error) => {
+    intake.notes.push({ reason: `Left behind: any rules for all feeds, as ${messageOf(error)}` });
+  });
+  addMinifluxRules(intake, all, read.fields(user));
   for (let after = 0, limit = PAGE; ; ) {
     const page = await get(`entries?limit=${limit}&order=id&direction=asc&after_entry_id=${after}`);
     if (!page) {

@@ -1,15 +1,20 @@
+// Reads Newsboat's cache.db.
 import { textToHtml } from "../../../formats/escape.js";
 import type { ForeignDatabase } from "../../../store/other-readers.js";
 import type { Intake } from "../staging.js";
 import * as read from "./values.js";
 
-export async function readNewsboat(intake: Intake, database: ForeignDatabase): Promise<void> {
+export const newsboatRefusal = (address: string): string | undefined =>
+  /^(?:exec|filter|query):/.test(address)
+    ? "It is made by a command or query of Newsboat's, and has no address."
+    : undefined;
+
+export async function readNewsboat(intake: Intake, database: ForeignDatabase): Promise<"newsboat"> {
   for (const row of database.rows("rss_feed")) {
     const address = read.text(row.rssurl) ?? "";
-    const isOwnKind = /^(?:exec|filter|query):/.test(address);
     intake.feed(address, {
       subscribe: true,
-      refusal: isOwnKind ? "It is made by a command or query of Newsboat's, and has no address." : undefined,
+      refusal: newsboatRefusal(address),
       title: read.text(row.title),
       siteUrl: read.text(row.url),
     });
@@ -33,4 +38,5 @@ export async function readNewsboat(intake: Intake, database: ForeignDatabase): P
       seenAt: intake.now,
     });
   }
+  return "newsboat";
 }

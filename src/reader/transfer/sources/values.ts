@@ -1,12 +1,9 @@
+// Reads single values of another program's data, which may hold anything. One of the wrong kind counts as none.
 import { decodeReferences, withoutControls, withoutLoneSurrogates } from "../../../formats/characters.js";
 import { parseDate } from "../../../formats/dates.js";
 import type { Enclosure, Entry } from "../../../formats/model.js";
 
-// Another program's data may hold anything. A value of the wrong kind counts as none.
-
 export type Fields = Record<string, unknown>;
-
-export const LABELS = "Labels on entries, which Godwit does not have";
 
 export const fields = (value: unknown): Fields => (value && typeof value === "object" ? (value as Fields) : {});
 export const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
@@ -15,6 +12,18 @@ export function text(value: unknown): string | undefined {
   const written = value instanceof Uint8Array ? Buffer.from(value).toString() : value;
   return (typeof written === "string" && withoutLoneSurrogates(withoutControls(written)).trim()) || undefined;
 }
+
+/** The lines that are not blank. */
+export const lines = (value: unknown): string[] =>
+  (text(value) ?? "").split(/[\r\n]/).flatMap((line) => line.trim() || []);
+
+/** The headers that have a value. */
+export const headers = (given: Fields): [name: string, value: string][] =>
+  Object.entries(given).flatMap(([name, value]) => (text(value) ? [[name.trim(), `${value}`]] : []));
+
+/** A search's term for a regular expression, such as `title:/sport/`. */
+export const patternTerm = (field: string, pattern: string, heedsCase: boolean): string =>
+  `${field}:/${heedsCase ? "(?-i)" : ""}${pattern.replace(/\\.|\//gs, (found) => (found === "/" ? "\\/" : found))}/`;
 
 /** Text that was stored HTML-escaped. */
 export const unescaped = (value: unknown): string | undefined => text(decodeReferences(text(value) ?? ""));

@@ -1,80 +1,61 @@
-import { createReadStream } from "node:fs";
-import { Unzip, UnzipInflate } from "fflate";
+// Reads a ZIP of OPML, Google Reader JSON or YouTube's list, such as FreshRSS's export and Google Takeout.
+import { buffer } from "node:stream/consumers";
+import { type Entry, openPromise } from "yauzl";
 import { GodwitError, messageOf } from "../../../errors.js";
 import { decodeText } from "../../../formats/decode.js";
-import { parseOpml } from "../../../formats/opml.js";
 import { checkBytes, checkCount, checkInflation, LIMITS } from "../limits.js";
 import type { Intake } from "../staging.js";
 import type { ImportKind } from "../types.js";
 import { readGoogleReader } from "./google-reader.js";
+import { readYouTube } from "./lists.js";
+import { readOpml } from "./outlines.js";
 
-const DIRECTORY_END = "PK\x05\x06";
-/** The directory's last record, with the longest comment. */
-const TAIL = 22 + 0xffff;
 /** Folders, and what macOS adds when it packs one. */
 const NO_DATA = /\/$|(?:^|\/)(?:__MACOSX\/|\.)(?!\/)/;
+const READABLE = /\.(?:json|opml|xml|csv)$/i;
+const isJson = (name: string) => /\.json$/i.test(name);
 
-const damaged = (why: string, cause?: unknown) => new GodwitError("damaged-file", `The ZIP file is ${why}.`, { cause });
-
-/** One member at a time. The sizes that the file states are not believed: what comes out is counted. */
-async function* members(path: string, size: number): AsyncGenerator<{ name: string; bytes: Uint8Array }> {
-  const tail = await createReadStream(path, { start: Math.max(0, size - TAIL) }).toArray();
-  if (!Buffer.concat(tail).includes(DIRECTORY_END)) throw damaged("cut off");
-  const done: { name: string; bytes: Uint8Array }[] = [];
-  let [count, inflated, unfinished] = [0, 0, 0];
-  const unzip = new Unzip((member) => {
-    checkCount("files in a ZIP", ++count, LIMITS.zipMembers);
-    const parts: Uint8Array[] = [];
-    const before = inflated;
-    unfinished += 1;
-    member.ondata = (error, part, final) => {
-      if (error) throw error;
-      inflated += part.length;
-      checkBytes(member.name, inflated - before, LIMITS.document);
+/** One at a time, the lists of feeds first. yauzl fails where a member outgrows the size that it states. */
+async function* members(path: string, size: number): AsyncGenerator<{ name: string; bytes?: Uint8Array }> {
+  let zip: Awaited<ReturnType<typeof openPromise>> | undefined;
+  try {
+    zip = await openPromise(path, { autoClose: false });
+    checkCount("files in a ZIP", zip.entryCount, LIMITS.zipMembers);
+    const all: Entry[] = [];
+    for await (const entry of zip.eachEntry()) if (!NO_DATA.test(entry.fileName)) all.push(entry);
+    let inflated = 0;
+    for (const entry of all.sort((a, b) => Number(isJson(a.fileName)) - Number(isJson(b.fileName)))) {
+      const { fileName: name, uncompressedSize } = entry;
+      if (!READABLE.test(name)) {
+        yield { name };
+        continue;
+      }
+      inflated += uncompressedSize;
+      checkBytes(name, uncompressedSize, LIMITS.document);
       checkInflation(inflated, size);
-      parts.push(part);
-      if (!final) return;
-      unfinished -= 1;
-      done.push({ name: member.name, bytes: Buffer.concat(parts.splice(0)) });
-    };
-    member.start();
-  });
-  unzip.register(UnzipInflate);
-  // Small pieces, since each may grow a thousandfold before it is counted.
-  for await (const piece of createReadStream(path, { highWaterMark: 16_384 })) {
-    try {
-      unzip.push(piece);
-    } catch (cause) {
-      throw cause instanceof GodwitError ? cause : damaged(`damaged or encrypted: ${messageOf(cause)}`, cause);
+      yield { name, bytes: await buffer(await zip.openReadStreamPromise(entry)) };
     }
-    yield* done.splice(0);
+  } catch (cause) {
+    if (cause instanceof GodwitError) throw cause;
+    const why = messageOf(cause).split(/\.\s|\.$/)[0];
+    throw new GodwitError("damaged-file", `The ZIP file is cut off, damaged or encrypted: ${why}.`, { cause });
+  } finally {
+    zip?.close();
   }
-  if (unfinished > 0) throw damaged("damaged");
 }
 
-/** FreshRSS's export, or any other of OPML and Google Reader JSON. Gives nothing where it holds neither. */
+/** Gives nothing where it holds none of those. */
 export async function readZip(intake: Intake, path: string, size: number): Promise<ImportKind | undefined> {
   const kinds = new Set<ImportKind>();
-  const listed = new Set<number>();
-  for await (const { name, bytes } of members(path, size)) {
-    if (NO_DATA.test(name)) continue;
-    const text = /\.(?:json|opml|xml)$/i.test(name) ? decodeText(bytes) : "";
+  for await (const { name, bytes = new Uint8Array() } of members(path, size)) {
+    const text = decodeText(bytes);
     let kind: ImportKind | undefined;
-    if (/\.json$/i.test(name)) kind = await readGoogleReader(intake, text, name);
-    else if (/<opml/i.test(text)) {
-      const { outlines, skipped } = parseOpml(text);
-      for (const { url, title, ...rest } of outlines) {
-        listed.add(
-          intake.feed(url, { ...rest, customTitle: title === url ? undefined : title, subscribe: true }).number,
-        );
-      }
-      for (const line of skipped) intake.skipped.push(line);
-      kind = "opml";
-    }
+    if (isJson(name)) kind = await readGoogleReader(intake, text, name);
+    else kind = /<opml/i.test(text) ? readOpml(intake, bytes) : readYouTube(intake, text);
     if (kind) kinds.add(kind);
     else intake.skipped.push({ title: name, reason: "It holds no subscriptions or entries." });
   }
-  // FreshRSS exports its scrapers' entries too, and only the list tells them from feeds.
-  if (kinds.has("opml")) for (const feed of intake.feeds.values()) feed.subscribe = listed.has(feed.number);
-  return (["freshrss", "google-reader", "opml"] as const).find((kind) => kinds.has(kind));
+  // Entries may be of feeds that the user has left, and only the list tells.
+  if (kinds.has("opml")) for (const feed of intake.feeds.values()) feed.subscribe = feed.typed;
+  return (["freshrss", "google-reader", "opml", "list"] as const).find((kind) => kinds.has(kind));
 }

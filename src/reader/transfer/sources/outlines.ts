@@ -1,0 +1,35 @@
+// Reads OPML, with the settings that Miniflux and FreshRSS write into it.
+import { GARBLED } from "../../../formats/decode.js";
+import { type Outline, parseOpml } from "../../../formats/opml.js";
+import type { Intake } from "../staging.js";
+import { addFreshRssRules } from "./freshrss-rules.js";
+import { freshRssFacts, fromOutline } from "./freshrss-settings.js";
+import { addMinifluxRules, minifluxFacts } from "./miniflux-settings.js";
+
+function under(prefix: string, attributes: Record<string, string>) {
+  const own = Object.entries(attributes).filter(([name]) => name.startsWith(prefix));
+  return own.length > 0
+    ? Object.fromEntries(own.map(([name, value]) => [name.slice(prefix.length), value]))
+    : undefined;
+}
+
+export function readOutlines(intake: Intake, outlines: Outline[]): "opml" {
+  for (const { url, title, siteUrl, folder, paused, attributes = {} } of outlines) {
+    const miniflux = under("miniflux:", attributes);
+    const [row, freshRss] = fromOutline(attributes.type, under("frss:", attributes) ?? {});
+    const facts = miniflux ? minifluxFacts(miniflux) : freshRssFacts(row, freshRss);
+    // Often it is the user's own name for the feed, which the publisher's would replace at the first poll.
+    const customTitle = title === url || title?.includes(GARBLED) ? undefined : title;
+    const feed = intake.listed(url, { ...facts, customTitle, siteUrl, folder, paused: paused || facts.paused });
+    if (miniflux) addMinifluxRules(intake, [[feed, miniflux]]);
+    else addFreshRssRules(intake, freshRss, { feed });
+  }
+  return "opml";
+}
+
+export function readOpml(intake: Intake, document: Uint8Array): "opml" {
+  const { outlines, skipped, warnings } = parseOpml(document, { attributes: true });
+  for (const line of skipped) intake.skipped.push(line);
+  intake.warnings.push(...warnings);
+  return readOutlines(intake, outlines);
+}
