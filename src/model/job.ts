@@ -1,5 +1,6 @@
 /** What each kind of job is given. To add a kind, see docs/architecture.md. */
 export interface JobPayloads {
+  "check-address": { feedId: number };
   /** Rules may send an entry that `isNew`. */
   "fetch-article": { entryId: number; isNew?: boolean };
   "fill-gap": { feedId: number; url: string; from: number; to: number; placedAt: number };

@@ -11,6 +11,7 @@ import type { Session, Store } from "../../store/store.js";
 import type { Context } from "../context.js";
 import { holderOf } from "../leases.js";
 import { BETWEEN_PAGES, blocksHost, mayPass } from "../outgoing.js";
+import { checkAddressJob } from "./check-address.js";
 import { fetchArticleJob } from "./fetch-article.js";
 import { fillGapJob } from "./fill-gap.js";
 import type { JobHandler } from "./job.js";
@@ -19,6 +20,7 @@ import { openLeaseJob, renewLeaseJob } from "./push-lease.js";
 import { sendJob } from "./send-entry.js";
 
 const HANDLERS: { [Kind in JobKind]: JobHandler<Kind> } = {
+  "check-address": checkAddressJob,
   "fetch-article": fetchArticleJob,
   "fill-gap": fillGapJob,
   "open-lease": openLeaseJob,
