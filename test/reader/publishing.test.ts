@@ -421,6 +421,7 @@ test("an adopted podcast keeps its ids and all that it said, also in another dat
   const items = [
     item("B", { id: "17", date: "2025-02-01", extra: episode }),
     item("A", { id: null, title: null, date: "2024-01-01" }),
+    item("Old", { id: null, url: null, date: "2023-01-01" }),
   ];
   const before = parseFeed(rss(items, { extra }), { unknownElements: true });
   await reader.publications.create({ name: "show", adopt: before });
@@ -433,7 +434,7 @@ test("an adopted podcast keeps its ids and all that it said, also in another dat
   expect(compareFeeds(before, after)).toEqual([]);
   const { id, title, itunes, podcast, entries } = before;
   expect(after).toMatchObject({ id, title, itunes, podcast, unknownElements: [{ name: "x:own", text: "kept" }] });
-  expect(after.entries).toMatchObject([entries[0], { title: "Between" }, entries[1]]);
+  expect(after.entries).toMatchObject([entries[0], { title: "Between" }, ...entries.slice(1)]);
 });
 
 test("a post that is sent again with its key is published once", async () => {

@@ -38,8 +38,8 @@ function postOf(entry: Entry, fallback: number, now: number) {
     // An empty summary says that `html` is the summary.
     adopted: { ...rest, summary: content === undefined ? "" : summary || undefined },
   };
-  // Newsboat knows an entry that has no id by its link and date together, and would take it for new if it got one.
-  if (!id && url && published) details.adopted = { ...details.adopted, id: "" };
+  // Newsboat knows an entry that has no id by its link and date, or its title, and would take it for new with one.
+  if (!id && (published || !url)) details.adopted = { ...details.adopted, id: "" };
   // Other readers know such an entry by its link.
   return {
     id: storable(id ?? entry.url),

@@ -28,8 +28,8 @@ export function toEntry(post: Post, adopted: EntryInput = {}): EntryInput {
   return {
     ...adopted,
     authors: adopted.authors ?? (author ? [{ name: author }] : []),
-    // An adopted entry that came without an id stays so, while its id is its link.
-    id: adopted.id === "" && url === permanentId ? undefined : permanentId,
+    // An adopted entry that came without an id stays so, unless it is given another link.
+    id: adopted.id === "" && (url === null || url === permanentId) ? undefined : permanentId,
     title,
     url: url ?? undefined,
     // An adopted entry whose only text was its summary keeps it there.
