@@ -8,7 +8,9 @@ import type { Session } from "./session.js";
 import { table } from "./table.js";
 import { moment } from "./wording.js";
 
-export type ListOptions = Pick<EntryFilter, "feed" | "folder" | "unread" | "starred"> & { limit?: number };
+export type ListOptions = Pick<EntryFilter, "feed" | "folder" | "unread" | "starred" | "tag" | "withQuiet"> & {
+  limit?: number;
+};
 
 const TABLE_ROWS = 50;
 const PAGE_SIZE = 500;
@@ -17,8 +19,10 @@ export const withListOptions = (command: Command): Command =>
   command
     .option("--feed <feed>", `only this feed: ${FEED}`, feedRef)
     .option("--folder <name>", "only this folder, with its subfolders")
-    .option("--unread", "only unread entries")
+    .option("--unread", "only unread entries; by itself it leaves out quiet feeds")
+    .option("--with-quiet", "leave quiet feeds in")
     .option("--starred", "only starred entries")
+    .option("--tag <tag>", "only entries with this tag")
     .option("--limit <n>", `at most so many (default: ${TABLE_ROWS}, or all with --json)`, wholeNumber);
 
 /** Follows a list's cursor to its end, or for `limit` items. */

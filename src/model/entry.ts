@@ -20,6 +20,12 @@ export const entrySummary = z
     arrived: z.date(),
     read: z.boolean(),
     starred: z.boolean(),
+    /** The user's own. */
+    tags: z.array(z.string()),
+    /** Its story came earlier in another of the user's feeds. */
+    duplicate: z.boolean(),
+    /** The same story in the user's other feeds, earliest first. */
+    alsoIn: z.array(z.object({ id, feedId: id, feedTitle: z.string() })),
     /** Seconds of its audio or video that the user has played. */
     position: z.number(),
   })
@@ -44,6 +50,8 @@ export const fullEntry = z
     authors: z.array(z.object({ name: optionalText, email: optionalText, url: optionalText })),
     categories: z.array(z.object({ term: z.string(), scheme: optionalText, label: optionalText })),
     enclosures: z.array(enclosure),
+    /** The kinds of its enclosures, as `has:` finds them. */
+    has: z.array(z.enum(["audio", "video", "image"])),
     /** The enclosures that are not pictures, which `html` shows already. */
     attachments: z.array(z.object({ ...enclosure.shape, kind: z.enum(["audio", "video", "file"]), name: z.string() })),
   })

@@ -9,8 +9,10 @@ export interface Fold {
 const UNSPACED =
   /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Bopomofo}\p{sc=Yi}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{sc=Tibetan}\p{sc=Tai_Tham}\p{sc=Javanese}\p{sc=Balinese}]/u;
 const EMOJI = /(?![ℹⓂ])[\p{Extended_Pictographic}\p{Regional_Indicator}]/u;
-// The zero-width space, letters that serve as apostrophes, and signs that trail a name.
-const SEPARATOR = /[\u200b\u02b9-\u02bf©®™℠]/u;
+// The zero-width space, and signs that trail a name.
+const SEPARATOR = /[\u200b©®™℠]/u;
+const APOSTROPHE = /[\u2018\u2019\u02b9-\u02bf\u00b4\uff07]/u;
+const SIGNS: Record<string, string> = { "＋": "+", "＃": "#", "♯": "#" };
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Emoji_Modifier}\u0640]/u;
 const ACCENT = /(?=\p{M})[\p{sc=Inherited}\p{sc=Cyrillic}\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}]/u;
 // Japanese voicing marks, and the vowels and finals of a Korean syllable.
@@ -36,7 +38,7 @@ const SPACE: Fold = { text: " ", kind: "plain" };
 const NOTHING: Fold = { text: "", kind: "mark" };
 
 function foldPart(part: string): Fold {
-  if (SEPARATOR.test(part)) return SPACE;
+  if (SEPARATOR.test(part) || APOSTROPHE.test(part)) return SPACE;
   if (SYLLABLE_PART.test(part)) return { text: part, kind: "mark" };
   if (INVISIBLE.test(part) || ACCENT.test(part)) return NOTHING;
   if (/\p{M}/u.test(part)) return { text: part, kind: "mark" };
@@ -49,6 +51,8 @@ function foldPart(part: string): Fold {
 }
 
 function foldAnew(character: string): Fold {
+  const punctuation = APOSTROPHE.test(character) ? "'" : SIGNS[character];
+  if (punctuation) return { text: punctuation, kind: "plain" };
   // To its readers й is a letter, not an и with an accent.
   if (character === "й" || character === "Й") return { text: "й", kind: "plain" };
   // Korean letters typed by themselves, as in ㅠㅠ, are no part of the syllable before them.

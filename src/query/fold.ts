@@ -1,8 +1,8 @@
+// Makes texts comparable: Café and CAFE fold to the same word.
 import { runOf } from "../scan.js";
 import { foldCharacter } from "./characters.js";
 
 const asciiUntil = runOf("^\\x80-\\uffff");
-const WORD = /[0-9a-z\u0080-\uffff]+/g;
 
 /** After this many ASCII characters in a row, searching for the next other one beats copying. */
 const ASCII_RUN = 4;
@@ -14,7 +14,7 @@ const CYRILLIC_I = 0x438;
 const CYRILLIC_SHORT_I = 0x439;
 
 /**
- * Text as it goes into the index, for a tokenizer that knows only ASCII's case and punctuation.
+ * Folds text for a tokenizer that knows only ASCII's case and punctuation.
  * ASCII stays as it is. The rest loses case and accents, and characters of unspaced scripts become words.
  */
 export function foldText(text: string): string {
@@ -53,10 +53,3 @@ export function foldText(text: string): string {
     folded += String.fromCharCode.apply(null, units);
   }
 }
-
-/** The words that the index holds for a text, in order. */
-export const words = (text: string): string[] => foldText(text).toLowerCase().match(WORD) ?? [];
-
-/** Whether `phrase` stands in `all` at `index`. */
-export const isPhraseAt = (all: string[], phrase: string[], index: number): boolean =>
-  phrase.every((word, offset) => all[index + offset] === word);

@@ -1,11 +1,12 @@
+// Finds a search's words in a text, for the app to mark them.
 import { foldCharacter } from "./characters.js";
-import { foldText, isPhraseAt } from "./fold.js";
+import { foldText } from "./fold.js";
 import type { Query } from "./parse.js";
+import { JOINING_APOSTROPHE, signAsWord, WORD_OR_SIGN } from "./words.js";
 
 type Range = [start: number, end: number];
 
 const ASCII_WORD = /[0-9a-z]+/iy;
-const PIECE = /([0-9a-z\u0080-\uffff]+)|./gs;
 
 /** Where the character or ASCII word at `start` ends, with the marks that belong to it. */
 function endOfUnit(text: string, start: number): number {
@@ -17,26 +18,42 @@ function endOfUnit(text: string, start: number): number {
   return end;
 }
 
-/** The same words as `words(text)`, each with its place in the text. */
-function locateWords(text: string): { found: string[]; places: Range[] } {
-  const found: string[] = [];
-  const places: Range[] = [];
-  let open: Range | undefined;
+interface Word {
+  word: string;
+  place: Range;
+}
+
+/** The same words as `words(text)`, each with its place, and then again with those joined that an apostrophe parts. */
+function locateWords(text: string): Word[][] {
+  let folded = "";
+  /** For each character of `folded`, where it came from. */
+  const origins: Range[] = [];
   for (let start = 0, end = 0; start < text.length; start = end) {
     end = endOfUnit(text, start);
-    for (const [, letters] of foldText(text.slice(start, end)).toLowerCase().matchAll(PIECE)) {
-      if (!letters) open = undefined;
-      else if (open) {
-        open[1] = end;
-        found[found.length - 1] += letters;
-      } else {
-        open = [start, end];
-        places.push(open);
-        found.push(letters);
-      }
-    }
+    folded += foldText(text.slice(start, end));
+    while (origins.length < folded.length) origins.push([start, end]);
   }
-  return { found, places };
+  const apostrophes = new Set([...folded.matchAll(JOINING_APOSTROPHE)].map(({ index }) => index));
+  const [parted, joined]: [Word[], Word[]] = [[], []];
+  for (const { 0: letters, index } of folded.toLowerCase().matchAll(WORD_OR_SIGN)) {
+    const [[start], [, end]] = [origins[index] as Range, origins[index + letters.length - 1] as Range];
+    const word = signAsWord(letters);
+    parted.push({ word, place: [start, end] });
+    const before = apostrophes.has(index - 1) ? joined.pop() : undefined;
+    joined.push({ word: (before?.word ?? "") + word, place: [before?.place[0] ?? start, end] });
+  }
+  return apostrophes.size > 0 ? [parted, joined] : [parted];
+}
+
+function placesOf({ words, prefix }: { words: string[]; prefix?: boolean }, found: Word[]): Range[] {
+  const last = words.length - 1;
+  return found.flatMap(({ place: [start] }, index): Range[] => {
+    const isHere = words.every((word, offset) => {
+      const there = found[index + offset]?.word;
+      return prefix && offset === last ? there?.startsWith(word) : there === word;
+    });
+    return isHere ? [[start, (found[index + last] as Word).place[1]]] : [];
+  });
 }
 
 /**
@@ -47,19 +64,15 @@ export function findMatches(query: Query, text: string, field?: "title" | "autho
   const phrases = query
     .flat()
     .flatMap((term) =>
-      term.kind === "text" && !term.negated && (!field || !term.field || term.field === field) ? [term.words] : [],
+      term.kind === "text" && !term.negated && (!field || !term.field || term.field === field) ? [term] : [],
     );
   if (phrases.length === 0) return [];
-  const { found, places } = locateWords(text);
+  const places = locateWords(text).flatMap((found) => phrases.flatMap((phrase) => placesOf(phrase, found)));
   const ranges: Range[] = [];
-  places.forEach(([start], index) => {
-    for (const phrase of phrases) {
-      if (!isPhraseAt(found, phrase, index)) continue;
-      const [, end] = places[index + phrase.length - 1] as Range;
-      const last = ranges.at(-1);
-      if (last && start <= last[1]) last[1] = Math.max(last[1], end);
-      else ranges.push([start, end]);
-    }
-  });
+  for (const [start, end] of places.sort(([a], [b]) => a - b)) {
+    const last = ranges.at(-1);
+    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
+    else ranges.push([start, end]);
+  }
   return ranges;
 }

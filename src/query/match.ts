@@ -1,47 +1,111 @@
-import { isPhraseAt, words } from "./fold.js";
-import { namesFeed, namesFolder, type Query, type Term } from "./parse.js";
+// Tests one entry against a query, for rules, scans and offline searches. The database's searches agree with it.
+import { facetOf, facetsOf } from "./facets.js";
+import { type Medium, namesFeed, namesFolder, type Query, type Term } from "./parse.js";
+import { patternsOf } from "./patterns.js";
+import { tagKey } from "./tags.js";
+import { indexedText, tokenize } from "./words.js";
 
-/** What a query can ask about an entry. */
+/** What a query can ask about an entry. Its texts and categories must not change once it has been tested. */
 export interface SearchableEntry {
   title?: string | null;
   author?: string | null;
   /** Plain text. */
   text?: string | null;
+  /** The link as it is shown, without tracking. */
+  url?: string | null;
+  categories?: string[];
+  has?: Medium[];
+  tags?: string[];
   read: boolean;
   starred: boolean;
+  duplicate?: boolean;
   /** Milliseconds since 1970. */
   date: number;
   feed: { id: number; title?: string | null; url: string; folder?: string | null };
 }
 
-const FIELDS = ["title", "author", "text"] as const;
-type Field = (typeof FIELDS)[number];
+export type Matcher = (entry: SearchableEntry) => boolean;
 
-/** Whether a search would find this entry. A phrase never spans two fields, and an empty query matches nothing. */
-export function matchesQuery(query: Query, entry: SearchableEntry): boolean {
-  const known: Partial<Record<Field, string[]>> = {};
+/** Works a value out once for each object, as a thousand rules may ask about one entry. */
+function remembered<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  const values = new WeakMap<Key, Value>();
+  return (key) => {
+    if (!values.has(key)) values.set(key, make(key));
+    return values.get(key) as Value;
+  };
+}
 
-  function contains(field: Field, phrase: string[]): boolean {
-    known[field] ??= words(entry[field] ?? "");
-    return known[field].some((word, index, all) => word === phrase[0] && isPhraseAt(all, phrase, index));
+const wordsIn = (field: "title" | "author" | "text") =>
+  remembered((entry: SearchableEntry) => {
+    const all = tokenize(indexedText(entry[field] ?? ""));
+    return { distinct: new Set(all), line: ` ${all.join(" ")} ` };
+  });
+const WORDS = { title: wordsIn("title"), author: wordsIn("author"), text: wordsIn("text") };
+const facetsIn = remembered((entry: SearchableEntry) => new Set(facetsOf(entry)));
+
+/** A link as it is written and, where that differs, as a browser shows it: /caf%C3%A9 is also /café. */
+function spellings(url: string): string[] {
+  try {
+    return url.includes("%") ? [url, decodeURI(url)] : [url];
+  } catch {
+    return [url];
   }
+}
 
-  function holds(term: Term): boolean {
-    switch (term.kind) {
-      case "text":
-        return (term.field ? [term.field] : FIELDS).some((field) => contains(field, term.words));
-      case "feed":
-        return namesFeed(term.value, entry.feed);
-      case "folder":
-        return namesFolder(term.value, entry.feed.folder);
-      case "is":
-        return { read: entry.read, unread: !entry.read, starred: entry.starred, unstarred: !entry.starred }[term.value];
-      case "before":
-        return entry.date < term.time;
-      case "after":
-        return entry.date >= term.time;
+function matcherOf(term: Term, patterns: Awaited<ReturnType<typeof patternsOf>>["patterns"]): Matcher {
+  switch (term.kind) {
+    case "text": {
+      const fields = term.field ? [WORDS[term.field]] : Object.values(WORDS);
+      const whole = term.prefix ? term.words.slice(0, -1) : term.words;
+      const phrase = ` ${term.words.join(" ")}${term.prefix ? "" : " "}`;
+      return (entry) =>
+        fields.some((wordsOf) => {
+          const { distinct, line } = wordsOf(entry);
+          return whole.every((word) => distinct.has(word)) && line.includes(phrase);
+        });
     }
+    case "pattern": {
+      const { field, source } = term;
+      const test = (text: string) => Boolean(patterns.get(source)?.test(text));
+      if (field === "category") return ({ categories = [] }) => categories.some(test);
+      return (entry) => (field === "url" ? spellings(entry.url ?? "").some(test) : test(entry[field] ?? ""));
+    }
+    case "url":
+      return ({ url }) => spellings(url ?? "").some((link) => link.toLowerCase().includes(term.value));
+    case "category":
+    case "has": {
+      const facet = facetOf(term);
+      return (entry) => facetsIn(entry).has(facet);
+    }
+    case "tag":
+      return ({ tags = [] }) => tags.some((name) => tagKey(name) === term.value);
+    case "feed":
+    case "folder": {
+      const isNamed = remembered((feed: SearchableEntry["feed"]) =>
+        term.kind === "feed" ? namesFeed(term.value, feed) : namesFolder(term.value, feed.folder),
+      );
+      return ({ feed }) => isNamed(feed);
+    }
+    case "is": {
+      const state = term.value.replace(/^un/, "") as "read" | "starred" | "duplicate";
+      return (entry) => Boolean(entry[state]) === (state === term.value);
+    }
+    case "before":
+      return ({ date }) => date < term.time;
+    case "after":
+      return ({ date }) => date >= term.time;
   }
+}
 
-  return query.length > 0 && query.every((group) => group.some((term) => Boolean(holds(term)) !== term.negated));
+/**
+ * Gives the test of whether a search would find an entry. A phrase never spans two fields. An empty query matches
+ * nothing, and so does one with a pattern that cannot be used.
+ */
+export async function matcherFor(query: Query): Promise<Matcher> {
+  const { patterns, problem } = await patternsOf(query);
+  if (problem || query.length === 0) return () => false;
+  const groups = query.map((group) =>
+    group.map((term) => ({ holds: matcherOf(term, patterns), negated: term.negated })),
+  );
+  return (entry) => groups.every((group) => group.some(({ holds, negated }) => holds(entry) !== negated));
 }

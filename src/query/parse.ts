@@ -1,14 +1,31 @@
-import { foldText, words } from "./fold.js";
+// Reads the search language.
+import { foldText } from "./fold.js";
+import { QUOTES, tagKey } from "./tags.js";
+import { words } from "./words.js";
 
 /** The longest query that the reader takes, in characters. */
 export const MAX_QUERY_LENGTH = 1000;
 
-const STATES = ["read", "unread", "starred", "unstarred"] as const;
+export const STATES = ["read", "unread", "starred", "unstarred", "duplicate"] as const;
+export const MEDIA = ["audio", "video", "image"] as const;
+const PATTERN_FIELDS = ["title", "author", "url", "category"] as const;
+
+export type Medium = (typeof MEDIA)[number];
 
 type Condition =
-  /** `words` is a phrase, and never empty. Without a field it is sought in the title, the author and the text. */
-  | { kind: "text"; field?: "title" | "author"; words: string[] }
+  /**
+   * `words` is a phrase, and never empty. Without a field it is sought in the title, the author and the text.
+   * With `prefix`, its last word is only the start of one.
+   */
+  | { kind: "text"; field?: "title" | "author"; words: string[]; prefix?: true }
+  /** `source` is a regular expression that has not been checked yet. */
+  | { kind: "pattern"; field: (typeof PATTERN_FIELDS)[number]; source: string }
   | { kind: "feed" | "folder"; value: string }
+  | { kind: "url"; value: string }
+  | { kind: "category"; value: string }
+  /** `value` is a `tagKey`. */
+  | { kind: "tag"; value: string }
+  | { kind: "has"; value: Medium }
   | { kind: "is"; value: (typeof STATES)[number] }
   /** `time` is a day's start in UTC: `before` means earlier than it, and `after` from it on. */
   | { kind: "before" | "after"; time: number };
@@ -18,14 +35,42 @@ export type Term = { negated: boolean } & Condition;
 /** Every group must hold; one term of a group is enough. A query with no groups matches nothing. */
 export type Query = Term[][];
 
-const QUOTES = '"“”„‟«»＂「」';
-const TOKEN = new RegExp(`(-?)(?:([a-z]+):)?(?:[${QUOTES}]([^${QUOTES}]*)[${QUOTES}]?|([^\\s${QUOTES}]+))`, "gi");
+// A pattern with a space in it has no bare slash, or `url:/blog -url:/x/` would be one pattern.
+const PATTERN = String.raw`/((?:\\.|\[(?:\\.|[^\\\]])*\]|[^\\/[])+|\S+)/i?(?!\S)`;
+const TOKEN = new RegExp(
+  `(-?)(?:(${PATTERN_FIELDS.join("|")}):${PATTERN}|` +
+    `(?:([a-z]+):)?(?:[${QUOTES}]([^${QUOTES}]*)([${QUOTES}]\\*?)?|([^\\s${QUOTES}]+)))`,
+  "gi",
+);
 
-/** A search's terms and its `OR`s, as typed. A quote that was left open is closed. */
-export const tokensOf = (text: string): string[] =>
-  [...text.matchAll(TOKEN)].map(([token, , , quoted]) =>
-    quoted !== undefined && token.split(new RegExp(`[${QUOTES}]`)).length === 2 ? `${token}"` : token,
-  );
+/** One term or `OR`, as it was typed. */
+export interface Token {
+  /** A quote that was left open is closed. */
+  text: string;
+  negated: boolean;
+  /** What stands before the colon, in lower case. Empty without one. */
+  operator: string;
+  value: string;
+  form: "bare" | "quoted" | "pattern";
+}
+
+function toToken([text = "", minus, field, source, operator = "", quoted, closing, bare]: (
+  | string
+  | undefined
+)[]): Token {
+  // Two dashes start an option's name, such as --force.
+  const negated = minus === "-" && !text.startsWith("--");
+  if (field && source) return { text, negated, operator: field.toLowerCase(), value: source, form: "pattern" };
+  return {
+    text: quoted !== undefined && !closing ? `${text}"` : text,
+    negated,
+    operator: operator.toLowerCase(),
+    value: (quoted ?? bare ?? "").trim(),
+    form: quoted === undefined ? "bare" : "quoted",
+  };
+}
+
+export const tokensOf = (text: string): Token[] => [...text.matchAll(TOKEN)].map(toToken);
 
 /** Reads `2024-03-09`, `2024/3/9`, `2024-03` or `2024`. */
 function startOfDay(text: string): number | undefined {
@@ -34,27 +79,47 @@ function startOfDay(text: string): number | undefined {
   return date.getUTCMonth() === Number(month) - 1 ? date.getTime() : undefined;
 }
 
-function phrase(text: string, field?: "title" | "author"): Condition | undefined {
-  const found = words(text);
-  return found.length > 0 ? { kind: "text", ...(field && { field }), words: found } : undefined;
+const ENDS_IN_STAR = new RegExp(`[\\p{L}\\p{N}\\p{M}][${QUOTES}]?\\*[${QUOTES}]?$`, "u");
+
+function phrase({ text }: Token, value: string, field?: "title" | "author"): Condition | undefined {
+  const found = words(value);
+  if (found.length === 0) return undefined;
+  // *Stars* on both sides are emphasis, in text that was pasted.
+  const prefix = ENDS_IN_STAR.test(text) && !value.trim().startsWith("*");
+  return { kind: "text", ...(field && { field }), words: found, ...(prefix && { prefix }) };
 }
 
-function condition(prefix: string, value: string): Condition | undefined {
-  switch (prefix) {
+/** What a token asks for, if it is an operator with a value that suits it. */
+export function operatorOf(token: Token): Condition | undefined {
+  const { operator, value } = token;
+  const oneOf = <Name extends string>(names: readonly Name[], given: string) => names.find((name) => name === given);
+  const field = token.form === "pattern" && oneOf(PATTERN_FIELDS, operator);
+  if (field) return { kind: "pattern", field, source: value };
+  switch (operator) {
     case "title":
     case "author":
-      return phrase(value, prefix);
+      return phrase(token, value, operator);
     case "feed":
     case "folder":
-      return value ? { kind: prefix, value } : undefined;
+      return value ? { kind: operator, value } : undefined;
+    case "url":
+      return value ? { kind: "url", value: value.toLowerCase() } : undefined;
+    case "category":
+      return words(value).length > 0 ? { kind: "category", value } : undefined;
+    case "tag":
+      return tagKey(value) ? { kind: "tag", value: tagKey(value) } : undefined;
+    case "has": {
+      const medium = oneOf(MEDIA, value.toLowerCase());
+      return medium && { kind: "has", value: medium };
+    }
     case "is": {
-      const state = STATES.find((name) => name === value.toLowerCase());
+      const state = oneOf(STATES, value.toLowerCase());
       return state && { kind: "is", value: state };
     }
     case "before":
     case "after": {
       const time = startOfDay(value);
-      return time === undefined ? undefined : { kind: prefix, time };
+      return time === undefined ? undefined : { kind: operator, time };
     }
     default:
       return undefined;
@@ -67,16 +132,14 @@ export function parseQuery(text: string): Query {
   if (text.trim() === "OR") return parseQuery("or");
   const query: Query = [];
   let joins = false;
-  for (const [token, minus, prefix = "", quoted, bare] of text.matchAll(TOKEN)) {
-    if (token === "OR") {
+  for (const token of tokensOf(text)) {
+    if (token.text === "OR") {
       joins = true;
       continue;
     }
-    const value = (quoted ?? bare ?? "").trim();
-    const found = condition(prefix.toLowerCase(), value) ?? phrase(`${prefix} ${value}`);
+    const found = operatorOf(token) ?? phrase(token, `${token.operator} ${token.value}`);
     if (!found) continue;
-    // Two dashes start an option's name, such as --force.
-    const term = { negated: minus === "-" && !token.startsWith("--"), ...found };
+    const term = { negated: token.negated, ...found };
     const group = joins ? query.at(-1) : undefined;
     if (group) group.push(term);
     else query.push([term]);
@@ -85,18 +148,22 @@ export function parseQuery(text: string): Query {
   return query;
 }
 
-/** The search as it was typed, but for each value of `feed:` or `folder:` for which `replace` gives another. */
+/** A term as it is typed. Names are compared without their quotes, so those can be left out. */
+export function termFor(operator: string, name: string, quoted = false): string {
+  const value = name.replace(new RegExp(`[${QUOTES}]`, "g"), " ");
+  return `${operator}:${quoted || /\s/.test(value) ? `"${value}"` : value}`;
+}
+
+/** The search as it was typed, but for each value of the operator `kind` for which `replace` gives another. */
 export function withNames(
   text: string,
-  kind: "feed" | "folder",
+  kind: "feed" | "folder" | "tag",
   replace: (value: string, negated: boolean) => string | undefined,
 ): string {
-  return text.replace(TOKEN, (token, minus: string, prefix = "", quoted?: string, bare?: string) => {
-    const name = prefix.toLowerCase() === kind ? replace((quoted ?? bare ?? "").trim(), minus === "-") : undefined;
-    if (name === undefined) return token;
-    // Names are compared without their quotes.
-    const value = name.replace(new RegExp(`[${QUOTES}]`, "g"), " ");
-    return `${minus}${prefix}:${quoted !== undefined || /\s/.test(value) ? `"${value}"` : value}`;
+  return text.replace(TOKEN, (...match: string[]) => {
+    const [typed = "", { operator, value, negated, form }] = [match[0], toToken(match)];
+    const name = operator === kind ? replace(value, negated) : undefined;
+    return name === undefined ? typed : termFor(typed.slice(0, typed.indexOf(":")), name, form === "quoted");
   });
 }
 

@@ -8,7 +8,7 @@ type Exceptions = (term: { kind: "feed" | "folder"; value: string }) => { also: 
 function groupsOf(text: string): string[][] {
   const groups: string[][] = [];
   let joins = false;
-  for (const token of tokensOf(text)) {
+  for (const { text: token } of tokensOf(text)) {
     if (token === "OR") joins = true;
     else if (parseQuery(token).length > 0) {
       groups.push([...((joins && groups.pop()) || []), token]);

@@ -1,6 +1,7 @@
 // Rules that were saved by release 0.1, whose language had fewer operators.
-import { words } from "./fold.js";
+
 import { QUOTES } from "./tags.js";
+import { words } from "./words.js";
 
 const OLD_TOKEN = new RegExp(`(-?)(?:([a-z]+):)?(?:[${QUOTES}]([^${QUOTES}]*)[${QUOTES}]?|([^\\s${QUOTES}]+))`, "gi");
 const NEW_OPERATORS = ["url", "category", "tag", "has"];

@@ -28,11 +28,17 @@ export interface EntryFilter {
   feed?: FeedRef;
   /** With its subfolders. Case counts only between two folders that differ in nothing else. `null` is the feeds in no folder. */
   folder?: string | null;
-  /** Only entries of feeds that were removed, which stay for their stars. It outranks `feed` and `folder`. */
+  /** Only entries of feeds that were removed, which stay for their stars and tags. It outranks `feed` and `folder`. */
   ofRemovedFeeds?: boolean;
-  /** `false` picks the read ones. */
+  /** `false` picks the read ones. Unless a feed, folder, tag, star or query is asked for too, quiet feeds are left out. */
   unread?: boolean;
+  /** Leaves quiet feeds in. */
+  withQuiet?: boolean;
   starred?: boolean;
+  /** Only entries that are starred or tagged. */
+  kept?: boolean;
+  /** One of the user's own tags, in any case. */
+  tag?: string;
   /** In the search language. */
   query?: string;
   /** Only ids above this one. */

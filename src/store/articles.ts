@@ -8,12 +8,13 @@ import type { Indexed, Session } from "./store.js";
 /** Older entries get their articles on request, so that turning the setting on does not crawl a whole site. */
 const RECENT = 7 * DAY;
 
-/** Asks for the articles of a feed's recent unread entries, from `firstId` on, newest first. */
+/** Asks for the articles of a feed's recent unread entries, from `firstId` on, newest first. Rules may send those that are new. */
 export async function wantArticles(
   session: Session,
   { id, userId }: { id: number; userId: number },
   now: number,
   firstId = 0,
+  isNew = false,
 ) {
   const entries = await session.db
     .selectFrom("entries")
@@ -34,7 +35,7 @@ export async function wantArticles(
       key: entryId,
       userId,
       url: url ?? "",
-      payload: { entryId },
+      payload: { entryId, isNew },
     })),
     now,
   );
@@ -44,7 +45,7 @@ export function articleSource({ db }: Session, userId: number, id: number) {
   return db
     .selectFrom("entries")
     .innerJoin("bodies", "bodies.entryId", "entries.id")
-    .select(["id", "subscriptionId", "url", "title", "author", "html", "details", "read", "readAt", "starredAt"])
+    .select(["id", "subscriptionId", "url", "title", "author", "html", "details", "read"])
     .select(sql<number>`case when article is null then 0 else 1 end`.as("hasArticle"))
     .where("id", "=", id)
     .where("userId", "=", userId)

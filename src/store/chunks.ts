@@ -25,3 +25,17 @@ export function* inBatches<Row extends object>(rows: Iterable<Row>): Generator<R
   }
   if (batch.length > 0) yield batch;
 }
+
+/** Milliseconds of work after which other requests get their turn. */
+const LONGEST_TURN = 8;
+
+/** For long loops. The function that it gives returns a pause to await when one is due. */
+export function takingTurns(): () => Promise<void> | undefined {
+  let since = performance.now();
+  return () => {
+    if (performance.now() - since < LONGEST_TURN) return undefined;
+    return setImmediate().then(() => {
+      since = performance.now();
+    });
+  };
+}

@@ -1,7 +1,10 @@
-import { sql } from "kysely";
+import { type Selectable, sql } from "kysely";
 import { GodwitError } from "../errors.js";
 import { type Selection, selectEntries } from "./entry-filter.js";
+import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
+import { feedsTelling } from "./stories.js";
+import { tagsOf } from "./tags.js";
 
 export interface Paging {
   limit: number;
@@ -9,33 +12,43 @@ export interface Paging {
   order: "newest" | "oldest" | "latest-arrival" | "earliest-arrival";
 }
 
-/** Ids alone come straight from an index; the rows of one page are then read by id. */
-export async function pageOfIds(session: Session, selection: Selection, { limit, cursor, order }: Paging) {
+/** An entry's id, and where it stands in the list. */
+export type Place = { id: number; placedAt: number; datedAt: number };
+
+const isByPlace = (order: Paging["order"]) => order === "newest" || order === "oldest";
+
+/** The cursor of the page that follows this entry. */
+export const cursorAfter = ({ id, placedAt, datedAt }: Place, order: Paging["order"]) =>
+  isByPlace(order) ? `${placedAt}_${datedAt}_${id}` : `${id}`;
+
+/** The first entries of a selection, with any further `columns` of theirs. Places alone come straight from an index. */
+export async function firstSelected<Column extends keyof Schema["entries"] = never>(
+  session: Session,
+  selection: Selection,
+  { limit, cursor, order }: Paging,
+  columns: Column[] = [],
+): Promise<(Place & Pick<Selectable<Schema["entries"]>, Column>)[]> {
   const { db, dialect } = session;
   const selected = selectEntries(session, selection);
-  const byPlace = order === "newest" || order === "oldest";
   const descending = order === "newest" || order === "latest-arrival";
-  const columns = byPlace ? ["entries.placedAt", "entries.datedAt", "entries.id"] : [selected.id];
+  const keys = isByPlace(order) ? selected.place : [selected.id];
   let query = selected.query.select(["entries.id", "entries.placedAt", "entries.datedAt"]);
+  for (const column of columns) query = query.select(sql.ref(`entries.${column}`).as(column)) as typeof query;
   const after = cursor?.split("_").map((part) => (/^-?\d{1,16}$/.test(part) ? Number(part) : Number.NaN));
   if (after) {
-    if (after.length !== columns.length || after.some(Number.isNaN)) {
+    if (after.length !== keys.length || after.some(Number.isNaN)) {
       throw new GodwitError("invalid-argument", "That cursor is not from this list.");
     }
     query = query.where(
-      sql<boolean>`(${sql.join(columns.map(sql.ref))}) ${sql.raw(descending ? "<" : ">")} (${sql.join(after)})`,
+      sql<boolean>`(${sql.join(keys.map(sql.ref))}) ${sql.raw(descending ? "<" : ">")} (${sql.join(after)})`,
     );
   }
-  const ordered = columns.reduce((all, column) => all.orderBy(sql.ref(column), descending ? "desc" : "asc"), query);
+  const ordered = keys.reduce((all, key) => all.orderBy(sql.ref(key), descending ? "desc" : "asc"), query);
   const rows =
-    dialect.searchInOrder && columns[0] === dialect.searchId
-      ? await dialect.searchInOrder(db, query, descending, limit + 1, after?.[0])
-      : await ordered.limit(limit + 1).execute();
-  const last = rows.length > limit ? rows[limit - 1] : undefined;
-  return {
-    ids: rows.slice(0, limit).map(({ id }) => id),
-    cursor: last ? (byPlace ? `${last.placedAt}_${last.datedAt}_${last.id}` : `${last.id}`) : null,
-  };
+    dialect.searchInOrder && keys[0] === dialect.searchId
+      ? await dialect.searchInOrder(db, query, descending, limit, after?.[0])
+      : await ordered.limit(limit).execute();
+  return rows as never;
 }
 
 export async function countSelected(session: Session, selection: Selection): Promise<number> {
@@ -54,6 +67,16 @@ export async function latestEntryId({ db }: Session, userId: number): Promise<nu
 export const ownEntries = ({ dialect }: Session, userId: number, ids: number[]) =>
   sql<boolean>`${dialect.oneOf("entries.id", ids)} and +entries."userId" = ${userId}`;
 
+/** Those of these ids that are of the user's entries. */
+export async function ownIds(session: Session, userId: number, ids: number[]): Promise<number[]> {
+  const rows = await session.db
+    .selectFrom("entries")
+    .select("id")
+    .where(ownEntries(session, userId, ids))
+    .execute();
+  return rows.map(({ id }) => id);
+}
+
 function summaries(session: Session, userId: number, ids: number[]) {
   return session.db
     .selectFrom("entries")
@@ -67,6 +90,8 @@ function summaries(session: Session, userId: number, ids: number[]) {
       "excerpt",
       "published",
       "picture",
+      "story",
+      "duplicate",
     ])
     .select([
       "arrivedAt",
@@ -80,18 +105,32 @@ function summaries(session: Session, userId: number, ids: number[]) {
     .where(ownEntries(session, userId, ids));
 }
 
-function inOrder<Row extends { id: number }>(ids: number[], rows: Row[]): Row[] {
+/** Puts rows in the order of `ids`, and gives each its tags and the other feeds that have its story. */
+async function completed<Row extends { id: number; subscriptionId: number; story: number | null }>(
+  session: Session,
+  userId: number,
+  ids: number[],
+  rows: Row[],
+) {
+  const [tags, feeds] = await Promise.all([tagsOf(session, ids), feedsTelling(session, userId, rows)]);
   const byId = new Map(rows.map((row) => [row.id, row]));
-  return ids.flatMap((id) => byId.get(id) ?? []);
+  return ids
+    .flatMap((id) => byId.get(id) ?? [])
+    .map((row) =>
+      Object.assign(row, {
+        tags: tags.get(row.id)?.map(({ name }) => name) ?? [],
+        alsoIn: feeds.get(row.story)?.filter(({ feedId }) => feedId !== row.subscriptionId) ?? [],
+      }),
+    );
 }
 
 export async function summaryRows(session: Session, userId: number, ids: number[]) {
-  return inOrder(ids, await summaries(session, userId, ids).execute());
+  return completed(session, userId, ids, await summaries(session, userId, ids).execute());
 }
 
 export async function fullRows(session: Session, userId: number, ids: number[]) {
   const query = summaries(session, userId, ids).innerJoin("bodies", "bodies.entryId", "entries.id");
-  return inOrder(ids, await query.select(["edited", "details", "html", "article"]).execute());
+  return completed(session, userId, ids, await query.select(["edited", "details", "html", "article"]).execute());
 }
 
 /** Today's id for each of these, which differs where an entry was merged into another. */

@@ -1,8 +1,10 @@
 import { type Expression, type SqlBool, sql } from "kysely";
 import { inChunks } from "./chunks.js";
+import { awaitsDelivery } from "./destinations.js";
 import { unindex } from "./entry-writes.js";
 import { reviewPush } from "./pushes.js";
 import type { Session } from "./store.js";
+import { markDuplicates, sharedStories } from "./stories.js";
 import { NO_SECRETS, outdatePlans, recountUnread, updateSubscription } from "./subscriptions.js";
 import { moveTraffic, NO_FEED } from "./traffic.js";
 import { IS_KEPT, keptSince } from "./versions.js";
@@ -46,7 +48,10 @@ export async function removeSubscription(
   const { db } = session;
   await reviewPush(session, { id, userId }, now);
   await moveTraffic(session, userId, id, NO_FEED);
+  const stories = await sharedStories(session, id);
+  await updateSubscription(session, id, { role: "removed", ...NO_SECRETS });
   await deleteWhere(session, sql`"subscriptionId" = ${id} and ${IS_KEPT} = 0`);
+  await markDuplicates(session, stories);
   const kept = db.selectFrom("entries").select("id").where("subscriptionId", "=", id);
   if (!(await kept.limit(1).executeTakeFirst())) {
     await db
@@ -58,7 +63,6 @@ export async function removeSubscription(
   await db.deleteFrom("entryKeys").where("subscriptionId", "=", id).where("entryId", "not in", kept).execute();
   for (const table of ["tombstones", "notices"] as const)
     await db.deleteFrom(table).where("subscriptionId", "=", id).execute();
-  await updateSubscription(session, id, { role: "removed", ...NO_SECRETS });
   await outdatePlans(session, [id]);
   await recountUnread(session, [id]);
 }
@@ -76,11 +80,12 @@ export async function removedWithLeftovers({ db }: Session, time: number) {
     .execute();
 }
 
-/** Turns a feed's read entries from before `time` into tombstones, but for the starred and tagged ones. */
+/** Turns a feed's read entries from before `time` into tombstones, but for those that are kept or have yet to be sent. */
 export async function pruneEntries(session: Session, subscriptionId: number, time: number): Promise<number> {
   const ids = await idsWhere(
     session,
-    sql`"subscriptionId" = ${subscriptionId} and "placedAt" < ${time} and read = 1 and ${IS_KEPT} = 0`,
+    sql`"subscriptionId" = ${subscriptionId} and "placedAt" < ${time} and read = 1 and ${IS_KEPT} = 0
+      and not ${awaitsDelivery}`,
   );
   if (ids.length === 0) return 0;
   await buryEntries(session, ids);

@@ -6,6 +6,7 @@ import { inChunks } from "./chunks.js";
 import { noteChanged } from "./entry-changes.js";
 import type { Schema } from "./schema.js";
 import type { Indexed, Session } from "./store.js";
+import { markDuplicates, storiesOf, storyOf } from "./stories.js";
 import { addVersions, keepShownVersion } from "./versions.js";
 
 export interface Delivery {
@@ -13,7 +14,13 @@ export interface Delivery {
   arrivals: Arrivals;
 }
 
-const indexed = (id: number, { title, author, text }: Content): Indexed => ({ id, title, author: author ?? "", text });
+const indexed = (id: number, { title, author, text, details }: Content): Indexed => ({
+  id,
+  title,
+  author: author ?? "",
+  text,
+  details,
+});
 
 /** Rows and bodies, without keys or index. Gives the ids, in the order given. */
 export async function insertEntries(
@@ -38,12 +45,14 @@ export async function insertEntries(
       author: entry.author,
       excerpt: entry.excerpt,
       picture: entry.picture,
+      story: storyOf(subscription.userId, entry),
       ...fingerprintOf(entry),
     }));
     // Ids are given in the order of the rows, but need not come back in it.
     const ids = (await dialect.insert(db, "entries", rows, { ids: true })).map(({ id }) => id).sort((a, b) => a - b);
     const bodies = chunk.map(({ entry: { details, html } }, index) => ({ entryId: ids[index] ?? 0, details, html }));
     await dialect.insert(db, "bodies", bodies);
+    await markDuplicates({ db, dialect }, rows, ids[0]);
     all.push(...ids);
   });
   return all;
@@ -69,10 +78,21 @@ export async function reindex(session: Session, entries: Indexed[]): Promise<voi
 async function writeEdits(session: Session, edits: Edit[], now: number): Promise<void> {
   const { db } = session;
   const reworded: Indexed[] = [];
+  const before = await storiesOf(
+    session,
+    edits.flatMap(({ id, content }) => (content ? id : [])),
+  );
+  const retold: { story: number | null }[] = [];
   for (const { id, hash, content, version, edited } of edits) {
     if (version && content) await keepShownVersion(session, id, version, now);
     else if (version) await addVersions(session, id, [{ ...version, seenAt: now }]);
+    const former = before.find((entry) => entry.id === id);
+    const story = content && former && storyOf(former.userId, content);
+    if (former && story !== former.story) retold.push(former, { story: story ?? null });
     const shown = content && {
+      story,
+      // Nothing would clear the flag of an entry that has no story.
+      duplicate: story === null ? 0 : undefined,
       author: content.author,
       excerpt: content.excerpt,
       picture: content.picture,
@@ -95,6 +115,7 @@ async function writeEdits(session: Session, edits: Edit[], now: number): Promise
       reworded.push(indexed(id, body.articleText ? { ...content, text: `${text} ${body.articleText}` } : content));
   }
   await reindex(session, reworded);
+  await markDuplicates(session, retold);
   await noteChanged(
     session,
     edits.flatMap(({ id, version }) => (version ? id : [])),

@@ -16,33 +16,31 @@ const valuesOf = (flag: Flag, set: boolean, at: number) =>
 const notNewer = (column: `${Flag | "position"}At`, now: number, madeAt?: number) =>
   madeAt === undefined ? sql.lit(true) : sql<boolean>`(${sql.ref(column)} <= ${madeAt} or ${sql.ref(column)} > ${now})`;
 
-/** Gives the ids that exist. */
+/** Gives the ids that exist, and those of them whose flag has changed. */
 export async function markEntries(
   session: Session,
   { userId, ids, flag, set }: { userId: number; ids: number[]; flag: Flag; set: boolean },
   now: number,
   madeAt?: number,
-): Promise<number[]> {
+): Promise<{ known: number[]; changed: number[] }> {
   const { db } = session;
   const own = ownEntries(session, userId, ids);
   const rows = await db.selectFrom("entries").select(["id", "subscriptionId", flag]).where(own).execute();
   const update = db.updateTable("entries").set(valuesOf(flag, set, Math.min(madeAt ?? now, now)));
-  await update
+  const written = await update
     .where(own)
     .where(notNewer(`${flag}At`, now, madeAt))
+    .returning("id")
     .execute();
+  const differing = new Set(rows.flatMap((row) => (row[flag] === Number(set) ? [] : row.id)));
   if (flag === "read")
     await recountUnread(
       session,
       rows.map(({ subscriptionId }) => subscriptionId),
     );
   // Reading is most of all marks, and other devices see it in the unread counts.
-  if (flag === "starred" || !set)
-    await noteChanged(
-      session,
-      rows.flatMap((row) => (row[flag] === Number(set) ? [] : row.id)),
-    );
-  return rows.map(({ id }) => id);
+  if (flag === "starred" || !set) await noteChanged(session, [...differing]);
+  return { known: rows.map(({ id }) => id), changed: written.map(({ id }) => id).filter((id) => differing.has(id)) };
 }
 
 /** In chunks, as one statement over all of them would hold up SQLite's other requests. */
@@ -62,6 +60,10 @@ async function setOnAll(
     );
   return rows.length;
 }
+
+/** Sets a flag for a rule or for expiry: at time 0, so that any mark of the user's is newer. */
+export const markUnasked = (session: Session, rows: { id: number; subscriptionId: number }[], flag: Flag) =>
+  setOnAll(session, rows, valuesOf(flag, true, 0));
 
 /** Sets a flag on all that a selection picks, and gives the number changed. `markAllId` lets it be undone. */
 export async function markSelected(session: Session, selection: Selection, flag: Flag, at: number, markAllId?: number) {

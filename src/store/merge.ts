@@ -7,6 +7,7 @@ import { noteChanged } from "./entry-changes.js";
 import { deleteEntries, idsWhere } from "./entry-removal.js";
 import { insertKeys } from "./entry-writes.js";
 import type { Session } from "./store.js";
+import { markDuplicates, sharedStories } from "./stories.js";
 import {
   NO_SECRETS,
   outdatePlans,
@@ -113,6 +114,7 @@ export async function mergeSubscriptions(
   const { db, dialect } = session;
   const both = [into.id, from.id];
   const kept = new Map(doubles.map(({ keep, drop }) => [drop.id, keep.id]));
+  const stories = [...(await sharedStories(session, into.id)), ...(await sharedStories(session, from.id))];
   await inChunks(doubles, (chunk) => combineMarks(session, chunk));
   await inChunks(doubles, (chunk) => combineVersions(session, chunk));
   await combineTags(session, into.userId, kept);
@@ -156,6 +158,7 @@ export async function mergeSubscriptions(
     session,
     doubles.flatMap(({ keep }) => (keep.pruned ? [] : keep.id)),
   );
+  await markDuplicates(session, stories);
   await outdatePlans(session, both);
   await recountUnread(session, both);
 }

@@ -16,7 +16,7 @@ export const insertQuery = ({ db }: Session, userId: number, values: Values) =>
     .returning(COLUMNS)
     .executeTakeFirstOrThrow();
 
-export const updateQuery = ({ db }: Session, id: number, values: Values) =>
+export const updateQuery = ({ db }: Session, id: number, values: Partial<Values>) =>
   db.updateTable("queries").set(values).where("id", "=", id).returning(COLUMNS).executeTakeFirstOrThrow();
 
 export async function deleteQuery({ db }: Session, id: number): Promise<void> {

@@ -14,7 +14,8 @@ import type { Db, Dialect, InsertOptions, Session, Store, TextTerm } from "./sto
 const Database: typeof Sqlite = createRequire(import.meta.url)("better-sqlite3");
 
 // Folded words hold no quote, so a phrase cannot end early.
-const phrase = ({ field, words }: TextTerm) => `${field ? `${field} : ` : ""}"${words.join(" ")}"`;
+const phrase = ({ field, words, prefix }: TextTerm) =>
+  `${field ? `${field} : ` : ""}"${words.join(" ")}"${prefix ? " *" : ""}`;
 
 /** One prepared statement, run for each row, is much cheaper than building and preparing a long one. */
 async function insert(
@@ -49,16 +50,14 @@ const dialect: Dialect = {
   async index(db, entries) {
     if (entries.length === 0) return;
     // Here, as its Unicode tables take a command that only reads a twentieth of its time.
-    const { foldText } = await import("../query/fold.js");
-    await inChunks(entries, (chunk) => {
-      const rows = chunk.map(({ id, title, author, text }) => ({
-        rowid: id,
-        title: foldText(title),
-        author: foldText(author),
-        body: foldText(text),
-      }));
-      return insert(db, "search", rows);
-    });
+    const { foldEntry } = await import("./search-text.js");
+    await inChunks(entries, (chunk) =>
+      insert(
+        db,
+        "search",
+        chunk.map((entry) => ({ rowid: entry.id, ...foldEntry(entry) })),
+      ),
+    );
   },
   matches(groups, excluded) {
     const wanted = groups.map((group) => `(${group.map(phrase).join(" OR ")})`).join(" AND ");

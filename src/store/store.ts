@@ -28,6 +28,8 @@ export interface Indexed {
   title: string;
   author: string;
   text: string;
+  /** `Details`, as JSON. */
+  details: string;
 }
 
 export type Places = SelectQueryBuilder<Schema, "entries", { id: number; placedAt: number; datedAt: number }>;

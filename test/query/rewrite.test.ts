@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { cleanFolder } from "../../src/query/folders.js";
-import { matchesQuery } from "../../src/query/match.js";
+import { matcherFor } from "../../src/query/match.js";
 import { namesFolder, parseQuery } from "../../src/query/parse.js";
 import { withExceptions } from "../../src/query/rewrite.js";
 
@@ -19,23 +19,19 @@ test.each([
   ["/", "/", false],
 ])("folder:%s finds %s: %s", (value, folder, found) => expect(namesFolder(value, folder)).toBe(found));
 
-test("with exceptions, a search finds after two feeds have swapped names what it found before", () => {
+test("with exceptions, a search finds after two feeds have swapped names what it found before", async () => {
   const terms = ["feed:birds", "-feed:birds", '-feed:"Birds"', "tern", "-gull", "OR", "OR", "!", '"arctic tern'];
   const entries = [1, 2, 3].flatMap((id) => ["", "gull", "arctic tern", "tern gull"].map((title) => ({ id, title })));
-  const found = (query, names) =>
-    entries.filter(({ id, title }) =>
-      matchesQuery(parseQuery(query), {
-        title,
-        read: false,
-        starred: false,
-        date: 0,
-        feed: { id, url: "", title: names[id - 1] },
-      }),
-    );
-  fc.assert(
-    fc.property(fc.array(fc.constantFrom(...terms), { maxLength: 7 }), (typed) => {
+  const found = async (query, names) => {
+    const matches = await matcherFor(parseQuery(query));
+    return entries.filter(({ id, title }) => matches({ title, feed: { id, url: "", title: names[id - 1] } }));
+  };
+  await fc.assert(
+    fc.asyncProperty(fc.array(fc.constantFrom(...terms), { maxLength: 7 }), async (typed) => {
       const rewritten = withExceptions(typed.join(" "), () => ({ also: ["1"], but: ["2"] }));
-      expect(found(rewritten, ["Cats", "Birds", "Birds"])).toEqual(found(typed.join(" "), ["Birds", "Cats", "Birds"]));
+      expect(await found(rewritten, ["Cats", "Birds", "Birds"])).toEqual(
+        await found(typed.join(" "), ["Birds", "Cats", "Birds"]),
+      );
     }),
     { seed: 1, numRuns: 500 },
   );

@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { matchesQuery } from "../../src/query/match.js";
+import { READY_MADE_RULES } from "../../src/model/rule.js";
+import { matcherFor } from "../../src/query/match.js";
 import { parseQuery } from "../../src/query/parse.js";
 import { searchOf } from "../../src/reader/entries/filter.js";
-import { selectEntries } from "../../src/store/entry-filter.js";
+import { needsScan, selectEntries } from "../../src/store/entry-filter.js";
 import { openStore } from "../../src/store/open.js";
 import { subscriptionNames } from "../../src/store/subscriptions.js";
 import { feedServer, item, rss } from "../support/feed-server.js";
@@ -13,7 +14,7 @@ const seed = 9;
 const WORDS = [
   ...["tern", "Terns", "café", "CAFE", "Straße", "strasse", "İzmir", "Ελλάδα", "йод", "иод", "o'clock", "e-mail"],
   ...["東京", "京都", "東京都", "北京大学", "がっこう", "カメラ", "ｶﾒﾗ", "한국어", "ภาษาไทย", "iPhone用", "🐦"],
-  ...["AND", "NOT", "NEAR", "42", "3.14", "c++", "a_b", "x".repeat(300)],
+  ...["AND", "NOT", "NEAR", "42", "3.14", "c++", "C#", "c", "O’Neill", "oneill", "a_b", "x".repeat(300)],
 ];
 const words = (most) => fc.array(fc.constantFrom(...WORDS), { minLength: 1, maxLength: most, size: "max" });
 const prose = (most) => fc.tuple(words(most), fc.constantFrom(" ", ", ", "")).map(([all, gap]) => all.join(gap));
@@ -21,8 +22,28 @@ const phrase = fc.oneof(
   fc.constantFrom(...WORDS, "京", "大学", "カメ"),
   words(2).map((all) => `"${all.join(" ")}"`),
 );
+const scanned = ["url:/1", "url:utm_", "url:/[2-4]$/", "title:/^(tern|京)|é/", "author:/\\d/", "category:/^wad/"];
 const term = fc.oneof(
-  { weight: 4, arbitrary: phrase },
+  fc.constantFrom(...scanned),
+  fc.constantFrom(
+    "ter*",
+    "title:caf*",
+    "on*",
+    `${"x".repeat(250)}*`,
+    '"tern s"*',
+    "has:audio",
+    "has:image",
+    "has:video",
+  ),
+  fc.constantFrom(
+    "category:news",
+    'category:"wading birds"',
+    "category:wading",
+    "tag:later",
+    "tag:none",
+    "is:duplicate",
+  ),
+  { weight: 5, arbitrary: phrase },
   fc.tuple(fc.constantFrom("title:", "author:"), phrase).map((parts) => parts.join("")),
   fc.constantFrom("feed:birds", "feed:1", "feed:none", "folder:home", "folder:home/garden", "folder:none"),
   fc.constantFrom("is:read", "is:unread", "is:starred", "is:unstarred", "before:2026-02-10", "after:2026-02-10"),
@@ -32,9 +53,21 @@ const query = fc
   .map((terms) => terms.map((parts) => parts.join("")).join(" "))
   .filter((text) => text.length <= 1000);
 
+const EXTRAS = [
+  "<category>News</category>",
+  '<category>Wading Birds</category><category>news</category><enclosure url="https://example.org/a.mp3" type="audio/mpeg"/>',
+  '<enclosure url="https://example.org/a.jpg" type="image/jpeg"/><enclosure url="https://example.org/a.mkv" type="video/x-matroska"/>',
+  "",
+];
 const POSTS = fc
   .sample(fc.record({ title: prose(3), body: prose(12), author: prose(1) }), { seed, numRuns: 60 })
-  .map((post, index) => ({ ...post, id: `${index}`, date: index % 5 ? Date.UTC(2026, 1, 1 + (index % 20)) : null }));
+  .map((post, index) => ({ ...post, id: `${index}`, date: index % 5 ? Date.UTC(2026, 1, 1 + (index % 20)) : null }))
+  .map((post, index) => ({
+    ...post,
+    url: `https://example.org/${index % 50}?utm_source=${index}`,
+    extra: EXTRAS[index % 4],
+  }))
+  .map((post, index, all) => ({ ...post, title: all[index % 50].title }));
 
 async function library() {
   const site = await feedServer();
@@ -61,16 +94,25 @@ describe("for any query", () => {
       "starred",
       all.filter((id) => id % 3 === 0),
     );
+    await reader.tags.change(
+      all.filter((id) => id % 4 === 0),
+      { add: ["Later"] },
+    );
     const entries = (await reader.fullEntries(all)).map((entry) => ({
       ...entry,
       text: entry.html,
+      categories: entry.categories.map(({ term }) => term),
       date: +(entry.published ?? entry.arrived),
       feed: feeds.find(({ id }) => id === entry.feedId),
     }));
     let telling = 0;
     const property = fc.asyncProperty(query, async (text) => {
-      const expected = entries.filter((entry) => matchesQuery(parseQuery(text), entry)).map(({ id }) => id);
+      const expected = entries.filter(await matcherFor(parseQuery(text))).map(({ id }) => id);
       expect(await ids({ query: text })).toEqual(expected);
+      expect((await reader.entryIds({ query: text, order: "oldest", limit: 100 })).items.sort((a, b) => b - a)).toEqual(
+        expected,
+      );
+      expect(await reader.countEntries({ query: text })).toBe(expected.length);
       if (expected.length > 0 && expected.length < all.length) telling += 1;
     });
     await fc.assert(property, { seed, numRuns: 400 });
@@ -92,6 +134,11 @@ describe("for any query", () => {
       " OR ",
       "title:",
       "feed:",
+      "title:/",
+      "/ ",
+      "category:",
+      "tag:",
+      "url:",
     );
     const texts = fc.array(fc.oneof(syntax, syntax, term, fc.string({ unit: "binary", maxLength: 4 })), {
       size: "medium",
@@ -102,7 +149,8 @@ describe("for any query", () => {
     const property = fc.asyncProperty(texts, async (parts) => {
       const text = parts.join("").slice(0, 1000);
       expect((await reader.queries.preview(text)).count).toBeGreaterThanOrEqual(0);
-      const search = await searchOf(parseQuery(text), () => subscriptionNames(store, 1));
+      const unscanned = parseQuery(text).filter((group) => !group.some(needsScan));
+      const search = await searchOf(unscanned, () => subscriptionNames(store, 1));
       expect(sqlOf(search)).toBe(sqlOf({ ...search, query: search.query.map((group) => group.map(blank)) }));
       expect(sqlOf(search)).not.toContain("'");
     });
@@ -112,7 +160,7 @@ describe("for any query", () => {
   test("a rule picks the entries that a search does", async () => {
     const { reader, fill, ids } = await library();
     // Each run has new feed ids, and a rule's own mark would change what `is:` finds.
-    const steady = query.filter((text) => !/is:|feed:1/.test(text) && parseQuery(text).length > 0);
+    const steady = query.filter((text) => !/is:(?!dup)|feed:1/.test(text) && parseQuery(text).length > 0);
     const property = fc.asyncProperty(steady, steady, async (toRead, toStar) => {
       const rules = [
         await reader.queries.add({ query: toRead, action: "read" }),
@@ -141,23 +189,34 @@ describe("saved searches and rules", () => {
   test("can be added, changed and removed, and are named by their query until they have a name", async () => {
     const { queries } = await garden();
     const { id } = await queries.add({ query: " leeks " });
-    expect(await queries.edit(id, { query: "beans" })).toEqual({ id, name: "beans", query: "beans", action: null });
+    expect(await queries.edit(id, { query: "beans" })).toMatchObject({
+      id,
+      name: "beans",
+      query: "beans",
+      action: null,
+    });
     await queries.edit(id, { name: "Greens", action: "starred" });
     await queries.edit(id, { query: "peas\0" });
-    expect(await queries.list()).toEqual([{ id, name: "Greens", query: "peas", action: "starred" }]);
+    expect(await queries.list()).toEqual([
+      { id, name: "Greens", query: "peas", action: "starred", tag: null, send: null },
+    ]);
     expect(await queries.edit(id, { action: null })).toMatchObject({ action: null });
     await queries.remove(id);
     await expect(queries.get(id)).rejects.toMatchObject({ code: "not-found" });
   });
 
-  test.each([{ query: "" }, { query: "?!" }, { query: "a ".repeat(600) }, { query: "a", action: "delete" }])(
-    "that could not work are refused (%#)",
-    async (given) => {
-      const { queries } = await garden();
-      await expect(queries.add(given)).rejects.toMatchObject({ code: "invalid-argument" });
-      expect(await queries.list()).toEqual([]);
-    },
-  );
+  test.each([
+    { query: "" },
+    { query: "?!" },
+    { query: "a ".repeat(600) },
+    { query: "a", action: "delete" },
+    { query: "title:/(/" },
+    { query: "a", tag: " " },
+  ])("that could not work are refused (%#)", async (given) => {
+    const { queries } = await garden();
+    await expect(queries.add(given)).rejects.toMatchObject({ code: "invalid-argument" });
+    expect(await queries.list()).toEqual([]);
+  });
 
   test("a rule marks arrivals only, and an edit does not undo the user's mark", async () => {
     const { site, reader, queries } = await garden();
@@ -182,6 +241,52 @@ describe("saved searches and rules", () => {
     expect(await applied("starred")).toEqual({ count: 1, undo: null });
     expect(await titles(reader, { starred: true })).toEqual(["advert"]);
     await expect(applied(null)).rejects.toMatchObject({ code: "conflict" });
+  });
+
+  test("saving warns of a term that is no operator", async () => {
+    const { queries } = await garden();
+    const { id, warnings } = await queries.add({ query: "titel:advert", action: "read" });
+    expect(warnings).toEqual([expect.stringContaining("no operator titel:")]);
+    expect((await queries.edit(id, { query: "title:advert" })).warnings).toEqual([]);
+  });
+
+  test("a search with a broken pattern finds and marks nothing", async () => {
+    const { reader, queries } = await garden();
+    expect(await queries.preview("-title:/(/")).toMatchObject({ count: 0, warnings: [expect.stringContaining("/(/")] });
+    expect(await reader.markAllRead({ query: "-title:/(/" })).toMatchObject({ count: 0 });
+  });
+
+  test("a rule tags, a later rule sees that tag, and both can be applied to what is there", async () => {
+    const { site, reader, queries } = await garden();
+    const { id } = await queries.add({ query: "url:advert", tag: "Ads" });
+    await queries.add({ query: "tag:ads", action: "read" });
+    site.set("/feed", rss(["advert-2", "beans", "leeks", "advert"]));
+    await reader.refresh({ all: true });
+    expect((await reader.entries({ unread: false })).items).toMatchObject([{ title: "advert-2", tags: ["Ads"] }]);
+    expect(await queries.apply(id)).toEqual({ count: 1, undo: null });
+    await reader.tags.rename("ads", "Paid for");
+    expect(await queries.list()).toMatchObject([{ tag: "Paid for" }, { query: 'tag:"Paid for"' }]);
+  });
+
+  test("the ready-made rule marks Shorts read, and no other video", async () => {
+    const { site, reader, queries } = await garden();
+    await queries.add(READY_MADE_RULES.shorts);
+    const urls = { short: "https://www.youtube.com/shorts/abc", long: "https://www.youtube.com/watch?v=shorts" };
+    await reader.subscribe(site.set("/videos", rss(Object.entries(urls).map(([name, url]) => item(name, { url })))));
+    expect(await titles(reader, { unread: false })).toEqual(["short"]);
+  });
+
+  test("a scan pages through more entries than it reads at once", async () => {
+    const { site, reader } = await garden();
+    const names = Array.from({ length: 2100 }, (_, index) => `post-${index}`);
+    await reader.subscribe(site.set("/many", rss(names)));
+    const query = "post title:/00$/ OR 7";
+    for (const order of ["newest", "earliest-arrival"]) {
+      const first = await reader.entryIds({ query, order, limit: 15 });
+      const rest = await reader.entryIds({ query, order, limit: 15, cursor: first.cursor });
+      expect([new Set([...first.items, ...rest.items]).size, rest.cursor]).toEqual([21, null]);
+    }
+    expect(await reader.markAllRead({ query })).toMatchObject({ count: 21 });
   });
 
   test("one user's rules are nothing to another", async () => {

@@ -1,4 +1,4 @@
-import { matchesQuery } from "../../src/query/match.js";
+import { matcherFor } from "../../src/query/match.js";
 import { parseQuery } from "../../src/query/parse.js";
 import type { EntryFilter, EntrySummary } from "../../src/server/api/types.js";
 import { database } from "../data/device.js";
@@ -13,7 +13,7 @@ export const isInFolder = (feed: { folder: string | null }, folder: string) =>
 
 /** The entries on this device that the server would list for a filter. */
 export async function listKept(filter: EntryFilter, order: "newest" | "oldest") {
-  const query = filter.query === undefined ? undefined : parseQuery(filter.query);
+  const query = filter.query === undefined ? undefined : await matcherFor(parseQuery(filter.query));
   const found: EntrySummary[] = [];
   const db = await database;
   for (const entry of await db.getAll("entries")) {
@@ -28,7 +28,7 @@ export async function listKept(filter: EntryFilter, order: "newest" | "oldest") 
     if (filter.folder !== undefined && !isInFolder(feed, filter.folder)) continue;
     const date = Date.parse(dateOf(entry));
     const body = query && (await db.get("bodies", entry.id));
-    if (!query || matchesQuery(query, { ...entry, read, starred, date, feed, text: body && textOf(body) })) {
+    if (!query || query({ ...entry, read, starred, date, feed, text: body && textOf(body) })) {
       found.push(entry);
     }
   }

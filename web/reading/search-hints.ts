@@ -8,7 +8,7 @@ export interface Hint {
 
 /** `title: word` is the two words "title" and "word". */
 function spaceAfterColon(query: string): Hint[] {
-  const tokens = tokensOf(query);
+  const tokens = tokensOf(query).map(({ text }) => text);
   const joined = tokens.map((token, index) => {
     const term = /^-?[a-z]+:$/i.test(token) && parseQuery(token + (tokens[index + 1] ?? ""))[0]?.[0];
     return term && (term.kind !== "text" || term.field) ? token : `${token} `;

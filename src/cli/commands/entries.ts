@@ -12,13 +12,14 @@ export function register(program: Command, session: Session): void {
 
   withListOptions(program.command("search"))
     .description("find entries by their full text")
-    .argument("<query...>", 'words, "a phrase", or -word to leave entries out')
+    .argument("<query...>", 'words, "a phrase", word*, title:/pattern/, url:, tag:, or -word to leave entries out')
     // So that -word is part of the query.
     .allowUnknownOption()
     .addHelpText("after", examples("search bird migration", `search '"arctic tern"' -puffin --unread`))
     .action(async (words: string[], options: ListOptions) => {
       await printEntries(session, options, (reader, which) => reader.search(words.join(" "), which));
       const dashed = words.find((word) => /^--\w/.test(word));
+      for (const warning of await (await session.reader()).queries.warnings(words.join(" "))) remark(warning);
       if (dashed) remark(`${dashed} is not an option, so it was searched for. See: godwit help search`);
     });
 }

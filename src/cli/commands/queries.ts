@@ -1,6 +1,9 @@
-import { type Command, Option } from "commander";
+// `godwit queries`: saved searches and rules.
+
+import { Argument, type Command, Option } from "commander";
 import { invalid } from "../../errors.js";
-import type { QueryChanges, SavedQuery } from "../../reader/rules/types.js";
+import { isRule, READY_MADE_RULES } from "../../model/rule.js";
+import type { NewQuery, QueryChanges, SavedQuery } from "../../reader/rules/types.js";
 import { examples, wholeNumber } from "../arguments.js";
 import { type ListOptions, printEntries, withListOptions } from "../entry-list.js";
 import { remark } from "../output.js";
@@ -8,12 +11,34 @@ import type { Session } from "../session.js";
 import { table } from "../table.js";
 import { countEntries } from "../wording.js";
 
-type Options = { name?: string; query?: string; mark?: "read" | "starred" | "nothing" };
+type Options = {
+  name?: string;
+  query?: string;
+  mark?: "read" | "starred" | "nothing";
+  tag?: string | false;
+  send?: string | false;
+};
 
-const mark = () =>
-  new Option("--mark <mark>", "what to mark arriving entries that match").choices(["read", "starred", "nothing"]);
-const changesOf = ({ mark, ...rest }: Options): QueryChanges => ({ ...rest, action: mark === "nothing" ? null : mark });
-const describe = ({ id, name, action }: SavedQuery) => `${action ? "rule" : "saved search"} ${id}, “${name}”`;
+const withActions = (command: Command) =>
+  command
+    .addOption(
+      new Option("--mark <mark>", "what to mark arriving entries that match").choices(["read", "starred", "nothing"]),
+    )
+    .option("--tag <tag>", "a tag to put on them")
+    .option("--send <destination>", "where to send the new ones; see: godwit destinations");
+const changesOf = ({ mark, tag, send, ...rest }: Options): QueryChanges => ({
+  ...rest,
+  action: mark === "nothing" ? null : mark,
+  tag: tag === false ? null : tag,
+  send: send === false ? null : send,
+});
+const describe = (saved: SavedQuery) => `${isRule(saved) ? "rule" : "saved search"} ${saved.id}, “${saved.name}”`;
+const actionsOf = ({ action, tag, send }: SavedQuery) =>
+  [action, tag && `tag ${tag}`, send && `send to ${send}`].filter(Boolean).join(", ");
+
+function warn({ warnings }: { warnings: string[] }): void {
+  for (const warning of warnings) remark(`Warning: ${warning}`);
+}
 
 export function register(program: Command, session: Session): void {
   const queries = program
@@ -24,6 +49,8 @@ export function register(program: Command, session: Session): void {
       examples(
         "queries add godwit OR curlew --name Waders",
         "queries add title:sponsored --mark read",
+        "queries add category:recipes --tag cooking --send phone",
+        "queries ready-made duplicates",
         "queries show 1",
       ),
     );
@@ -49,25 +76,43 @@ export function register(program: Command, session: Session): void {
         table(all, [
           { heading: "ID", text: ({ id }) => id, right: true },
           { heading: "NAME", text: ({ name }) => name, shrinkTo: 16 },
-          { heading: "MARKS", text: ({ action }) => action, style: () => "yellow" },
+          { heading: "DOES", text: actionsOf, style: () => "yellow", shrinkTo: 16 },
           { heading: "QUERY", text: ({ query }) => query, shrinkTo: 30 },
         ]),
       );
       if (all.length === 0) remark("No saved searches or rules.");
     });
 
-  withQuery("add", "save a search or, with --mark, a rule")
+  async function add(given: NewQuery): Promise<void> {
+    const added = await (await saved()).add(given);
+    const count = await (await session.reader()).countEntries({ query: added.query });
+    const hint =
+      (added.action || added.tag) && count > 0
+        ? ` To ${added.action ? "mark" : "tag"} those too: godwit queries apply ${added.id}`
+        : "";
+    session.print(added, [`Added ${describe(added)}. It matches ${countEntries(count)} today.${hint}`]);
+    warn(added);
+  }
+
+  withActions(withQuery("add", "save a search or, with --mark, --tag or --send, a rule"))
     .option("--name <name>", "its name (default: the query)")
-    .addOption(mark())
-    .action(async (words: string[], options: Options) => {
-      const added = await (await saved()).add({ ...changesOf(options), query: joined(words) });
-      const count = await (await session.reader()).countEntries({ query: added.query });
-      const hint = added.action && count > 0 ? ` To mark those too: godwit queries apply ${added.id}` : "";
-      session.print(added, [`Added ${describe(added)}. It matches ${countEntries(count)} today.${hint}`]);
+    .action((words: string[], options: Options) => add({ ...changesOf(options), query: joined(words) }));
+
+  queries
+    .command("ready-made")
+    .description("add a rule that marks duplicates or YouTube Shorts read")
+    .addArgument(new Argument("<rule>").choices(Object.keys(READY_MADE_RULES)))
+    .action(async (name: keyof typeof READY_MADE_RULES) => {
+      const rule = READY_MADE_RULES[name];
+      const had = (await (await saved()).list()).find(
+        ({ query, action }) => query === rule.query && action === rule.action,
+      );
+      return had ? session.print(had, [`You have that already, as ${describe(had)}.`]) : add(rule);
     });
 
   withQuery("preview", "show what a query matches today").action(async (words: string[]) => {
     const preview = await (await saved()).preview(joined(words));
+    warn(preview);
     if (session.json) return session.print(preview, []);
     await printEntries(session, {}, async () => ({ items: preview.items, cursor: null, latestId: 0 }));
     if (preview.count > 0) remark(`It matches ${countEntries(preview.count)} today, ${preview.unread} unread.`);
@@ -80,17 +125,19 @@ export function register(program: Command, session: Session): void {
     },
   );
 
-  withId("edit", "change one")
+  withActions(withId("edit", "change one"))
     .option("--name <name>", "its name")
     .option("--query <query>", "its query")
-    .addOption(mark())
+    .option("--no-tag", "put no tag on them")
+    .option("--no-send", "send none")
     .action(async (id: number, options: Options) => {
-      if (!Object.keys(options).length) throw invalid("Say what to change: --name, --query or --mark.");
+      if (!Object.keys(options).length) throw invalid("Say what to change: --name, --query, --mark, --tag or --send.");
       const changed = await (await saved()).edit(id, changesOf(options));
       session.print(changed, [`Changed ${describe(changed)}.`]);
+      warn(changed);
     });
 
-  withId("apply", "run a rule on the entries that are there already").action(async (id: number) => {
+  withId("apply", "mark and tag the entries that are there already; it sends none").action(async (id: number) => {
     const { count, undo } = await (await saved()).apply(id);
     const hint = undo !== null && count > 0 ? ` To take that back: godwit mark unread --undo ${undo}` : "";
     session.print({ count, undo }, [`Marked ${countEntries(count)}.${hint}`]);

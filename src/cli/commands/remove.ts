@@ -7,7 +7,7 @@ import type { Session } from "../session.js";
 export function register(program: Command, session: Session): void {
   program
     .command("remove")
-    .description("unsubscribe, and delete the feed's entries but for the starred ones")
+    .description("unsubscribe, and delete the feed's entries but for the starred and tagged ones")
     .argument("<feed>", FEED, feedRef)
     .option(...YES)
     .addHelpText("after", examples("remove 3", "remove https://example.org/feed.xml --yes"))
@@ -15,8 +15,8 @@ export function register(program: Command, session: Session): void {
       const reader = await session.reader();
       const feed = await reader.feed(ref);
       if (session.interactive && !yes)
-        await confirm(`This removes ${feed.title} (${feed.url}) and its entries, but for the starred ones.`);
+        await confirm(`This removes ${feed.title} (${feed.url}) and its entries, but for the starred and tagged ones.`);
       await reader.remove(feed.id);
-      session.print(feed, [`Removed ${feed.title} (${feed.url}). Its starred entries stay.`]);
+      session.print(feed, [`Removed ${feed.title} (${feed.url}). Its starred and tagged entries stay.`]);
     });
 }

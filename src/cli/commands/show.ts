@@ -31,6 +31,8 @@ function lines(entry: FullEntry): Line[] {
     styled("bold", entry.title || "(no title)"),
     styled("dim", byline.filter(Boolean).join(" · ")),
     ...(entry.url ? [styled("cyan", entry.url)] : []),
+    ...(entry.tags.length ? [`Tags: ${entry.tags.join(", ")}`] : []),
+    ...entry.alsoIn.map(({ id, feedTitle }) => `Also in ${feedTitle}, as entry ${id}`),
     "",
     ...textLines(entry.articleHtml ?? entry.html),
     ...(attachments.length ? ["", ...attachments] : []),

@@ -2,8 +2,11 @@ import { GodwitError } from "../../errors.js";
 import { nameOf } from "../../lifecycle/change.js";
 import { inFolder } from "../../query/folders.js";
 import { MAX_QUERY_LENGTH, namesFeed, namesFolder, parseQuery, type Query } from "../../query/parse.js";
+import { patternProblem } from "../../query/patterns.js";
+import { tagKey } from "../../query/tags.js";
 import type { Selection } from "../../store/entry-filter.js";
 import { foldersOf, subscriptionNames, subscriptionsOf } from "../../store/subscriptions.js";
+import { quietFeeds } from "../../store/volume.js";
 import type { Context } from "../context.js";
 import { findSubscription } from "../subscriptions/list.js";
 import type { EntryFilter } from "../types.js";
@@ -30,7 +33,7 @@ export async function searchOf(
 ): Promise<Selection["search"]> {
   const feeds = query.flat().some(({ kind }) => kind === "feed" || kind === "folder") ? await candidates() : [];
   return {
-    query,
+    query: (await patternProblem(query)) ? [] : query,
     named: ({ kind, value }) =>
       feeds
         .filter((feed) =>
@@ -57,14 +60,26 @@ async function subscriptionsIn(
   return !filed || filed.includes(id) ? [id] : [];
 }
 
+/** The quiet feeds, where a filter asks for the list Unread. */
+async function leftOutOfUnread({ store, userId }: Context, filter: EntryFilter): Promise<number[] | undefined> {
+  const { unread, withQuiet, starred, ofRemovedFeeds, feed, folder, tag, query } = filter;
+  if (!unread || withQuiet || starred || filter.kept || ofRemovedFeeds) return undefined;
+  if ([feed, folder, tag, query].some((part) => part !== undefined)) return undefined;
+  const ids = await quietFeeds(store, userId);
+  return ids.length > 0 ? ids : undefined;
+}
+
 export async function selectionOf(context: Context, filter: EntryFilter): Promise<Selection> {
   const { store, userId } = context;
-  const { unread, starred, query, withNotices } = filter;
+  const { unread, starred, tag, query, withNotices } = filter;
   return {
     userId,
     unread,
     starred,
+    kept: filter.kept,
+    tag: tag === undefined ? undefined : tagKey(tag),
     withNotices,
+    exceptSubscriptionIds: await leftOutOfUnread(context, filter),
     subscriptionIds: await subscriptionsIn(context, filter),
     search:
       query === undefined ? undefined : await searchOf(checkedQuery(query), () => subscriptionNames(store, userId)),

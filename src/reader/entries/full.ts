@@ -3,6 +3,7 @@ import { GodwitError } from "../../errors.js";
 import { compact } from "../../formats/values.js";
 import type { Details } from "../../lifecycle/items.js";
 import { currentIds, fullRows } from "../../store/entry-reads.js";
+import { mediaOf } from "../../store/search-text.js";
 import type { Context } from "../context.js";
 import { dateOrNull, webUrl } from "../subscriptions/list.js";
 import type { FullEntry } from "../types.js";
@@ -54,6 +55,7 @@ function toFullEntry(row: Row, options: HtmlOptions, entryBody: EntryBody): Full
     image: image && rewriteImage(image),
     authors: (details.authors ?? []).map((author) => ({ ...author, url: webUrl(author.url) ?? undefined })),
     categories: details.categories ?? [],
+    has: mediaOf(enclosures),
     enclosures: (enclosures ?? [])
       .filter(({ url }) => /^(https?|magnet):/i.test(url))
       .map(({ url, type, length }) => compact({ url, type, length })),

@@ -1,8 +1,8 @@
-import { withoutTracking } from "../../formats/tracking.js";
 import { nameOf } from "../../lifecycle/change.js";
-import { countSelected, latestEntryId, pageOfIds, summaryRows } from "../../store/entry-reads.js";
+import { latestEntryId, summaryRows } from "../../store/entry-reads.js";
+import { countMatching, pageOfIds, shownLink } from "../../store/entry-scan.js";
 import type { Context } from "../context.js";
-import { dateOrNull, webUrl } from "../subscriptions/list.js";
+import { dateOrNull } from "../subscriptions/list.js";
 import type { EntryFilter, EntryPaging, EntrySummary, Page } from "../types.js";
 import { selectionOf, wholeNumber } from "./filter.js";
 
@@ -14,10 +14,7 @@ export interface ThumbnailOptions {
 type Listing = EntryFilter & EntryPaging & ThumbnailOptions;
 
 /** An entry's link as it is shown. */
-export function linkOf(url: string | null | undefined): string | null {
-  const link = webUrl(url);
-  return link && withoutTracking(link);
-}
+export const linkOf = shownLink;
 
 export function toSummary(
   row: Awaited<ReturnType<typeof summaryRows>>[number],
@@ -36,6 +33,9 @@ export function toSummary(
     arrived: new Date(row.arrivedAt),
     read: row.read === 1,
     starred: row.starred === 1,
+    tags: row.tags,
+    duplicate: row.duplicate === 1,
+    alsoIn: row.alsoIn.map((other) => ({ id: other.id, feedId: other.feedId, feedTitle: nameOf(other) })),
     position: row.position,
   };
 }
@@ -64,5 +64,5 @@ export const search = (context: Context, query: string, options: Listing = {}) =
   entries(context, { ...options, query });
 
 export async function countEntries(context: Context, filter: EntryFilter = {}): Promise<number> {
-  return countSelected(context.store, await selectionOf(context, filter));
+  return countMatching(context.store, await selectionOf(context, filter));
 }

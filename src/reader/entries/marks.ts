@@ -1,8 +1,10 @@
 import { randomInt } from "node:crypto";
 import { GodwitError } from "../../errors.js";
 import { currentIds } from "../../store/entry-reads.js";
+import { afterScan } from "../../store/entry-scan.js";
 import { type Flag, markEntries, markSelected, savePosition, undoMarkAll } from "../../store/marks.js";
 import type { Context } from "../context.js";
+import { queueForStars } from "../destinations/queue.js";
 import type { EntryFilter, Mark, Sweep } from "../types.js";
 import { selectionOf, timeOf, wholeNumber } from "./filter.js";
 
@@ -23,18 +25,22 @@ export async function mark(context: Context, name: Mark, given: number[], option
       session,
       given.map((id) => (Number.isSafeInteger(id) ? id : 0)),
     );
-    const marked = new Set(await markEntries(session, { userId, ids, ...meaning }, context.now(), madeAt));
+    const { known, changed } = await markEntries(session, { userId, ids, ...meaning }, context.now(), madeAt);
+    if (name === "starred") await queueForStars(session, userId, changed, context.now());
+    const marked = new Set(known);
     return { marked: marked.size, unknown: given.filter((_, index) => !marked.has(ids[index] ?? 0)) };
   });
 }
+
+export const newUndoNumber = () => randomInt(1, 2 ** 47);
 
 export async function markAllRead(
   context: Context,
   filter: EntryFilter = {},
   options: { undo?: number } = {},
 ): Promise<Sweep> {
-  const selection = await selectionOf(context, filter);
-  const undo = wholeNumber("undo", options.undo, 1) ?? randomInt(1, 2 ** 47);
+  const selection = await afterScan(context.store, await selectionOf(context, filter));
+  const undo = wholeNumber("undo", options.undo, 1) ?? newUndoNumber();
   const count = await context.store.write([context.userId], (session) =>
     markSelected(session, selection, "read", context.now(), undo),
   );

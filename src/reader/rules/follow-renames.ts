@@ -1,9 +1,12 @@
 // Saved searches and rules go on meaning the same feeds when those get another id, name, address or folder.
+
 import { GodwitError } from "../../errors.js";
 import { nameOf } from "../../lifecycle/change.js";
+import { isRule } from "../../model/rule.js";
 import { cleanFolder } from "../../query/folders.js";
 import { MAX_QUERY_LENGTH, namesFeed, namesFolder, parseQuery, withNames } from "../../query/parse.js";
 import { withExceptions } from "../../query/rewrite.js";
+import { tagKey } from "../../query/tags.js";
 import { queriesOf, updateQuery } from "../../store/queries.js";
 import type { Session } from "../../store/store.js";
 import { subscriptionNames } from "../../store/subscriptions.js";
@@ -12,10 +15,10 @@ import type { SavedQuery } from "./types.js";
 
 async function rewrite(session: Session, userId: number, change: (saved: SavedQuery) => string): Promise<void> {
   for (const saved of await queriesOf(session, userId)) {
-    const { id, name, query: before, action } = saved;
+    const { id, name, query: before } = saved;
     const query = change(saved);
     if (query !== before)
-      await updateQuery(session, id, { name: name === defaultName(before) ? defaultName(query) : name, query, action });
+      await updateQuery(session, id, { name: name === defaultName(before) ? defaultName(query) : name, query });
   }
 }
 
@@ -23,6 +26,17 @@ export const followMerge = (session: Session, userId: number, from: number, into
   rewrite(session, userId, ({ query }) =>
     withNames(query, "feed", (id) => (/^\d+$/.test(id) && Number(id) === from ? `${into}` : undefined)),
   );
+
+/** Rules go on tagging with a tag that gets another name, and `tag:` goes on finding it. */
+export async function followTag(session: Session, userId: number, from: string, to: string): Promise<void> {
+  const isRenamed = (name: string | null) => name !== null && tagKey(name) === tagKey(from);
+  await rewrite(session, userId, ({ query }) => withNames(query, "tag", (name) => (isRenamed(name) ? to : undefined)));
+  for (const { id, tag } of await queriesOf(session, userId))
+    if (isRenamed(tag)) await updateQuery(session, id, { tag: to });
+}
+
+/** Hiding or sending entries that were not meant does harm. A star or a tag too many does not. */
+const mustNotWiden = ({ action, send }: SavedQuery) => action === "read" || send !== null;
 
 const parts = (path: string) => path.split("/").filter((part) => part.trim());
 
@@ -52,7 +66,7 @@ export function followRename(
             value,
           ]
         : [value];
-      const safe = saved.action === "read" ? choices.find(picksNoMore) : choices[0];
+      const safe = mustNotWiden(saved) ? choices.find(picksNoMore) : choices[0];
       if (safe !== undefined) return safe === value ? undefined : safe;
       throw new GodwitError("conflict", `The rule “${saved.name}” would no longer spare “${folder}”. Change it first.`);
     }),
@@ -100,20 +114,23 @@ function successor(value: string, all: Change[], mayWiden: boolean): string | un
   return there.length === moved.length || (moved.length === 1 && mayWiden) ? valueFor(path, folders) : undefined;
 }
 
-function keepMeaning({ name, query, action }: SavedQuery, all: Change[]): string {
+function keepMeaning(saved: SavedQuery, all: Change[]): string {
+  const { name, query } = saved;
   // More ids than this are too long for any query.
   const ids = (changes: Change[]) => changes.slice(0, MAX_QUERY_LENGTH / 5).map(({ after }) => idValue(after.id, all));
   const edited = all.filter(({ before, after }) => before !== after);
-  const refiled = withNames(query, "folder", (value, negated) => successor(value, all, negated || action !== "read"));
+  const refiled = withNames(query, "folder", (value, negated) =>
+    successor(value, all, negated || !mustNotWiden(saved)),
+  );
   const kept = withExceptions(refiled, ({ kind, value }) => {
     if (kind === "folder") return { also: ids(emptied(value, all)), but: [] };
     const lost = edited.filter(({ before, after }) => isNamed(value, before) && !isNamed(value, after));
     const gained = edited.filter(({ before, after }) => !isNamed(value, before) && isNamed(value, after));
     // A search is there to find whatever has that name now.
-    return { also: ids(lost), but: action ? ids(gained) : [] };
+    return { also: ids(lost), but: isRule(saved) ? ids(gained) : [] };
   });
   if (kept === query || kept.length <= MAX_QUERY_LENGTH) return kept;
-  if (!action) return query;
+  if (!isRule(saved)) return query;
   throw new GodwitError("conflict", `The rule “${name}” would no longer mean the same feeds. Change it first.`);
 }
 

@@ -1,14 +1,24 @@
+// Keeps saved searches and rules.
+
 import { GodwitError, invalid } from "../../errors.js";
 import { shorten } from "../../lifecycle/items.js";
+import { isRule } from "../../model/rule.js";
+import { patternProblem } from "../../query/patterns.js";
+import { warningsFor } from "../../query/warnings.js";
+import { selectEntries } from "../../store/entry-filter.js";
+import { afterScan } from "../../store/entry-scan.js";
 import { markSelected } from "../../store/marks.js";
 import { deleteQuery, insertQuery, queriesOf, updateQuery } from "../../store/queries.js";
 import type { Session } from "../../store/store.js";
+import { changeTags } from "../../store/tags.js";
 import type { Context } from "../context.js";
+import { findDestination } from "../destinations/queue.js";
 import { checkedQuery, selectionOf } from "../entries/filter.js";
 import { countEntries, search, type ThumbnailOptions } from "../entries/list.js";
-import { markAllRead } from "../entries/marks.js";
+import { newUndoNumber } from "../entries/marks.js";
 import { cleanName } from "../subscriptions/create.js";
-import type { Applied, NewQuery, Preview, QueryChanges, SavedQuery } from "./types.js";
+import { checkedTag } from "../tags/names.js";
+import type { Applied, CheckedQuery, NewQuery, Preview, QueryChanges, SavedQuery } from "./types.js";
 
 /** Every rule is run whenever entries arrive. */
 const MOST_QUERIES = 1000;
@@ -17,22 +27,31 @@ const MOST_QUERIES = 1000;
 export const defaultName = (query: string): string => cleanName(shorten(query, 100)) ?? query;
 
 /** A rule runs inside each poll's transaction, so only what a search accepts may be stored. */
-function checked(given: NewQuery): Omit<SavedQuery, "id"> {
-  const { action = null } = given;
+async function checked(session: Session, userId: number, given: NewQuery): Promise<Omit<SavedQuery, "id">> {
+  const { action = null, tag = null, send = null } = given;
   if (action !== null && action !== "read" && action !== "starred")
     throw invalid("A rule marks entries read or starred.");
   // PostgreSQL cannot store NUL.
   const query = given.query.replaceAll("\0", " ").trim();
-  if (checkedQuery(query).length === 0)
-    throw invalid("That query has no word or condition, so it would match nothing.");
+  const parsed = checkedQuery(query);
+  const problem =
+    parsed.length > 0
+      ? await patternProblem(parsed)
+      : "That query has no word or condition, so it would match nothing.";
+  if (problem) throw invalid(problem);
   return {
     name: cleanName(given.name) ?? defaultName(query),
     query,
     action,
-    tag: given.tag ?? null,
-    send: given.send ?? null,
+    tag: tag === null ? null : checkedTag(tag),
+    send: send === null ? null : (await findDestination(session, userId, send)).name,
   };
 }
+
+const withWarnings = async (saved: SavedQuery): Promise<CheckedQuery> => ({
+  ...saved,
+  warnings: await warningsFor(saved.query),
+});
 
 async function find(session: Session, userId: number, id: number): Promise<SavedQuery> {
   const found = (await queriesOf(session, userId)).find((saved) => saved.id === id);
@@ -44,26 +63,40 @@ const list = ({ store, userId }: Context): Promise<SavedQuery[]> => queriesOf(st
 
 const get = ({ store, userId }: Context, id: number): Promise<SavedQuery> => find(store, userId, id);
 
-function add({ store, userId }: Context, given: NewQuery): Promise<SavedQuery> {
+function add({ store, userId }: Context, given: NewQuery): Promise<CheckedQuery> {
   return store.write([userId], async (session) => {
     if ((await queriesOf(session, userId)).length >= MOST_QUERIES)
       throw invalid(`A user may have ${MOST_QUERIES} saved searches and rules at most.`);
-    return insertQuery(session, userId, checked(given));
+    return withWarnings(await insertQuery(session, userId, await checked(session, userId, given)));
   });
 }
 
-function edit({ store, userId }: Context, id: number, changes: QueryChanges): Promise<SavedQuery> {
+function edit({ store, userId }: Context, id: number, changes: QueryChanges): Promise<CheckedQuery> {
   return store.write([userId], async (session) => {
     const before = await find(session, userId, id);
-    const { name = before.name, query = before.query, action = before.action } = changes;
+    const { name = before.name, query = before.query, action = before.action, tag = before.tag } = changes;
     // One without a name goes by its new query, also where a form sends the old one back as the name.
     const ownName = name === defaultName(before.query) ? undefined : name;
-    return updateQuery(session, id, checked({ name: ownName, query, action }));
+    // An imported rule may name a destination that has yet to be added.
+    const keepsSend = changes.send === undefined || changes.send === before.send;
+    const after = await checked(session, userId, {
+      name: ownName,
+      query,
+      action,
+      tag,
+      send: keepsSend ? null : changes.send,
+    });
+    return withWarnings(await updateQuery(session, id, keepsSend ? { ...after, send: before.send } : after));
   });
 }
 
 function remove({ store, userId }: Context, id: number): Promise<void> {
   return store.write([userId], async (session) => deleteQuery(session, (await find(session, userId, id)).id));
+}
+
+function warnings(_: Context, query: string): Promise<string[]> {
+  checkedQuery(query);
+  return warningsFor(query);
 }
 
 async function preview(
@@ -75,17 +108,36 @@ async function preview(
     count: await countEntries(context, { query }),
     unread: await countEntries(context, { query, unread: true }),
     items: (await search(context, query, { ...options, limit: options.limit ?? 10 })).items,
+    warnings: await warningsFor(query),
   };
 }
 
 async function apply(context: Context, id: number): Promise<Applied> {
   const { store, userId } = context;
-  const { name, query, action } = await find(store, userId, id);
-  if (!action) throw new GodwitError("conflict", `“${name}” is a saved search, not a rule: it marks nothing.`);
-  if (action === "read") return markAllRead(context, { query });
-  const selection = await selectionOf(context, { query });
-  const count = await store.write([userId], (session) => markSelected(session, selection, action, context.now()));
-  return { count, undo: null };
+  const saved = await find(store, userId, id);
+  const { name, query, action, tag } = saved;
+  if (!isRule(saved)) throw new GodwitError("conflict", `“${name}” is a saved search, not a rule: it marks nothing.`);
+  if (!action && !tag) throw new GodwitError("conflict", `“${name}” only sends, and a rule sends only new entries.`);
+  // For a mark alone, only the entries that lack it.
+  const lacking = tag ? {} : action === "read" ? { unread: true } : { starred: false };
+  const selection = await afterScan(store, await selectionOf(context, { query, ...lacking }));
+  const undo = action === "read" ? newUndoNumber() : null;
+  const count = await store.write([userId], async (session) => {
+    const now = context.now();
+    // Found once, as the mark may change what the query finds.
+    const rows = await selectEntries(session, selection).query.select(["entries.id", "read", "starred"]).execute();
+    const ids = rows.map(({ id }) => id);
+    const changed = await changeTags(
+      session,
+      userId,
+      tag ? ids.map((entryId) => ({ entryId, name: tag, at: now })) : [],
+      now,
+    );
+    if (!action) return changed.size;
+    await markSelected(session, { userId, ids }, action, now, undo ?? undefined);
+    return rows.filter((row) => changed.has(row.id) || !row[action]).length;
+  });
+  return { count, undo };
 }
 
 /** The methods of `reader.queries`. `reader.search(saved.query)` lists one's entries. */
@@ -93,13 +145,15 @@ export const queries = {
   /** Oldest first, which is the order that rules run in. */
   list,
   get,
-  /** With an `action` it is a rule, which marks the entries that arrive from now on. */
+  /** With `action`, `tag` or `send` it is a rule, for the entries that arrive from now on. See its `warnings`. */
   add,
   edit,
-  /** The marks that a rule has made stay. */
+  /** The marks and tags that a rule has set stay. */
   remove,
   /** What a query matches today, with 10 entries unless told. It changes nothing. */
   preview,
-  /** Runs a rule on the entries that are there already. */
+  /** A sentence for each term that looks like an operator and is none, and for a pattern that cannot be used. */
+  warnings,
+  /** Runs a rule on the entries that are there already. It marks and tags them, and sends none. */
   apply,
 };

@@ -1,6 +1,7 @@
+// Saved searches and rules, as the library gives them.
 import type { EntrySummary } from "../types.js";
 
-/** A saved search or, with an action, a rule. */
+/** A saved search or, with `action`, `tag` or `send`, a rule. */
 export interface SavedQuery {
   id: number;
   name: string;
@@ -14,6 +15,12 @@ export interface SavedQuery {
   send: string | null;
 }
 
+/** What saving gives. */
+export interface CheckedQuery extends SavedQuery {
+  /** A sentence for each term that looks like an operator and is none, and so is searched for as words. */
+  warnings: string[];
+}
+
 /** The name is the query unless given. */
 export type NewQuery = Pick<SavedQuery, "query"> & QueryChanges;
 
@@ -25,10 +32,12 @@ export interface Preview {
   unread: number;
   /** The latest arrivals among them. */
   items: EntrySummary[];
+  /** As saving it would give them. */
+  warnings: string[];
 }
 
 export interface Applied {
-  /** Entries that did not have the mark before. */
+  /** Entries that did not have the mark or the tag before. */
   count: number;
   /** For `undoMarkAllRead`, where the rule marks entries read. */
   undo: number | null;

@@ -1,2 +1,89 @@
-/** The methods of `reader.tags`. */
-export const tags = {};
+// The user's own tags. A tag is there for as long as an entry has it.
+import { GodwitError, invalid } from "../../errors.js";
+import { tagKey } from "../../query/tags.js";
+import { currentIds, ownIds } from "../../store/entry-reads.js";
+import type { Session } from "../../store/store.js";
+import { changeTags, tagCounts, taggedWith } from "../../store/tags.js";
+import type { Context } from "../context.js";
+import { timeOf } from "../entries/filter.js";
+import { followTag } from "../rules/follow-renames.js";
+import { checkedTag } from "./names.js";
+import type { EntryTag, TagChanges, Tagged } from "./types.js";
+
+const MOST_NAMES = 100;
+
+const list = ({ store, userId }: Context): Promise<EntryTag[]> => tagCounts(store, userId);
+
+async function change(context: Context, given: number[], { add = [], remove = [], at }: TagChanges): Promise<Tagged> {
+  const { store, userId } = context;
+  if (![add, remove].every(Array.isArray)) throw invalid("add and remove are lists of tags.");
+  if (add.length + remove.length > MOST_NAMES) throw invalid(`One change may name ${MOST_NAMES} tags at most.`);
+  const [added, removed] = [add.map(checkedTag), remove.map(checkedTag)];
+  const both = added.find((name) => removed.some((other) => tagKey(other) === tagKey(name)));
+  if (both) throw invalid(`The tag “${both}” cannot be both added and removed.`);
+  const madeAt = timeOf("The change's time", at);
+  return store.write([userId], async (session) => {
+    const now = context.now();
+    const ids = await currentIds(
+      session,
+      given.map((id) => (Number.isSafeInteger(id) ? id : 0)),
+    );
+    const known = new Set(await ownIds(session, userId, ids));
+    const changes = [...added, ...removed].flatMap((name) =>
+      [...known].map((entryId) => ({ entryId, name, present: added.includes(name), at: madeAt ?? now })),
+    );
+    await changeTags(session, userId, changes, now);
+    return { tagged: known.size, unknown: given.filter((_, index) => !known.has(ids[index] ?? 0)) };
+  });
+}
+
+/** Gives the entries that had it. */
+async function takeOffAll(session: Session, userId: number, name: string, now: number): Promise<number[]> {
+  const ids = await taggedWith(session, userId, name);
+  if (ids.length === 0) throw new GodwitError("not-found", `There is no tag “${name}”.`);
+  await changeTags(
+    session,
+    userId,
+    ids.map((entryId) => ({ entryId, name, present: false, at: now })),
+    now,
+  );
+  return ids;
+}
+
+function rename(context: Context, name: string, newName: string): Promise<number> {
+  const { store, userId } = context;
+  const [from, to] = [checkedTag(name), checkedTag(newName)];
+  return store.write([userId], async (session) => {
+    const now = context.now();
+    const ids = await takeOffAll(session, userId, from, now);
+    await changeTags(
+      session,
+      userId,
+      ids.map((entryId) => ({ entryId, name: to, at: now })),
+      now,
+    );
+    await followTag(session, userId, from, to);
+    return ids.length;
+  });
+}
+
+function remove({ store, userId, now }: Context, name: string): Promise<number> {
+  return store.write([userId], async (session) => (await takeOffAll(session, userId, checkedTag(name), now())).length);
+}
+
+/** The methods of `reader.tags`. `reader.entries({ tag })` lists a tag's entries. */
+export const tags = {
+  /** By name. */
+  list,
+  /**
+   * Puts tags on entries and takes them off. Case does not count. Unknown ids are returned, and the others are changed.
+   *
+   * @example
+   * await reader.tags.change([12, 15], { add: ["recipes"], remove: ["later"] });
+   */
+  change,
+  /** Also in rules and saved searches. Two tags with the same name become one. Gives the number of entries. */
+  rename,
+  /** Takes a tag off all entries, and gives their number. A rule that sets it goes on doing so. */
+  remove,
+};

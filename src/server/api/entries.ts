@@ -15,8 +15,11 @@ const filterOf = (number: z.ZodType<number>, flag: z.ZodType<boolean>) =>
     .strictObject({
       feed: number,
       folder: text.openapi({ description: "With its subfolders. Empty for the feeds in no folder" }),
-      unread: flag,
+      unread: flag.openapi({ description: "By itself it leaves out quiet feeds" }),
+      withQuiet: flag.openapi({ description: "Leaves quiet feeds in" }),
       starred: flag,
+      kept: flag.openapi({ description: "Only entries that are starred or tagged" }),
+      tag: text,
       query: text.openapi({ description: "In the search language" }),
       afterId: number,
       upToId: number.openapi({ description: "A page's `latestId` here spares what has arrived since" }),

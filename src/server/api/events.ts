@@ -44,6 +44,7 @@ async function report(c: Context<ApiEnv>, stream: SSEStreamingApi, { activity, s
       one.unread,
       one.lastError,
       one.cards,
+      one.quiet,
     ]);
     sendIfNew("entries", { latestId: (await reader.entryIds({ limit: 1 })).latestId });
     sendIfNew("changes", { cursor: (await reader.changedEntries()).cursor });

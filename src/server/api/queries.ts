@@ -14,6 +14,8 @@ const query = text.openapi({ description: "In the search language" });
 const saved = z
   .object({ id, name: z.string(), query: z.string(), ...actions })
   .openapi("SavedQuery", { description: "With `action`, `tag` or `send` it is a rule" });
+const warnings = z.array(z.string()).openapi({ description: "On terms that look like operators and are none" });
+const checked = z.object({ ...saved.shape, warnings });
 const changes = z.strictObject({ name: text, query, ...actions }).partial();
 
 /** Saved searches and rules. */
@@ -24,7 +26,7 @@ export function queryRoutes({ imageLinks }: Services) {
     ),
     route(
       "POST /queries",
-      { summary: "Save a search or a rule", body: changes.extend({ query }), answer: saved },
+      { summary: "Save a search or a rule", body: changes.extend({ query }), answer: checked },
       ({ reader, body }) => reader.queries.add(body),
     ),
     route(
@@ -32,14 +34,14 @@ export function queryRoutes({ imageLinks }: Services) {
       {
         summary: "What a query matches today. `limit` is 10 unless given",
         query: z.strictObject({ query, limit: idInText.max(100).optional() }),
-        answer: z.object({ count: z.int(), unread: z.int(), items: z.array(entrySummary) }),
+        answer: z.object({ count: z.int(), unread: z.int(), items: z.array(entrySummary), warnings }),
       },
       ({ reader, query: { query, limit } }) =>
         reader.queries.preview(query, { limit, rewriteThumbnail: imageLinks(reader.userId).rewriteThumbnail }),
     ),
     route(
       "PATCH /queries/{id}",
-      { summary: "Change a saved search or a rule", body: changes, answer: saved },
+      { summary: "Change a saved search or a rule", body: changes, answer: checked },
       ({ reader, id, body }) => reader.queries.edit(id, body),
     ),
     route("DELETE /queries/{id}", { summary: "Delete a saved search or a rule" }, ({ reader, id }) =>
@@ -48,7 +50,7 @@ export function queryRoutes({ imageLinks }: Services) {
     route(
       "POST /queries/{id}/apply",
       {
-        summary: "Run a rule on the entries that are there already",
+        summary: "Run a rule on the entries that are there already. It sends none",
         answer: z.object({ count: z.int(), undo: z.int().nullable() }),
       },
       ({ reader, id }) => reader.queries.apply(id),

@@ -1,3 +1,48 @@
+// The user's own tags.
+import { z } from "@hono/zod-openapi";
+import { count, id, text } from "../../model/fields.js";
 import type { Services } from "../services.js";
+import { createMarkClock } from "./mark-clock.js";
+import { route } from "./route.js";
 
-export const tagRoutes = (_: Services) => [];
+const MOST_IDS = 5000;
+
+const tag = z.object({ name: z.string(), count, unread: count }).openapi("Tag");
+const change = z.strictObject({
+  ids: z.array(id).max(MOST_IDS),
+  add: z.array(text).optional(),
+  remove: z.array(text).optional(),
+  at: z.number().optional(),
+  sentAt: z.number().optional().openapi({ description: "Milliseconds by the clock that gave `at`" }),
+});
+const counted = z.object({ count });
+
+// Names are in bodies, since a path would change those such as "..".
+export function tagRoutes(_: Services) {
+  const markClock = createMarkClock();
+  return [
+    route("GET /tags", { summary: "The tags that entries have", answer: z.array(tag) }, ({ reader }) =>
+      reader.tags.list(),
+    ),
+    route(
+      "POST /entries/tags",
+      {
+        summary: "Put tags on entries, and take them off. A change with a time does not undo a newer one",
+        body: change,
+        answer: z.object({ tagged: count, unknown: z.array(id) }),
+      },
+      ({ c, reader, body }) =>
+        reader.tags.change(body.ids, { ...body, at: markClock(c.var.identity.tokenId, reader.now().getTime(), body) }),
+    ),
+    route(
+      "POST /tags/rename",
+      { summary: "Rename a tag, also in rules", body: z.strictObject({ tag: text, name: text }), answer: counted },
+      async ({ reader, body }) => ({ count: await reader.tags.rename(body.tag, body.name) }),
+    ),
+    route(
+      "POST /tags/remove",
+      { summary: "Take a tag off all entries", body: z.strictObject({ tag: text }), answer: counted },
+      async ({ reader, body }) => ({ count: await reader.tags.remove(body.tag) }),
+    ),
+  ];
+}

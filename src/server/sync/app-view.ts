@@ -5,10 +5,13 @@ import type { Reader } from "../../reader/reader.js";
 import type { EntryFilter, EntrySummary, FullEntry, Subscription } from "../../reader/types.js";
 import type { Call } from "./call.js";
 
-/** The feed that holds the stars of removed feeds. The highest id that an app with 32-bit ids can hold. */
+/** The feed that holds the starred and tagged entries of removed feeds. The highest id that an app with 32-bit ids can hold. */
 export const REMOVED_FEEDS_ID = 2 ** 31 - 1;
 
-const STARS_OF_REMOVED_FEEDS = { ofRemovedFeeds: true, starred: true };
+const KEPT_OF_REMOVED_FEEDS = { ofRemovedFeeds: true, kept: true };
+
+/** An app takes an entry that is missing from the unread ones for read, so quiet feeds stay in. */
+export const ALL_FEEDS = { withNotices: true, withQuiet: true };
 
 /** Most apps never read an item's enclosures, and Fever has none. */
 const HTML_OPTIONS = { attachments: true };
@@ -37,18 +40,18 @@ async function subscribed(call: Call, ids?: number[]): Promise<AppFeed[]> {
   );
 }
 
-/** A filter as the reader takes it, which does not know `REMOVED_FEEDS_ID`. Null where it picks nothing. */
-export function forReader(filter: EntryFilter): EntryFilter | null {
-  if (filter.feed !== REMOVED_FEEDS_ID) return { ...filter, withNotices: true };
-  return filter.starred === false ? null : { ...filter, feed: undefined, ...STARS_OF_REMOVED_FEEDS };
-}
+/** A filter as the reader takes it, which does not know `REMOVED_FEEDS_ID`. */
+export const forReader = (filter: EntryFilter): EntryFilter =>
+  filter.feed === REMOVED_FEEDS_ID
+    ? { ...filter, feed: undefined, ...KEPT_OF_REMOVED_FEEDS }
+    : { ...filter, ...ALL_FEEDS };
 
 /** The subscriptions, and each built-in feed that has entries. */
 export async function appFeeds(call: Call): Promise<AppFeed[]> {
   const { reader, origin } = call;
   const feeds = await subscribed(call);
-  if ((await reader.countEntries(STARS_OF_REMOVED_FEEDS)) === 0) return feeds;
-  return [...feeds, removedFeedStars(origin, await reader.countEntries({ ...STARS_OF_REMOVED_FEEDS, unread: true }))];
+  if ((await reader.countEntries(KEPT_OF_REMOVED_FEEDS)) === 0) return feeds;
+  return [...feeds, removedFeedStars(origin, await reader.countEntries({ ...KEPT_OF_REMOVED_FEEDS, unread: true }))];
 }
 
 /** Apps sort by this, so a date of 1970 or of next year would bury an entry or pin it. */
@@ -73,14 +76,14 @@ async function entriesAsAsked(reader: Reader, ids: number[]): Promise<FullEntry[
 const titleOf = ({ title, excerpt }: FullEntry): string =>
   title.trim() || /^.{1,80}(?= |$)|^.{80}/su.exec(excerpt.trim())?.[0] || "Untitled";
 
-/** In the order given. Unknown ids are left out, as is a removed feed's entry that has lost its star. */
+/** In the order given. Unknown ids are left out, as is a removed feed's entry that has lost its star and its tags. */
 export async function appEntries(call: Call, given: number[]): Promise<AppEntry[]> {
   const entries = await entriesAsAsked(call.reader, [...new Set(given)]);
   const ids = entries.map(({ feedId }) => feedId);
   const feeds = new Map((await subscribed(call, ids)).map((feed) => [feed.id, feed]));
   return entries.flatMap((entry) => {
     const subscription = feeds.get(entry.feedId);
-    if (!subscription && !entry.starred) return [];
+    if (!subscription && !entry.starred && entry.tags.length === 0) return [];
     const feed = subscription ?? removedFeedStars(call.origin);
     const title = asTitle(call, titleOf(entry));
     if (subscription?.builtIn) {
@@ -99,5 +102,5 @@ export async function filtersToMark(call: Call, { folder, ...filter }: EntryFilt
     folder === undefined
       ? [filter.feed]
       : (await appFeeds(call)).filter((feed) => feed.folder === folder && feed.unread).map(({ id }) => id);
-  return feeds.flatMap((feed) => forReader({ ...filter, feed }) ?? []);
+  return feeds.map((feed) => forReader({ ...filter, feed }));
 }

@@ -16,7 +16,7 @@ export interface Call {
   fields: Fields;
   origin: string;
   /** Set for an app that needs an answer that would be wrong for the others. */
-  app?: "Read You" | "Readrops";
+  app?: "NetNewsWire" | "Read You" | "Readrops";
 }
 
 /** Readrops does not name itself in its requests, so it gets an address of its own. */
@@ -24,7 +24,9 @@ export const READROPS_BASE = "/readrops";
 
 export function appOf({ req }: Context): Call["app"] {
   if (req.path.startsWith(`${READROPS_BASE}/`)) return "Readrops";
-  return req.header("user-agent")?.startsWith("ReadYou") ? "Read You" : undefined;
+  const agent = req.header("user-agent") ?? "";
+  if (agent.startsWith("NetNewsWire")) return "NetNewsWire";
+  return agent.startsWith("ReadYou") ? "Read You" : undefined;
 }
 
 async function formOf({ req }: Context): Promise<URLSearchParams | FormData> {

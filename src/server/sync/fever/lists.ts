@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { invalid } from "../../../errors.js";
 import type { EntryFilter } from "../../../reader/types.js";
-import { type AppEntry, type AppFeed, appEntries, dateForApps } from "../app-view.js";
+import { ALL_FEEDS, type AppEntry, type AppFeed, appEntries, dateForApps } from "../app-view.js";
 import { type Call, seconds, wholeField } from "../call.js";
 
 const PAGE = 50;
@@ -77,5 +77,5 @@ export async function items(call: Call) {
 
 /** All of them, since an app takes any id that is absent as read, or as not saved. */
 export async function joinedIds({ reader }: Call, filter: EntryFilter): Promise<string> {
-  return (await reader.entryIds({ ...filter, withNotices: true, limit: 2 ** 31 - 2, order: "oldest" })).items.join();
+  return (await reader.entryIds({ ...filter, ...ALL_FEEDS, limit: 2 ** 31 - 2, order: "oldest" })).items.join();
 }

@@ -5,7 +5,8 @@ const ITEM = "tag:google.com,2005:reader/item/";
 
 export const longId = (id: number): string => ITEM + id.toString(16).padStart(16, "0");
 export const stateId = (state: string): string => `user/-/state/com.google/${state}`;
-export const labelId = (folder: string): string => `user/-/label/${folder}`;
+export const labelId = (name: string): string => `user/-/label/${name}`;
+export const isLabel = (id: string): boolean => /^user\/[^/]+\/label\//.test(id);
 
 /** Ids stay below 10^15, so 16 bare digits can only be hex. */
 export function entryIdOf(given: string): number {
@@ -49,6 +50,6 @@ export function stateFilter(state: string | undefined, has = true): EntryFilter 
 export function streamFilter(id: string): EntryFilter | null {
   if (id.startsWith("feed/")) return { feed: feedOf(id) };
   if (stateOf(id)) return stateFilter(stateOf(id));
-  if (/^user\/[^/]+\/label\//.test(id)) return { folder: folderOf(id) ?? null };
+  if (isLabel(id)) return { folder: folderOf(id) ?? null };
   throw invalid("A stream is feed/ID, user/-/label/NAME or user/-/state/com.google/STATE.");
 }

@@ -9,12 +9,12 @@ const SCHEME = "http://www.google.com/reader/";
 
 export const microseconds = (time: number): string => String(time * 1000);
 
-function categoriesOf({ read, starred, feed }: AppEntry): string[] {
+function categoriesOf({ read, starred, tags, feed }: AppEntry): string[] {
   const ids = [stateId("reading-list")];
   if (read) ids.push(stateId("read"));
   if (starred) ids.push(stateId("starred"));
   if (feed.folder) ids.push(labelId(feed.folder));
-  return ids;
+  return [...new Set([...ids, ...tags.map(labelId)])];
 }
 
 function datesOf(entry: AppEntry) {

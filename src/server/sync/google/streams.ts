@@ -1,10 +1,12 @@
 import { SECOND } from "../../../duration.js";
 import { invalid } from "../../../errors.js";
+import { tagKey } from "../../../reader/tags/names.js";
 import type { EntryFilter, Mark } from "../../../reader/types.js";
 import { appEntries, filtersToMark, forReader } from "../app-view.js";
 import { type Call, seconds, timeField, unlessGone, wholeField } from "../call.js";
-import { entryIdOf, stateFilter, stateId, stateOf, streamFilter } from "./ids.js";
+import { entryIdOf, stateFilter, stateId, stateOf } from "./ids.js";
 import { toAtom, toItem } from "./items.js";
+import { filterOf, tagsAmong } from "./labels.js";
 
 /** The most in one answer. Readrops asks for 2,500 items, and never for a second page. */
 const MAX = { ids: 100_000, items: 10_000 };
@@ -33,8 +35,7 @@ async function pageOf(
 ): Promise<IdPage> {
   const { reader, fields } = call;
   const picked = allOf([
-    streamFilter(stream),
-    ...fields.all("it").flatMap((id) => (id ? [streamFilter(id)] : [])),
+    ...(await Promise.all([stream, ...fields.all("it").filter(Boolean)].map((id) => filterOf(call, id)))),
     ...fields.all("xt").map((id) => stateFilter(stateOf(id), false)),
   ]);
   if (!picked) return { ids: [] };
@@ -48,8 +49,7 @@ async function pageOf(
   const byArrival = isWholeList || (arrivedSince && filter.feed === undefined && !filter.unread && !filter.starred);
   const orders = byArrival ? (["latest-arrival", "earliest-arrival"] as const) : (["newest", "oldest"] as const);
   const paging = { limit, cursor: fields.one("c"), order: orders[oldestFirst ? 1 : 0] };
-  const wanted = forReader(filter);
-  const page = wanted && (await unlessGone(reader.entryIds({ ...wanted, ...paging })));
+  const page = await unlessGone(reader.entryIds({ ...forReader(filter), ...paging }));
   return { ids: page?.items ?? [], continuation: page?.cursor ?? undefined };
 }
 
@@ -102,7 +102,7 @@ export async function streamAtom(call: Call, url: URL, inPath?: string): Promise
   return toAtom(call, stream, await appEntries(call, ids), continuation && next.href);
 }
 
-/** Entries have no tags of their own, so any but the read and starred states is accepted and dropped. */
+/** A label is a tag. Any state but read and starred is accepted and dropped. */
 export async function editTag(call: Call): Promise<void> {
   const ids = askedIds(call);
   const [added, removed] = [call.fields.all("a").map(stateOf), call.fields.all("r").map(stateOf)];
@@ -111,12 +111,15 @@ export async function editTag(call: Call): Promise<void> {
     added.includes("starred") ? "starred" : removed.includes("starred") && "unstarred",
   ];
   for (const mark of marks) if (mark) await call.reader.mark(mark, ids);
+  const add = tagsAmong(call.fields.all("a"));
+  const remove = tagsAmong(call.fields.all("r")).filter((name) => !add.map(tagKey).includes(tagKey(name)));
+  if (add.length + remove.length > 0) await call.reader.tags.change(ids, { add, remove });
 }
 
 export async function markAllAsRead(call: Call): Promise<void> {
   const stream = call.fields.one("s");
   if (!stream) throw invalid("s must name the stream to mark as read.");
-  const filter = streamFilter(stream);
+  const filter = await filterOf(call, stream);
   if (!filter) return;
   const arrivedUntil = timeField(call.fields, "ts");
   for (const one of await filtersToMark(call, filter))

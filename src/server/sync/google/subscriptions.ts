@@ -3,13 +3,22 @@ import { appFeeds, foldersOf, REMOVED_FEEDS_ID, UNFILED } from "../app-view.js";
 import { type Call, unlessGone } from "../call.js";
 import { feedOf, folderOf, labelId, stateId } from "./ids.js";
 import { microseconds } from "./items.js";
+import { isTag, listedTags } from "./labels.js";
 
 /** Feeds that one request may subscribe to, as each is fetched before the answer. */
 const MAX_NEW_FEEDS = 100;
 
-export async function tagList({ reader }: Call) {
-  const folders = foldersOf(await reader.feeds()).map((folder) => ({ id: labelId(folder), type: "folder" }));
-  return { tags: [{ id: stateId("starred") }, ...folders] };
+export async function tagList(call: Call) {
+  const folders = foldersOf(await call.reader.feeds());
+  // NetNewsWire would show each tag as an empty folder, and deleting that would take the tag off its entries.
+  const tags = call.app === "NetNewsWire" ? [] : await listedTags(call, folders);
+  return {
+    tags: [
+      { id: stateId("starred") },
+      ...folders.map((folder) => ({ id: labelId(folder), type: "folder" })),
+      ...tags.map(({ name, unread }) => ({ id: labelId(name), type: "tag", unread_count: unread })),
+    ],
+  };
 }
 
 export async function subscriptionList(call: Call, iconOf: (feedId: number) => string) {
@@ -40,6 +49,10 @@ export async function unreadCount(call: Call) {
       const { count = 0, newest = 0 } = counts.get(id) ?? {};
       counts.set(id, { count: count + unread, newest: Math.max(newest, newestOf.get(feed) ?? 0) });
     }
+  }
+  for (const { name, unread } of await listedTags(call, foldersOf(feeds))) {
+    const [latest] = (await call.reader.entries({ tag: name, order: "latest-arrival", limit: 1 })).items;
+    counts.set(labelId(name), { count: unread, newest: latest?.arrived.getTime() ?? 0 });
   }
   return {
     // Apps show a count that reaches `max` as "that many or more".
@@ -88,14 +101,18 @@ export async function editSubscriptions({ reader, fields }: Call): Promise<void>
   }
 }
 
-export async function renameTag({ reader, fields }: Call): Promise<void> {
+export async function renameTag(call: Call): Promise<void> {
+  const { reader, fields } = call;
   const [from, to] = [folderOf(fields.one("s") ?? fields.one("t") ?? ""), folderOf(fields.one("dest") ?? "")];
   if (!from || !to) throw invalid("s and dest must each name a label.");
-  await unlessGone(reader.renameFolder(from, to));
+  if (await isTag(call, from)) await reader.tags.rename(from, to);
+  else await unlessGone(reader.renameFolder(from, to));
 }
 
-export async function disableTag({ reader, fields }: Call): Promise<void> {
-  for (const folder of fields.all(fields.has("s") ? "s" : "t").map(folderOf)) {
-    if (folder) await unlessGone(reader.renameFolder(folder, null));
+export async function disableTag(call: Call): Promise<void> {
+  const { reader, fields } = call;
+  for (const label of fields.all(fields.has("s") ? "s" : "t").map(folderOf)) {
+    if (label && (await isTag(call, label))) await reader.tags.remove(label);
+    else if (label) await unlessGone(reader.renameFolder(label, null));
   }
 }
