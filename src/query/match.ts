@@ -2,7 +2,7 @@
 import { facetOf, facetsOf } from "./facets.js";
 import { type Medium, namesFeed, namesFolder, type Query, type Term } from "./parse.js";
 import { patternsOf } from "./patterns.js";
-import { tagKey } from "./tags.js";
+import { hasTag } from "./tags.js";
 import { indexedText, tokenize } from "./words.js";
 
 /** What a query can ask about an entry. Its texts and categories must not change once it has been tested. */
@@ -78,7 +78,7 @@ function matcherOf(term: Term, patterns: Awaited<ReturnType<typeof patternsOf>>[
       return (entry) => facetsIn(entry).has(facet);
     }
     case "tag":
-      return ({ tags = [] }) => tags.some((name) => tagKey(name) === term.value);
+      return ({ tags = [] }) => hasTag(tags, term.value);
     case "feed":
     case "folder": {
       const isNamed = remembered((feed: SearchableEntry["feed"]) =>

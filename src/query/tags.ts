@@ -19,3 +19,11 @@ export function cleanTag(name: string): string | null {
     .trim();
   return tagKey(clean) ? clean : null;
 }
+
+export const hasTag = (tags: string[], name: string): boolean => tags.some((tag) => tagKey(tag) === tagKey(name));
+
+/** An entry's tags, once one has been put on it or taken off. */
+export function withTag(tags: string[], { tag, on }: { tag: string; on: boolean }): string[] {
+  if (!on) return tags.filter((other) => tagKey(other) !== tagKey(tag));
+  return hasTag(tags, tag) ? tags : [...tags, tag];
+}

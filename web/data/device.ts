@@ -8,6 +8,7 @@ export type Flag = "read" | "starred";
 /** Something that the user did, which the server has yet to hear of. `at` is by this device's clock. */
 export type Change = { at: number; ids: number[] } & (
   | { flag: Flag; on: boolean }
+  | { tag: string; on: boolean }
   | { seconds: number }
   /** Takes back the "mark all read" that had this number. */
   | { undo: number }
@@ -19,7 +20,7 @@ export interface KeptEntry extends EntrySummary {
   images: string[];
   /** The server has a newer copy. */
   stale?: boolean;
-  /** The user starred it or marked it unread on this device, so it stays however far down its list it is. */
+  /** The user starred it, tagged it or marked it unread on this device, so it stays however far down its list it is. */
   chosen?: boolean;
 }
 
@@ -29,6 +30,7 @@ interface Remembered {
   unread: Map<number, number>;
   notices: Notice[];
   queries: SavedQuery[];
+  tags: string[];
   /** Bytes, by the path of each kept image. */
   images: Map<string, number>;
   thumbnails: Map<string, number>;

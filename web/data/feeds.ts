@@ -1,3 +1,4 @@
+import { recallTags } from "./tags.js";
 import { batch, computed, signal } from "@preact/signals";
 import type { Notice, SavedQuery, Subscription } from "../../src/server/api/types.js";
 import { api } from "./api.js";
@@ -23,13 +24,13 @@ export const lineage = (folder: string | null) =>
 
 export const folders = computed(() => [...new Set(feeds.value.flatMap((feed) => lineage(feed.folder)))]);
 
-/** By folder, with its subfolders. The empty name is the whole. */
+/** By folder, with its subfolders. The empty name is the list Unread, which leaves out quiet feeds. */
 export const unreadByFolder = computed(() => {
   const counts = new Map<string, number>();
   for (const feed of feeds.value) {
     const count = unread.value.get(feed.id);
     if (!count) continue;
-    for (const folder of ["", ...lineage(feed.folder)]) counts.set(folder, (counts.get(folder) ?? 0) + count);
+    for (const folder of [...(feed.quiet ? [] : [""]), ...lineage(feed.folder)]) counts.set(folder, (counts.get(folder) ?? 0) + count);
   }
   return counts;
 });
@@ -41,6 +42,7 @@ export async function recallFeeds() {
     recall("unread"),
     recall("notices"),
     recall("queries"),
+    recallTags(),
   ]);
   batch(() => {
     feeds.value = list ?? [];

@@ -1,12 +1,12 @@
 import { signal } from "@preact/signals";
-import type { EntrySummary, FullEntry } from "../../src/server/api/types.js";
+import type { EntrySummary, FullEntry, Routes } from "../../src/server/api/types.js";
 import { api } from "./api.js";
 import { BASE, ownName } from "./base.js";
 import { changesSince } from "./changes.js";
 import { database, type KeptEntry, recall, remember } from "./device.js";
-import { feedsById } from "./feeds.js";
+import { feeds, feedsById } from "./feeds.js";
 import { keepImages } from "./keep-images.js";
-import { is, knownIds, learn, learnEntries, markedHere, placeIn } from "./marks.js";
+import { is, isWorthKeeping, tagsOn, knownIds, learn, learnEntries, markedHere, placeIn } from "./marks.js";
 import { oneAtATime } from "./one-at-a-time.js";
 import { flush } from "./outbox.js";
 import { budgets, preferences } from "./preferences.js";
@@ -34,13 +34,12 @@ function imagesOf(entry: FullEntry) {
 const marksOf = (entry: EntrySummary) => ({
   read: is("read", entry),
   starred: is("starred", entry),
+  tags: tagsOn(entry),
   position: placeIn(entry),
 });
 
-const isWanted = (entry: EntrySummary) => is("starred", entry) || !is("read", entry);
-
 function summarise(entry: FullEntry, chosen?: boolean): KeptEntry {
-  const { id, feedId, feedTitle, title, url, author, excerpt, thumbnail, published, arrived } = entry;
+  const { id, feedId, feedTitle, title, url, author, excerpt, thumbnail, published, arrived, duplicate, alsoIn } = entry;
   const kept = { bytes: new Blob([JSON.stringify(entry)]).size, images: imagesOf(entry), chosen };
   return {
     id,
@@ -53,6 +52,8 @@ function summarise(entry: FullEntry, chosen?: boolean): KeptEntry {
     thumbnail,
     published,
     arrived,
+    duplicate,
+    alsoIn,
     ...marksOf(entry),
     ...kept,
   };
@@ -67,11 +68,11 @@ async function store(entries: FullEntry[], summaries: KeptEntry[]) {
   ]);
 }
 
-/** Replaces the device's copy of an entry, or keeps one if the user has just starred it or marked it unread. */
+/** Replaces the device's copy of an entry, or keeps one if the user has just starred it, tagged it or marked it unread. */
 export async function renew(entry: FullEntry) {
   const had = await (await database).get("entries", entry.id);
-  const marked = (["read", "starred"] as const).some((flag) => markedHere(flag, entry.id));
-  const chosen = had?.chosen || (marked && isWanted(entry) && preferences.value.budget !== "none");
+  const marked = (["read", "starred", "tags"] as const).some((flag) => markedHere(flag, entry.id));
+  const chosen = had?.chosen || (marked && isWorthKeeping(entry) && preferences.value.budget !== "none");
   if (had || chosen) await store([entry], [{ ...summarise(entry, chosen), stale: had?.stale }]);
 }
 
@@ -90,9 +91,14 @@ async function findStale() {
 async function compareMarks(kept: KeptEntry[]) {
   const asked = Date.now();
   const limit = 100_000;
-  const [unread, starred] = await Promise.all([
-    api("GET /entries/ids", { query: { unread: true, order: preferences.value.order, limit } }),
-    api("GET /entries/ids", { query: { starred: true, limit } }),
+  const { entries: most } = budgets[preferences.value.budget];
+  const { order } = preferences.value;
+  const idsOf = (query: Routes["GET /entries/ids"]["query"]) => api("GET /entries/ids", { query });
+  const [unread, starred, starredOrTagged, inUnreadList] = await Promise.all([
+    idsOf({ unread: true, withQuiet: true, order, limit }),
+    idsOf({ starred: true, limit }),
+    idsOf({ kept: true, limit: most || 1 }),
+    feeds.value.some(({ quiet }) => quiet) ? idsOf({ unread: true, order, limit: most || 1 }) : undefined,
   ]);
   const ids = [...new Set([...knownIds(), ...kept.map((entry) => entry.id)])];
   for (const [flag, page, listed] of [
@@ -108,13 +114,14 @@ async function compareMarks(kept: KeptEntry[]) {
       asked,
     );
   }
-  const { entries: most } = budgets[preferences.value.budget];
-  const chosen = kept.filter((entry) => entry.chosen && isWanted(entry)).map((entry) => entry.id);
+  const chosen = kept.filter((entry) => entry.chosen && isWorthKeeping(entry)).map((entry) => entry.id);
   // These get half of the room at most, the latest arrivals first, or years of stars would leave none for new entries.
   const wanted = new Set(chosen.reverse().slice(0, most / 2));
+  // Quiet feeds get the room that is left.
+  const toRead = [...new Set([...(inUnreadList?.items ?? []), ...unread.items])];
   // In turn, so that neither kind crowds the other out.
   for (let index = 0; index < most; index++) {
-    for (const id of [unread.items[index], starred.items[index]]) if (id && wanted.size < most) wanted.add(id);
+    for (const id of [toRead[index], starredOrTagged.items[index]]) if (id && wanted.size < most) wanted.add(id);
   }
   return [...wanted];
 }
@@ -205,7 +212,7 @@ async function update() {
 
 const updateInTurn = oneAtATime(() => navigator.locks?.request(ownName("keep"), update) ?? update());
 
-/** Brings the device's unread and starred entries up to date, within the budget. One tab does so at a time. */
+/** Brings the device's unread, starred and tagged entries up to date, within the budget. One tab does so at a time. */
 export async function keep() {
   requests++;
   // After a failure the device holds what it held, and the next occasion tries again.

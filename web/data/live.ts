@@ -1,3 +1,4 @@
+import { loadTags } from "./tags.js";
 import { effect, signal } from "@preact/signals";
 import type { ServerEvents } from "../../src/server/api/types.js";
 import { API, api, reachable, refused } from "./api.js";
@@ -65,6 +66,7 @@ const updateFeeds = () =>
     (differ) => differ && keepSoon(),
     () => {},
   );
+const tagsSoon = throttled(() => loadTags().catch(() => {}), FEEDS_EVERY);
 const feedsSoon = throttled(updateFeeds, FEEDS_EVERY);
 const feedsLater = throttled(updateFeeds, FEEDS_WHILE_READING);
 
@@ -95,6 +97,7 @@ async function connect() {
   }
   await flush();
   feedsSoon();
+  tagsSoon();
   void keepNow();
 }
 
@@ -107,6 +110,7 @@ export function goLive() {
   });
   listen("changes", ({ cursor }) => catchUp(cursor));
   onChanged(throttled(keepNow, KEEP_CHANGES_EVERY));
+  onChanged(tagsSoon);
   listen("queries", setQueries);
   listen("notices", setNotices);
   listen("feeds", () => (settledBefore(Date.now() - ECHO) ? feedsSoon() : feedsLater()));

@@ -1,3 +1,5 @@
+import { withTag } from "../../src/query/tags.js";
+import { addTo } from "../../src/groups.js";
 import { batch, signal } from "@preact/signals";
 import type { EntrySummary } from "../../src/server/api/types.js";
 import { ownName } from "./base.js";
@@ -5,17 +7,20 @@ import type { Change, Flag } from "./device.js";
 import { countUnread } from "./feeds.js";
 import { IDS_PER_REQUEST, noteUnsent, post, readOutbox, stamp, unsent } from "./outbox.js";
 
-const FIELDS = ["read", "starred", "position"] as const;
+const FIELDS = ["read", "starred", "tags", "position"] as const;
 type Field = (typeof FIELDS)[number];
 
 const byField = <Value>() => ({
   read: new Map<number, Value>(),
   starred: new Map<number, Value>(),
+  tags: new Map<number, Value>(),
   position: new Map<number, Value>(),
 });
 
 /** An entry may be on screen in several copies of different ages. Its marks and its place are held once, here. */
-const known = byField<boolean | number>();
+const known = byField<EntrySummary[Field]>();
+/** The tags that this device has put on each entry or taken off, since the server last told of them. */
+const retagged = new Map<number, { tag: string; on: boolean }[]>();
 /** When each change made on this device was last seen unconfirmed. */
 const touched = byField<number>();
 const version = signal(0);
@@ -28,13 +33,21 @@ function current<Name extends Field>(field: Name, entry: EntrySummary) {
 
 export const is = (flag: Flag, entry: EntrySummary) => current(flag, entry);
 
+export const tagsOn = (entry: EntrySummary) => (retagged.get(entry.id) ?? []).reduce(withTag, current("tags", entry));
+
+/** Whether the device keeps it for reading offline. */
+export const isWorthKeeping = (entry: EntrySummary) => is("starred", entry) || !is("read", entry) || tagsOn(entry).length > 0;
+
 /** Seconds played of an episode that is not finished, or 0. */
 export const placeIn = (entry: EntrySummary) => current("position", entry);
 
 /** Whether this device has set that mark, either way, since the page was loaded. */
-export const markedHere = (flag: Flag, id: number) => touched[flag].has(id);
+export const markedHere = (flag: Flag | "tags", id: number) => touched[flag].has(id);
 
-const fieldOf = (change: Change): Field => ("flag" in change ? change.flag : "seconds" in change ? "position" : "read");
+function fieldOf(change: Change): Field {
+  if ("flag" in change) return change.flag;
+  return "tag" in change ? "tags" : "seconds" in change ? "position" : "read";
+}
 
 function touch(change: Change) {
   for (const id of change.ids) touched[fieldOf(change)].set(id, Date.now());
@@ -42,7 +55,10 @@ function touch(change: Change) {
 
 function hold(change: Change) {
   if ("undo" in change) return;
-  for (const id of change.ids) known[fieldOf(change)].set(id, "flag" in change ? change.on : change.seconds);
+  for (const id of change.ids) {
+    if ("tag" in change) addTo(retagged, id, change);
+    else known[fieldOf(change)].set(id, "flag" in change ? change.on : change.seconds);
+  }
   touch(change);
 }
 
@@ -63,7 +79,9 @@ export async function recallMarks() {
 export function learn<Name extends Field>(field: Name, values: [id: number, EntrySummary[Name]][], asked: number) {
   const pending = new Set(unsent.value.flatMap((change) => (fieldOf(change) === field ? change.ids : [])));
   for (const [id, value] of values) {
-    if (!pending.has(id) && (touched[field].get(id) ?? 0) < asked) known[field].set(id, value);
+    if (pending.has(id) || (touched[field].get(id) ?? 0) >= asked) continue;
+    known[field].set(id, value);
+    if (field === "tags") retagged.delete(id);
   }
   version.value++;
 }
@@ -95,7 +113,7 @@ tabs.onmessage = ({ data: [change, feedIds] }: MessageEvent<Parameters<typeof sh
 };
 
 /** Shows a change in every tab, but only once it would survive a reload. It reaches the server when it can. */
-async function make(entries: EntrySummary[], what: { flag: Flag; on: boolean } | { seconds: number }) {
+async function make(entries: EntrySummary[], what: { flag: Flag; on: boolean } | { tag: string; on: boolean } | { seconds: number }) {
   for (let start = 0; start < entries.length; start += IDS_PER_REQUEST) {
     const some = entries.slice(start, start + IDS_PER_REQUEST);
     const change = { ...what, ids: some.map((entry) => entry.id), at: stamp() };
@@ -110,6 +128,8 @@ export function mark(entries: EntrySummary[], flag: Flag, on: boolean) {
   const changed = entries.filter((entry) => is(flag, entry) !== on);
   return make(changed, { flag, on });
 }
+
+export const setTag = (entry: EntrySummary, tag: string, on: boolean) => make([entry], { tag, on });
 
 export const savePlace = (entry: EntrySummary, seconds: number) => make([entry], { seconds });
 

@@ -1,7 +1,9 @@
+import { addTo } from "../../src/groups.js";
+import { withTag } from "../../src/query/tags.js";
 import { signal } from "@preact/signals";
 import type { MarkBatch } from "../../src/server/api/types.js";
 import { ApiError, api, isOffline, messageOf } from "./api.js";
-import { type Change, database, recall } from "./device.js";
+import { type Change, database, type KeptEntry, recall } from "./device.js";
 import { oneAtATime } from "./one-at-a-time.js";
 import { removeChanges, storeChange, storedChanges } from "./outbox-storage.js";
 
@@ -14,7 +16,7 @@ export const unsent = signal<Change[]>([]);
 /** Why the server, though it answers, has not taken them. */
 export const refusal = signal("");
 
-/** How often a star came too late, as its entry had been removed. */
+/** How often a star or a tag came too late, as its entry had been removed. */
 export const lostStars = signal(0);
 
 let lastActivity = 0;
@@ -51,12 +53,13 @@ export async function post(change: Change) {
 
 async function send(changes: Change[]) {
   const marks: MarkBatch["marks"] = [];
+  const tagged = changes.filter((change) => "tag" in change);
   const places = new Map<number, { seconds: number; at: number }>();
   for (const change of changes) {
     const { ids, at } = change;
     if ("flag" in change) marks.push({ mark: change.on ? change.flag : `un${change.flag}`, ids, at });
     else if ("seconds" in change) for (const id of ids) places.set(id, { seconds: change.seconds, at });
-    else await api("POST /entries/undo-mark-all-read", { body: { undo: change.undo }, timeout });
+    else if ("undo" in change) await api("POST /entries/undo-mark-all-read", { body: { undo: change.undo }, timeout });
   }
   // A clock that was set back must not date a change in the future.
   const sentAt = () => Math.max(Date.now(), ...changes.map((change) => change.at));
@@ -65,6 +68,12 @@ async function send(changes: Change[]) {
     const { unknown } = await api("POST /entries/marks", { body: { marks, sentAt: sentAt() }, timeout });
     missed = unknown.length > 0;
     starLost = marks.some(({ mark, ids }) => mark === "starred" && ids.some((id) => unknown.includes(id)));
+  }
+  for (const { tag, on, ids, at } of tagged) {
+    const body = { ids, [on ? "add" : "remove"]: [tag], at, sentAt: sentAt() };
+    const { unknown } = await api("POST /entries/tags", { body, timeout });
+    missed ||= unknown.length > 0;
+    starLost ||= on && unknown.length > 0;
   }
   for (const [id, place] of places) {
     await api("PUT /entries/{id}/position", { path: [id], body: { ...place, sentAt: sentAt() }, timeout }).catch(
@@ -81,18 +90,18 @@ async function send(changes: Change[]) {
   if (starLost) lostStars.value++;
 }
 
+function afterChange(entry: KeptEntry, change: Change): KeptEntry {
+  if ("flag" in change) return { ...entry, [change.flag]: change.on };
+  if ("tag" in change) return { ...entry, tags: withTag(entry.tags, change) };
+  return "seconds" in change ? { ...entry, position: change.seconds } : entry;
+}
+
 /** Until now the outbox has corrected the kept entries whenever they were read. */
 async function applyToKept(changes: Change[]) {
-  const fields = new Map<number, object>();
-  for (const change of changes) {
-    const changed =
-      "flag" in change ? { [change.flag]: change.on } : "seconds" in change && { position: change.seconds };
-    for (const id of change.ids) fields.set(id, { ...fields.get(id), ...changed });
-  }
+  const byEntry = new Map<number, Change[]>();
+  for (const change of changes) for (const id of change.ids) addTo(byEntry, id, change);
   const { store, done } = (await database).transaction("entries", "readwrite");
-  const work = [...fields].map(([id, changed]) =>
-    store.get(id).then((kept) => kept && store.put({ ...kept, ...changed })),
-  );
+  const work = [...byEntry].map(([id, own]) => store.get(id).then((kept) => kept && store.put(own.reduce(afterChange, kept))));
   await Promise.all([done, ...work]);
 }
 

@@ -1,3 +1,7 @@
+// The page of rules and saved searches.
+import { isRule, READY_MADE_RULES } from "../../src/model/rule.js";
+import { MAX_TAG_LENGTH } from "../../src/query/tags.js";
+import { loadDestinations } from "../reading/send.js";
 import { useEffect, useState } from "preact/hooks";
 import { MAX_QUERY_LENGTH } from "../../src/query/parse.js";
 import type { SavedQuery } from "../../src/server/api/types.js";
@@ -15,6 +19,12 @@ import { Item, Page, Section, Shown } from "./page.js";
 
 const actions = { read: "Mark it read", starred: "Star it" };
 
+function describe(saved: SavedQuery) {
+  const { action, tag, send } = saved;
+  if (!isRule(saved)) return "Saved search";
+  return [action && actions[action], tag && `Tag it “${tag}”`, send && `Send it to ${send}`].filter(Boolean).join(" · ");
+}
+
 /** One without a name goes by its query. */
 const ownName = ({ name, query }: SavedQuery) => (name === query ? "" : name);
 
@@ -22,8 +32,13 @@ function Preview({ query }: { query: string }) {
   const preview = useLoad(() => api("GET /queries/preview", { query: { query, limit: 4 } }), [query]);
   return (
     <Shown loaded={preview}>
-      {({ count, unread, items }) => (
+      {({ count, unread, items, warnings }) => (
         <div class="stack preview">
+          {warnings.map((warning) => (
+            <p key={warning} class="problem" role="status">
+              {warning}
+            </p>
+          ))}
           <p role="status">
             Matches {count ? `${countEntries(count)} today, ${number(unread)} of them unread` : "nothing today"}.
           </p>
@@ -46,6 +61,12 @@ function Preview({ query }: { query: string }) {
 function Fields({ saved }: { saved?: SavedQuery }) {
   const [typed, setTyped] = useState(saved?.query ?? "");
   const [query, setQuery] = useState(typed);
+  const known = useLoad(loadDestinations, []).value?.map(({ name }) => name) ?? [];
+  const destinations = [...new Set([...known, ...(saved?.send ? [saved.send] : [])])];
+  const [action, setAction] = useState(saved ? (saved.action ?? "") : undefined);
+  const [hasOther, setHasOther] = useState(false);
+  // Marking read is the usual rule, but who only asks for a tag or a destination does not mean to hide the entries.
+  const chosen = action ?? (hasOther ? "" : "read");
   useEffect(() => {
     const timer = setTimeout(() => setQuery(typed.trim()), 300);
     return () => clearTimeout(timer);
@@ -59,7 +80,7 @@ function Fields({ saved }: { saved?: SavedQuery }) {
         maxLength={MAX_QUERY_LENGTH}
         defaultValue={saved?.query}
         placeholder="title:sponsored OR author:promotions"
-        hint="Words, “phrases”, OR, -not, feed:, folder:, author:, title:, is:, before: and after:"
+        hint="Words, word*, “phrases”, OR, -not, title:, title:/pattern/, author:, url:, category:, tag:, feed:, folder:, has:, is:, before: and after:"
         autocomplete="off"
         onInput={(event) => setTyped(event.currentTarget.value)}
         {...verbatim}
@@ -67,9 +88,11 @@ function Fields({ saved }: { saved?: SavedQuery }) {
       <div class="columns">
         <Choice
           label="When a match arrives"
+          key={hasOther}
           name="action"
-          value={saved ? (saved.action ?? "") : "read"}
-          options={[...Object.entries(actions), ["", "Nothing: only save the search"]]}
+          value={chosen}
+          onChange={setAction}
+          options={[...Object.entries(actions), ["", "Don’t mark it"]]}
         />
         <Field
           label="Name"
@@ -78,6 +101,26 @@ function Fields({ saved }: { saved?: SavedQuery }) {
           placeholder="Optional"
           autocomplete="off"
         />
+      </div>
+      <div class="columns">
+        <Field
+          label="Tag it"
+          name="tag"
+          defaultValue={saved?.tag ?? ""}
+          maxLength={MAX_TAG_LENGTH}
+          placeholder="Optional"
+          autocomplete="off"
+          onInput={() => setHasOther(true)}
+        />
+        {destinations.length > 0 && (
+          <Choice
+            label="Send it to"
+            name="send"
+            value={saved?.send ?? ""}
+            options={[["", "Nowhere"], ...destinations.map((name): [string, string] => [name, name])]}
+            onChange={() => setHasOther(true)}
+          />
+        )}
       </div>
       {query && <Preview query={query} />}
     </>
@@ -88,6 +131,8 @@ const read = (values: Values) => ({
   query: values("query"),
   name: values("name").trim(),
   action: (values("action") || null) as SavedQuery["action"],
+  tag: values("tag").trim() || null,
+  send: values("send") || null,
 });
 
 async function apply({ id, action }: SavedQuery) {
@@ -95,8 +140,32 @@ async function apply({ id, action }: SavedQuery) {
   const catchUp = () => loadFeeds().then(keepNow);
   const takeBack =
     undo && count ? () => api("POST /entries/undo-mark-all-read", { body: { undo } }).then(catchUp) : undefined;
-  toast(`${countEntries(count)} ${action === "read" ? "marked read" : "starred"}`, takeBack);
+  toast(`${countEntries(count)} ${action === "read" ? "marked read" : action ? "starred" : "tagged"}`, takeBack);
   void catchUp().catch(() => {});
+}
+
+/** Enter may have been pressed before the preview could warn. */
+function afterSaving({ warnings }: { warnings: string[] }) {
+  if (warnings[0]) toast(`Saved. ${warnings[0]}`);
+  return loadQueries();
+}
+
+function ReadyMade() {
+  const missing = Object.values(READY_MADE_RULES).filter(
+    (rule) => !queries.value.some(({ query, action }) => query === rule.query && action === rule.action),
+  );
+  if (missing.length === 0) return null;
+  return (
+    <Section title="Ready-made rules" about="One press adds one.">
+      <div class="row">
+        {missing.map((rule) => (
+          <Button key={rule.name} onClick={() => api("POST /queries", { body: rule }).then(loadQueries)}>
+            {rule.name}
+          </Button>
+        ))}
+      </div>
+    </Section>
+  );
 }
 
 function Saved({ saved }: { saved: SavedQuery }) {
@@ -104,7 +173,7 @@ function Saved({ saved }: { saved: SavedQuery }) {
   const edit = () =>
     ask(`Edit ${saved.name}`, <Fields saved={saved} />, "Save", (values) => {
       const body = changesTo({ ...saved, name: ownName(saved) }, read(values));
-      return api("PATCH /queries/{id}", { path, body }).then(loadQueries);
+      return api("PATCH /queries/{id}", { path, body }).then(afterSaving);
     });
   const remove = () =>
     ask(`Delete ${saved.name}?`, "Entries and their marks stay as they are.", "Delete", () =>
@@ -114,7 +183,7 @@ function Saved({ saved }: { saved: SavedQuery }) {
     ask(
       `Run ${saved.name} on your entries?`,
       <Preview query={saved.query} />,
-      saved.action === "read" ? "Mark them read" : "Star them",
+      saved.action === "read" ? "Mark them read" : saved.action ? "Star them" : "Tag them",
       () => apply(saved),
     );
   return (
@@ -126,12 +195,12 @@ function Saved({ saved }: { saved: SavedQuery }) {
       }
       detail={
         <>
-          <code>{saved.query}</code> · {saved.action ? actions[saved.action] : "Saved search"}
+          <code>{saved.query}</code> · {describe(saved)}
         </>
       }
     >
       <div class="row">
-        {saved.action && <Button onClick={run}>Run now…</Button>}
+        {(saved.action || saved.tag) && <Button onClick={run}>Run now…</Button>}
         <Button onClick={edit}>Edit…</Button>
         <Button class="danger" onClick={remove}>
           Delete…
@@ -146,15 +215,15 @@ export default function Rules() {
   // The server rewrites them when a folder or a feed is renamed, on any device.
   useLoad(loadQueries, [feeds.value]);
   const add = async (values: Values) => {
-    await api("POST /queries", { body: read(values) });
+    const added = await api("POST /queries", { body: read(values) });
     setRound(round + 1);
-    await loadQueries();
+    await afterSaving(added);
   };
   return (
     <Page title="Rules" group="Feeds">
       <Section
         title="Rules and saved searches"
-        about="A rule marks entries read, or stars them, as they arrive. It never deletes one. Saved searches stand in the sidebar."
+        about="A rule marks, tags or sends entries as they arrive. It never deletes one. A query that does nothing is a saved search, and stands in the sidebar."
       >
         <ul class="items">
           {queries.value.map((saved) => (
@@ -162,6 +231,7 @@ export default function Rules() {
           ))}
         </ul>
       </Section>
+      <ReadyMade />
       <Section title="Add one">
         <Form key={round} submit="Add" onSubmit={add}>
           <Fields />

@@ -1,3 +1,6 @@
+import { Fragment } from "preact";
+import { SendTool } from "./send.js";
+import { TagLinks, TagTool } from "./tags.js";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { EntrySummary } from "../../src/server/api/types.js";
 import { isOffline, messageOf } from "../data/api.js";
@@ -44,6 +47,8 @@ function Tools({ entry }: { entry: EntrySummary }) {
         pressed={is("starred", entry)}
         onClick={() => toggle("starred")}
       />
+      <TagTool />
+      <SendTool entry={entry} />
       {url && (
         <Tool
           icon="article"
@@ -101,6 +106,24 @@ function Body() {
   );
 }
 
+/** The other feeds that have this story. */
+function AlsoIn({ entry: { alsoIn } }: { entry: EntrySummary }) {
+  if (alsoIn.length === 0) return null;
+  return (
+    <p class="soft small also-in">
+      Also in{" "}
+      {alsoIn.map(({ id, feedId, feedTitle }, index) => (
+        <Fragment key={id}>
+          {index > 0 && ", "}
+          <a href={`/feed/${feedId}?entry=${id}`}>
+            <bdi>{feedsById.value.get(feedId)?.title ?? feedTitle}</bdi>
+          </a>
+        </Fragment>
+      ))}
+    </p>
+  );
+}
+
 function Header({ entry }: { entry: EntrySummary }) {
   const feedTitle = feedsById.value.get(entry.feedId)?.title ?? entry.feedTitle;
   const title = <Highlighted text={entry.title} field="title" />;
@@ -142,6 +165,8 @@ function Header({ entry }: { entry: EntrySummary }) {
           {longDate(dateOf(entry))}
         </time>
       </p>
+      <AlsoIn entry={entry} />
+      <TagLinks entry={entry} />
     </header>
   );
 }

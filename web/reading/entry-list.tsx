@@ -1,5 +1,6 @@
+import { EditTag } from "./tags.js";
 import { diverted, reachable } from "../data/api.js";
-import { feeds, feedsById, notices, unread, unreadByFolder } from "../data/feeds.js";
+import { feeds, feedsById, notices, unread } from "../data/feeds.js";
 import { is } from "../data/marks.js";
 import { refusal } from "../data/outbox.js";
 import { prefer, preferences } from "../data/preferences.js";
@@ -29,13 +30,13 @@ function Nothing({ view }: { view: View }) {
   if (source === "device")
     return (
       <Empty icon="offline" title="None of this is on the device">
-        Unread and starred entries are kept for reading offline.
+        Unread, starred and tagged entries are kept for reading offline.
       </Empty>
     );
   if (view.kind === "search")
     return (
       <Empty icon="search" title="Nothing found">
-        Search finds whole words. Try fewer, or join them with OR.
+        Search finds whole words. Try fewer, end one with *, or join them with OR.
       </Empty>
     );
   if (view.kind === "starred")
@@ -44,6 +45,7 @@ function Nothing({ view }: { view: View }) {
         Star an entry to find it here, even after its feed is gone.
       </Empty>
     );
+  if (view.kind === "tag") return <Empty icon="tag" title="No entry has this tag" />;
   if (!feeds.value.length) {
     return (
       <Empty
@@ -84,16 +86,15 @@ function UnreadCount({ view, count }: { view: View; count: number }) {
 
 function Heading({ view }: { view: View }) {
   const { feed } = view.filter;
-  const count = canHideRead(view)
-    ? viewFeeds.value.reduce((sum, { id }) => sum + (unread.value.get(id) ?? 0), 0)
-    : unreadByFolder.value.get("");
+  const counted = canHideRead(view) ? viewFeeds.value : feeds.value.filter(({ quiet }) => !quiet || !view.filter.unread);
+  const count = counted.reduce((sum, { id }) => sum + (unread.value.get(id) ?? 0), 0);
   const isKnown = feed ? feedsById.value.has(feed) : feeds.value.length > 0;
   return (
     <div class="grow">
       <h1 class="cut" dir="auto">
         {titleOf(view)}
       </h1>
-      {view.kind !== "starred" && isKnown && (count ? <UnreadCount view={view} count={count} /> : <p>All read</p>)}
+      {view.kind !== "starred" && view.kind !== "tag" && isKnown && (count ? <UnreadCount view={view} count={count} /> : <p>All read</p>)}
     </div>
   );
 }
@@ -152,13 +153,14 @@ function Status({ view }: { view: View }) {
 
 export function EntryList({ view }: { view: View }) {
   const { hideRead } = preferences.value;
-  const { feed, folder } = view.filter;
+  const { feed, folder, tag } = view.filter;
   return (
     <section class="pane list" aria-label="List">
       <header class="bar">
         <Back to="/" />
         {view.kind === "search" ? <SearchBox query={view.filter.query ?? ""} /> : <Heading view={view} />}
         {view.filter.query && <SaveSearch query={view.filter.query} />}
+        {tag && <EditTag tag={tag} />}
         {feed && <ToolLink icon="info" label="About this feed" href={`/subscriptions/${feed}`} />}
         {folder && (
           <ToolLink icon="info" label="About this folder" href={`/subscriptions?${new URLSearchParams({ folder })}`} />

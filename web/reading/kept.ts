@@ -1,9 +1,11 @@
+import { categoryNames } from "../../src/query/facets.js";
+import { hasTag } from "../../src/query/tags.js";
 import { matcherFor } from "../../src/query/match.js";
 import { parseQuery } from "../../src/query/parse.js";
 import type { EntryFilter, EntrySummary } from "../../src/server/api/types.js";
 import { database } from "../data/device.js";
 import { feedsById, lineage } from "../data/feeds.js";
-import { is } from "../data/marks.js";
+import { is, tagsOn } from "../data/marks.js";
 import { textOf } from "./highlight.js";
 import { dateOf } from "./view.js";
 
@@ -15,6 +17,7 @@ export const isInFolder = (feed: { folder: string | null }, folder: string) =>
 export async function listKept(filter: EntryFilter, order: "newest" | "oldest") {
   const query = filter.query === undefined ? undefined : await matcherFor(parseQuery(filter.query));
   const found: EntrySummary[] = [];
+  const isUnreadList = filter.unread && Object.keys(filter).length === 1;
   const db = await database;
   for (const entry of await db.getAll("entries")) {
     const feed = feedsById.value.get(entry.feedId) ?? {
@@ -26,9 +29,12 @@ export async function listKept(filter: EntryFilter, order: "newest" | "oldest") 
     const [read, starred] = [is("read", entry), is("starred", entry)];
     if ((filter.unread && read) || (filter.starred && !starred) || (filter.feed && filter.feed !== feed.id)) continue;
     if (filter.folder !== undefined && !isInFolder(feed, filter.folder)) continue;
+    const tags = tagsOn(entry);
+    if ((filter.tag !== undefined && !hasTag(tags, filter.tag)) || (isUnreadList && feedsById.value.get(feed.id)?.quiet)) continue;
     const date = Date.parse(dateOf(entry));
     const body = query && (await db.get("bodies", entry.id));
-    if (!query || query({ ...entry, read, starred, date, feed, text: body && textOf(body) })) {
+    const inBody = body && { text: textOf(body), categories: categoryNames(body.categories), has: body.has };
+    if (!query || query({ ...entry, read, starred, tags, date, feed, ...inBody })) {
       found.push(entry);
     }
   }

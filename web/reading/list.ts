@@ -1,10 +1,11 @@
+import { hasTag } from "../../src/query/tags.js";
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { EntryFilter, EntrySummary } from "../../src/server/api/types.js";
 import { api, isOffline, messageOf, reachable } from "../data/api.js";
 import { onChanged } from "../data/changes.js";
 import { feedsById } from "../data/feeds.js";
 import { latestId } from "../data/live.js";
-import { is, learnEntries } from "../data/marks.js";
+import { is, learnEntries, tagsOn } from "../data/marks.js";
 import { preferences } from "../data/preferences.js";
 import { listKept } from "./kept.js";
 import { type View, view } from "./view.js";
@@ -46,6 +47,7 @@ export const canHideRead = ({ kind }: View) => kind === "feed" || kind === "fold
 export function titleOf({ kind, filter }: View) {
   if (kind === "feed") return feedsById.value.get(filter.feed ?? 0)?.title ?? list.value.items[0]?.feedTitle ?? "Feed";
   if (kind === "folder") return filter.folder?.replaceAll("/", " / ") || "No folder";
+  if (kind === "tag") return filter.tag || "Tag";
   return { home: "Unread", unread: "Unread", starred: "Starred", all: "All entries", search: "Search" }[kind];
 }
 
@@ -60,7 +62,7 @@ async function firstPage(filter: EntryFilter, patient: boolean): Promise<List> {
       learnEntries(page.items, asked);
       // The server may not have heard of the latest marks yet.
       const items = page.items.filter(
-        (entry) => !(filter.unread && is("read", entry)) && (!filter.starred || is("starred", entry)),
+        (entry) => !(filter.unread && is("read", entry)) && (!filter.starred || is("starred", entry)) && (!filter.tag || hasTag(tagsOn(entry), filter.tag)),
       );
       return { ...base, items, source: "server", cursor: page.cursor, upToId: page.latestId };
     }
@@ -155,7 +157,7 @@ export function followView() {
     const afterId = listed.value;
     if (afterId === undefined || latestId.value <= afterId) return;
     const { filter } = list.peek();
-    api("GET /entries/count", { query: { ...filter, afterId, unread: true } }).then(
+    api("GET /entries/count", { query: { ...filter, afterId, unread: true, withQuiet: !filter.unread } }).then(
       ({ count }) => {
         if (list.value.filter !== filter || !count) return;
         if (list.value.items.length) arrived.value = count;

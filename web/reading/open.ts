@@ -3,7 +3,7 @@ import type { EntrySummary, FullEntry } from "../../src/server/api/types.js";
 import { api, reachable } from "../data/api.js";
 import { onChanged } from "../data/changes.js";
 import { database } from "../data/device.js";
-import { is, learnEntries, mark, placeIn } from "../data/marks.js";
+import { is, isWorthKeeping, learnEntries, mark, placeIn } from "../data/marks.js";
 import { go, withParameter } from "../shell/router.js";
 import { attempt } from "../ui/toast.js";
 import { edition, list, loadMore } from "./list.js";
@@ -51,7 +51,7 @@ export function update(entry: FullEntry) {
 async function keptCopy(id: number): Promise<FullEntry | undefined> {
   const db = await database;
   const [body, kept] = await Promise.all([db.get("bodies", id), db.get("entries", id)]);
-  return body && kept && { ...body, read: kept.read, starred: kept.starred, position: kept.position };
+  return body && kept && { ...body, read: kept.read, starred: kept.starred, tags: kept.tags, position: kept.position };
 }
 
 /** Names the entry that this tab has marked by opening it. A reload is no new opening, and leaves its mark alone. */
@@ -116,7 +116,7 @@ export function followEntry() {
   // The copy in hand is kept at once, since the line may be gone before the device next asks the server.
   const worthKeeping = computed(() => {
     const { entry } = opened.value;
-    return entry && (is("starred", entry) || !is("read", entry)) ? entry : undefined;
+    return entry && isWorthKeeping(entry) ? entry : undefined;
   });
   const stopKeeping = worthKeeping.subscribe((entry) => entry && keepCopy(entry));
   return () => {

@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect } from "preact/hooks";
 import type { EntrySummary } from "../../src/server/api/types.js";
 import { reachable } from "../data/api.js";
 import { feedsById } from "../data/feeds.js";
-import { is, mark, markedHere, placeIn } from "../data/marks.js";
+import { is, mark, markedHere, placeIn, tagsOn } from "../data/marks.js";
 import { preferences } from "../data/preferences.js";
 import { withParameter } from "../shell/router.js";
 import { FeedIcon } from "../ui/feed-icon.js";
@@ -33,6 +33,7 @@ function Row({ entry, index, rowHeight, columns }: { entry: EntrySummary; index:
   const feedTitle = feedsById.value.get(entry.feedId)?.title ?? entry.feedTitle;
   const excerpt = excerptOf(entry);
   const [read, starred] = [is("read", entry), is("starred", entry)];
+  const tags = tagsOn(entry);
   const played = placeIn(entry);
   return (
     <li
@@ -57,6 +58,8 @@ function Row({ entry, index, rowHeight, columns }: { entry: EntrySummary; index:
             {feedTitle}
           </span>
           {played > 0 && <span class="played">{clock(played)} played</span>}
+          {entry.alsoIn.length > 0 && <span class="also-in">in {entry.alsoIn.length + 1} feeds</span>}
+          {tags.length > 0 && <Icon name="tag" class="tagged" />}
           {starred && <Icon name="star" />}
           <time dateTime={dateOf(entry)}>{shortDate(dateOf(entry))}</time>
         </span>
@@ -67,7 +70,7 @@ function Row({ entry, index, rowHeight, columns }: { entry: EntrySummary; index:
           {entry.title && <Highlighted text={excerpt} field="text" />}
         </span>
         {entry.thumbnail && <Thumbnail key={entry.thumbnail} path={entry.thumbnail} />}
-        <span class="unseen">{[!read && "Unread", starred && "Starred"].filter(Boolean).join(", ")}</span>
+        <span class="unseen">{[!read && "Unread", starred && "Starred", ...tags].filter(Boolean).join(", ")}</span>
       </a>
     </li>
   );
@@ -81,8 +84,8 @@ function markPassed(from: number, to: number) {
 
 /** The list's entries, as rows or as cards. `children` stand in while there are none. */
 export function Rows({ view, children }: { view: View; children: ComponentChildren }) {
-  // Looking through stars or search results is not reading them.
-  const marksPassed = preferences.value.readOnScroll && view.kind !== "starred" && view.kind !== "search";
+  // Looking through stars, tags or search results is not reading them.
+  const marksPassed = preferences.value.readOnScroll && !["starred", "tag", "search"].includes(view.kind);
   const { box, start, end, reveal, scrollTo, ...grid } = useWindow(
     showsCards.value ? cardGrid : ROW_HEIGHT,
     marksPassed ? markPassed : undefined,

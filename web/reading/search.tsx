@@ -1,3 +1,5 @@
+import { isRule } from "../../src/model/rule.js";
+import { warningsFor } from "../../src/query/warnings.js";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { MAX_QUERY_LENGTH } from "../../src/query/parse.js";
 import { api } from "../data/api.js";
@@ -46,7 +48,7 @@ export function SearchBox({ query }: { query: string }) {
 }
 
 export function SaveSearch({ query }: { query: string }) {
-  const saved = queries.value.find((one) => one.query === query && !one.action);
+  const saved = queries.value.find((one) => one.query === query && !isRule(one));
   const save = () =>
     ask("Save this search", <Field label="Name" name="name" defaultValue={query} required />, "Save", (values) =>
       api("POST /queries", { body: { query, name: values("name") } }).then(loadQueries),
@@ -68,6 +70,10 @@ export function SearchStatus({ query }: { query: string }) {
     [filter],
   ).value;
   const count = !cursor ? items.length : counted && counted.filter === filter ? counted.count : undefined;
+  const hints = hintsFor(query, folders.value);
+  const warnings = useLoad(() => warningsFor(query), [query]).value ?? [];
+  // A hint that offers the search that was meant says it better.
+  if (!hints.some(({ meant }) => meant)) hints.push(...warnings.map((reason) => ({ reason })));
   return (
     <div role="status">
       {items.length > 0 && (
@@ -76,7 +82,7 @@ export function SearchStatus({ query }: { query: string }) {
           {source === "device" && " on this device"}
         </p>
       )}
-      {hintsFor(query, folders.value).map(({ reason, meant }) => (
+      {hints.map(({ reason, meant }) => (
         <p key={reason} class="strip hint">
           {reason}
           {meant && (
@@ -94,11 +100,17 @@ const examples = [
   ['"tidal flat"', "A phrase"],
   ["tern OR gull", "Either word"],
   ["-sponsored", "Without a word"],
+  ["migrat*", "A word’s start"],
   ["title:tide", "In the title"],
   ["author:ana", "By an author"],
   ["feed:notes", "In a feed"],
   ["folder:nature", "In a folder"],
-  ["is:starred", "Also unread, read"],
+  ["url:youtube.com", "In the link"],
+  ["category:science", "As the site files it"],
+  ["tag:recipes", "With your tag"],
+  ["has:audio", "Also video, image"],
+  ["title:/^ask hn/", "A pattern"],
+  ["is:starred", "Also unread, read, duplicate"],
   ["after:2025-03", "Also before"],
 ];
 

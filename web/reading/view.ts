@@ -4,7 +4,7 @@ import { parameter, segments } from "../shell/router.js";
 
 /** A list of entries, as an address names it. */
 export interface View {
-  kind: "home" | "unread" | "starred" | "all" | "feed" | "folder" | "search";
+  kind: "home" | "unread" | "starred" | "all" | "feed" | "folder" | "tag" | "search";
   filter: EntryFilter;
 }
 
@@ -22,6 +22,8 @@ function readView(): View | undefined {
       return /^[1-9]\d*$/.test(id) ? { kind, filter: { feed: Number(id) } } : undefined;
     case "folder":
       return { kind, filter: { folder: parameter("name") ?? "" } };
+    case "tag":
+      return { kind, filter: { tag: parameter("name") ?? "" } };
     case "search":
       return { kind, filter: { query: parameter("q")?.trim() ?? "" } };
   }
@@ -34,6 +36,7 @@ export const openId = computed(() => (view.value && Number(parameter("entry"))) 
 
 // A folder's name is a parameter, since a path would change names such as "..".
 export const folderPath = (folder: string) => `/folder?${new URLSearchParams({ name: folder })}`;
+export const tagPath = (tag: string) => `/tag?${new URLSearchParams({ name: tag })}`;
 export const searchPath = (query: string) => `/search?${new URLSearchParams({ q: query })}`;
 
 export const dateOf = (entry: EntrySummary) => entry.published ?? entry.arrived;

@@ -1,3 +1,5 @@
+import { sendOpened } from "../reading/send.js";
+import { tagOpened } from "../reading/tags.js";
 import { is } from "../data/marks.js";
 import { toggle } from "../reading/article.js";
 import { reload } from "../reading/list.js";
@@ -52,6 +54,8 @@ const whileReading: Key[] = [
   ["Shift+Space", "Page up", () => turn(-1)],
   ["m", "Mark read or unread", () => toggle("read")],
   ["s", "Star or unstar", () => toggle("starred")],
+  ["t", "Tags", tagOpened],
+  ["S", "Send to a destination", sendOpened],
   ["v", "Open the original", openOriginal],
   ["w", "Whole article, or the feed’s text", toggleWholeArticle],
   ["Escape", "Close the entry", () => openId.value && goUp(withParameter("entry", null))],

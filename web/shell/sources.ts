@@ -1,8 +1,10 @@
+import { isRule } from "../../src/model/rule.js";
+import { tags } from "../data/tags.js";
 import { computed } from "@preact/signals";
 import type { Subscription } from "../../src/server/api/types.js";
 import { feeds, feedsById, lineage, notices, queries } from "../data/feeds.js";
 import { prefer, preferences } from "../data/preferences.js";
-import { folderPath, searchPath, view } from "../reading/view.js";
+import { folderPath, searchPath, tagPath, view } from "../reading/view.js";
 import type { IconName } from "../ui/icon.js";
 import { address } from "./router.js";
 
@@ -17,7 +19,7 @@ export interface Source {
 }
 
 const collator = new Intl.Collator(undefined, { numeric: true });
-const searches = computed(() => queries.value.filter((saved) => !saved.action));
+const searches = computed(() => queries.value.filter((saved) => !isRule(saved)));
 const chosen = computed(() => new Map(preferences.value.openFolders));
 
 /** With more feeds than this, folders start closed: the first would push the others out of sight. */
@@ -62,6 +64,8 @@ export const sources = computed(() => {
   ];
   for (const { name, query } of searches.value) rows.push({ name, href: searchPath(query), icon: "saved" });
   if (notices.value.length) rows.push({ name: "Notices", href: "/notices", icon: "alert" });
+  if (tags.value.length) rows.push({ name: "Tags" });
+  for (const name of tags.value) rows.push({ name, href: tagPath(name), icon: "tag" });
   return tree.value.length ? rows.concat({ name: "Feeds" }, tree.value) : rows;
 });
 
@@ -69,6 +73,7 @@ export const sources = computed(() => {
 export const here = computed(() => {
   const { kind, filter } = view.value ?? {};
   if (kind === "folder") return folderPath(filter?.folder ?? "");
+  if (kind === "tag") return tagPath(filter?.tag ?? "");
   const hiding = lineage(feedsById.value.get(filter?.feed ?? 0)?.folder ?? null).find((folder) => !isOpen(folder));
   if (hiding) return folderPath(hiding);
   if (filter?.query && searches.value.some((saved) => saved.query === filter.query)) return searchPath(filter.query);
