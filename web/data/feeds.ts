@@ -1,10 +1,10 @@
-import { recallTags } from "./tags.js";
 import { batch, computed, signal } from "@preact/signals";
 import type { Notice, SavedQuery, Subscription } from "../../src/server/api/types.js";
 import { api } from "./api.js";
 import { recall, remember } from "./device.js";
 import { oneAtATime } from "./one-at-a-time.js";
 import { settledBefore } from "./outbox.js";
+import { recallTags } from "./tags.js";
 
 export const feeds = signal<Subscription[]>([]);
 export const notices = signal<Notice[]>([]);
@@ -30,7 +30,8 @@ export const unreadByFolder = computed(() => {
   for (const feed of feeds.value) {
     const count = unread.value.get(feed.id);
     if (!count) continue;
-    for (const folder of [...(feed.quiet ? [] : [""]), ...lineage(feed.folder)]) counts.set(folder, (counts.get(folder) ?? 0) + count);
+    for (const folder of [...(feed.quiet ? [] : [""]), ...lineage(feed.folder)])
+      counts.set(folder, (counts.get(folder) ?? 0) + count);
   }
   return counts;
 });

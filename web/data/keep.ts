@@ -6,7 +6,7 @@ import { changesSince } from "./changes.js";
 import { database, type KeptEntry, recall, remember } from "./device.js";
 import { feeds, feedsById } from "./feeds.js";
 import { keepImages } from "./keep-images.js";
-import { is, isWorthKeeping, tagsOn, knownIds, learn, learnEntries, markedHere, placeIn } from "./marks.js";
+import { is, isWorthKeeping, knownIds, learn, learnEntries, markedHere, placeIn, tagsOn } from "./marks.js";
 import { oneAtATime } from "./one-at-a-time.js";
 import { flush } from "./outbox.js";
 import { budgets, preferences } from "./preferences.js";
@@ -39,7 +39,8 @@ const marksOf = (entry: EntrySummary) => ({
 });
 
 function summarise(entry: FullEntry, chosen?: boolean): KeptEntry {
-  const { id, feedId, feedTitle, title, url, author, excerpt, thumbnail, published, arrived, duplicate, alsoIn } = entry;
+  const { id, feedId, feedTitle, title, url, author, excerpt, thumbnail, published, arrived, duplicate, alsoIn } =
+    entry;
   const kept = { bytes: new Blob([JSON.stringify(entry)]).size, images: imagesOf(entry), chosen };
   return {
     id,

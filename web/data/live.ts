@@ -1,4 +1,3 @@
-import { loadTags } from "./tags.js";
 import { effect, signal } from "@preact/signals";
 import type { ServerEvents } from "../../src/server/api/types.js";
 import { API, api, reachable, refused } from "./api.js";
@@ -6,6 +5,7 @@ import { catchUp, onChanged } from "./changes.js";
 import { loadFeeds, setNotices, setQueries } from "./feeds.js";
 import { flush, settledBefore, unsent } from "./outbox.js";
 import { checkSession } from "./session.js";
+import { loadTags } from "./tags.js";
 
 const RETRY = 5000;
 const FEEDS_EVERY = 1500;

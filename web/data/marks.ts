@@ -1,6 +1,6 @@
-import { withTag } from "../../src/query/tags.js";
-import { addTo } from "../../src/groups.js";
 import { batch, signal } from "@preact/signals";
+import { addTo } from "../../src/groups.js";
+import { withTag } from "../../src/query/tags.js";
 import type { EntrySummary } from "../../src/server/api/types.js";
 import { ownName } from "./base.js";
 import type { Change, Flag } from "./device.js";
@@ -36,7 +36,8 @@ export const is = (flag: Flag, entry: EntrySummary) => current(flag, entry);
 export const tagsOn = (entry: EntrySummary) => (retagged.get(entry.id) ?? []).reduce(withTag, current("tags", entry));
 
 /** Whether the device keeps it for reading offline. */
-export const isWorthKeeping = (entry: EntrySummary) => is("starred", entry) || !is("read", entry) || tagsOn(entry).length > 0;
+export const isWorthKeeping = (entry: EntrySummary) =>
+  is("starred", entry) || !is("read", entry) || tagsOn(entry).length > 0;
 
 /** Seconds played of an episode that is not finished, or 0. */
 export const placeIn = (entry: EntrySummary) => current("position", entry);
@@ -113,7 +114,10 @@ tabs.onmessage = ({ data: [change, feedIds] }: MessageEvent<Parameters<typeof sh
 };
 
 /** Shows a change in every tab, but only once it would survive a reload. It reaches the server when it can. */
-async function make(entries: EntrySummary[], what: { flag: Flag; on: boolean } | { tag: string; on: boolean } | { seconds: number }) {
+async function make(
+  entries: EntrySummary[],
+  what: { flag: Flag; on: boolean } | { tag: string; on: boolean } | { seconds: number },
+) {
   for (let start = 0; start < entries.length; start += IDS_PER_REQUEST) {
     const some = entries.slice(start, start + IDS_PER_REQUEST);
     const change = { ...what, ids: some.map((entry) => entry.id), at: stamp() };

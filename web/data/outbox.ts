@@ -1,6 +1,6 @@
+import { signal } from "@preact/signals";
 import { addTo } from "../../src/groups.js";
 import { withTag } from "../../src/query/tags.js";
-import { signal } from "@preact/signals";
 import type { MarkBatch } from "../../src/server/api/types.js";
 import { ApiError, api, isOffline, messageOf } from "./api.js";
 import { type Change, database, type KeptEntry, recall } from "./device.js";
@@ -101,7 +101,9 @@ async function applyToKept(changes: Change[]) {
   const byEntry = new Map<number, Change[]>();
   for (const change of changes) for (const id of change.ids) addTo(byEntry, id, change);
   const { store, done } = (await database).transaction("entries", "readwrite");
-  const work = [...byEntry].map(([id, own]) => store.get(id).then((kept) => kept && store.put(own.reduce(afterChange, kept))));
+  const work = [...byEntry].map(([id, own]) =>
+    store.get(id).then((kept) => kept && store.put(own.reduce(afterChange, kept))),
+  );
   await Promise.all([done, ...work]);
 }
 

@@ -12,7 +12,9 @@ export const tags = computed(() => listed.value.toSorted(collator.compare));
 
 /** With the tags that the server has yet to hear of. */
 function list(names: string[]) {
-  listed.value = unsent.peek().reduce((all, change) => ("tag" in change && change.on ? withTag(all, change) : all), names);
+  listed.value = unsent
+    .peek()
+    .reduce((all, change) => ("tag" in change && change.on ? withTag(all, change) : all), names);
 }
 
 // A new tag stays listed between leaving the outbox and the server's next list.

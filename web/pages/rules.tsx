@@ -1,13 +1,14 @@
 // The page of rules and saved searches.
-import { isRule, READY_MADE_RULES } from "../../src/model/rule.js";
-import { MAX_TAG_LENGTH } from "../../src/query/tags.js";
-import { loadDestinations } from "../reading/send.js";
+
 import { useEffect, useState } from "preact/hooks";
+import { isRule, READY_MADE_RULES } from "../../src/model/rule.js";
 import { MAX_QUERY_LENGTH } from "../../src/query/parse.js";
+import { MAX_TAG_LENGTH } from "../../src/query/tags.js";
 import type { SavedQuery } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
 import { feeds, loadFeeds, loadQueries, queries } from "../data/feeds.js";
 import { keepNow } from "../data/live.js";
+import { loadDestinations } from "../reading/send.js";
 import { nameOf, searchPath } from "../reading/view.js";
 import { Button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
@@ -22,7 +23,9 @@ const actions = { read: "Mark it read", starred: "Star it" };
 function describe(saved: SavedQuery) {
   const { action, tag, send } = saved;
   if (!isRule(saved)) return "Saved search";
-  return [action && actions[action], tag && `Tag it “${tag}”`, send && `Send it to ${send}`].filter(Boolean).join(" · ");
+  return [action && actions[action], tag && `Tag it “${tag}”`, send && `Send it to ${send}`]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /** One without a name goes by its query. */

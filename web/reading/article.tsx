@@ -1,6 +1,4 @@
 import { Fragment } from "preact";
-import { SendTool } from "./send.js";
-import { TagLinks, TagTool } from "./tags.js";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { EntrySummary } from "../../src/server/api/types.js";
 import { isOffline, messageOf } from "../data/api.js";
@@ -15,6 +13,8 @@ import { list } from "./list.js";
 import { hasNext, hasPrevious, opened, step } from "./open.js";
 import { Attachments } from "./player.js";
 import { isRightToLeft, Prose } from "./prose.js";
+import { SendTool } from "./send.js";
+import { TagLinks, TagTool } from "./tags.js";
 import { Edited } from "./versions.js";
 import { dateOf, openId } from "./view.js";
 

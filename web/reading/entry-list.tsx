@@ -1,4 +1,3 @@
-import { EditTag } from "./tags.js";
 import { diverted, reachable } from "../data/api.js";
 import { feeds, feedsById, notices, unread } from "../data/feeds.js";
 import { is } from "../data/marks.js";
@@ -15,6 +14,7 @@ import { arrivals, canHideRead, list, reload, titleOf } from "./list.js";
 import { markAllRead } from "./mark-all.js";
 import { Rows } from "./rows.js";
 import { SaveSearch, SearchBox, SearchHelp, SearchStatus } from "./search.js";
+import { EditTag } from "./tags.js";
 import type { View } from "./view.js";
 
 function Nothing({ view }: { view: View }) {
@@ -86,7 +86,9 @@ function UnreadCount({ view, count }: { view: View; count: number }) {
 
 function Heading({ view }: { view: View }) {
   const { feed } = view.filter;
-  const counted = canHideRead(view) ? viewFeeds.value : feeds.value.filter(({ quiet }) => !quiet || !view.filter.unread);
+  const counted = canHideRead(view)
+    ? viewFeeds.value
+    : feeds.value.filter(({ quiet }) => !quiet || !view.filter.unread);
   const count = counted.reduce((sum, { id }) => sum + (unread.value.get(id) ?? 0), 0);
   const isKnown = feed ? feedsById.value.has(feed) : feeds.value.length > 0;
   return (
@@ -94,7 +96,10 @@ function Heading({ view }: { view: View }) {
       <h1 class="cut" dir="auto">
         {titleOf(view)}
       </h1>
-      {view.kind !== "starred" && view.kind !== "tag" && isKnown && (count ? <UnreadCount view={view} count={count} /> : <p>All read</p>)}
+      {view.kind !== "starred" &&
+        view.kind !== "tag" &&
+        isKnown &&
+        (count ? <UnreadCount view={view} count={count} /> : <p>All read</p>)}
     </div>
   );
 }

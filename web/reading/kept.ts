@@ -1,7 +1,7 @@
 import { categoryNames } from "../../src/query/facets.js";
-import { hasTag } from "../../src/query/tags.js";
 import { matcherFor } from "../../src/query/match.js";
 import { parseQuery } from "../../src/query/parse.js";
+import { hasTag } from "../../src/query/tags.js";
 import type { EntryFilter, EntrySummary } from "../../src/server/api/types.js";
 import { database } from "../data/device.js";
 import { feedsById, lineage } from "../data/feeds.js";
@@ -30,7 +30,11 @@ export async function listKept(filter: EntryFilter, order: "newest" | "oldest") 
     if ((filter.unread && read) || (filter.starred && !starred) || (filter.feed && filter.feed !== feed.id)) continue;
     if (filter.folder !== undefined && !isInFolder(feed, filter.folder)) continue;
     const tags = tagsOn(entry);
-    if ((filter.tag !== undefined && !hasTag(tags, filter.tag)) || (isUnreadList && feedsById.value.get(feed.id)?.quiet)) continue;
+    if (
+      (filter.tag !== undefined && !hasTag(tags, filter.tag)) ||
+      (isUnreadList && feedsById.value.get(feed.id)?.quiet)
+    )
+      continue;
     const date = Date.parse(dateOf(entry));
     const body = query && (await db.get("bodies", entry.id));
     const inBody = body && { text: textOf(body), categories: categoryNames(body.categories), has: body.has };

@@ -1,5 +1,5 @@
-import { hasTag } from "../../src/query/tags.js";
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { hasTag } from "../../src/query/tags.js";
 import type { EntryFilter, EntrySummary } from "../../src/server/api/types.js";
 import { api, isOffline, messageOf, reachable } from "../data/api.js";
 import { onChanged } from "../data/changes.js";
@@ -62,7 +62,10 @@ async function firstPage(filter: EntryFilter, patient: boolean): Promise<List> {
       learnEntries(page.items, asked);
       // The server may not have heard of the latest marks yet.
       const items = page.items.filter(
-        (entry) => !(filter.unread && is("read", entry)) && (!filter.starred || is("starred", entry)) && (!filter.tag || hasTag(tagsOn(entry), filter.tag)),
+        (entry) =>
+          !(filter.unread && is("read", entry)) &&
+          (!filter.starred || is("starred", entry)) &&
+          (!filter.tag || hasTag(tagsOn(entry), filter.tag)),
       );
       return { ...base, items, source: "server", cursor: page.cursor, upToId: page.latestId };
     }

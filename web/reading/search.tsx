@@ -1,7 +1,7 @@
-import { isRule } from "../../src/model/rule.js";
-import { warningsFor } from "../../src/query/warnings.js";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { isRule } from "../../src/model/rule.js";
 import { MAX_QUERY_LENGTH } from "../../src/query/parse.js";
+import { warningsFor } from "../../src/query/warnings.js";
 import { api } from "../data/api.js";
 import { folders, loadQueries, queries } from "../data/feeds.js";
 import { go } from "../shell/router.js";

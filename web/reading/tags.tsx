@@ -76,8 +76,11 @@ async function changeTag(request: () => Promise<unknown>, next: string) {
 
 export function EditTag({ tag }: { tag: string }) {
   const remove = () =>
-    ask(`Take “${tag}” off all entries?`, "Those without a star or another tag are no longer kept.", "Take it off", () =>
-      changeTag(() => api("POST /tags/remove", { body: { tag } }), "/unread"),
+    ask(
+      `Take “${tag}” off all entries?`,
+      "Those without a star or another tag are no longer kept.",
+      "Take it off",
+      () => changeTag(() => api("POST /tags/remove", { body: { tag } }), "/unread"),
     );
   const fields = (
     <>

@@ -1,10 +1,10 @@
-import { sendOpened } from "../reading/send.js";
-import { tagOpened } from "../reading/tags.js";
 import { is } from "../data/marks.js";
 import { toggle } from "../reading/article.js";
 import { reload } from "../reading/list.js";
 import { markAllRead } from "../reading/mark-all.js";
 import { isLoading, opened, step } from "../reading/open.js";
+import { sendOpened } from "../reading/send.js";
+import { tagOpened } from "../reading/tags.js";
 import { openId, view } from "../reading/view.js";
 import { toggleWholeArticle } from "../reading/whole-article.js";
 import { Button } from "../ui/controls.js";

@@ -1,9 +1,9 @@
-import { isRule } from "../../src/model/rule.js";
-import { tags } from "../data/tags.js";
 import { computed } from "@preact/signals";
+import { isRule } from "../../src/model/rule.js";
 import type { Subscription } from "../../src/server/api/types.js";
 import { feeds, feedsById, lineage, notices, queries } from "../data/feeds.js";
 import { prefer, preferences } from "../data/preferences.js";
+import { tags } from "../data/tags.js";
 import { folderPath, searchPath, tagPath, view } from "../reading/view.js";
 import type { IconName } from "../ui/icon.js";
 import { address } from "./router.js";
