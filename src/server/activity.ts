@@ -1,8 +1,9 @@
 import { EventEmitter } from "node:events";
 import type { Logger } from "pino";
+import { GodwitError } from "../errors.js";
 import type { Reader } from "../reader/reader.js";
 import type { SavedQuery } from "../reader/rules/types.js";
-import type { Notice, PollOutcome, RefreshOptions, RefreshResult } from "../reader/types.js";
+import type { Added, Notice, PollOutcome, RefreshOptions, RefreshResult } from "../reader/types.js";
 import { type Failure, failureOf } from "./failures.js";
 
 /** The server-sent events of `GET /api/v1/events`, by name. Each one's data is JSON. */
@@ -32,6 +33,8 @@ type Name = Extract<keyof ServerEvents, "progress" | "refreshed" | "refresh-fail
 export interface Activity {
   /** Refreshes, and reports to the user's event streams. The promise may be dropped. */
   refresh(reader: Reader, which: Pick<RefreshOptions, "feeds" | "all">): Promise<RefreshResult>;
+  /** Runs an import and starts the first refresh of its feeds. One at a time for each user, which bounds disk and memory. */
+  runImport<Result extends Added>(reader: Reader, work: () => Promise<Result>): Promise<Result>;
   tell(userId: number, name: Name, data?: unknown): void;
   listen(userId: number, listener: (name: Name, data: unknown) => void): () => void;
   /** Resolves when no refresh is running. */
@@ -45,10 +48,18 @@ export function createActivity(
 ): Activity {
   const emitter = new EventEmitter().setMaxListeners(0);
   const running = new Map<string, Promise<RefreshResult>>();
+  const importing = new Set<number>();
   const tell: Activity["tell"] = (userId, name, data) => void emitter.emit(String(userId), name, data);
 
   return {
     tell,
+    async runImport(reader, work) {
+      if (importing.has(reader.userId)) throw new GodwitError("conflict", "Another import of yours is still running.");
+      importing.add(reader.userId);
+      const result = await work().finally(() => importing.delete(reader.userId));
+      if (result.added.length) void this.refresh(reader, { feeds: result.added });
+      return result;
+    },
     refresh(reader, { feeds, all }) {
       // A second click joins the first.
       const key = JSON.stringify([reader.userId, feeds, all]);

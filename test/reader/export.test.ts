@@ -98,6 +98,7 @@ test("every table is exported, or is known to hold nothing that a user takes alo
     "entryAliases",
     "entryChanges",
     "jobs",
+    "identities",
     "addressChecks",
     "deliveries",
     "tlsSessions",

@@ -3,9 +3,7 @@ import { Readable } from "node:stream";
 import { z } from "@hono/zod-openapi";
 import { GodwitError } from "../../errors.js";
 import { id } from "../../model/fields.js";
-import type { Reader } from "../../reader/reader.js";
 import { LIMITS } from "../../reader/transfer/limits.js";
-import type { Imported } from "../../reader/transfer/types.js";
 import { sendText } from "../compression.js";
 import { limitBody } from "../failures.js";
 import type { Services } from "../services.js";
@@ -25,17 +23,6 @@ const imported = z.object({
 });
 
 export function transferRoutes({ activity }: Services) {
-  const importing = new Set<number>();
-
-  /** One at a time for each user, which bounds the disk and memory that a user can take. */
-  async function runImport(reader: Reader, work: () => Promise<Imported>): Promise<Imported> {
-    if (importing.has(reader.userId)) throw new GodwitError("conflict", "Another import of yours is still running.");
-    importing.add(reader.userId);
-    const result = await work().finally(() => importing.delete(reader.userId));
-    if (result.added.length) void activity.refresh(reader, { feeds: result.added });
-    return result;
-  }
-
   return [
     route(
       "POST /import",
@@ -50,7 +37,7 @@ export function transferRoutes({ activity }: Services) {
         if (Number(c.req.header("content-length")) > LIMITS.stream) {
           throw new GodwitError("body-too-large", `The file is larger than the limit of ${LIMITS.stream / 1e6} MB.`);
         }
-        return runImport(reader, () => reader.transfer.importFile(c.req.raw.body ?? new Uint8Array()));
+        return activity.runImport(reader, () => reader.transfer.importFile(c.req.raw.body ?? new Uint8Array()));
       },
     ),
 
@@ -62,7 +49,7 @@ export function transferRoutes({ activity }: Services) {
         body: z.object({ url: z.string(), key: z.string() }),
         answer: imported,
       },
-      ({ reader, body }) => runImport(reader, () => reader.transfer.importMiniflux(body)),
+      ({ reader, body }) => activity.runImport(reader, () => reader.transfer.importMiniflux(body)),
     ),
 
     route("GET /export", { summary: "Subscriptions as OPML", answerType: "text/x-opml" }, async ({ c, reader }) => {
