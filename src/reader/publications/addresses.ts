@@ -52,10 +52,10 @@ export async function judge(session: Session, feeds: StoredSubscription[]): Prom
 }
 
 /** Has the worker look at the home page of a shareable feed's host. */
-async function wantCheck(session: Session, feed: StoredSubscription, now: number): Promise<void> {
+export async function wantCheck(session: Session, feed: StoredSubscription, now: number): Promise<void> {
   const { id, userId, url, settings } = feed;
   if (settings.shareable && !settings.publicAddress && !obstacleOf(feed))
-    await enqueue(session, [{ kind: "check-address", key: id, userId, url, payload: { feedId: id } } as never], now);
+    await enqueue(session, [{ kind: "check-address", key: id, userId, url, payload: { feedId: id } }], now);
 }
 
 const reread = async (session: Session, feed: StoredSubscription) =>

@@ -6,6 +6,7 @@ import { GodwitError } from "../../errors.js";
 import { withoutLoneSurrogates } from "../../formats/characters.js";
 import type { Entry, Feed, Person } from "../../formats/model.js";
 import { mintTag, parseTag } from "../../formats/write/tag.js";
+import { shorten } from "../../formats/write/values.js";
 import type { Context } from "../context.js";
 import type { PostDetails } from "./content.js";
 import { fetchAs } from "./fetch.js";
@@ -52,7 +53,8 @@ function postOf(entry: Entry, fallback: number, now: number) {
 export async function adoption(context: Context, source: string | Feed) {
   const feed = typeof source === "string" ? feedIn(await fetchAs(context, source, { orPage: true })).feed : source;
   const now = context.now();
-  const { title, description, siteUrl, language, authors, contributors, categories } = feed;
+  const description = feed.description && shorten(feed.description, 4000);
+  const { title, siteUrl, language, authors, contributors, categories } = feed;
   const { copyright, image, icon, managingEditor, webMaster, dublinCore, itunes, podcast, unknownElements } = feed;
   const settings: Partial<PublicationSettings> = {};
   for (const [name, value] of Object.entries({ title, description, siteUrl, language, author: namesOf(authors) }))

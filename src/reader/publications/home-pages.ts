@@ -7,7 +7,7 @@ import type { Store } from "../../store/store.js";
 import { outdatePlans, type StoredSubscription, subscriptionsById } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { send } from "../outgoing.js";
-import { addressKey, judge, rootOf } from "./addresses.js";
+import { addressKey, judge, rootOf, wantCheck } from "./addresses.js";
 import { freezeEnded } from "./shared.js";
 
 /** Somebody waits for these. The worker gives a slow host longer. */
@@ -39,6 +39,8 @@ export async function checkAddress(context: Context, feed: StoredSubscription, s
     if (result === "unreachable" && verdict.why !== "unchecked") return;
     await freezeEnded(session, [feed.userId], context.now());
     await saveAddressCheck(session, feed.id, addressKey(feed.url), result);
+    // An imported feed has no job yet that would try again.
+    if (result === "unreachable") await wantCheck(session, verdict.feed, context.now());
     await outdatePlans(session, [feed.id]);
   });
   return result;
