@@ -17,7 +17,7 @@ const feeds = await store.write([1], async (session) => {
   const made = [];
   for (let index = 0; index < FEEDS; index++) {
     const settings = { shareable: true, publicAddress: true };
-    const given = { userId: 1, url: `http://127.0.0.1:1/${index}`, private: true, settings };
+    const given = { userId: 1, url: `https://feeds.invalid/${index}`, private: true, settings };
     made.push(await insertSubscription(session, given, start));
   }
   return made;
