@@ -19,6 +19,8 @@ export interface Outline {
   /** Nested folders are joined as "A/B". */
   folder?: string;
   paused?: boolean;
+  /** Where the address is a web page that is followed as a feed: the CSS selector for its posts, or "" for none yet. */
+  pageSelector?: string;
   /** Only on request: all that the line says, by lower-case names such as `miniflux:useragent`. */
   attributes?: Record<string, string>;
 }
@@ -140,6 +142,7 @@ function addOutline(
       title,
       siteUrl: siteUrl && isWebUrl(siteUrl) ? siteUrl : undefined,
       folder: folder ?? categoryOf(attributes),
+      pageSelector: attributes.get("pageselector"),
       attributes: whole
         ? Object.fromEntries(
             attributes.names.map((name, at) => [name.toLowerCase(), attributes.values[at] ?? ""]).reverse(),
@@ -167,8 +170,8 @@ const escaped = (text: string) =>
 /** Writes subscriptions as OPML 2.0. A folder is one outline with its whole name, so that any name reads back. */
 export function writeOpml(outlines: readonly Outline[], { title = "Subscriptions" }: { title?: string } = {}): string {
   const folders = new Map<string, string[]>();
-  for (const { url, title: name, siteUrl, folder = "", paused } of outlines) {
-    const attributes = { type: "rss", text: name ?? "", title: name, xmlUrl: url, htmlUrl: siteUrl };
+  for (const { url, title: name, siteUrl, folder = "", paused, pageSelector } of outlines) {
+    const attributes = { type: "rss", text: name ?? "", title: name, xmlUrl: url, htmlUrl: siteUrl, pageSelector };
     const written = Object.entries(attributes).map(([key, text]) =>
       text === undefined ? "" : ` ${key}="${escaped(text)}"`,
     );

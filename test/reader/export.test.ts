@@ -31,7 +31,7 @@ async function contentOf(database, userId) {
   const entries = [...own("entries"), ...own("tombstones")];
   const publications = rows.publications.filter((row) => row.userId === userId);
   const plain = (list) =>
-    list.map(({ id, userId, publicationId, subscriptionId, entryId, noticeId, ...row }) => ({
+    list.map(({ id, userId, publicationId, subscriptionId, entryId, noticeId, story, ...row }) => ({
       ...row,
       feed: subscriptions.findIndex(({ id }) => id === subscriptionId),
       entry: entries.findIndex(({ id }) => id === entryId),
@@ -237,4 +237,24 @@ test("whatever a post or another reader's entry is stored with, the export impor
   expect((await other.transfer.importFile(file)).entries.added).toBe(items.length);
   expect(linesOf(await exportOf(other))).toHaveLength(linesOf(file).length);
   expect(linesOf(file).join()).not.toContain("lease");
+});
+
+test("a restore sends nothing, and its rules never send to another destination of the same name", async () => {
+  const from = await furnishedReader();
+  await from.reader.destinations.edit("Hook", { onStar: true });
+  const file = await exportOf(from.reader);
+  const [{ reader: fresh }, { reader: other }] = [await testReader(), await testReader()];
+  await other.destinations.add({ name: "Hook", url: from.site.set("/elsewhere", 204), onStar: true });
+  from.site.requests.length = 0;
+  await fresh.transfer.importFile(file);
+  expect(await other.transfer.importFile(file)).toMatchObject({
+    skipped: [{ title: "Hook" }],
+    notes: [{ title: "Worms" }],
+  });
+  expect(await other.queries.list()).toMatchObject([{ action: "starred", tag: "Worms", send: null }]);
+  for (const reader of [fresh, other]) {
+    await reader.refresh();
+    expect(await reader.destinations.deliveries()).toEqual([]);
+  }
+  expect(from.site.requests.filter(({ path }) => path === "/hook" || path === "/elsewhere")).toEqual([]);
 });

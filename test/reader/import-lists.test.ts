@@ -79,3 +79,14 @@ test("a feed that is listed in two folders is not one that the user had, and the
     notes: [{ title: "A", reason: "It is listed more than once. You follow it once, in “News”, not in “Tech”." }],
   });
 });
+
+test("a page that is followed as a feed stays one through OPML", async () => {
+  const lines = ["", "main a:post"].map(
+    (css, at) => `<outline xmlUrl="https://example.org/${at}" pageSelector="${css}"/>`,
+  );
+  const { reader } = await imported(`<opml><body>${lines.join("")}</body></opml>`);
+  expect((await imported(await reader.exportOpml())).feeds).toMatchObject([
+    { page: true, pageSelector: null },
+    { page: true, pageSelector: "main a:post" },
+  ]);
+});

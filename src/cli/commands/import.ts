@@ -52,6 +52,12 @@ export function register(program: Command, session: Session): void {
     });
 }
 
+/** A line without a name is often called by its address. */
+const printable = ({ title, reason }: Imported["notes"][number]) => ({
+  title: title && withoutPasswords(title),
+  reason,
+});
+
 function reportOn(imported: Imported, outcomes: PollOutcome[], offline = false) {
   const { kind, added, existing, skipped, notes, warnings, entries } = imported;
   const feeds = outcomes.map((outcome) => {
@@ -71,9 +77,8 @@ function reportOn(imported: Imported, outcomes: PollOutcome[], offline = false) 
     attention: feeds
       .filter((feed) => feed.health !== "healthy")
       .sort((a, b) => HEALTH.indexOf(a.health) - HEALTH.indexOf(b.health) || a.feedId - b.feedId),
-    // A line without a name is often called by its address.
-    skippedLines: skipped.map(({ title, reason }) => ({ title: title && withoutPasswords(title), reason })),
-    notes,
+    skippedLines: skipped.map(printable),
+    notes: notes.map(printable),
   };
 }
 

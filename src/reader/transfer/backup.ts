@@ -1,9 +1,9 @@
 // Copies the whole SQLite database: to a backup file, or into PostgreSQL.
 import { GodwitError } from "../../errors.js";
 import { openStore } from "../../store/open.js";
+import { toIndexed } from "../../store/search-text.js";
 import { copyDatabase, fileOf, isOwner, snapshot } from "../../store/whole-database.js";
 import type { Context } from "../context.js";
-import { toIndexed } from "../entries/search-text.js";
 import { writePrivately } from "./private-file.js";
 import type { FileOptions, TransferOptions } from "./types.js";
 

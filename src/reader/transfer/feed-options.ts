@@ -46,7 +46,8 @@ export async function optionsFor(feed: SourceFeed, url: string, credentials?: Cr
   for (const [name, value] of Object.entries(changedSettings(feed.settings ?? {}))) {
     await attempt(LABELS[name as keyof FeedSettings] ?? name, async () => {
       const checked = pickSettings({ [name]: value });
-      if (typeof value === "string") await checkSelector(value);
+      // A page's selector may have pseudo-classes of Godwit's own, and its first poll checks it.
+      if (typeof value === "string" && name !== "pageSelector") await checkSelector(value);
       Object.assign(columns.settings, checked);
     });
   }

@@ -108,7 +108,14 @@ async function importPath(
   }
   if (text.startsWith("<") && !/^<https?:/.test(text)) return run(async (intake) => readOpml(intake, bytes));
   const { readList } = await import("./sources/lists.js");
-  return run(async (intake) => readList(intake, decodeText(bytes)) ?? readOpml(intake, bytes));
+  return run(async (intake) => {
+    try {
+      return readList(intake, decodeText(bytes)) ?? readOpml(intake, bytes);
+    } catch (cause) {
+      if (!(cause instanceof GodwitError) || cause.code !== "not-opml") throw cause;
+      throw new GodwitError(cause.code, `${cause.message} Godwit imports ${KINDS}.`, { cause });
+    }
+  });
 }
 
 export async function importFile(

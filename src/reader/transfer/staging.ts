@@ -56,7 +56,7 @@ export interface SourceFeed extends FeedFacts {
 
 /** What a report calls a feed. An address may hold a secret, so only its host is shown. */
 export const titleOf = ({ record, customTitle, title, address }: SourceFeed): string | undefined =>
-  (record ? (record.customTitle ?? record.title) : (customTitle ?? title)) ?? parseHttpUrl(address)?.host;
+  (record ? (record.customTitle ?? record.title) : (customTitle ?? title)) ?? parseHttpUrl(address)?.hostname;
 
 /** Another reader's rule, for one `feed`, for a `folder`, or for all feeds `except` some. */
 export interface SourceRule {

@@ -11,13 +11,13 @@ import { type Delivery, insertKeys, reindex, unindex, writeArrivals } from "../.
 import { entryRows } from "../../store/export-reads.js";
 import { type Marks, mergeMarks, restoreArrivals, restoreArticle } from "../../store/import-writes.js";
 import { allKnown } from "../../store/known.js";
+import { toIndexed } from "../../store/search-text.js";
 import type { Spooled } from "../../store/spool.js";
 import type { Session } from "../../store/store.js";
 import * as stored from "../../store/subscriptions.js";
 import { changeTags } from "../../store/tags.js";
 import { addMissingVersions, restoreVersions, shownVersions } from "../../store/versions.js";
 import type { Context } from "../context.js";
-import { toIndexed } from "../entries/search-text.js";
 import { recognise } from "./match-entries.js";
 import type { Body, Head, Intake } from "./staging.js";
 import type { Target } from "./store-feeds.js";

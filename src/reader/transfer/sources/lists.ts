@@ -33,7 +33,8 @@ export function readYouTube(intake: Intake, text: string): "list" | undefined {
     const isTitle = (cell: string) => cell && cell !== id && !/^https?:/.test(cell) && !CHANNEL.test(cell);
     const title = legible(cells.slice(at + 1).find(isTitle) ?? cells.find(isTitle));
     if (found) intake.listed(found.url, { title, siteUrl: `https://www.youtube.com/channel/${id}` });
-    else if (begun) intake.skipped.push({ title, reason: "The line names no YouTube channel." });
+    else if (begun && /[\p{L}\d]/u.test(cells.join()))
+      intake.skipped.push({ title, reason: "The line names no YouTube channel." });
     begun ||= found !== undefined;
   }
   return "list";

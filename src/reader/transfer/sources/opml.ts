@@ -11,12 +11,13 @@ export async function addSubscriptions(context: Context, outlines: Outline[]): P
 }
 
 export async function exportOpml(context: Context): Promise<string> {
-  const outlines = (await feeds(context)).map(({ url, title, siteUrl, folder, status }) => ({
+  const outlines = (await feeds(context)).map(({ url, title, siteUrl, folder, status, page, pageSelector }) => ({
     url,
     title,
     siteUrl: siteUrl ?? undefined,
     folder: folder ?? undefined,
     paused: status === "paused",
+    pageSelector: page ? (pageSelector ?? "") : undefined,
   }));
   return writeOpml(outlines, { title: "Godwit subscriptions" });
 }

@@ -14,10 +14,11 @@ function under(prefix: string, attributes: Record<string, string>) {
 }
 
 export function readOutlines(intake: Intake, outlines: Outline[]): "opml" {
-  for (const { url, title, siteUrl, folder, paused, attributes = {} } of outlines) {
+  for (const { url, title, siteUrl, folder, paused, pageSelector, attributes = {} } of outlines) {
     const miniflux = under("miniflux:", attributes);
     const [row, freshRss] = fromOutline(attributes.type, under("frss:", attributes) ?? {});
     const facts = miniflux ? minifluxFacts(miniflux) : freshRssFacts(row, freshRss);
+    if (pageSelector !== undefined) facts.settings = { ...facts.settings, page: true, pageSelector };
     // Often it is the user's own name for the feed, which the publisher's would replace at the first poll.
     const customTitle = title === url || title?.includes(GARBLED) ? undefined : title;
     const feed = intake.listed(url, { ...facts, customTitle, siteUrl, folder, paused: paused || facts.paused });
