@@ -97,6 +97,13 @@ for (const [, , next] of requests) {
   await percentile(1, Math.ceil(samples / 5), () => send(next()));
   atRest.push(await percentile(0.95, samples, () => send(next())));
 }
+/** Searches that read every entry, each with how long a page has to wait meanwhile. */
+const scans = [];
+for (const query of ["url:nowhere", "title:/z+ (q|x)$/", "category:/zz/"].filter((one) => wanted(`Scan: ${one}`))) {
+  const scan = percentile(1, 1, () => send({ path: `/api/v1/entries?query=${encodeURIComponent(query)}` }));
+  const meanwhile = await percentile(0.95, samples / 5, () => send({ path: "/api/v1/entries" }));
+  scans.push({ query, meanwhile, ...(await scan) });
+}
 const busyMemory = megabytes();
 const wholeProcess = (args) => percentile(0.5, 15, () => execFileSync(process.execPath, args, { stdio: "ignore" }));
 const startRatio =
@@ -114,6 +121,10 @@ for (const [index, [name, target, next]] of requests.entries()) {
 }
 refreshing = false;
 await refreshes;
+for (const { query, wait, cpu, meanwhile } of scans) {
+  print(`Scan: ${query}`, ...beside(wait, null), "", "", cpu.toFixed(1));
+  print("  a page meanwhile", ...beside(meanwhile.wait, SLOWER_IN_REFRESH), "", "", meanwhile.cpu.toFixed(1));
+}
 print("godwit feeds, in times node -e 0", ...beside(startRatio, 3));
 print("godwit serve at rest, MB", ...beside(idleMemory, 120));
 print("godwit serve after the requests, MB", ...beside(busyMemory, null));

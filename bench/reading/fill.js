@@ -1,21 +1,39 @@
 // Two years of one user's reading, written as polls would have written it.
+
 import { keyOf } from "../../dist/lifecycle/items.js";
 import { writeArrivals } from "../../dist/store/entry-writes.js";
 import { insertSubscription, recountUnread } from "../../dist/store/subscriptions.js";
-import { body, random, words } from "./text.js";
+import { changeTags } from "../../dist/store/tags.js";
+import { below, body, random, word, words, zipf } from "./text.js";
 
 export const FEEDS = 2000;
 export const FOLDERS = 40;
 const SPAN = 730 * 86_400_000;
 const BATCH = 500;
 
+const ENCLOSURES = [{ url: "https://example.org/episode.mp3", type: "audio/mpeg" }];
+
+/** The share of the entries that have each tag. */
+const TAGS = { common: 0.05, rare: 0.0001 };
+
+/** One story in a hundred is told twice. */
+const stories = { last: undefined };
+
 function entryOf(number, at, isRecent) {
   const { html, text } = body();
-  const url = `https://example.org/posts/${number}`;
-  const [author, published, key] = [words(2), at - Math.floor(random() * 3_600_000), keyOf(url)];
+  const id = `https://example.org/posts/${number}`;
+  if (number % 100 !== 99) stories.last = { title: words(7), url: id };
+  const categories = Array.from({ length: below(3) }, () => ({ term: word(zipf(2000)) }));
+  const enclosures = random() < 0.02 ? ENCLOSURES : undefined;
+  const [author, published, key] = [words(2), at - Math.floor(random() * 3_600_000), keyOf(id)];
   return {
-    ...{ title: words(7), url, author, html, text, excerpt: text.slice(0, 200), enclosure: null },
-    ...{ details: JSON.stringify({ id: url, authors: [{ name: author }] }), keys: [key], bodyHash: key, hash: key },
+    ...{ ...stories.last, author, html, text, excerpt: text.slice(0, 200), enclosure: null },
+    ...{
+      details: JSON.stringify({ id, authors: [{ name: author }], categories, enclosures }),
+      keys: [key],
+      bodyHash: key,
+      hash: key,
+    },
     ...{ published, datedAt: published, placedAt: at },
     // About 3.5% are unread, most of them recent, and 0.5% are starred.
     read: random() > (isRecent ? 0.6 : 0.005),
@@ -40,7 +58,13 @@ export async function fill(store, total) {
       subscription: feeds[Math.floor(random() ** 2 * FEEDS)],
       arrivals: { add: [entryOf(done + index, at, done + index >= total * 0.95)], update: [], aliases: [] },
     }));
-    await store.write([1], (session) => writeArrivals(session, deliveries, at));
+    await store.write([1], async (session) => {
+      const ids = (await writeArrivals(session, deliveries, at)).flat();
+      const tags = Object.entries(TAGS).flatMap(([name, share]) =>
+        ids.filter(() => random() < share).map((entryId) => ({ entryId, name })),
+      );
+      await changeTags(session, 1, tags, at);
+    });
     if (done % 50_000 === 0) console.error(`Filling: ${done} of ${total} entries`);
   }
   const ids = feeds.map(({ id }) => id);
