@@ -1,6 +1,5 @@
 // The regular expressions of searches. RE2 takes time linear in the text, whatever the pattern.
 import type { RE2JS } from "re2js";
-import { messageOf } from "../errors.js";
 import type { Query } from "./parse.js";
 
 /** The time for each character of a text grows with this. Typed patterns have dozens of steps. */
@@ -19,7 +18,7 @@ function compile(library: typeof RE2JS, source: string): RE2JS | string {
   } catch (error) {
     if (/\(\?<?[=!]|\\[1-9]/.test(source))
       return refusal("look-ahead, look-behind and back-references are not supported");
-    return refusal(messageOf(error).replace(/^error parsing regexp: |: `.*/gs, ""));
+    return refusal((error as Error).message.replace(/^error parsing regexp: |: `.*/gs, ""));
   }
 }
 

@@ -194,7 +194,7 @@ describe("streams", () => {
 });
 
 describe("changes", () => {
-  test("edit-tag sets several states, and skips unknown ids and tags", async () => {
+  test("edit-tag sets several states, and skips unknown ids and states", async () => {
     const { google, reader, idOf } = await household();
     const id = await idOf("Roses");
     const i = [id, 999, -5, "tag:google.com,2005:reader/item/ffffffffffffffff"];

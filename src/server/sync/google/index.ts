@@ -88,9 +88,8 @@ export function googleRoutes(app: App, services: Services, bases: string[]): voi
     sendText(c, await c.var.reader.exportOpml(), "text/x-opml; charset=utf-8"),
   );
   api.post(`${API}/subscription/import`, limitBody(20), async (c) => {
-    const { outlines } = parseOpml(new Uint8Array(await c.req.arrayBuffer()));
-    const { added } = await c.var.reader.addSubscriptions(outlines);
-    if (added.length) void activity.refresh(c.var.reader, { feeds: added });
+    const { outlines } = parseOpml(new Uint8Array(await c.req.arrayBuffer()), { attributes: true });
+    await activity.runImport(c.var.reader, () => c.var.reader.addSubscriptions(outlines));
     return c.text("OK");
   });
 
