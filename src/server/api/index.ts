@@ -25,7 +25,7 @@ const signedInRoutes = (services: Services) => [
   ...entryRoutes(services),
   ...eventRoutes(services),
   ...transferRoutes(services),
-  ...publicationRoutes(),
+  ...publicationRoutes(services),
   ...queryRoutes(services),
   ...articleRoutes(services),
   ...savedPageRoutes(services),
