@@ -1,4 +1,4 @@
-import { getSystemErrorMap } from "node:util";
+// Godwit's errors. Browsers load this file too, so it imports nothing of Node's.
 
 /** Every failure that Godwit foresees. `code` is stable; `message` is one line for the user. */
 export class GodwitError extends Error {
@@ -23,7 +23,10 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 
 /** The operating system's words for its error, without the call and the path that Node adds. */
 export const systemReason = (error: unknown): string | undefined =>
-  getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
+  process
+    .getBuiltinModule("node:util")
+    .getSystemErrorMap()
+    .get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
 
 export function fileError(action: "read" | "write", file: string, cause: unknown): GodwitError {
   const message = `Cannot ${action} ${file}: ${systemReason(cause) ?? messageOf(cause)}.`;

@@ -1,5 +1,5 @@
 // Scans text for the characters that need care. With the hashes of tag names (xml/namespaces.ts, html-line.ts) and
-// write/times.ts, this makes `parseFeed` 15% faster on real feeds, and `writeFeed` 25% (JSON) to 35% (Atom).
+// write/times.ts, this makes `parseFeed` 10 to 20% faster, and `writeFeed` 25% (JSON) to 35% (Atom).
 
 /**
  * Makes a function that gives where a run of `common` and `rare` characters ends. Each is the inside of a character

@@ -11,3 +11,14 @@ test("a new password names the app passwords that go on working, and revokes the
   expect((await reset("--revoke-app-passwords")).stdout).toContain("Revoked the app passwords: Phone.");
   expect(await accounts.tokens("app")).toEqual([]);
 });
+
+test("an account at a provider is linked by its subject, and unlinked", async () => {
+  const godwit = sandbox();
+  const { accounts } = (await testReader({ database: godwit.database })).reader;
+  const account = { issuer: "https://id.example/", subject: "u1" };
+  await godwit.run(["user", "link", "owner", "u1", "--issuer", "https://id.example"]);
+  const { user, secret } = await accounts.signInAs(account);
+  expect(user.name).toBe("owner");
+  expect((await godwit.run(["user", "unlink", "owner"])).stdout).toContain("Unlinked the account u1");
+  expect([await accounts.signInAs(account), await accounts.bySession(secret)]).toEqual([null, null]);
+});

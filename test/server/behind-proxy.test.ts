@@ -1,54 +1,24 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import https from "node:https";
-import net from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { json, text } from "node:stream/consumers";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { feedServer, rss } from "../support/feed-server.js";
-import { findProgram } from "../support/programs.js";
+import { blocksOfManual, freePort, nginx, startNginx } from "../support/nginx.js";
+import { scratchFolder } from "../support/reader.js";
 import { PASSWORD, testServer } from "../support/server.js";
-import { certificateFor, testCa } from "../support/tls.js";
-
-const nginx = findProgram(["nginx"], ["/usr/sbin"]);
-
-async function freePort() {
-  const server = net.createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as net.AddressInfo;
-  await once(server.close(), "close");
-  return port;
-}
+import { testCa } from "../support/tls.js";
 
 /** Godwit behind nginx, which is set up as the manual says. `send` goes through nginx, from the address 127.0.0.2. */
-async function behindNginx() {
-  const godwit = await testServer({ trustProxy: true });
-  const manual = readFileSync(new URL("../../docs/server.md", import.meta.url), "utf8");
-  const location = /```nginx\n(.*?)```/s.exec(manual)[1].replace("http://127.0.0.1:8080", godwit.url);
-  const folder = mkdtempSync(join(tmpdir(), "godwit-nginx-"));
+async function behindNginx({ base = "", locations = ([main]) => main, env = {} } = {}) {
   const port = await freePort();
-  const temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((name) => `${name}_temp_path ${name};`);
-  const config = `daemon off; master_process off; pid pid; events {}
-    http { access_log off; ${temporary.join(" ")}
-      server { listen 127.0.0.1:${port} ssl; ssl_certificate cert; ssl_certificate_key key; ${location} } }`;
-  for (const [name, content] of Object.entries({ config, ...certificateFor("127.0.0.1") })) {
-    writeFileSync(join(folder, name), content);
-  }
-  const child = spawn(nginx, ["-p", folder, "-c", "config", "-e", "stderr"], {
-    stdio: ["ignore", "ignore", "inherit"],
-  });
-  const exited = once(child, "exit");
-  onTestFinished(async () => {
-    child.kill();
-    await exited;
-    rmSync(folder, { recursive: true });
-  });
-
   const origin = `https://127.0.0.1:${port}`;
+  const godwit = await testServer({ trustProxy: true, env, readerOptions: base ? { publicUrl: origin + base } : {} });
+  await startNginx(port, locations(blocksOfManual(godwit.url, base)), { tls: true });
+
   async function send(path, headers = {}, body = undefined) {
-    const request = https.request(`${origin}/api/v1/${path}`, {
+    const request = https.request(new URL(path, `${origin}${base}/api/v1/`), {
       method: body ? "POST" : "GET",
       headers: { "content-type": "application/json", ...headers },
       ca: testCa(),
@@ -57,7 +27,6 @@ async function behindNginx() {
     });
     return (await once(request.end(typeof body === "object" ? JSON.stringify(body) : body), "response"))[0];
   }
-  await vi.waitFor(async () => text(await send("session")), { timeout: 10_000, interval: 20 });
   return { ...godwit, origin, send };
 }
 
@@ -88,5 +57,34 @@ describe.skipIf(!nginx)("behind nginx over HTTPS", () => {
     const opml = `<opml><body>${" ".repeat(2 ** 21)}<outline xmlUrl="${url}"/></body></opml>`;
     expect((await send("import", { ...api.headers, "content-type": "text/x-opml" }, opml)).statusCode).toBe(200);
     expect(await json(await send("feeds", api.headers))).toMatchObject([{ url }]);
+  });
+
+  test("under a path, the secure cookie is for that path only", async () => {
+    const { reader, origin, send } = await behindNginx({ base: "/rss" });
+    await reader.accounts.editUser("owner", { password: PASSWORD });
+    const [setCookie] = (await send("session", { origin }, { name: "owner", password: PASSWORD })).headers[
+      "set-cookie"
+    ];
+    expect(setCookie).toMatch(/^__Secure-godwit_session=.*; Path=\/rss;.*Secure/);
+    const cookie = setCookie.split(";")[0];
+    expect((await send("entries/mark-all-read", { cookie, origin }, {})).statusCode).toBe(200);
+  });
+
+  test("nginx's own sign-in names the user, and phone apps go round it", async () => {
+    const passwords = join(scratchFolder(), "passwords");
+    writeFileSync(passwords, "ann:{PLAIN}secret\n");
+    const { addUser, send } = await behindNginx({
+      env: { GODWIT_AUTH_HEADER: "Remote-User", GODWIT_AUTH_PROXIES: "127.0.0.1,::1" },
+      locations: ([main, signIn, open]) =>
+        main.replace(/}\s*$/, () => `${signIn}}`).replace(/\/etc\S+;/, `${passwords};`) + open,
+    });
+    const { appPassword } = await addUser("ann");
+    const claim = { "remote-user": "owner" };
+    expect((await send("session", claim)).statusCode).toBe(401);
+    const signedIn = await send("session", { ...claim, authorization: `Basic ${btoa("ann:secret")}` });
+    expect(await json(signedIn)).toMatchObject({ user: { name: "ann" } });
+    expect((await send("/reader/api/0/user-info", claim)).statusCode).toBe(401);
+    const info = await send("/reader/api/0/user-info", { authorization: `GoogleLogin auth=${appPassword}` });
+    expect(await text(info)).toContain('"ann"');
   });
 });

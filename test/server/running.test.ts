@@ -38,6 +38,28 @@ test("every view's path gives the shell, under a policy without inline script", 
   }
 });
 
+test("an unknown API path answers 404 without the shell, and a mistyped page with it", async () => {
+  const { api } = await builtApp();
+  const google = { authorization: api.headers.authorization.replace("Bearer ", "GoogleLogin auth=") };
+  for (const path of [
+    "/api",
+    "/api/v1/none",
+    "/v1/me",
+    "/reader/api/0/none",
+    "/accounts/none",
+    "/fever/none",
+    "/index.php/apps/news",
+  ]) {
+    const { status, body } = await api.get(path, { accept: "text/html", ...(path.startsWith("/reader") && google) });
+    expect([status, body], path).toEqual([404, expect.not.stringContaining("Shell")]);
+  }
+  expect(await api.get("/unraed")).toMatchObject({ status: 404, body: { code: "not-found" } });
+  expect(await api.get("/unraed", { accept: "text/html" })).toMatchObject({
+    status: 404,
+    body: "<title>Shell</title>",
+  });
+});
+
 test("assets are compressed and kept for good, and the service worker is always checked", async () => {
   const { stranger } = await builtApp();
   const asset = await stranger.get("/assets/app-1a2b.js");

@@ -12,7 +12,7 @@ const args = [
   "--disable-component-update",
   "--disable-sync",
   "--no-proxy-server",
-  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ];
 
 export const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true };
@@ -54,8 +54,8 @@ export const dated = (items) =>
   items.map((given, index) => ({ date: Date.UTC(2025, 5, 1) - index * 60_000, ...item(given) }));
 
 /** A server, a site for it to read, and ways to open the app. A script error or a breach of the CSP fails the test. */
-export async function testApp(readerOptions = {}) {
-  const app = await testServer({ readerOptions: { clock: runningClock(), ...readerOptions } });
+export async function testApp(readerOptions = {}, serverOptions = {}) {
+  const app = await testServer({ readerOptions: { clock: runningClock(), ...readerOptions }, ...serverOptions });
   const site = await feedServer();
   let { server } = app;
 

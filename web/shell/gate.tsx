@@ -32,6 +32,7 @@ function SetUp() {
         <p class="soft">
           Open the link that <code>godwit serve</code> printed when it started. It lets you set the owner’s password.
         </p>
+        <SingleSignOn />
       </Card>
     );
   }

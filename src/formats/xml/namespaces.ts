@@ -103,7 +103,7 @@ export class Scope {
 
   /**
    * The name that stands in `text` from `start` to `end`. It is looked up without making a string of it, which with
-   * src/scan.ts makes `parseFeed` 15% faster on real feeds.
+   * src/scan.ts makes `parseFeed` 10 to 20% faster.
    */
   resolve(text: string, start: number, end: number): Name {
     // Its length and three of its letters tell apart all but a few names, and those only replace each other.
