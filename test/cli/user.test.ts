@@ -17,8 +17,11 @@ test("an account at a provider is linked by its subject, and unlinked", async ()
   const { accounts } = (await testReader({ database: godwit.database })).reader;
   const account = { issuer: "https://id.example/", subject: "u1" };
   await godwit.run(["user", "link", "owner", "u1", "--issuer", "https://id.example"]);
-  const { user, secret } = await accounts.signInAs(account);
+  const { user } = await accounts.signInAs(account);
   expect(user.name).toBe("owner");
+  const reset = await godwit.run(["user", "password", "owner"], { input: "a brand new one" });
+  expect(reset.stdout).toContain("The linked account u1 still signs in.");
+  const { secret } = await accounts.signInAs(account);
   expect((await godwit.run(["user", "unlink", "owner"])).stdout).toContain("Unlinked the account u1");
   expect([await accounts.signInAs(account), await accounts.bySession(secret)]).toEqual([null, null]);
 });

@@ -99,7 +99,10 @@ export default function Account() {
       </Section>
       <LinkedAccounts {...signOn} onUnlink={sessions.reload} />
       {session()?.user.hasPassword && (
-        <Section title="Password" about="Changing it signs out your other browsers. App passwords go on working.">
+        <Section
+          title="Password"
+          about="Changing it signs out your other browsers. App passwords and linked accounts go on working."
+        >
           <Form submit="Change password" onSubmit={changePassword}>
             <input hidden readOnly autocomplete="username" defaultValue={session()?.user.name} />
             <div class="columns">

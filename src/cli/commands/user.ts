@@ -59,7 +59,11 @@ export function register(program: Command, session: Session): void {
       const ofApps = revokeAppPasswords
         ? `Revoked the app passwords: ${apps}.`
         : `These app passwords go on working: ${apps}. To end them too, add --revoke-app-passwords.`;
-      session.print(changed, [`Set the password of ${changed.name}.`, ...(apps ? [ofApps] : [])]);
+      const ofLinks = (await theirs.identities()).map(
+        (one) =>
+          `The linked account ${one.name ?? one.subject} still signs in. To end that: godwit user unlink ${changed.name}`,
+      );
+      session.print(changed, [`Set the password of ${changed.name}.`, ...(apps ? [ofApps] : []), ...ofLinks]);
     });
 
   user
