@@ -25,13 +25,10 @@ async function released(schema) {
   return { site, fixture, shown };
 }
 
-async function fill({ db, dialect }, dump) {
+/** The search index stays empty, as a migration builds it anew. */
+async function fill({ db }, dump) {
   await db.deleteFrom("users").execute();
   for (const statement of dump.split(/(?<=\);)\n(?=insert)/)) await sql.raw(statement).execute(db);
-  const { rows } = await sql`select id, title, coalesce(author, '') as author,
-    excerpt || ' ' || coalesce("articleText", '') as text
-    from entries join bodies on "entryId" = id where "noticeId" is null`.execute(db);
-  await dialect.index(db, rows);
   if (engine === "sqlite") return;
   for (const table of "users tokens subscriptions entries notices history queries publications posts".split(" "))
     await sql`select setval(pg_get_serial_sequence(${table}, 'id'), 100)`.execute(db);

@@ -51,6 +51,9 @@ describe.runIf(engine === "postgres")("copying to PostgreSQL", () => {
     await withStore(database, (store) =>
       store.write([], async ({ db }) => {
         await db.insertInto("settings").values({ name: "a", value: '"\\' }).execute();
+        await db.insertInto("identities").values({ userId: 1, issuer: "i", subject: "s", createdAt: 1 }).execute();
+        await db.insertInto("addressChecks").values({ subscriptionId: 1, urlHash: "h", result: "{}" }).execute();
+        await db.insertInto("tlsSessions").values({ host: "example.org", data: "keys", verifiedAt: 1 }).execute();
         await db.insertInto("hostPauses").values({ host: "example.org", until: 1 }).execute();
         await db.insertInto("icons").values({ subscriptionId: 1, fetchedAt: 1 }).execute();
         await db.insertInto("pushes").values({ token: "t", subscriptionId: 1, renewAt: 1, details: "{}" }).execute();
@@ -66,7 +69,7 @@ describe.runIf(engine === "postgres")("copying to PostgreSQL", () => {
     const rows = await allRows(database);
     // A new table fails here until this test gives it a row.
     for (const [table, held] of Object.entries(rows)) expect(held, table).not.toEqual([]);
-    expect(await allRows(target)).toEqual(rows);
+    expect(await allRows(target)).toEqual({ ...rows, tlsSessions: [] });
     expect(counts).toMatchObject({ users: 2, entries: rows.entries.length });
     const copy = (await testReader({ database: target, clock })).reader;
     for (const query of ["earthworms", "堆肥", "cafe", "gone", '"text of"', "author:ann"]) {

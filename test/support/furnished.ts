@@ -1,8 +1,6 @@
 import { DAY } from "../../src/duration.js";
-import { changeTags } from "../../src/store/tags.js";
 import { atom, feedServer, item, redirect, rss } from "./feed-server.js";
 import { testReader } from "./reader.js";
-import { withStore } from "./rows.js";
 
 /** A reader whose owner has some of everything that a user can have. */
 export async function furnishedReader(options = {}) {
@@ -29,8 +27,7 @@ export async function furnishedReader(options = {}) {
   await reader.mark("read", [ids.read, ids["unread again"]]);
   await reader.mark("unread", [ids["unread again"]]);
   await reader.mark("starred", [ids.starred, ids.orphan]);
-  const tags = [ids.played, ids.orphan].map((entryId) => ({ entryId, name: "Later", at: +clock.now() }));
-  await withStore(test.database, (store) => store.write([1], (session) => changeTags(session, 1, tags, +clock.now())));
+  await reader.tags.change([ids.played, ids.orphan], { add: ["Later"] });
   await reader.setPosition(ids.played, 61);
   await reader.remove(site.url("/removed"));
   notes[0].title = "first, corrected";

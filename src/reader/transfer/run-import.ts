@@ -61,7 +61,7 @@ export async function runImport(
       );
     await placeRules(context, intake, ids);
     await placePublications(context, intake);
-    await releaseFeeds(context, [...targets.values()]);
+    if (!intake.isOnlyFeeds()) await releaseFeeds(context, [...targets.values()]);
     return { kind, added, existing, skipped: intake.report(), warnings: intake.warnings, notes: intake.notes, entries };
   } finally {
     intake.spool.close();

@@ -106,7 +106,7 @@ export class Intake {
   readonly queries: QueryRecord[] = [];
   readonly publications: PublicationRecord[] = [];
   readonly #counted = new Map<string, number>();
-  entries = 0;
+  #entries = 0;
 
   constructor(readonly now: number) {}
 
@@ -171,9 +171,15 @@ export class Intake {
     const tagged = entry.body.tags?.length ? true : undefined;
     this.spool.add(identity, place, { feed: feed.number, ...entry, head: { ...entry.head, tagged } });
     feed.hasKept ||= entry.starred || Boolean(tagged);
-    checkCount("entries", ++this.entries, LIMITS.entries);
+    checkCount("entries", ++this.#entries, LIMITS.entries);
     // Lets a server answer other requests.
-    if (this.entries % 200 === 0) await setImmediate();
+    if (this.#entries % 200 === 0) await setImmediate();
+  }
+
+  /** Whether the source has nothing that a feed's first poll should wait for. */
+  isOnlyFeeds(): boolean {
+    const hasPast = [...this.feeds.values()].some(({ seenUpTo, record }) => seenUpTo || record);
+    return this.#entries + this.rules.length === 0 && !hasPast;
   }
 
   /** Notes a thing that is left out, for a line that counts them all. */

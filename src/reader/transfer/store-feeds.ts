@@ -183,7 +183,7 @@ function noteRepeats({ notes }: Intake, feed: SourceFeed, others: SourceFeed["re
 /** Finds or makes a subscription for each of the source's feeds. The settings of one that the user has stay. */
 export async function placeFeeds(context: Context, intake: Intake) {
   const { feeds, spool, skipped } = intake;
-  const holds = intake.entries + intake.rules.length > 0 || [...feeds.values()].some(({ seenUpTo }) => seenUpTo);
+  const holds = !intake.isOnlyFeeds();
   const { store, userId } = context;
   const targets = new Map<number, Target>();
   const taken = new Map<number, SourceFeed>();

@@ -30,6 +30,8 @@ async function* members(path: string, size: number): AsyncGenerator<{ name: stri
         yield { name };
         continue;
       }
+      if (entry.isEncrypted())
+        throw new GodwitError("unreadable-file", "The ZIP file has a password. Unpack it first.");
       inflated += uncompressedSize;
       checkBytes(name, uncompressedSize, LIMITS.document);
       checkInflation(inflated, size);
@@ -38,7 +40,7 @@ async function* members(path: string, size: number): AsyncGenerator<{ name: stri
   } catch (cause) {
     if (cause instanceof GodwitError) throw cause;
     const why = messageOf(cause).split(/\.\s|\.$/)[0];
-    throw new GodwitError("damaged-file", `The ZIP file is cut off, damaged or encrypted: ${why}.`, { cause });
+    throw new GodwitError("damaged-file", `The ZIP file is cut off or damaged: ${why}.`, { cause });
   } finally {
     zip?.close();
   }
