@@ -102,3 +102,10 @@ export function mayReceive(credentials: Pick<Credentials, "origin">, url: string
   const upgraded = from.protocol === "http:" && to.protocol === "https:" && from.hostname === to.hostname;
   return upgraded || from.origin === to.origin;
 }
+
+/** Where a feed points to, as a URL that may be asked for and stored. */
+export function onwardUrl(location: string): string | undefined {
+  const url = parseHttpUrl(location);
+  if (url) takeCredentials(url);
+  return url?.href;
+}

@@ -3,7 +3,7 @@ import type { NoticeKind } from "../model/notice.js";
 import type { Status } from "../model/subscription.js";
 import type { Cache, Change, FeedState, NewNotice, PollState } from "./types.js";
 
-const EVERY_NOTICE: NoticeKind[] = ["failing", "gone", "missing", "finished", "different-feed"];
+const EVERY_NOTICE: NoticeKind[] = ["failing", "gone", "missing", "finished", "different-feed", "feed-found"];
 
 export const emptyPollState = (): PollState => ({ http: {}, schedule: {}, health: {}, identity: {}, push: {} });
 

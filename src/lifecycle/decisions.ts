@@ -1,9 +1,8 @@
+// What the user's own actions change.
 import type { Question } from "../model/notice.js";
-import { beginChange, restart, stop } from "./change.js";
+import { beginChange, restart, stop, withoutShortcuts } from "./change.js";
 import { moveTo, refuseUrl } from "./moves.js";
 import type { Change, FeedState } from "./types.js";
-
-// What the user's own actions change.
 
 export function pause(state: FeedState): Change {
   const change = beginChange(state);
@@ -33,6 +32,16 @@ export function readdress(state: FeedState, url: string, isPrivate: boolean, now
   next.pollState.identity.refusedUrls = undefined;
   next.pollState.identity.announcedUrl = undefined;
   return change;
+}
+
+/** From a feed to a page, from a page to a feed, or to another list on the page. The stored entries are found by link. */
+export function switchSource(change: Change, now: number): void {
+  const { next } = change;
+  if (next.status !== "paused") restart(change, now);
+  next.permanentId = null;
+  next.pollState.http.cache = withoutShortcuts(next.pollState.http.cache);
+  Object.assign(next.pollState.identity, { listed: undefined, steadyTitle: undefined });
+  Object.assign(next.pollState, { imported: { otherSource: true }, page: undefined });
 }
 
 export function undoMove(state: FeedState, formerUrl: string, isPrivate: boolean, now: number): Change {

@@ -23,6 +23,8 @@ export interface Editing {
   polledAt?: number | null;
   /** The stored entries are another reader's, so a difference is not the publisher's doing. */
   imported?: boolean;
+  /** The items are a page's list, which has less of each post than its feed had. */
+  fromPage?: boolean;
 }
 
 /** What a decoder puts for bytes that it cannot read. */
@@ -35,11 +37,12 @@ const differOnlyIn = (pattern: RegExp, a: Written, b: Written) =>
   allOf(a).replace(pattern, "") === allOf(b).replace(pattern, "");
 const garbledIn = (entry: Written) => allOf(entry).split(GARBLED).length;
 
-export function planEdit(item: Item, entry: KnownEntry, { now, polledAt, imported }: Editing): Edit {
+export function planEdit(item: Item, entry: KnownEntry, { now, polledAt, imported, fromPage }: Editing): Edit {
   const { details = "{}", kept = false, edited = null, versions = [] } = entry.stored ?? {};
   const before: Details = JSON.parse(details);
   const wasSeen = versions.some(({ title, bodyHash }) => title === item.title && bodyHash === item.bodyHash);
   const unchanged = { id: entry.id, hash: item.hash, edited };
+  if (fromPage && textOf(item).length < textOf(entry).length) return unchanged;
   const content = withoutLosses(item, entry, before);
   const reworded = decodeReferences(content.title) !== decodeReferences(entry.title) || !hasSameText(content, entry);
   // The entry goes on showing what it has, and the item's wording can still be looked up.

@@ -1,3 +1,4 @@
+// When a feed is failing, and when it has ended: gone, missing or finished.
 import { DAY, describeDuration } from "../duration.js";
 import type { Feed } from "../formats/model.js";
 import { nameOf, stop } from "./change.js";
@@ -12,6 +13,15 @@ export interface Moment {
   missingAfter: number;
 }
 
+function describeOffers(offers: NewNotice["offers"] = []): string {
+  const feeds = offers.flatMap(({ url, selector }) => (selector ? [] : url));
+  const page = offers.find(({ selector }) => selector);
+  return (
+    (feeds.length > 0 ? ` Its site names other feeds: ${feeds.join(", ")}.` : "") +
+    (page ? ` Its posts are listed at ${page.url}, and Godwit can go on from there.` : "")
+  );
+}
+
 function end(
   change: Change,
   kind: "gone" | "missing" | "finished",
@@ -19,8 +29,7 @@ function end(
   offers: NewNotice["offers"] = [],
   told = reason,
 ) {
-  const others = offers.length > 0 ? ` Its site names other feeds: ${offers.map(({ url }) => url).join(", ")}.` : "";
-  const message = `“${nameOf(change.next)}” is ${kind}. ${told}${others} Its entries are kept; resume it to poll again.`;
+  const message = `“${nameOf(change.next)}” is ${kind}. ${told}${describeOffers(offers)} Its entries are kept; resume it to poll again.`;
   stop(change, kind, reason, { kind, message, offers });
 }
 
@@ -31,11 +40,11 @@ const isNotFound = (result: FetchResult, pollState: PollState) =>
   result.response.status === 404 && isDirect(result, pollState);
 
 /** Stops the feed if the answer says that it is over for good. */
-export function endByAnswer(change: Change, result: FetchResult): boolean {
+export function endByAnswer(change: Change, result: FetchResult, offers?: NewNotice["offers"]): boolean {
   if (!isDirect(result, change.next.pollState)) return false;
   if (result.kind === "ended")
     end(change, "finished", "Its publisher has marked it as ended (an empty <newLocation/>).");
-  else if (result.response.status === 410) end(change, "gone", "Its server answered 410 Gone.");
+  else if (result.response.status === 410) end(change, "gone", "Its server answered 410 Gone.", offers);
   else return false;
   return true;
 }
@@ -83,6 +92,21 @@ export function whyMissing(
   return `Its server has answered 404 Not Found for ${describeDuration(now - since)}.`;
 }
 
+function isWorthTelling({ since, notFound, noticed }: FailureStreak, result: FetchResult, now: number): boolean {
+  // A page that has changed will hardly change back.
+  const isLasting = result.kind === "failure" && (result.code === "no-posts" || result.code === "robots");
+  return (
+    !noticed &&
+    (isLasting || now - (notFound?.since ?? now) >= TELL_NOT_FOUND_AFTER || now - since >= TELL_FAILING_AFTER)
+  );
+}
+
+/** Whether this failure would raise a notice. */
+export const raisesNotice = (state: FeedState, result: FetchResult, moment: Moment): boolean =>
+  (result.response.status === 410 && isDirect(result, state.pollState)) ||
+  whyMissing(state, result, moment) !== undefined ||
+  isWorthTelling(extend(state.pollState, result, moment.now), result, moment.now);
+
 export function noteFailure(
   change: Change,
   result: FetchResult,
@@ -97,13 +121,11 @@ export function noteFailure(
   next.pollState.health.failure = failure;
   if (missing) return end(change, "missing", missing, moment.offers);
 
-  const lasting =
-    now - (failure.notFound?.since ?? now) >= TELL_NOT_FOUND_AFTER || now - failure.since >= TELL_FAILING_AFTER;
-  if (!lasting || failure.noticed) return;
+  if (!isWorthTelling(failure, result, now)) return;
   failure.noticed = true;
   const since = new Date(failure.since).toISOString().slice(0, 10);
-  const message = `“${nameOf(next)}” has been failing since ${since}. ${error} Godwit keeps trying.`;
-  change.raise.push({ kind: "failing", message });
+  const message = `“${nameOf(next)}” has been failing since ${since}. ${error}${describeOffers(moment.offers)} Godwit keeps trying.`;
+  change.raise.push({ kind: "failing", message, offers: moment.offers });
 }
 
 export function noteSuccess({ next, clear, history }: Change, now: number): void {

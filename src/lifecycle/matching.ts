@@ -3,7 +3,17 @@ import { DAY } from "../duration.js";
 import { addTo, groupBy } from "../groups.js";
 import { type KnownEntry, type Matchable, textClue, twinKeyOf } from "./items.js";
 import { pairChangedKeys } from "./matching-new-keys.js";
-import { type Clue, dated, dateShift, type Evidence, isHomePage, MOST_OF_A_DAY, Pairs, plainUrl } from "./pairing.js";
+import {
+  type Clue,
+  dated,
+  dateShift,
+  type Evidence,
+  isHomePage,
+  looseUrl,
+  MOST_OF_A_DAY,
+  Pairs,
+  plainUrl,
+} from "./pairing.js";
 import { hasOtherFile, hasSameText, isRewrite, isShort } from "./text.js";
 
 /** Other readers make up dates and rewrite bodies. */
@@ -13,6 +23,20 @@ const IMPORTED: Clue[] = [
   ({ enclosure }) => enclosure,
 ];
 
+const OTHER_SOURCE: Clue[] = [
+  ({ url, title }) => url && `${looseUrl(url)}\n${title}`,
+  ({ url }) => looseUrl(url),
+  ({ title }) =>
+    title
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]+/gu, " ")
+      .trim(),
+];
+
+/** A page gives only the day, in its own time zone. */
+const isMuchLater = (item: Matchable, entry: KnownEntry) =>
+  dateShift(item, entry) > 2 * DAY && !(item.title === entry.title && looseUrl(item.url) === looseUrl(entry.url));
+
 export function matchEntries<Item extends Matchable>(
   items: Item[],
   known: KnownEntry[],
@@ -21,6 +45,9 @@ export function matchEntries<Item extends Matchable>(
   const pairs = new Pairs<Item>();
   const alone = items.length === 1 && (evidence.whole || evidence.listed === 1);
   const isEdit = (item: Item, entry: KnownEntry) => item.hash === entry.hash || !isNews(item, entry, alone, evidence);
+
+  for (const clue of evidence.otherSource ? OTHER_SOURCE : [])
+    pairs.addUnique(...pairs.free(items, known), clue, (item, entry) => !isMuchLater(item, entry));
 
   const byKey = new Map<string | undefined, KnownEntry[]>();
   for (const entry of known) for (const key of entry.keys) addTo(byKey, key, entry);

@@ -9,6 +9,8 @@ export interface Evidence {
   whole: boolean;
   /** They come from another address or under another feed id, so an id like "1" may belong to another entry. */
   elsewhere?: boolean;
+  /** They come from a page and the stored entries from a feed, or the reverse, so only links and titles are alike. */
+  otherSource?: boolean;
   /** How many entries the feed listed last time. */
   listed?: number;
 }
@@ -55,6 +57,9 @@ export const dateShift = ({ published: later }: Matchable, { published }: KnownE
 
 /** A link without its scheme and tracking parameters. */
 export const plainUrl = (url: string | null): string => withoutTracking(url ?? "").replace(/^https?:/i, "");
+
+/** Also without `www.` and a closing slash, as a site's feed and its pages may spell one link differently. */
+export const looseUrl = (url: string | null): string => plainUrl(url).replace(/^\/\/(www\.)?|\/(?=[?#]|$)/g, "");
 
 export const pathOf = (url: string | null): string => plainUrl(url).replace(/\?[^#]*/, "");
 

@@ -1,4 +1,5 @@
 // What a poll's answer changes. Nothing here does I/O, or alters what it is given.
+
 import { MINUTE } from "../duration.js";
 import type { Feed } from "../formats/model.js";
 import type { Traffic } from "../model/refresh.js";
@@ -20,6 +21,7 @@ import {
 import { type Item, type KnownEntry, shorten } from "./items.js";
 import { matchEntries } from "./matching.js";
 import { announcedBy, followMove, noteOtherUrls, permanentHop, refuseUrl, storable } from "./moves.js";
+import { notePage } from "./pages.js";
 import { adoptOffer, checkHub } from "./push-trust.js";
 import { hintsOf, notePosts, noteTurnover, schedule, windowOf } from "./schedule.js";
 import { checkShortcut, noteBody, noteEmpty, noteUnsent } from "./shortcuts.js";
@@ -53,8 +55,10 @@ export interface PollStep {
   first?: boolean;
   /** The subscription's address fails, and the feed was found in this answer instead. */
   rescued?: boolean;
-  /** For the notice, should the feed turn `missing`. */
+  /** For the notice, should this failure raise one. */
   offers?: NewNotice["offers"];
+  /** The feeds that a followed page names were tried, and these have its posts. */
+  newFeeds?: NewNotice["offers"];
 }
 
 export interface Poll extends PollStep, Moment, Listing {
@@ -87,6 +91,7 @@ export function plan(state: FeedState, poll: Poll): Plan {
   else if (result.kind === "failure") takeFailure(change, result.message, poll);
   else if (result.kind === "ended") takeFailure(change, ENDED_ELSEWHERE, poll);
   else takeUnchanged(change, state, result, now);
+  notePage(change, result, poll);
   if (next.status === "active") schedule(next, now, poll.random);
   change.traffic = trafficOf(state, result, change.arrivals.unchanged, now);
   return change;
@@ -139,7 +144,7 @@ function takeOffline(change: Plan, { now, random }: Poll): Plan {
 function takeFailure(change: Change, error: string, poll: Poll): void {
   const { result } = poll;
   const { announcedUrl } = change.next.pollState.identity;
-  if (endByAnswer(change, result)) {
+  if (endByAnswer(change, result, poll.offers)) {
     change.next.lastError = result.kind === "failure" ? error : null;
     // So that resuming goes on with the document that is still served.
     if (poll.announced && announcedUrl) refuseUrl(change, announcedUrl);
@@ -178,7 +183,9 @@ function takeDocument(change: Plan, state: FeedState, result: FetchedFeed, poll:
   const hop = permanentHop(state, result.hops);
   const elsewhere =
     pollState.http.cache?.url !== result.url || hop !== undefined || compareIds(state, feed) === "different";
-  const evidence = { whole: !delta, elsewhere, listed: pollState.identity.listed?.count };
+  const { imported } = pollState;
+  const otherSource = imported?.otherSource;
+  const evidence = { whole: !delta, elsewhere, otherSource, listed: pollState.identity.listed?.count };
   const matches = matchEntries(items, known, evidence);
   const comparison: Comparison = { ...poll, result, matches, hop, first };
   const verdict = judgeFeed(state, comparison);
@@ -198,9 +205,11 @@ function takeDocument(change: Plan, state: FeedState, result: FetchedFeed, poll:
 
   // Above what the last poll brought, even where the clock has stood still.
   const placedAt = first ? now : Math.max(poll.startedAt, Math.min((state.polledAt ?? 0) + 1, now + 1));
-  const { imported } = pollState;
-  const kind: ArrivalKind = first ? "first" : "new";
-  const placing = { now, placedAt, kind, polledAt: state.polledAt, imported: Boolean(imported), ...imported };
+  const kind: ArrivalKind = first || otherSource ? "first" : "new";
+  // What the new source lists from before the stored entries is no news.
+  const readBefore = otherSource ? latestDate([...matches.keys()]) : imported?.readBefore;
+  const editing = { now, polledAt: state.polledAt, imported: Boolean(imported), fromPage: Boolean(result.listed) };
+  const placing = { placedAt, kind, readBefore, ...editing };
   if (verdict === "on-trial") noteTrial(change, comparison);
   if (cutOff) {
     // What is missing from it may only have been cut off, so a likeness to that waits for a whole document.
@@ -231,6 +240,9 @@ function takeDocument(change: Plan, state: FeedState, result: FetchedFeed, poll:
   else if (!delta) noteEmpty(change, state);
   if (verdict === "same") adoptDocument(change, comparison, poll);
 }
+
+/** Just before it, since a page gives a later post of that day the same date. */
+const latestDate = (items: Item[]) => items.reduce((latest, { published }) => Math.max(latest, published ?? 0), 0) - 1;
 
 function noteGap(change: Plan, gap: Period | undefined, feed: Feed, placedAt: number): void {
   const way = wayToOlderPages(feed);

@@ -118,7 +118,8 @@ function pastSkips(time: number, { skipHours = [], skipDays = [] }: Hints): numb
 
 /** Sets the next poll of an active feed, with its reason, counted from its last poll at `now`. */
 export function schedule(next: FeedState, now: number, random: number): void {
-  const [wait, why] = chooseWait(next, now, random);
+  let [wait, why] = chooseWait(next, now, random);
+  if (next.settings?.page && wait < HOUR) [wait, why] = [HOUR, "a page is polled hourly at most"];
   const { hints } = next.pollState.schedule;
   const planned = Math.round(now + wait);
   next.nextPollAt =

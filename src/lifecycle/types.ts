@@ -1,7 +1,7 @@
 import type { Cloud, Feed } from "../formats/model.js";
 import type { NoticeKind, Question } from "../model/notice.js";
 import type { Traffic } from "../model/refresh.js";
-import type { HistoryKind, Status } from "../model/subscription.js";
+import type { FoundFeed, HistoryKind, Status } from "../model/subscription.js";
 
 /** What the rules know of a subscription, and may change. Times are milliseconds since 1970. */
 export interface FeedState {
@@ -21,6 +21,7 @@ export interface FeedState {
   lastHttpStatus: number | null;
   lastError: string | null;
   pollState: PollState;
+  settings?: { page: boolean };
 }
 
 /** What one poll leaves for the next. It is stored as JSON. */
@@ -31,8 +32,29 @@ export interface PollState {
   identity: IdentityState;
   push: PushState;
   /** Entries came from another reader, and no whole document has been matched against them yet. */
-  imported?: { readBefore?: number };
+  imported?: {
+    readBefore?: number;
+    /** They came from Godwit itself, but from a feed where it now follows a page, or the reverse. */
+    otherSource?: boolean;
+  };
+  page?: PageState;
   iconUrl?: string;
+}
+
+/** Of a subscription that follows a web page. */
+export interface PageState {
+  /** The list that was read first, for where the user has named none. */
+  selector?: string;
+  /** Feeds that the page names and that have been offered, and when such feeds were last tried. */
+  feedsSeen?: string[];
+  lookedAt?: number;
+}
+
+/** What was found on a page that is read for its posts. */
+export interface Listed {
+  /** Best first. */
+  lists: { selector: string; feed: Feed }[];
+  namedFeeds: string[];
 }
 
 /** What lets a poll end early, and how far that is trusted. */
@@ -189,6 +211,7 @@ export type FetchResult = {
   /** The shortcuts that the last request could have ended by. */
   offered: Shortcut[];
   cost: Cost;
+  listed?: Listed;
 } & Outcome;
 
 export type Cost = Pick<Traffic, "requests" | "bytes" | "handshakes" | "resumedHandshakes">;
@@ -212,7 +235,7 @@ export interface NewNotice {
   kind: NoticeKind;
   message: string;
   question?: Question;
-  offers?: { url: string; title?: string }[];
+  offers?: FoundFeed[];
 }
 
 export interface NewHistoryLine {

@@ -2,7 +2,15 @@ import { z } from "zod";
 import { count, id, maybeText } from "./fields.js";
 import { foundFeed } from "./subscription.js";
 
-export const noticeKind = z.enum(["failing", "gone", "missing", "finished", "different-feed", "undelivered"]);
+export const noticeKind = z.enum([
+  "failing",
+  "gone",
+  "missing",
+  "finished",
+  "different-feed",
+  "feed-found",
+  "undelivered",
+]);
 export type NoticeKind = z.infer<typeof noticeKind>;
 
 const feedIdentity = z.object({ title: maybeText, id: maybeText, url: z.string() });
@@ -12,7 +20,7 @@ export type FeedIdentity = z.infer<typeof feedIdentity>;
 export const question = z.object({ current: feedIdentity, other: feedIdentity, shared: count });
 export type Question = z.infer<typeof question>;
 
-export const noticeAnswer = z.enum(["same", "new", "stay"]);
+export const noticeAnswer = z.enum(["same", "new", "stay", "page", "feed"]);
 export type NoticeAnswer = z.infer<typeof noticeAnswer>;
 
 export const notice = z
@@ -24,7 +32,7 @@ export const notice = z
     at: z.date(),
     /** Of a `different-feed` notice. */
     question: question.nullable(),
-    /** Of a `missing` notice: other feeds that its site names. */
+    /** What the subscription could go on with: other feeds of its site, or a page that lists its posts. */
     offers: z.array(foundFeed),
   })
   .meta({ id: "Notice" });

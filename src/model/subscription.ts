@@ -61,12 +61,22 @@ export const feedAccess = z
   .partial();
 export type FeedAccess = z.infer<typeof feedAccess>;
 
-export const subscribeOptions = feedAccess
+export const discoverOptions = feedAccess
+  .extend({
+    /** Read the page's list of posts in place of a feed. */
+    page: z.boolean(),
+    /** A CSS selector for each of those posts. It implies `page`. */
+    selector: text,
+  })
+  .partial();
+export type DiscoverOptions = z.infer<typeof discoverOptions>;
+
+export const subscribeOptions = discoverOptions
   .extend({
     title: text,
     folder: text,
     /** The address, as typed, of the page that named this feed. Its login, and any given here, are for that origin. */
-    page: text,
+    foundOn: text,
   })
   .partial();
 export type SubscribeOptions = z.infer<typeof subscribeOptions>;
@@ -86,7 +96,16 @@ export const subscriptionChanges = feedAccess
 export type SubscriptionChanges = z.infer<typeof subscriptionChanges>;
 
 /** A feed at an address, or named by the page there. */
-export const foundFeed = z.object({ url: z.string(), title: z.string().optional() }).meta({ id: "FoundFeed" });
+export const foundFeed = z
+  .object({
+    url: z.string(),
+    title: z.string().optional(),
+    /** The titles of its latest entries, where it has been read. */
+    latest: z.array(z.string()).optional(),
+    /** Set where it is no feed, but the list that this selector names on the page at `url`. */
+    selector: z.string().optional(),
+  })
+  .meta({ id: "FoundFeed" });
 export type FoundFeed = z.infer<typeof foundFeed>;
 
 export const historyKind = z.enum([

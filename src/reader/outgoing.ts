@@ -16,6 +16,8 @@ export function accessOf({ credentials, siteHeaders, ...subscription }: StoredSu
   return { allowPrivate: subscription.private, credentials, siteHeaders };
 }
 
+export const ACCEPT_PAGE = { accept: "text/html, application/xhtml+xml;q=0.9, */*;q=0.1" };
+
 export const pauseMessage = (url: string, until: number) =>
   `${hostOf(url)} has asked for a pause until ${describeTime(until)}.`;
 
@@ -24,9 +26,9 @@ export async function request(context: Context, url: string, options: RequestOpt
   const { hosts } = context;
   async function refuse(hop: string) {
     const until = await hosts.until(hop);
-    return until === undefined ? undefined : pauseMessage(hop, until);
+    return until === undefined ? options.refuse?.(hop) : pauseMessage(hop, until);
   }
-  const result = await (await context.http()).request(url, { refuse, ...options });
+  const result = await (await context.http()).request(url, { ...options, refuse });
   if (result.kind !== "failure") hosts.heed(result.url, result);
   return result;
 }

@@ -16,6 +16,7 @@ import { prune } from "./entries/prune.js";
 import { versions } from "./entries/versions.js";
 import { images } from "./images/index.js";
 import { answer, dismiss, notices } from "./notices/answer.js";
+import { save } from "./pages/save.js";
 import { publications } from "./publications/index.js";
 import { push } from "./push/index.js";
 import { refresh } from "./refresh/refresh.js";
@@ -34,12 +35,14 @@ import type { ReaderEvents } from "./types.js";
 
 const methods = {
   /**
-   * Subscribes to a feed, or to the first feed that a page names, and stores its entries.
+   * Subscribes to a feed, to the first feed that a page or its site has or, with `page`, to the page's list of posts.
    * Where the user has that feed already, it gives that subscription, resumed if it had stopped.
    */
   subscribe,
-  /** The feed at an address, or all that the page there names. Stores nothing. */
+  /** The feed at an address, or those that its page or site has. With `page`, the page's lists. Stores nothing. */
   discover,
+  /** Keeps any page's article as a starred entry. Of a page that gives none, it keeps the link. */
+  save,
   /** Fetches and parses one feed. Stores nothing. */
   fetchFeed,
   /** Adds subscriptions without fetching them; they are due at once. One bad line never stops the others. */
@@ -61,7 +64,7 @@ const methods = {
   resume,
   /** Resumes these feeds or, without any, all that are gone, missing or finished. */
   resumeAll,
-  /** Deletes the subscription and its entries, but for the starred ones. */
+  /** Deletes the subscription and its entries, but for the starred and tagged ones. */
   remove,
   /** Oldest first. */
   history,
@@ -86,7 +89,7 @@ const methods = {
   entry,
   /** In the order given. Unknown ids are left out. */
   fullEntries,
-  /** Entries that were edited, starred, unstarred, marked unread, played or given an article since the cursor `after`. */
+  /** Entries that were edited, starred, unstarred, tagged, marked unread, played or given an article since the cursor `after`. */
   changedEntries,
   /** An entry's titles and texts as the publisher changed them, oldest first, the latest included. */
   versions,
@@ -101,12 +104,15 @@ const methods = {
   undoMarkAllRead,
   /** Remembers how many seconds of an entry's audio or video have been played. With `at`, a newer place stands. */
   setPosition,
-  /** Deletes read, unstarred entries placed more than `olderThan` milliseconds ago. They never come back. */
+  /** Deletes read entries, neither starred nor tagged, placed more than `olderThan` milliseconds ago. They never come back. */
   prune,
 
   /** What needs the user's attention now, oldest first. */
   notices,
-  /** Answers a `different-feed` notice. Gives the subscription to go on with: for `new`, the new one. */
+  /**
+   * Answers a `different-feed` notice, or takes a notice's offer of a `page` or a `feed`.
+   * Gives the subscription to go on with: for `new`, the new one.
+   */
   answer,
   /** Puts away a notice that asks nothing. The feed still shows why it has stopped. */
   dismiss,

@@ -151,3 +151,13 @@ export function withTexts(session: Session, entries: KnownEntry[]): Promise<void
     }
   });
 }
+
+/** The links and titles of a feed's latest entries, newest first. */
+export const latestLinks = ({ db }: Session, subscriptionId: number, limit: number) =>
+  db
+    .selectFrom("entries")
+    .select(["url", "title"])
+    .where("subscriptionId", "=", subscriptionId)
+    .orderBy("placedAt", "desc")
+    .limit(limit)
+    .execute();

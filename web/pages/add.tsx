@@ -2,13 +2,15 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { FoundFeed, Subscription } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
 import { feeds, feedsById, loadFeeds, reloadFeeds } from "../data/feeds.js";
-import { go, parameter } from "../shell/router.js";
+import { Found } from "../shell/found-feed.js";
+import { go } from "../shell/router.js";
 import { Field, Form, type Values, verbatim } from "../ui/form.js";
 import { listed } from "../ui/format.js";
 import { toast } from "../ui/toast.js";
 import { AccessFields, accessIn, wasRefused } from "./access.js";
 import { ImportReport, ImportSources, importing } from "./import.js";
 import { FolderField, Page, Section } from "./page.js";
+import { sharedAddress } from "./save.js";
 
 /** Subscribing to a feed that the user has resumes it, and files it as asked. */
 function alreadyHad(before: Subscription, after: Subscription, newAccess: boolean) {
@@ -20,21 +22,36 @@ function alreadyHad(before: Subscription, after: Subscription, newAccess: boolea
   return `You already follow ${after.title}.${changes.length ? ` It ${listed(changes)}.` : ""}`;
 }
 
+/** The feeds at an address or, where it has none that works, the lists of posts on its page. */
+function findAt(url: string, secrets: ReturnType<typeof accessIn>, selector: string) {
+  const discover = (more: object) => api("POST /feeds/discover", { body: { url, ...secrets, ...more } });
+  if (selector) return discover({ selector });
+  return discover({}).catch((error) =>
+    wasRefused(error)
+      ? Promise.reject(error)
+      : discover({ page: true }).catch((second) => {
+          if (error.code === "no-feed") error.message += ` ${second.message.replace(/^No \w+ at \S+ /, "")}`;
+          throw error;
+        }),
+  );
+}
+
 function ByAddress() {
   const [choices, setChoices] = useState<FoundFeed[]>([]);
   const access = useRef<HTMLDetailsElement>(null);
   useEffect(() => document.querySelector<HTMLElement>("[name=url]")?.focus(), []);
   const subscribe = async (values: Values, form: HTMLFormElement) => {
-    const [typed, choice, secrets] = [values("url").trim(), values("choice"), accessIn(values)];
-    const found = choice ? [] : await api("POST /feeds/discover", { body: { url: typed, ...secrets } });
-    if (found.length > 1) {
-      if (!form.isConnected) toast("That page names several feeds, so none was added. Add it again to choose one.");
+    const [typed, secrets] = [values("url").trim(), accessIn(values)];
+    const choice = values("choice") ? choices[Number(values("choice"))] : undefined;
+    const found = choice ? [] : await findAt(typed, secrets, values("selector").trim());
+    if (found.length > 1 || found[0]?.selector) {
+      if (!form.isConnected) toast("There is a choice to make at that address, so nothing was added. Add it again.");
       return setChoices(found);
     }
     await loadFeeds();
     const known = feedsById.value;
     // The page is the one that the secrets were given for, and its address as typed may hold a password.
-    const address = choice ? { url: choice, page: typed } : { url: typed };
+    const address = choice ? { url: choice.url, selector: choice.selector, foundOn: typed } : { url: typed };
     const feed = await api("POST /feeds", {
       body: { ...address, ...secrets, folder: values("folder").trim() || undefined },
     });
@@ -48,8 +65,6 @@ function ByAddress() {
     if (access.current && wasRefused(error)) access.current.open = true;
     throw error;
   };
-  // A phone's share sheet puts the address in either parameter.
-  const shared = parameter("url") ?? /https?:\/\/\S+/.exec(parameter("text") ?? "")?.[0];
   return (
     <Form submit="Subscribe" onSubmit={(values, form) => subscribe(values, form).catch(offerAccess)}>
       <div class="filters">
@@ -57,7 +72,7 @@ function ByAddress() {
           label="Address"
           name="url"
           placeholder="example.org"
-          defaultValue={shared}
+          defaultValue={sharedAddress()}
           required
           inputMode="url"
           autocomplete="off"
@@ -72,16 +87,28 @@ function ByAddress() {
           <AccessFields />
         </div>
       </details>
+      <details>
+        <summary>Follow a part of a page</summary>
+        <Field
+          label="Selector for its posts"
+          name="selector"
+          placeholder="article h2 a"
+          hint="CSS. Only needed where Godwit finds no feed, and no list of posts or the wrong one."
+          onInput={() => setChoices([])}
+          {...verbatim}
+        />
+      </details>
       {choices.length > 0 && (
         <fieldset class="stack">
-          <legend>This page names {choices.length} feeds. Which would you like?</legend>
-          {choices.map(({ url, title }, index) => (
-            <label key={url} class="check">
-              <input type="radio" name="choice" value={url} defaultChecked={index === 0} />
-              <span>
-                <bdi>{title ?? "Untitled feed"}</bdi>
-                <small>{url}</small>
-              </span>
+          <legend>
+            {choices[0]?.selector
+              ? `Godwit can follow the posts that this page lists. ${choices.length > 1 ? "Which list?" : "Are these the ones?"}`
+              : `This page names ${choices.length} feeds. Which would you like?`}
+          </legend>
+          {choices.map((found, index) => (
+            <label key={found.selector ?? found.url} class="check">
+              <input type="radio" name="choice" value={index} defaultChecked={index === 0} />
+              <Found found={found} />
             </label>
           ))}
         </fieldset>
@@ -105,9 +132,16 @@ export default function Add() {
           )}
           <Section
             title="Follow a site"
-            about="Any address will do: a site, a page on it, a podcast, or the feed itself."
+            about="Any address will do: a site, a news page, a channel, a podcast, @user@host, or the feed itself."
           >
             <ByAddress />
+          </Section>
+          <Section title="Save one page for later" about="It is kept with your stars, to read offline and to search.">
+            <div class="row">
+              <a class="button" href="/save">
+                Save a page…
+              </a>
+            </div>
           </Section>
           <Section title="Bring your feeds from another reader">
             <ImportSources />

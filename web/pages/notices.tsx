@@ -1,6 +1,6 @@
 import { api } from "../data/api.js";
 import { notices, reloadFeeds } from "../data/feeds.js";
-import { dismiss, kinds, NoticeCard } from "../shell/notice.js";
+import { dismiss, hasStopped, kinds, NoticeCard } from "../shell/notice.js";
 import { Button, Empty } from "../ui/controls.js";
 import { number, plural } from "../ui/format.js";
 import { toast } from "../ui/toast.js";
@@ -10,7 +10,7 @@ export default function Notices() {
   const sorted = Object.keys(kinds).flatMap((kind) => notices.value.filter((notice) => notice.kind === kind));
   const told = sorted.filter(({ question }) => !question);
   const dismissAll = () => Promise.all(told.map(({ id }) => dismiss(id))).finally(reloadFeeds);
-  const ended = told.filter(({ kind }) => kind !== "failing").map(({ feedId }) => feedId);
+  const ended = told.filter(({ kind }) => hasStopped(kind)).map(({ feedId }) => feedId);
   const resumeAll = async () => {
     const resumed = await api("POST /feeds/resume", { body: { ids: ended } });
     toast(`${plural(resumed.length, "feed")} resumed`);

@@ -2,21 +2,16 @@ import { useState } from "preact/hooks";
 import type { PushStatus, Subscription } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
 import { feedsById, notices, reloadFeeds } from "../data/feeds.js";
-import { confirmRemoval, editFeeds, refresh, resume } from "../shell/feed-actions.js";
+import { confirmRemoval, refresh, resume } from "../shell/feed-actions.js";
 import { NoticeCard } from "../shell/notice.js";
 import { Button } from "../ui/controls.js";
-import { Check, Choice, changesTo, Field, Form, type Values, verbatim } from "../ui/form.js";
-import { countEntries, fromNow, longDate, plural, webLink } from "../ui/format.js";
+import { countEntries, fromNow, longDate, webLink } from "../ui/format.js";
 import { useLoad } from "../ui/load.js";
 import { FeedAccess } from "./access.js";
 import { Chart } from "./bandwidth.js";
 import { Health } from "./health.js";
-import { Facts, FolderField, Page, Section, Shown } from "./page.js";
-
-function every(minutes: number) {
-  if (minutes % 1440 === 0) return plural(minutes / 1440, "day");
-  return minutes % 60 === 0 ? plural(minutes / 60, "hour") : plural(minutes, "minute");
-}
+import { Facts, Page, Section, Shown } from "./page.js";
+import { Settings } from "./subscription-settings.js";
 
 const When = ({ iso }: { iso: string }) => (
   <time dateTime={iso} title={longDate(iso)}>
@@ -127,80 +122,6 @@ function Overview({ feed }: { feed: Subscription }) {
           Remove…
         </Button>
       </div>
-    </Section>
-  );
-}
-
-function Settings({ feed }: { feed: Subscription }) {
-  const intervals = [...new Set([15, 30, 60, 180, 720, 1440, 10_080, feed.interval ?? 15])].sort((a, b) => a - b);
-  const { title, folder, url, interval, fullText, shareable, articleSelector, articleOmit } = feed;
-  const saved = { title, folder, url, interval, fullText, shareable, articleSelector, articleOmit };
-  const save = (values: Values) => {
-    const text = (name: string) => values(name).trim() || null;
-    const body = changesTo(saved, {
-      title: text("title"),
-      folder: text("folder"),
-      url: values("url").trim(),
-      interval: Number(values("interval")) || null,
-      fullText: Boolean(values("fullText")),
-      shareable: Boolean(values("shareable")),
-      articleSelector: text("articleSelector"),
-      articleOmit: text("articleOmit"),
-    });
-    return editFeeds(() => api("PATCH /feeds/{id}", { path: [feed.id], body }).then(() => "Saved"));
-  };
-  return (
-    <Section title="Settings">
-      {/* The form starts anew when the saved values change, such as from the device's copy to the server's. */}
-      <Form key={JSON.stringify(saved)} submit="Save" onSubmit={save}>
-        <div class="columns">
-          <Field label="Name" name="title" defaultValue={feed.title} placeholder="The publisher’s" />
-          <FolderField value={feed.folder} />
-          <Choice
-            label="Check"
-            name="interval"
-            value={String(feed.interval ?? "")}
-            options={[
-              ["", "As often as it posts"],
-              ...intervals.map((minutes): [string, string] => [
-                String(minutes),
-                `Every ${every(minutes).replace(/^1 /, "")}`,
-              ]),
-            ]}
-          />
-        </div>
-        <Field label="Address" name="url" defaultValue={feed.url} required inputMode="url" {...verbatim} />
-        <Check
-          name="fullText"
-          on={feed.fullText}
-          label="Fetch whole articles"
-          hint="For a feed that gives only a teaser. Each new entry’s page is fetched and kept."
-        />
-        <div class="columns">
-          <Field
-            label="Article selector"
-            name="articleSelector"
-            defaultValue={articleSelector ?? ""}
-            placeholder="Found automatically"
-            hint="CSS for the article on its page, such as .post"
-            {...verbatim}
-          />
-          <Field
-            label="Parts to leave out"
-            name="articleOmit"
-            defaultValue={articleOmit ?? ""}
-            placeholder="None"
-            hint="CSS too, such as .related, .newsletter"
-            {...verbatim}
-          />
-        </div>
-        <Check
-          name="shareable"
-          on={feed.shareable}
-          label="Shareable"
-          hint="Its entries may appear in feeds that you publish. Leave this off for a paid or private feed."
-        />
-      </Form>
     </Section>
   );
 }

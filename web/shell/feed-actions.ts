@@ -90,7 +90,7 @@ export const changeFeeds = (bulk: BulkAction) =>
 export function confirmRemoval(ids: number[], onDone?: () => void) {
   const names = ids.map((id) => feedsById.value.get(id)?.title ?? `Feed ${id}`);
   const whose = ids.length === 1 ? "Its entries" : `The entries of ${someOf(names, 10)}`;
-  const warning = `${whose} are deleted, except those that you have starred. This can’t be undone.`;
+  const warning = `${whose} are deleted, except those that you have starred or tagged. This can’t be undone.`;
   ask(`Remove ${ids.length === 1 ? names[0] : plural(ids.length, "feed")}?`, warning, "Remove", async () => {
     await changeFeeds({ ids, action: "remove" });
     onDone?.();

@@ -1,4 +1,4 @@
-import type { Notice, NoticeAnswer } from "../../src/server/api/types.js";
+import type { FoundFeed, Notice, NoticeAnswer } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
 import { feedsById, reloadFeeds } from "../data/feeds.js";
 import { Button } from "../ui/controls.js";
@@ -6,18 +6,22 @@ import { FeedIcon } from "../ui/feed-icon.js";
 import { countEntries } from "../ui/format.js";
 import { toast } from "../ui/toast.js";
 import { confirmRemoval, refresh, resume } from "./feed-actions.js";
+import { Found } from "./found-feed.js";
 
 type Question = NonNullable<Notice["question"]>;
 
 /** Each kind's name and tone, the most pressing first. */
 export const kinds: Record<Notice["kind"], [string, string]> = {
-  undelivered: ["Not delivered", "bad"],
+  undelivered: ["Not delivered", "warn"],
   "different-feed": ["A different feed?", "warn"],
   gone: ["Gone", "bad"],
   missing: ["Missing", "bad"],
   finished: ["Finished", "soft"],
   failing: ["Failing", "warn"],
+  "feed-found": ["Has a feed", "soft"],
 };
+
+export const hasStopped = (kind: Notice["kind"]) => ["gone", "missing", "finished"].includes(kind);
 
 export const dismiss = (id: number) => api("DELETE /notices/{id}", { path: [id] });
 
@@ -66,30 +70,24 @@ function Asking({ id, question }: { id: number; question: Question }) {
 function Telling({ notice: { id, feedId, kind, message, offers } }: { notice: Notice }) {
   // The message would repeat the name and the badge above it.
   const reason = kind !== "failing" && feedsById.value.get(feedId)?.stoppedBecause;
-  const moveTo = (url: string) =>
+  const take = ({ url, selector }: FoundFeed) =>
     refresh(feedId, async () => {
-      const { status } = await api("PATCH /feeds/{id}", { path: [feedId], body: { url } });
+      const body = { url, page: Boolean(selector), pageSelector: selector ?? null };
+      const { status } = await api("PATCH /feeds/{id}", { path: [feedId], body });
       if (status !== "active") await api("POST /feeds/{id}/resume", { path: [feedId] });
     });
   return (
     <>
       <p>{reason ? `${reason} It is no longer checked, and its entries stay.` : message}</p>
-      {offers.map(({ url, title }) => (
-        <div key={url} class="attachment">
-          <p class="grow">
-            {title ?? "Its site names this feed"}
-            <br />
-            <span class="soft small">{url}</span>
-          </p>
-          <Button onClick={() => moveTo(url)}>Use this feed</Button>
+      {offers.map((offer) => (
+        <div key={offer.url} class="attachment">
+          <Found found={offer} />
+          <Button onClick={() => take(offer)}>{offer.selector ? "Go on from this page" : "Use this feed"}</Button>
         </div>
       ))}
       <div class="row">
-        {kind === "failing" ? (
-          <Button onClick={() => refresh(feedId)}>Try now</Button>
-        ) : (
-          <Button onClick={() => resume(feedId)}>Resume</Button>
-        )}
+        {kind === "failing" && <Button onClick={() => refresh(feedId)}>Try now</Button>}
+        {hasStopped(kind) && <Button onClick={() => resume(feedId)}>Resume</Button>}
         <Button onClick={() => dismiss(id).then(reloadFeeds)}>Dismiss</Button>
         <Button class="danger" onClick={() => confirmRemoval([feedId])}>
           Remove…
@@ -99,8 +97,27 @@ function Telling({ notice: { id, feedId, kind, message, offers } }: { notice: No
   );
 }
 
+const Undelivered = ({ notice: { id, message } }: { notice: Notice }) => (
+  <article class="notice">
+    <h2 class="row">
+      <a class="grow" href="/destinations">
+        Destinations
+      </a>
+      <span class="badge warn">{kinds.undelivered[0]}</span>
+    </h2>
+    <p>{message}</p>
+    <div class="row">
+      <a class="button" href="/destinations">
+        See the deliveries
+      </a>
+      <Button onClick={() => dismiss(id).then(reloadFeeds)}>Dismiss</Button>
+    </div>
+  </article>
+);
+
 /** With `named`, it says which feed it is about: for places that are not that feed's own. */
 export function NoticeCard({ notice, named }: { notice: Notice; named?: boolean }) {
+  if (notice.kind === "undelivered") return <Undelivered notice={notice} />;
   const title = feedsById.value.get(notice.feedId)?.title ?? "A feed";
   const [name, tone] = kinds[notice.kind];
   return (

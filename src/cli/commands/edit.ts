@@ -44,7 +44,10 @@ export function register(program: Command, session: Session): void {
       }
       const reader = await session.reader();
       const { id } = await reader.edit(ref, changes);
-      const failures = changes.url === undefined ? [] : (await reader.refresh({ feeds: [id] })).failures;
+      const failures =
+        (changes.url ?? changes.page ?? changes.pageSelector) === undefined
+          ? []
+          : (await reader.refresh({ feeds: [id] })).failures;
       const feed = await reader.feed(id);
       session.print(feed, [`Changed ${feedName(feed)}.`, ...failures.flatMap(failureLines)]);
     });

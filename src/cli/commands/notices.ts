@@ -2,9 +2,11 @@ import { Argument, type Command } from "commander";
 import { invalid } from "../../errors.js";
 import type { NoticeAnswer } from "../../reader/types.js";
 import { examples, wholeNumber } from "../arguments.js";
-import { ANSWERS, answerLines, describeAnswer, noticeHint, noticeLines } from "../notice-text.js";
+import { ANSWERS, answerLines, describeAnswer, noticeHint, noticeLines, OFFER_ANSWERS } from "../notice-text.js";
 import type { Session } from "../session.js";
 import { count } from "../wording.js";
+
+const answers = { ...ANSWERS, ...OFFER_ANSWERS };
 
 export function register(program: Command, session: Session): void {
   program
@@ -22,10 +24,13 @@ export function register(program: Command, session: Session): void {
 
   program
     .command("answer")
-    .description("say what to do when an address leads to a different feed")
-    .argument("<notice>", "the id of a different-feed notice", wholeNumber)
-    .addArgument(new Argument("<answer>").choices(Object.keys(ANSWERS)))
-    .addHelpText("after", ["", "Answers:", ...answerLines(), examples("answer 4 same")].join("\n"))
+    .description("answer a notice's question, or take its offer")
+    .argument("<notice>", "the notice's id", wholeNumber)
+    .addArgument(new Argument("<answer>").choices(Object.keys(answers)))
+    .addHelpText(
+      "after",
+      ["", "Answers:", ...answerLines(answers), examples("answer 4 same", "answer 5 page")].join("\n"),
+    )
     .action(async (id: number, answer: NoticeAnswer) => {
       const feed = await (await session.reader()).answer(id, answer);
       session.print(feed, [describeAnswer(answer, feed)]);

@@ -1,8 +1,11 @@
+// Runs Readability, or a feed's own selectors, on a page. The default export runs on a thread.
+
 import { Readability } from "@mozilla/readability";
 import { parseHTML } from "linkedom";
 import { messageOf } from "../../errors.js";
 import { decodePage } from "../../formats/decode.js";
 import { splitAtDepthLimit } from "../../formats/html-depth.js";
+import { oneLine } from "../../formats/html-line.js";
 import { baseFrom, Resolver } from "../../formats/urls.js";
 
 export interface Request {
@@ -15,7 +18,8 @@ export interface Request {
   /** A CSS selector for the parts to leave out. */
   omit?: string | null | undefined;
 }
-export type Reply = { html?: string; error?: string };
+export type Extracted = { html: string; title?: string; author?: string };
+export type Reply = Extracted | { error: string };
 
 const MOST_ELEMENTS = 50_000;
 
@@ -64,7 +68,7 @@ function picked(document: Page, selector: string): string {
 }
 
 /** The main content of a web page, as untrusted HTML with absolute URLs. Empty where it has none. */
-function readable({ body, contentType, url, selector, omit }: Request): string {
+function readable({ body, contentType, url, selector, omit }: Request): Extracted {
   const [html, tooDeep] = splitAtDepthLimit(decodePage(body, contentType).replaceAll("\0", ""));
   if (tooDeep) throw new Error("it nests too deeply");
   const document = toDocument(html);
@@ -73,15 +77,17 @@ function readable({ body, contentType, url, selector, omit }: Request): string {
   makeAbsolute(document, url, html.length);
   if (omit)
     for (const part of document.querySelectorAll(omit)) if (!/^(?:html|body)$/i.test(part.tagName)) part.remove();
-  if (selector) return picked(document, selector);
+  if (selector) return { html: picked(document, selector) };
   // With no base, it leaves URLs as they are. Classes tell emoji, line numbers and formulas.
   Object.defineProperties(document, { baseURI: { value: undefined }, documentURI: { value: undefined } });
-  return new Readability(document, { keepClasses: true }).parse()?.content ?? "";
+  const pageTitle = document.querySelector("title")?.textContent;
+  const { content, title, byline } = new Readability(document, { keepClasses: true }).parse() ?? {};
+  return { html: content ?? "", title: oneLine(title || pageTitle || "", 500), author: oneLine(byline ?? "", 200) };
 }
 
 export default function extract(request: Request): Reply {
   try {
-    return { html: readable(request) };
+    return readable(request);
   } catch (error) {
     return { error: messageOf(error) };
   }

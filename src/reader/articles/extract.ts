@@ -1,8 +1,9 @@
+// Finds the article on a fetched page, on a thread, and judges whether it is one.
 import { GodwitError, invalid, messageOf } from "../../errors.js";
 import { isWall } from "../../formats/body/walls.js";
 import { htmlToText } from "../../formats/html-line.js";
 import { onThread } from "../threads.js";
-import type { Reply, Request } from "./extract-worker.js";
+import type { Extracted, Reply, Request } from "./extract-worker.js";
 
 export interface ArticlePage extends Request {
   /** The entry's own HTML, which an article must have more to offer than. */
@@ -23,23 +24,30 @@ export async function checkSelector(text: string): Promise<void> {
   }
 }
 
-/** The article on a web page, as untrusted HTML with absolute URLs, and as text. Fails with `no-article`. */
-export async function extractArticle(
-  { feedHtml, ...page }: ArticlePage,
-  signal?: AbortSignal,
-): Promise<{ html: string; text: string }> {
-  const { contentType, selector } = page;
+/** A web page's main content, as untrusted HTML with absolute URLs, and what it calls itself. Fails with `no-article`. */
+export async function extractPage(page: Request, signal?: AbortSignal): Promise<Extracted> {
+  const { contentType } = page;
   if (contentType && !/html/i.test(contentType))
     throw noArticle(`Its link leads to ${contentType.split(";")[0]}, not to a web page.`);
   // Readability's time grows faster than a page's nesting, and a selector's may too.
-  const { html, error } = await onThread<Reply>("articles/extract-worker.js", page, {
+  const reply = await onThread<Reply>("articles/extract-worker.js", page, {
     seconds: 15,
     signal,
     refuse: (limit) => noArticle(`The page could not be read: it takes more than ${limit}.`),
   }).catch((cause) => {
     throw signal?.aborted ? new GodwitError("aborted", "Stopped.") : cause;
   });
-  if (html === undefined) throw noArticle(`The page could not be read: ${error}.`);
+  if ("error" in reply) throw noArticle(`The page could not be read: ${reply.error}.`);
+  return reply;
+}
+
+/** As `extractPage`, with the text too, unless the page has less to offer than the feed. */
+export async function extractArticle(
+  { feedHtml, ...page }: ArticlePage,
+  signal?: AbortSignal,
+): Promise<{ html: string; text: string }> {
+  const { selector } = page;
+  const { html } = await extractPage(page, signal);
   const [text, teaser] = [htmlToText(html), htmlToText(feedHtml)];
   // A comic's selector picks a picture, and no text.
   const isChosenPicture = !!selector && /<(?:img|video|audio|iframe|svg)\b/i.test(html);

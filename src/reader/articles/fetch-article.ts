@@ -4,7 +4,7 @@ import { articleSource } from "../../store/articles.js";
 import { subscriptionsById } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { entry } from "../entries/full.js";
-import { accessOf, send } from "../outgoing.js";
+import { ACCEPT_PAGE, type Access, accessOf, send } from "../outgoing.js";
 import { whyRefused } from "../refresh/read-response.js";
 import { webUrl } from "../subscriptions/list.js";
 import type { FullEntry, HtmlOptions } from "../types.js";
@@ -12,16 +12,19 @@ import { extractArticle } from "./extract.js";
 import { keepArticle } from "./store-article.js";
 
 const MOST_BYTES = 5 * 1024 * 1024;
-const HEADERS = { accept: "text/html, application/xhtml+xml;q=0.9, */*;q=0.1" };
+
+export async function fetchPage(context: Context, url: string, access: Access, signal?: AbortSignal) {
+  const page = await send(context, url, { ...access, headers: ACCEPT_PAGE, maxBytes: MOST_BYTES, signal });
+  if (page.status !== 200) throw new GodwitError(`http-${page.status}`, whyRefused(page, access));
+  return page;
+}
 
 export async function downloadArticle(context: Context, id: number, signal?: AbortSignal) {
   const source = await articleSource(context.store, context.userId, id);
   const [subscription] = source ? await subscriptionsById(context.store, [source.subscriptionId]) : [];
   const url = webUrl(source?.url);
   if (!source || !subscription || !url) throw new GodwitError("no-article", "That entry has no link to a web page.");
-  const rights = accessOf(subscription);
-  const page = await send(context, url, { ...rights, headers: HEADERS, maxBytes: MOST_BYTES, signal });
-  if (page.status !== 200) throw new GodwitError(`http-${page.status}`, whyRefused(page, rights));
+  const page = await fetchPage(context, url, accessOf(subscription), signal);
   const { articleSelector: selector, articleOmit: omit } = subscription.settings;
   const contentType = page.headers["content-type"];
   return extractArticle({ body: page.body, contentType, url: page.url, selector, omit, feedHtml: source.html }, signal);

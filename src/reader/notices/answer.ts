@@ -10,6 +10,7 @@ import { locate } from "../outgoing.js";
 import { refresh } from "../refresh/refresh.js";
 import { writeChange } from "../refresh/write-plans.js";
 import { startSubscription } from "../subscriptions/create.js";
+import { edit } from "../subscriptions/edit.js";
 import { feed, findSubscription } from "../subscriptions/list.js";
 import type { Notice, NoticeAnswer, Subscription } from "../types.js";
 import { toNotice } from "./raise.js";
@@ -33,10 +34,22 @@ export async function dismiss({ store, userId }: Context, id: number): Promise<v
   });
 }
 
+/** Goes on from the notice's first offer of that kind, with the same subscription. */
+async function takeOffer(context: Context, id: number, kind: "page" | "feed"): Promise<Subscription> {
+  const { feedId, offers } = await findNotice(context.store, context.userId, id);
+  const page = kind === "page";
+  const offer = offers.find(({ selector }) => Boolean(selector) === page);
+  if (!offer) throw new GodwitError("conflict", `Notice ${id} offers no ${kind}.`);
+  await edit(context, feedId, { url: offer.url, page, pageSelector: offer.selector ?? null });
+  await refresh(context, { feeds: [feedId] });
+  return feed(context, feedId);
+}
+
 export async function answer(context: Context, id: number, given: NoticeAnswer): Promise<Subscription> {
   const { store, userId } = context;
+  if (given === "page" || given === "feed") return takeOffer(context, id, given);
   if (!["same", "new", "stay"].includes(given))
-    throw new GodwitError("invalid-argument", "The answer must be same, new or stay.");
+    throw new GodwitError("invalid-argument", "The answer must be same, new, stay, page or feed.");
   const { feedId, kind, question } = await findNotice(store, userId, id);
   if (!question) throw new GodwitError("conflict", `Notice ${id} says that a feed is ${kind}, and asks no question.`);
   const { url, title } = question.other;

@@ -1,10 +1,11 @@
 // Fetches a feed and then the new address that it names for itself (`itunes:new-feed-url`), if it names one.
+import { onwardUrl } from "../../http/url.js";
 import { announcedBy, MAX_HOPS } from "../../lifecycle/moves.js";
 import { isSound } from "../../lifecycle/plan.js";
 import { addCosts, NO_COST } from "../../lifecycle/traffic.js";
 import type { FetchResult, IdentityState } from "../../lifecycle/types.js";
 import type { Context } from "../context.js";
-import { type FeedRequest, type Fetched, failure, fetchFeed, onwardUrl } from "./fetch-feed.js";
+import { type FeedRequest, type Fetched, failure, fetchFeed } from "./fetch-feed.js";
 
 /** The answer at a feed's own address, and those at the addresses that it names. */
 export type FetchResults = [Fetched, ...FetchResult[]];

@@ -1,4 +1,5 @@
 // Which feeds a refresh polls. They are read a page at a time, so that memory does not grow with their number.
+
 import { HOUR } from "../../duration.js";
 import { groupBy } from "../../groups.js";
 import { activeIds, activeWithSiblings, claimDue, countDue, LEASE, setLeases } from "../../store/claims.js";
@@ -8,6 +9,7 @@ import { holderOf } from "../leases.js";
 import { accessOf } from "../outgoing.js";
 import { findSubscription } from "../subscriptions/list.js";
 import type { RefreshOptions } from "../types.js";
+import { pageOf } from "./fetch-feed.js";
 import type { Subscribers } from "./poll-feed.js";
 
 const PAGE = 128;
@@ -41,7 +43,7 @@ const waitingSince = ({ pollState: { http, health }, polledAt }: StoredSubscript
 function byRequest(subscriptions: StoredSubscription[]): Subscribers[] {
   subscriptions.sort((a, b) => waitingSince(a) - waitingSince(b) || a.id - b.id);
   const requestOf = (one: StoredSubscription) =>
-    JSON.stringify([one.url, accessOf(one), one.pollState.identity.refusedUrls]);
+    JSON.stringify([one.url, accessOf(one), pageOf(one), one.pollState.identity.refusedUrls]);
   return [...groupBy(subscriptions, requestOf).values()];
 }
 

@@ -1,17 +1,21 @@
 // Asks one address for its feed, through HTTP and XML-level redirects, and parses the answer.
+
 import { hash } from "node:crypto";
 import { FeedError } from "../../formats/errors.js";
 import { rateLimit } from "../../http/headers.js";
 import type { HttpResponse, HttpResult, Validators } from "../../http/types.js";
-import { parseHttpUrl, takeCredentials } from "../../http/url.js";
+import { onwardUrl } from "../../http/url.js";
 import { MAX_HOPS } from "../../lifecycle/moves.js";
 import { addCosts, NO_COST } from "../../lifecycle/traffic.js";
-import type { FetchResult, Hop, Outcome, ResponseHints, Shortcut } from "../../lifecycle/types.js";
+import type { Body, FetchResult, Hop, Outcome, ResponseHints, Shortcut } from "../../lifecycle/types.js";
+import type { StoredSubscription } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
-import { type Access, pauseMessage, request } from "../outgoing.js";
+import { ACCEPT_PAGE, type Access, pauseMessage, request } from "../outgoing.js";
+import { readLists } from "../pages/read-lists.js";
+import { forbiddenByRobots } from "../pages/robots.js";
 import type { Reservation } from "./memory-budget.js";
 import { parseDocument } from "./parse-document.js";
-import { hintsIn, whyRefused } from "./read-response.js";
+import { CHALLENGED, hintsIn, isChallenge, whyRefused } from "./read-response.js";
 
 export interface FeedRequest extends Access {
   url: string;
@@ -19,6 +23,8 @@ export interface FeedRequest extends Access {
   /** Of the last body, which is then not parsed again. */
   hash?: string;
   ignoreDigest?: boolean;
+  /** Read a web page as a list of posts: the one that `selector` names, or else the likeliest. */
+  asPage?: { selector?: string };
   /** The hops that have led here. */
   hops?: Hop[];
   signal?: AbortSignal;
@@ -29,14 +35,10 @@ export interface FeedRequest extends Access {
 /** `page` is set where the address gave a web page. */
 export type Fetched = FetchResult & { page?: HttpResponse };
 
-export const failure = (code: string, message: string): Outcome => ({ kind: "failure", code, message });
+export const pageOf = ({ settings, pollState }: StoredSubscription): FeedRequest["asPage"] =>
+  settings.page ? { selector: settings.pageSelector ?? pollState.page?.selector } : undefined;
 
-/** Where a feed points to, as a URL that may be asked for and stored. */
-export function onwardUrl(location: string): string | undefined {
-  const url = parseHttpUrl(location);
-  if (url) takeCredentials(url);
-  return url?.href;
-}
+export const failure = (code: string, message: string): Outcome => ({ kind: "failure", code, message });
 
 /** A failure is a value. */
 export async function fetchFeed(context: Context, given: FeedRequest): Promise<Fetched> {
@@ -51,6 +53,11 @@ async function followRedirects(context: Context, given: FeedRequest, memory: Res
   let { url, allowPrivate } = given;
   let cost = NO_COST;
   let retried = false;
+  let forbidden: string | undefined;
+  async function refuse(hop: string) {
+    forbidden = await forbiddenByRobots(context, hop, { allowPrivate, credentials, siteHeaders, signal });
+    return forbidden;
+  }
   for (;;) {
     memory.release();
     const admit = () => memory.take(Infinity);
@@ -64,6 +71,7 @@ async function followRedirects(context: Context, given: FeedRequest, memory: Res
       delta: true,
       admit,
       maxHops,
+      ...(given.asPage && { refuse, headers: ACCEPT_PAGE }),
     });
     for (const { to, status } of answer.redirects)
       hops.push({ to, permanent: status === 301 || status === 308, by: `HTTP ${status}` });
@@ -72,6 +80,7 @@ async function followRedirects(context: Context, given: FeedRequest, memory: Res
     const response: ResponseHints = answer.kind === "failure" ? {} : hintsIn(answer, context.now());
     const offered = offeredAt(url, validators);
     const chain = { url, hops, response, private: answer.allowPrivate, offered, cost };
+    if (forbidden) return { ...chain, ...failure("robots", forbidden) };
 
     if (answer.kind === "response" && answer.digest?.verified === false && !given.ignoreDigest) {
       response.badDigest = retried;
@@ -83,10 +92,10 @@ async function followRedirects(context: Context, given: FeedRequest, memory: Res
     if (outcome.kind !== "xml-redirect") return { ...chain, ...outcome };
 
     const to = onwardUrl(outcome.location);
-    const refuse = (why: string) => ({ ...chain, ...failure("bad-redirect", why) });
-    if (!to) return refuse("Its XML redirect does not lead to an http or https address.");
-    if (to === given.url || hops.some((hop) => hop.to === to)) return refuse("Its redirects go round in a loop.");
-    if (hops.length >= MAX_HOPS) return refuse(`It redirects more than ${MAX_HOPS} times.`);
+    const badRedirect = (why: string) => ({ ...chain, ...failure("bad-redirect", why) });
+    if (!to) return badRedirect("Its XML redirect does not lead to an http or https address.");
+    if (to === given.url || hops.some((hop) => hop.to === to)) return badRedirect("Its redirects go round in a loop.");
+    if (hops.length >= MAX_HOPS) return badRedirect(`It redirects more than ${MAX_HOPS} times.`);
     hops.push({ to, permanent: true, by: "an XML redirect" });
     [url, allowPrivate] = [to, answer.allowPrivate];
   }
@@ -97,7 +106,7 @@ async function outcomeOf(
   answer: HttpResult,
   given: FeedRequest,
   conditional: boolean,
-): Promise<(Outcome & { page?: HttpResponse }) | { kind: "xml-redirect"; location: string }> {
+): Promise<(Outcome & Pick<Fetched, "page" | "listed">) | { kind: "xml-redirect"; location: string }> {
   const { url } = answer;
   // A host that rations its requests and says how, is busy and not failing.
   const paused =
@@ -124,10 +133,22 @@ async function outcomeOf(
     if (!(error instanceof FeedError)) return failure("unreadable", `The feed could not be read: ${error}`);
     if (error.code === "xml-redirect")
       return error.location === undefined ? { kind: "ended" } : { kind: "xml-redirect", location: error.location };
-    const { pageStart, whyNoFeed } = await import("./read-page.js");
     const isPage = error.code === "html-page" || error.code === "not-a-feed";
+    if (isPage && given.asPage) return postsOn(answer, body, given);
+    const { pageStart, whyNoFeed } = await import("./read-page.js");
     return { ...failure(error.code, whyNoFeed(error, answer)), page: isPage ? pageStart(answer) : undefined };
   }
+}
+
+async function postsOn(page: HttpResponse, body: Body, { asPage, signal }: FeedRequest) {
+  const listed = await readLists(page, { selector: asPage?.selector }, signal).catch((error: Error) => error);
+  if (listed instanceof Error) return failure("unreadable", listed.message);
+  const [list] = listed.lists;
+  if (list) return { kind: "feed" as const, feed: list.feed, body, delta: false, listed };
+  const why = asPage?.selector
+    ? "The page does not have the list of posts that was chosen. It may have been redesigned."
+    : "The page seems to list no posts. If it does, give a CSS selector for them.";
+  return { ...failure("no-posts", isChallenge(page) ? CHALLENGED : why), listed };
 }
 
 export const pausedUntil = (url: string, until: number): Outcome => ({

@@ -1,5 +1,7 @@
-// Looks for a feed whose address has stopped working. It guesses no URL.
-import { whyMissing } from "../../lifecycle/endings.js";
+// Looks for a feed whose address has stopped working, or for a page that lists its posts. It guesses no feed's URL.
+
+import { onwardUrl } from "../../http/url.js";
+import { raisesNotice, whyMissing } from "../../lifecycle/endings.js";
 import { isLostFeed, isRelated } from "../../lifecycle/identity.js";
 import { matchEntries } from "../../lifecycle/matching.js";
 import type { PollStep } from "../../lifecycle/plan.js";
@@ -7,8 +9,10 @@ import type { FetchedFeed, FetchResult } from "../../lifecycle/types.js";
 import type { StoredSubscription } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { accessOf, request } from "../outgoing.js";
+import { findContinuingPage } from "../pages/offers.js";
+import { toFound } from "../pages/read-lists.js";
 import type { FoundFeed } from "../types.js";
-import { fetchFeed, onwardUrl } from "./fetch-feed.js";
+import { fetchFeed } from "./fetch-feed.js";
 import { knownEntries } from "./known-entries.js";
 
 const NAMED_FEEDS = 5;
@@ -37,10 +41,15 @@ export async function findLostFeed(
     const hasEntries = result.kind === "feed" && result.feed.entries.length > 0;
     if (hasEntries && isRelated(subscription, result.feed, await countShared(result))) return { result, rescued: true };
   }
-  if (!whyMissing(subscription, failed, { now: context.now(), missingAfter: context.settings.missingAfter }))
-    return undefined;
-
+  const moment = { now: context.now(), missingAfter: context.settings.missingAfter };
+  if (!raisesNotice(subscription, failed, moment)) return undefined;
   const offers: FoundFeed[] = [];
+  async function withPage() {
+    const page = await findContinuingPage(context, subscription, signal);
+    return { offers: page ? [...offers, page] : offers };
+  }
+  if (subscription.settings.page || !whyMissing(subscription, failed, moment)) return withPage();
+
   const tried = new Set([subscription.url, ...refusedUrls]);
   async function search(addresses: string[], by: string, allowPrivate?: boolean): Promise<FetchedFeed | undefined> {
     for (const url of addresses.flatMap((address) => onwardUrl(address) ?? [])) {
@@ -49,7 +58,7 @@ export async function findLostFeed(
       const result = await fetchAt(url, by, allowPrivate);
       if (result.kind !== "feed") continue;
       if (isLostFeed(subscription, result.feed, await countShared(result))) return result;
-      offers.push({ url, title: result.feed.title });
+      offers.push(toFound(url, result.feed));
     }
     return undefined;
   }
@@ -68,5 +77,5 @@ export async function findLostFeed(
   const result =
     (await search([announcedUrl ?? [], formerUrls].flat(), "found at an address that it had or named")) ??
     (subscription.siteUrl ? await searchSite(subscription.siteUrl) : undefined);
-  return result ? { result, rescued: true } : { offers };
+  return result ? { result, rescued: true } : withPage();
 }

@@ -1,4 +1,5 @@
 // A poll, from the request to the stored entries. Start here.
+
 import { isSound, type Plan, type PollStep, plan } from "../../lifecycle/plan.js";
 import { shortcutsOf } from "../../lifecycle/shortcuts.js";
 import { NO_COST } from "../../lifecycle/traffic.js";
@@ -7,9 +8,10 @@ import type { StoredSubscription } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { isAhead } from "../host-pauses.js";
 import { accessOf } from "../outgoing.js";
+import { findNewFeeds } from "../pages/offers.js";
 import { type FetchResults, followAnnouncedMoves } from "./announced-moves.js";
 import { type Committed, commit } from "./commit.js";
-import { pausedUntil } from "./fetch-feed.js";
+import { pageOf, pausedUntil } from "./fetch-feed.js";
 import { findLostFeed } from "./find-lost-feed.js";
 import { knownEntries } from "./known-entries.js";
 import type { Reservation } from "./memory-budget.js";
@@ -95,7 +97,7 @@ function fetchFor(context: Context, [first, ...others]: Subscribers, { signal, w
     );
     return followAnnouncedMoves(
       context,
-      { url, signal, memory, ...accessOf(first), ...(suitAll && shortcuts) },
+      { url, signal, memory, ...accessOf(first), asPage: pageOf(first), ...(suitAll && shortcuts) },
       pollState.identity,
     );
   });
@@ -114,6 +116,7 @@ async function stepsOf(
   const isSpared =
     round.wants?.(subscription) === false && !isSound(own) && (subscription.nextPollAt ?? 0) > round.startedAt;
   const rescue = isSpared ? undefined : await findLostFeed(context, subscription, own, round.signal);
+  const named = isSpared ? undefined : await findNewFeeds(context, subscription, own, round.signal);
   if (isSpared || round.signal?.aborted) return [];
   const first = subscription.pollState.http.fullAt === undefined;
   return results.map((result: FetchResult, index) => ({
@@ -121,6 +124,6 @@ async function stepsOf(
     first,
     announced: index > 0,
     movingOn: results[index + 1]?.kind === "feed",
-    ...(index === 0 && rescue),
+    ...(index === 0 && { ...rescue, ...named }),
   }));
 }

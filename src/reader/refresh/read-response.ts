@@ -32,6 +32,8 @@ function isPlausible(headers: HttpResponse["headers"], now: number): boolean {
   return modified > DAY && modified <= Math.min(httpDate(headers.date) ?? Infinity, now) + MINUTE;
 }
 
+export const CHALLENGED = "The site is blocking automated readers: it sent a challenge page instead.";
+
 export function isChallenge({ headers, body }: HttpResponse): boolean {
   return headers["cf-mitigated"] === "challenge" || CHALLENGE.test(new TextDecoder().decode(body.subarray(0, 16_384)));
 }

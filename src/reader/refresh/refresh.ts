@@ -1,9 +1,11 @@
 // A refresh: polls each feed that is due or asked for, and counts what came of it.
+
 import { setMaxListeners } from "node:events";
 import { isDatabaseTrouble, messageOf } from "../../errors.js";
 import { NO_COST } from "../../lifecycle/traffic.js";
 import type { StoredSubscription } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
+import { expireEntries } from "../entries/expire.js";
 import { runJobs } from "../jobs/run-jobs.js";
 import type { RefreshOptions, RefreshResult } from "../types.js";
 import { watchNetwork } from "./detect-offline.js";
@@ -16,11 +18,17 @@ import { countPoll, emptyResult } from "./report.js";
 export async function refresh(context: Context, options: RefreshOptions = {}): Promise<RefreshResult> {
   await recover(context);
   const result = await pollDueFeeds(context, options);
-  // Filling a gap brings entries too.
-  const stopCounting = context.events.on(context.userId, "entries", ({ entryIds }) => {
-    result.added += entryIds.length;
+  // Jobs bring entries and notices too.
+  const stops = [
+    context.events.on(context.userId, "entries", ({ entryIds }) => {
+      result.added += entryIds.length;
+    }),
+    context.events.on(context.userId, "notice", (notice) => result.notices.push(notice)),
+  ];
+  await runJobs(context, { signal: options.signal, afterRefresh: true }).finally(() => {
+    for (const stop of stops) stop();
   });
-  await runJobs(context, { signal: options.signal, afterRefresh: true }).finally(stopCounting);
+  await expireEntries(context, options);
   return result;
 }
 

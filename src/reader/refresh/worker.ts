@@ -1,4 +1,5 @@
 // The loop of `godwit serve` and `godwit worker`: polls feeds and runs jobs as they fall due, and prunes once a day.
+
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DAY, MINUTE, SECOND } from "../../duration.js";
@@ -6,6 +7,7 @@ import { messageOf } from "../../errors.js";
 import { anyDue } from "../../store/claims.js";
 import { userIds } from "../../store/users.js";
 import type { Context } from "../context.js";
+import { expireEntries } from "../entries/expire.js";
 import { prune } from "../entries/prune.js";
 import { runJobs } from "../jobs/run-jobs.js";
 import { reviewChannels } from "../push/leases.js";
@@ -52,6 +54,7 @@ export async function work(context: Context, { signal, onRefresh, onError }: Wor
     if (isOlder(recoveredAt, MINUTE)) {
       recoveredAt = context.now();
       await recover(context);
+      await expireEntries(context, { everyone: true });
     }
     if (performance.now() < restUntil || !(await anyDue(store, context.now()))) return;
     await new Promise<void>((claimed) => {

@@ -1,10 +1,12 @@
 // Carries out plans inside a transaction: the subscription, its entries and notices, and the rules, merges and jobs
 // that follow from them. So validators never stand without their entries, nor entries without their jobs.
+
 import { type ArrivalKind, NO_ARRIVALS } from "../../lifecycle/arrivals.js";
 import type { Plan } from "../../lifecycle/plan.js";
 import { changesPush } from "../../lifecycle/push.js";
 import type { Change } from "../../lifecycle/types.js";
 import { wantArticles } from "../../store/articles.js";
+import { cancelDeliveries } from "../../store/destinations.js";
 import { writeArrivals } from "../../store/entry-writes.js";
 import { addHistory } from "../../store/history.js";
 import { enqueue } from "../../store/jobs.js";
@@ -63,7 +65,8 @@ export async function writePlans(session: Session, plans: Planned[], now: number
 
   for (const { before, plan, committed } of written) {
     const { subscription, added } = committed;
-    if (subscription.settings.fullText && added.length > 0) await wantArticles(session, subscription, now, added[0]);
+    if (subscription.settings.fullText && added.length > 0)
+      await wantArticles(session, subscription, now, added[0], committed.kind === "new");
     if (changesPush(before, subscription)) await reviewPush(session, subscription, now);
     if (plan.gap) {
       const { userId, id: feedId } = subscription;
@@ -83,6 +86,10 @@ export async function writePlans(session: Session, plans: Planned[], now: number
     }
     if (subscription.url === before.url) continue;
     const doubles = await mergeAtNewAddress(session, before.id, now);
+    await cancelDeliveries(
+      session,
+      grown.flatMap(({ added }) => added.filter((id) => doubles.has(id))),
+    );
     for (const one of grown) one.added = one.added.filter((id) => !doubles.has(id));
   }
   return results;

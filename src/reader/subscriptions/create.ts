@@ -34,6 +34,12 @@ export function checkLength(url: string): void {
     throw new GodwitError("invalid-url", `A feed's address may have ${MAX_FEED_URL} characters at most.`);
 }
 
+/** Throws unless it is CSS, with Godwit's own pseudo-classes for posts. */
+export async function checkPostSelector(selector: string): Promise<void> {
+  const { feedFromPage } = await import("../../formats/page/index.js");
+  feedFromPage("", { url: "https://example.org/", selector });
+}
+
 /** Makes a subscription that is due at once. One that was removed but kept its stars comes back, so that they are not doubled. */
 export async function startSubscription(
   session: Session,

@@ -20,12 +20,13 @@ import {
   updateSubscription,
 } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
+import { expireEntries } from "../entries/expire.js";
 import { settlePrivate } from "../outgoing.js";
 import { writeChange } from "../refresh/write-plans.js";
 import { followEdits } from "../rules/follow-renames.js";
 import type { FeedRef, HistoryLine, Subscription, SubscriptionChanges } from "../types.js";
 import { changeSecrets } from "./access.js";
-import { checkedFolder, checkLength, cleanName } from "./create.js";
+import { checkedFolder, checkLength, checkPostSelector, cleanName } from "./create.js";
 import { feed, feeds, findSubscription } from "./list.js";
 
 const ENDED = ["gone", "missing", "finished"];
@@ -60,6 +61,9 @@ export async function edit(context: Context, ref: FeedRef, changes: Subscription
   if (interval != null && !(Number.isInteger(interval) && interval >= 1 && interval <= LONGEST_INTERVAL))
     throw invalid("The interval must be a whole number of minutes, from one minute to a week.");
   const given = pickSettings(changes);
+  for (const selector of [given.articleSelector, given.articleOmit])
+    if (selector) await (await import("../articles/extract.js")).checkSelector(selector);
+  if (given.pageSelector) await checkPostSelector(given.pageSelector);
   const address = changes.url === undefined ? undefined : parseAddress(changes.url);
   if (address) checkLength(address.url);
   const isPrivate = address !== undefined && (await privateAt(context, ref, address.url, "same-host"));
@@ -68,7 +72,7 @@ export async function edit(context: Context, ref: FeedRef, changes: Subscription
     folder: folder === undefined ? undefined : checkedFolder(folder),
   };
 
-  return decide(context, ref, async (subscription, now, session) => {
+  const edited = await decide(context, ref, async (subscription, now, session) => {
     const { url = subscription.url } = address ?? {};
     if (url !== subscription.url) await checkFree(session, subscription, url);
     const { credentials = address?.credentials, siteHeaders } = changeSecrets(url, changes, subscription);
@@ -84,7 +88,11 @@ export async function edit(context: Context, ref: FeedRef, changes: Subscription
       address && (url !== subscription.url || address.credentials || isPrivate !== subscription.private);
     const change = readdressed ? decisions.readdress(subscription, url, isPrivate, now) : beginChange(subscription);
     const { next } = change;
-    const restarts = readdressed || (newSecrets && next.status === "active");
+    const switches =
+      settings.page !== subscription.settings.page ||
+      (settings.page && settings.pageSelector !== subscription.settings.pageSelector);
+    if (switches) decisions.switchSource(change, now);
+    const restarts = readdressed || switches || (newSecrets && next.status === "active");
     if (restarts && !readdressed) restart(change, now);
     // The hub's version of the feed may no longer be the user's.
     if (credentials || siteHeaders) next.pollState.push.lease = undefined;
@@ -94,6 +102,9 @@ export async function edit(context: Context, ref: FeedRef, changes: Subscription
       schedule(next, next.polledAt, context.random());
     return change;
   });
+  if (!given.expireAfter) return edited;
+  await expireEntries(context);
+  return feed(context, edited.id);
 }
 
 /** Two subscriptions become one only where their entries show that they are the same, or the user says so. */

@@ -1,9 +1,10 @@
 // Subscribes to what the user typed, and stores the feed's first entries.
 
 import { newFeedState } from "../../lifecycle/change.js";
-import { resume } from "../../lifecycle/decisions.js";
+import { resume, switchSource } from "../../lifecycle/decisions.js";
 import { permanentHop } from "../../lifecycle/moves.js";
 import { NO_COST } from "../../lifecycle/traffic.js";
+import { DEFAULT_SETTINGS } from "../../model/feed-settings.js";
 import { subscriptionsAt, updateSubscription } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { pollFeed } from "../refresh/poll-feed.js";
@@ -12,8 +13,9 @@ import { followEdits } from "../rules/follow-renames.js";
 import type { SubscribeOptions, Subscription } from "../types.js";
 import { secretsFor } from "./access.js";
 import { checkedFolder, checkLength, cleanName, startSubscription } from "./create.js";
-import { countCost, reachFeed } from "./discover.js";
+import { reachFeed } from "./discover.js";
 import { feed, findSubscription } from "./list.js";
+import { countCost } from "./visit.js";
 
 export async function subscribe(
   context: Context,
@@ -35,6 +37,8 @@ export async function subscribe(
   const startedAt = context.now();
   const last = results.findLast((result) => result.kind === "feed") ?? results[0];
   const movedTo = permanentHop(newFeedState(url, allowPrivate, startedAt), last.hops)?.to;
+  const source = { page: Boolean(last.listed), pageSelector: last.listed?.lists[0]?.selector ?? null };
+  const settings = { ...DEFAULT_SETTINGS, ...source };
 
   // First the row alone: should the entries not follow, it is simply due.
   const subscription = await store.write([userId], async (session) => {
@@ -46,12 +50,16 @@ export async function subscribe(
     if (!existing)
       return startSubscription(
         session,
-        { userId, url, credentials, siteHeaders, private: allowPrivate, ...names },
+        { userId, url, credentials, siteHeaders, private: allowPrivate, settings, ...names },
         startedAt,
       );
     await followEdits(session, userId, [{ id: existing.id, ...names }]);
-    await updateSubscription(session, existing.id, { ...names, ...secretsFor(existing.url, request) });
-    if (!last.feed.ended) await writeChange(session, existing, resume(existing, startedAt), startedAt);
+    const switches = existing.settings.page !== source.page || existing.settings.pageSelector !== source.pageSelector;
+    const changes = { ...names, ...secretsFor(existing.url, request), settings: { ...existing.settings, ...source } };
+    await updateSubscription(session, existing.id, changes);
+    const change = resume(existing, startedAt);
+    if (switches) switchSource(change, startedAt);
+    if (!last.feed.ended) await writeChange(session, existing, change, startedAt);
     return findSubscription(context, existing.id, session);
   });
   await pollFeed(context, [subscription], { startedAt }, subscription.url === url ? results : [{ ...last, hops: [] }]);

@@ -4,7 +4,7 @@ import { id, text } from "../../model/fields.js";
 import { notice, noticeAnswer } from "../../model/notice.js";
 import { refreshResult, stats } from "../../model/refresh.js";
 import {
-  feedAccess,
+  discoverOptions,
   foundFeed,
   historyLine,
   subscribeOptions,
@@ -48,7 +48,11 @@ export function feedRoutes({ activity, log }: Services) {
     ),
     route(
       "POST /feeds/discover",
-      { summary: "The feeds at an address", body: feedAccess.extend({ url: text }), answer: z.array(foundFeed) },
+      {
+        summary: "The feeds at an address or, with `page`, its lists of posts",
+        body: discoverOptions.extend({ url: text }),
+        answer: z.array(foundFeed),
+      },
       ({ reader, body: { url, ...access } }) => reader.discover(url, access),
     ),
     route(
@@ -98,7 +102,7 @@ export function feedRoutes({ activity, log }: Services) {
       { summary: "Edit a subscription", body: subscriptionChanges, answer },
       ({ reader, id, body }) => reader.edit(id, body),
     ),
-    route("DELETE /feeds/{id}", { summary: "Unsubscribe. Starred entries stay" }, ({ reader, id }) =>
+    route("DELETE /feeds/{id}", { summary: "Unsubscribe. Starred and tagged entries stay" }, ({ reader, id }) =>
       reader.remove(id),
     ),
     route("POST /feeds/{id}/pause", { summary: "Stop polling", answer }, ({ reader, id }) => reader.pause(id)),
@@ -152,7 +156,7 @@ export function feedRoutes({ activity, log }: Services) {
     route(
       "POST /prune",
       {
-        summary: "Delete old entries that are read and not starred",
+        summary: "Delete old entries that are read, and neither starred nor tagged",
         body: z.strictObject({ olderThanDays: z.number().min(0).max(36_600), feed: id.optional() }),
         answer: z.object({ pruned: z.int() }),
       },
@@ -167,7 +171,7 @@ export function feedRoutes({ activity, log }: Services) {
     route(
       "POST /notices/{id}/answer",
       {
-        summary: "Answer a different-feed notice",
+        summary: "Answer a different-feed notice, or take a notice's offer of a page or a feed",
         body: z.strictObject({ answer: noticeAnswer }),
         answer,
       },
