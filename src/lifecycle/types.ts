@@ -1,3 +1,4 @@
+import type { FeedSettings } from "../model/feed-settings.js";
 import type { Cloud, Feed } from "../formats/model.js";
 import type { NoticeKind, Question } from "../model/notice.js";
 import type { Traffic } from "../model/refresh.js";
@@ -21,7 +22,7 @@ export interface FeedState {
   lastHttpStatus: number | null;
   lastError: string | null;
   pollState: PollState;
-  settings?: { page: boolean };
+  readonly settings?: FeedSettings;
 }
 
 /** What one poll leaves for the next. It is stored as JSON. */

@@ -1,3 +1,4 @@
+import { SharingFields } from "./sharing.js";
 import type { Subscription } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
 import { editFeeds } from "../shell/feed-actions.js";
@@ -114,18 +115,8 @@ export function Settings({ feed }: { feed: Subscription }) {
             {...verbatim}
           />
         </div>
-        <Check
-          name="shareable"
-          on={feed.shareable}
-          label="Shareable"
-          hint="Its entries may appear in feeds that you publish. Leave this off for a paid or private feed."
-        />
-        <Check
-          name="publicAddress"
-          on={publicAddress}
-          label="Its address is no secret"
-          hint="Shared entries then have their links and texts. Leave this off if the address holds a key of yours."
-        />
+        <SharingFields feed={feed} />
+        
       </Form>
     </Section>
   );

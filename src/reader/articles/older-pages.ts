@@ -1,4 +1,5 @@
 // Reads a feed's pages of older entries (RFC 5005), one after another.
+import { onwardUrl } from "../../http/url.js";
 import { setTimeout as sleep } from "node:timers/promises";
 import { GodwitError } from "../../errors.js";
 import { wayToOlderPages } from "../../lifecycle/gaps.js";
@@ -6,7 +7,7 @@ import { isCutOff } from "../../lifecycle/plan.js";
 import type { FetchedFeed } from "../../lifecycle/types.js";
 import type { Context } from "../context.js";
 import { BETWEEN_PAGES, pauseMessage } from "../outgoing.js";
-import { type FeedRequest, fetchFeed, onwardUrl } from "../refresh/fetch-feed.js";
+import { type FeedRequest, fetchFeed } from "../refresh/fetch-feed.js";
 
 /** Throws a `GodwitError` unless the address gives a whole feed. */
 export async function readPage(context: Context, request: FeedRequest): Promise<FetchedFeed> {

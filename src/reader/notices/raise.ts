@@ -17,6 +17,7 @@ import type { Notice } from "../types.js";
 const HEADLINES: Record<NoticeKind, string> = {
   undelivered: "have not arrived",
   failing: "keeps failing",
+  "feed-found": "now has a feed",
   gone: "is gone",
   missing: "is missing",
   finished: "has finished",

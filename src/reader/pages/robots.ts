@@ -5,6 +5,7 @@ import type { Context } from "../context.js";
 import { type Access, request } from "../outgoing.js";
 
 type Options = Access & { signal?: AbortSignal };
+type Parse = (url: string, text: string) => { isDisallowed(url: string, agent: string): boolean | undefined };
 type Rules = { text: string; at: number };
 
 const AGENT = "Godwit";
@@ -34,7 +35,7 @@ export async function forbiddenByRobots(context: Context, url: string, options: 
     if (sites.size > SITES_KEPT) sites.delete(sites.keys().next().value ?? "");
   }
   // Its types describe an ES module, and it is a CommonJS one.
-  const parse = (await import("robots-parser")).default as unknown as typeof import("robots-parser").default.default;
+  const parse = (await import("robots-parser")).default as unknown as Parse;
   return parse(address, rules.text).isDisallowed(url, AGENT)
     ? "The site's robots.txt asks robots not to read this page."
     : undefined;

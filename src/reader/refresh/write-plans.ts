@@ -1,6 +1,8 @@
 // Carries out plans inside a transaction: the subscription, its entries and notices, and the rules, merges and jobs
 // that follow from them. So validators never stand without their entries, nor entries without their jobs.
 
+import { sharingAfterMove } from "../publications/addresses.js";
+import { freezeEnded } from "../publications/shared.js";
 import { type ArrivalKind, NO_ARRIVALS } from "../../lifecycle/arrivals.js";
 import type { Plan } from "../../lifecycle/plan.js";
 import { changesPush } from "../../lifecycle/push.js";
@@ -39,6 +41,7 @@ export interface Committed {
 
 /** A plan that is out of date writes nothing, and gives nothing. */
 export async function writePlans(session: Session, plans: Planned[], now: number): Promise<(Committed | undefined)[]> {
+  await freezeEnded(session, [...new Set(plans.map(({ subscription }) => subscription.userId))], now);
   const results: (Committed | undefined)[] = [];
   for (const planned of plans) results.push(await writeSubscription(session, planned, now));
   const written = plans.flatMap(({ plan, subscription: before }, index) => {
@@ -85,6 +88,7 @@ export async function writePlans(session: Session, plans: Planned[], now: number
       );
     }
     if (subscription.url === before.url) continue;
+    await sharingAfterMove(session, before, now);
     const doubles = await mergeAtNewAddress(session, before.id, now);
     await cancelDeliveries(
       session,

@@ -1,5 +1,7 @@
 // What the user does to a subscription: edit, pause, resume, remove, undo a move.
 
+import { sharingAfterEdit } from "../publications/addresses.js";
+import { freezeEnded } from "../publications/shared.js";
 import { DAY, MINUTE } from "../../duration.js";
 import { GodwitError, invalid } from "../../errors.js";
 import { parseAddress } from "../../http/url.js";
@@ -78,9 +80,11 @@ export async function edit(context: Context, ref: FeedRef, changes: Subscription
     const { credentials = address?.credentials, siteHeaders } = changeSecrets(url, changes, subscription);
     const newSecrets = credentials !== undefined || siteHeaders !== undefined;
     const settings = { ...subscription.settings, ...given };
+    await freezeEnded(session, [context.userId], now);
     await followEdits(session, context.userId, [{ id: subscription.id, ...names, url: address?.url }]);
     await updateSubscription(session, subscription.id, { ...names, settings, credentials, siteHeaders });
     if (settings.fullText && !subscription.settings.fullText) await wantArticles(session, subscription, now);
+    await sharingAfterEdit(session, subscription, { url, publicAddress: given.publicAddress }, now);
     if (newSecrets) await reviewPush(session, subscription, now);
 
     // A form that sends the address back as it was changes nothing.

@@ -1,3 +1,4 @@
+import { freezeEnded } from "../publications/shared.js";
 import { GodwitError } from "../../errors.js";
 import { afterRename, cleanFolder, isBelow } from "../../query/folders.js";
 import type { Session } from "../../store/store.js";
@@ -15,7 +16,7 @@ async function move(session: Session, userId: number, moves: { id: number; folde
 }
 
 /** Renames a folder and its subfolders, and the rules and published feeds that name them. */
-export async function renameFolder({ store, userId }: Context, folder: string, name: string | null): Promise<void> {
+export async function renameFolder({ store, userId, now }: Context, folder: string, name: string | null): Promise<void> {
   const renamed = cleanFolder(cleanName(name));
   await store.write([userId], async (session) => {
     const all = await subscriptionNames(session, userId);
@@ -25,6 +26,7 @@ export async function renameFolder({ store, userId }: Context, folder: string, n
       .filter((one) => isBelow(one.folder, folder))
       .map(({ id, folder }) => ({ id, folder: after(folder) }));
     if (moves.length === 0) throw new GodwitError("not-found", `There is no folder “${folder}”.`);
+    await freezeEnded(session, [userId], now());
     await renamePublishedFolder(session, userId, folder, renamed);
     await followRename(session, userId, {
       folder,
@@ -39,6 +41,7 @@ export async function renameFolder({ store, userId }: Context, folder: string, n
 export async function moveToFolder(context: Context, feeds: FeedRef[], name: string | null): Promise<void> {
   const folder = cleanFolder(cleanName(name));
   await context.store.write([context.userId], async (session) => {
+    await freezeEnded(session, [context.userId], context.now());
     const moves = [];
     for (const ref of feeds) moves.push({ id: (await findSubscription(context, ref, session)).id, folder });
     await move(session, context.userId, moves);
