@@ -1,5 +1,5 @@
-import type { FeedSettings } from "../model/feed-settings.js";
 import type { Cloud, Feed } from "../formats/model.js";
+import type { FeedSettings } from "../model/feed-settings.js";
 import type { NoticeKind, Question } from "../model/notice.js";
 import type { Traffic } from "../model/refresh.js";
 import type { FoundFeed, HistoryKind, Status } from "../model/subscription.js";

@@ -52,7 +52,10 @@ test("a page is followed with validators, hourly at most, and keeps to its list"
   expect(await reader.refresh()).toMatchObject({ added: 1 });
   server.set("/news", newsPage(8, { as: "section" }));
   clock.advance(HOUR);
-  expect(await reader.refresh()).toMatchObject({ added: 0, notices: [{ kind: "failing", offers: [{ latest: { length: 5 } }] }] });
+  expect(await reader.refresh()).toMatchObject({
+    added: 0,
+    notices: [{ kind: "failing", offers: [{ latest: { length: 5 } }] }],
+  });
   await reader.answer((await reader.notices())[0].id, "page");
   expect([await titles(reader), await reader.notices()]).toEqual([POSTS.slice(0, 8).reverse(), []]);
 });
@@ -80,41 +83,62 @@ test.each([
   ["gone", 410, 1],
   ["missing", 404, 9],
   ["failing", redirect(301, "/"), 4],
-])("a feed that is %s goes on from its site's page, and later from a new feed, with nothing doubled", async (kind, answer, days) => {
-  const s = await story(rss([]));
-  const feedOf = (from, to, ids) =>
-    rss(
-      POSTS.slice(from, to).map((title, n) =>
-        item(title, { id: ids + title, url: s.server.url(`/news/post-${from + n}/`), date: postDate(from + n) + HOUR, body: `${title}. `.repeat(30) }),
-      ),
-      { site: s.server.url("/") },
-    );
-  await s.poll(feedOf(1, 4, "old"));
-  await s.reader.markAllRead();
-  await s.mark("starred", POSTS[2]);
-  s.server.set("/", html("<p>Welcome</p>"));
-  s.server.set("/news/", newsPage(6));
-  for (let day = 0; day < days; day++) await s.poll(answer, DAY);
-  const [notice] = await s.reader.notices();
-  expect(notice).toMatchObject({ kind, offers: [{ url: s.server.url("/news/") }] });
+])(
+  "a feed that is %s goes on from its site's page, and later from a new feed, with nothing doubled",
+  async (kind, answer, days) => {
+    const s = await story(rss([]));
+    const feedOf = (from, to, ids) =>
+      rss(
+        POSTS.slice(from, to).map((title, n) =>
+          item(title, {
+            id: ids + title,
+            url: s.server.url(`/news/post-${from + n}/`),
+            date: postDate(from + n) + HOUR,
+            body: `${title}. `.repeat(30),
+          }),
+        ),
+        { site: s.server.url("/") },
+      );
+    await s.poll(feedOf(1, 4, "old"));
+    await s.reader.markAllRead();
+    await s.mark("starred", POSTS[2]);
+    s.server.set("/", html("<p>Welcome</p>"));
+    s.server.set("/news/", newsPage(6));
+    for (let day = 0; day < days; day++) await s.poll(answer, DAY);
+    const [notice] = await s.reader.notices();
+    expect(notice).toMatchObject({ kind, offers: [{ url: s.server.url("/news/") }] });
 
-  expect(await s.reader.answer(notice.id, "page")).toMatchObject({ id: s.id, status: "active", page: true });
-  expect([(await s.all()).length, await s.unread(), await s.starred()]).toEqual([6, [POSTS[5], POSTS[4]], [POSTS[2]]]);
-  expect((await s.entries()).find(({ title }) => title === POSTS[3]).html.length).toBeGreaterThan(300);
+    expect(await s.reader.answer(notice.id, "page")).toMatchObject({ id: s.id, status: "active", page: true });
+    expect([(await s.all()).length, await s.unread(), await s.starred()]).toEqual([
+      6,
+      [POSTS[5], POSTS[4]],
+      [POSTS[2]],
+    ]);
+    expect((await s.entries()).find(({ title }) => title === POSTS[3]).html.length).toBeGreaterThan(300);
 
-  s.server.set("/news/", newsPage(7, { head: names("/comments") + names("/new.xml") }));
-  s.server.set("/comments", rss(["Nice post"]));
-  s.server.set("/new.xml", feedOf(2, 8, "new"));
-  const { notices } = await s.poll(undefined, DAY);
-  expect(notices).toMatchObject([{ kind: "feed-found", offers: [{ url: s.server.url("/new.xml") }] }]);
-  expect(await s.reader.answer(notices[0].id, "feed")).toMatchObject({ id: s.id, page: false });
-  expect([(await s.all()).sort(), await s.starred(), await s.notices()]).toEqual([POSTS.slice(0, 8).sort(), [POSTS[2]], []]);
-});
+    s.server.set("/news/", newsPage(7, { head: names("/comments") + names("/new.xml") }));
+    s.server.set("/comments", rss(["Nice post"]));
+    s.server.set("/new.xml", feedOf(2, 8, "new"));
+    const { notices } = await s.poll(undefined, DAY);
+    expect(notices).toMatchObject([{ kind: "feed-found", offers: [{ url: s.server.url("/new.xml") }] }]);
+    expect(await s.reader.answer(notices[0].id, "feed")).toMatchObject({ id: s.id, page: false });
+    expect([(await s.all()).sort(), await s.starred(), await s.notices()]).toEqual([
+      POSTS.slice(0, 8).sort(),
+      [POSTS[2]],
+      [],
+    ]);
+  },
+);
 
 test("a saved page is a starred entry that a search finds, once, and that stays without its star", async () => {
   const { server, reader, clock } = await site({ "/essay": articlePage() });
   const saved = await reader.save(server.url("/essay?utm_source=mail"));
-  expect(saved).toMatchObject({ title: "On curlews", url: server.url("/essay"), starred: true, feedTitle: "Saved pages" });
+  expect(saved).toMatchObject({
+    title: "On curlews",
+    url: server.url("/essay"),
+    starred: true,
+    feedTitle: "Saved pages",
+  });
   expect((await reader.save(server.url("/essay"))).id).toBe(saved.id);
   await reader.mark("unstarred", [saved.id]);
   clock.advance(DAY);
@@ -123,8 +147,13 @@ test("a saved page is a starred entry that a search finds, once, and that stays 
 });
 
 test("of a page that gives no article the link is saved, and of one that is not there nothing", async () => {
-  const { server, reader } = await site({ "/paper.pdf": { body: "%PDF", headers: { "content-type": "application/pdf" } } });
-  expect(await reader.save(server.url("/paper.pdf"), { title: "A paper" })).toMatchObject({ title: "A paper", html: "" });
+  const { server, reader } = await site({
+    "/paper.pdf": { body: "%PDF", headers: { "content-type": "application/pdf" } },
+  });
+  expect(await reader.save(server.url("/paper.pdf"), { title: "A paper" })).toMatchObject({
+    title: "A paper",
+    html: "",
+  });
   await expect(reader.save(server.url("/none"))).rejects.toMatchObject({ code: "http-404" });
 });
 

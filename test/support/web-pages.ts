@@ -1,6 +1,8 @@
 import { DAY } from "../../src/duration.js";
 
-export const POSTS = "Bridge Market Library Harbour School Orchard Museum Ferry".split(" ").map((place) => `What is new at the ${place}`);
+export const POSTS = "Bridge Market Library Harbour School Orchard Museum Ferry"
+  .split(" ")
+  .map((place) => `What is new at the ${place}`);
 export const postDate = (n) => Date.UTC(2026, 1, 1) + n * DAY;
 
 export const html = (body, head = "") => ({
@@ -14,7 +16,10 @@ export function newsPage(count, { as = "article", head } = {}) {
     (title, n) =>
       `<${as}><h2><a href="/news/post-${n}">${title}</a></h2><time>${new Date(postDate(n)).toISOString().slice(0, 10)}</time><p>In short.</p></${as}>`,
   );
-  return html(`<nav><a href="/">Home</a> <a href="/about">About</a></nav><main>${posts.reverse().join("")}</main>`, head);
+  return html(
+    `<nav><a href="/">Home</a> <a href="/about">About</a></nav><main>${posts.reverse().join("")}</main>`,
+    head,
+  );
 }
 
 export const articlePage = () => ({

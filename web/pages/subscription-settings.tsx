@@ -1,10 +1,10 @@
-import { SharingFields } from "./sharing.js";
 import type { Subscription } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
 import { editFeeds } from "../shell/feed-actions.js";
 import { Check, Choice, changesTo, Field, Form, type Values, verbatim } from "../ui/form.js";
 import { plural } from "../ui/format.js";
 import { FolderField, Section } from "./page.js";
+import { SharingFields } from "./sharing.js";
 
 function every(minutes: number) {
   if (minutes % 1440 === 0) return plural(minutes / 1440, "day");
@@ -116,7 +116,6 @@ export function Settings({ feed }: { feed: Subscription }) {
           />
         </div>
         <SharingFields feed={feed} />
-        
       </Form>
     </Section>
   );

@@ -1,7 +1,8 @@
 // Reads a feed's pages of older entries (RFC 5005), one after another.
-import { onwardUrl } from "../../http/url.js";
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { GodwitError } from "../../errors.js";
+import { onwardUrl } from "../../http/url.js";
 import { wayToOlderPages } from "../../lifecycle/gaps.js";
 import { isCutOff } from "../../lifecycle/plan.js";
 import type { FetchedFeed } from "../../lifecycle/types.js";

@@ -1,8 +1,6 @@
 // Carries out plans inside a transaction: the subscription, its entries and notices, and the rules, merges and jobs
 // that follow from them. So validators never stand without their entries, nor entries without their jobs.
 
-import { sharingAfterMove } from "../publications/addresses.js";
-import { freezeEnded } from "../publications/shared.js";
 import { type ArrivalKind, NO_ARRIVALS } from "../../lifecycle/arrivals.js";
 import type { Plan } from "../../lifecycle/plan.js";
 import { changesPush } from "../../lifecycle/push.js";
@@ -18,6 +16,8 @@ import type { Session } from "../../store/store.js";
 import { occupantsAt, recountUnread, type StoredSubscription, saveFeedState } from "../../store/subscriptions.js";
 import { addTraffic, dayOf } from "../../store/traffic.js";
 import { raiseNotice } from "../notices/raise.js";
+import { sharingAfterMove } from "../publications/addresses.js";
+import { freezeEnded } from "../publications/shared.js";
 import { applyRules } from "../rules/apply.js";
 import { mergeAtNewAddress } from "../subscriptions/merge.js";
 import type { Notice } from "../types.js";

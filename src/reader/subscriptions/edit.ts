@@ -1,7 +1,5 @@
 // What the user does to a subscription: edit, pause, resume, remove, undo a move.
 
-import { sharingAfterEdit } from "../publications/addresses.js";
-import { freezeEnded } from "../publications/shared.js";
 import { DAY, MINUTE } from "../../duration.js";
 import { GodwitError, invalid } from "../../errors.js";
 import { parseAddress } from "../../http/url.js";
@@ -24,6 +22,8 @@ import {
 import type { Context } from "../context.js";
 import { expireEntries } from "../entries/expire.js";
 import { settlePrivate } from "../outgoing.js";
+import { sharingAfterEdit } from "../publications/addresses.js";
+import { freezeEnded } from "../publications/shared.js";
 import { writeChange } from "../refresh/write-plans.js";
 import { followEdits } from "../rules/follow-renames.js";
 import type { FeedRef, HistoryLine, Subscription, SubscriptionChanges } from "../types.js";

@@ -1,10 +1,10 @@
-import { freezeEnded } from "../publications/shared.js";
 import { GodwitError } from "../../errors.js";
 import { afterRename, cleanFolder, isBelow } from "../../query/folders.js";
 import type { Session } from "../../store/store.js";
 import { subscriptionNames, updateSubscription } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { renamePublishedFolder } from "../publications/folders.js";
+import { freezeEnded } from "../publications/shared.js";
 import { followEdits, followRename } from "../rules/follow-renames.js";
 import type { FeedRef } from "../types.js";
 import { cleanName } from "./create.js";
@@ -16,7 +16,11 @@ async function move(session: Session, userId: number, moves: { id: number; folde
 }
 
 /** Renames a folder and its subfolders, and the rules and published feeds that name them. */
-export async function renameFolder({ store, userId, now }: Context, folder: string, name: string | null): Promise<void> {
+export async function renameFolder(
+  { store, userId, now }: Context,
+  folder: string,
+  name: string | null,
+): Promise<void> {
   const renamed = cleanFolder(cleanName(name));
   await store.write([userId], async (session) => {
     const all = await subscriptionNames(session, userId);
