@@ -1,14 +1,19 @@
 // Faults that are too slow for `npm test`, against dist/ and on loopback only.
-// Usage: node soak/run.js [PART...] [--kills 200] [--feeds 10000] [--seed 1] [--engine sqlite|postgres]
+// Usage: node soak/run.js [PART...] [--kills 200] [--feeds 10000] [--seed 1] [--engine sqlite|postgres] [--corpus FOLDER]
 import { parseArgs } from "node:util";
 import { openEngines } from "./support/engines.js";
 
-const PARTS = ["kills", "workers", "bad-servers", "full-disk", "cost"];
+const PARTS = ["publishers", "replay", "kills", "workers", "bad-servers", "full-disk", "cost"];
 
 const text = (value) => ({ type: "string", default: value });
-const options = { kills: text("200"), feeds: text("10000"), seed: text("1"), engine: text("") };
+const options = { kills: text("200"), feeds: text("10000"), seed: text("1"), engine: text(""), corpus: text("") };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
-const settings = { kills: Number(values.kills), feeds: Number(values.feeds), seed: Number(values.seed) };
+const settings = {
+  corpus: values.corpus,
+  kills: Number(values.kills),
+  feeds: Number(values.feeds),
+  seed: Number(values.seed),
+};
 if (!positionals.every((part) => PARTS.includes(part))) throw new Error(`The parts are ${PARTS.join(", ")}.`);
 
 // So that the exit handlers end the cluster and the processes.

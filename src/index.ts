@@ -8,9 +8,9 @@ export {
   type Repeat,
 } from "./check/index.js";
 export * from "./formats/index.js";
+export { READY_MADE_RULES } from "./model/rule.js";
 export type { DiscoverOptions } from "./model/subscription.js";
-export { READY_MADE_RULES } from "./query/rules.js";
-export type { Token, User, UserChanges } from "./reader/accounts/types.js";
+export type { LinkedIdentity, Token, User, UserChanges } from "./reader/accounts/types.js";
 export type * from "./reader/articles/types.js";
 export type * from "./reader/destinations/types.js";
 export type { Picture } from "./reader/images/pictures.js";

@@ -1,3 +1,4 @@
+// Tells listeners in this process of a user's new entries and notices.
 import { EventEmitter } from "node:events";
 import type { ReaderEvents } from "./types.js";
 

@@ -1,3 +1,4 @@
+// Runs work under a time limit.
 /**
  * Gives `work` a signal that aborts after `ms`, or with one of `stops`. On Node 20, `AbortSignal.any` would leave
  * something behind on a long-lived signal at each call.

@@ -136,7 +136,8 @@ describe("a lost feed", () => {
     expect(await s.reader.notices()).toMatchObject([
       { kind: "missing", offers: [{ url: s.site.url("/namesake") }, { title: "Comments" }] },
     ]);
-    expect([s.site.requests.length, await s.all()]).toEqual([3, ["A"]]);
+    expect(new Set(s.site.requests.map(({ path }) => path)).size).toBe(4);
+    expect([s.site.requests.at(-2).path, await s.all()]).toEqual(["/robots.txt", ["A"]]);
   });
 
   test("is found at a former address", async () => {

@@ -42,7 +42,7 @@ test("a page is followed with validators, hourly at most, and keeps to its list"
   const [list] = await reader.discover(server.url("/news"), { page: true });
   expect(list.latest).toEqual(POSTS.slice(0, 4).reverse());
   const { id } = await reader.subscribe(list.url, { selector: list.selector });
-  expect(paths()).toEqual(["/robots.txt", "/news"]);
+  expect(paths()).toEqual(["/robots.txt", "/news", "/news"]);
   expect((await reader.edit(id, { interval: 5 })).nextPollAt - clock.now()).toBe(HOUR);
   clock.advance(HOUR);
   expect(await reader.refresh()).toMatchObject({ unchanged: 1 });

@@ -50,6 +50,21 @@ describe("WebSub", () => {
     expect(await state()).toMatchObject({ kind: "websub", state: "active", lastPushAt: reader.now(), error: null });
   });
 
+  test("a hub that never pushes costs no entry, and is no longer trusted", async () => {
+    const { reader, site, clock, feed, document, later, state } = await subscribed();
+    const start = +clock.now();
+    const hours = () => Math.floor((clock.now() - start) / HOUR);
+    const latest = (_, n) => item(`P${hours() - n}`, { date: start + (hours() - n) * HOUR });
+    site.set("/feed", () => document(Array.from({ length: 10 }, latest)));
+    await reader.refresh({ all: true });
+    while (hours() < 48) {
+      await later((await reader.feed(feed.id)).nextPollAt - clock.now());
+      await reader.refresh();
+    }
+    expect(await titles(reader)).toHaveLength(11 + hours());
+    expect((await state()).error).toContain("had not pushed");
+  });
+
   test("the worker subscribes by itself", async () => {
     const { reader, site, hub, clock } = await setUp({ poll: true });
     await reader.subscribe(site.set("/feed", atom(["leeks"], { extra: hub.links(TOPIC) })));

@@ -1,3 +1,4 @@
+// Stores a fetched article with its entry, and adds it to the search index.
 import { articleSource, saveArticle } from "../../store/articles.js";
 import type { Session } from "../../store/store.js";
 import { toIndexed } from "../entries/search-text.js";

@@ -1,3 +1,4 @@
+// The options and the result of a backfill.
 export interface BackfillOptions {
   /** The most pages of history to ask for: 50 unless given, and 1,000 at most. */
   pages?: number;

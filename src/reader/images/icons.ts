@@ -1,3 +1,4 @@
+// Finds, fetches and stores a feed's icon.
 import { setTimeout as sleep } from "node:timers/promises";
 import { Parser } from "htmlparser2";
 import { DAY } from "../../duration.js";

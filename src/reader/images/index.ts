@@ -1,3 +1,4 @@
+// The methods of `reader.images`.
 import { icon } from "./icons.js";
 import { fetchImage, fetchThumbnail } from "./pictures.js";
 

@@ -1,3 +1,4 @@
+// Fetches an entry's picture for the user, so that its publisher learns nothing of them.
 import { hash } from "node:crypto";
 import { HOUR } from "../../duration.js";
 import { GodwitError, isDatabaseTrouble } from "../../errors.js";

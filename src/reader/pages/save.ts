@@ -48,14 +48,14 @@ export async function save(
     return download(context, url.replace("https:", "http:"), access);
   });
   const link = withoutTracking(page.url ?? url);
-  const lists = { authors: [], contributors: [], categories: [], enclosures: [], media: [] };
+  const lists = { authors: [], contributors: [], categories: [], enclosures: [] };
   const item = toItem({
     ...lists,
     ...page,
     id: link,
     url: link,
     title: page.title || cleanName(title) || link,
-  } as Entry);
+  });
 
   const id = await store.write([userId], async (session) => {
     const now = context.now();

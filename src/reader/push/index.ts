@@ -1,3 +1,4 @@
+// The methods of `reader.push`.
 import type { Context } from "../context.js";
 import { runJobs } from "../jobs/run-jobs.js";
 import { receive, verify } from "./callbacks.js";

@@ -1,3 +1,4 @@
+// The types of `reader.push`: a hub's calls, and the state of each lease.
 export { MOST_PUSH_BYTES } from "../../lifecycle/push.js";
 
 /** A feed's subscription at a WebSub hub or an RSS cloud. */

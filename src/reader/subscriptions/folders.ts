@@ -1,3 +1,4 @@
+// Renames folders and moves feeds between them, with the rules and published feeds that name them.
 import { GodwitError } from "../../errors.js";
 import { afterRename, cleanFolder, isBelow } from "../../query/folders.js";
 import type { Session } from "../../store/store.js";

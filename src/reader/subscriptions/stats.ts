@@ -1,3 +1,4 @@
+// Adds up what polls have cost and saved, by day and by feed.
 import { DAY } from "../../duration.js";
 import { dayOf, sumTraffic, TRAFFIC_FIELDS } from "../../store/traffic.js";
 import type { Context } from "../context.js";
