@@ -1,3 +1,4 @@
+import "../styles/found-feed.css";
 import type { FoundFeed } from "../../src/server/api/types.js";
 
 /** A feed, or a list on a page, with its latest titles to choose it by. */
