@@ -10,7 +10,7 @@ const target = P.moveOptions.extend({ url: z.string() });
 const nameIn = (c: Context) => c.req.param("name") ?? "";
 
 /** The signed-in user's published feeds. */
-export function publicationRoutes(services?: Services) {
+export function publicationRoutes({ imageLinks }: Services) {
   const answer = P.publication;
   return [
     route("GET /publications", { summary: "Published feeds", answer: z.array(answer) }, ({ reader }) =>
@@ -70,7 +70,7 @@ export function publicationRoutes(services?: Services) {
         answer: P.postPage,
       },
       ({ reader, c, query }) =>
-        reader.publications.posts(nameIn(c), query, query.pictures && services?.imageLinks(reader.userId)),
+        reader.publications.posts(nameIn(c), query, query.pictures && imageLinks(reader.userId)),
     ),
     route(
       "POST /publications/{name}/posts",
