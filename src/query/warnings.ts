@@ -21,7 +21,7 @@ function warningOf(token: Token): string | undefined {
     return `“${text}” is searched for as a word. A space means “and”, OR means “or”, and - before a term means “not”.`;
   if (!known && operator && !value.startsWith("//")) {
     if (!OPERATORS.includes(operator))
-      return asWords(`there is no operator ${operator}:, only ${OPERATORS.map((name) => `${name}:`).join(" ")}`);
+      return asWords(`there is no operator ${operator}: (there are ${OPERATORS.join(", ")})`);
     return asWords(`${operator}: takes ${VALUES.get(operator) ?? "a word or a phrase"}`);
   }
   if (isBare && /^[(!]+-?[a-z]+:/i.test(value)) return asWords("there are no brackets, and - means “not”");

@@ -19,7 +19,9 @@ test("a search is previewed, saved, made a rule, applied and deleted", async () 
   expect((await api.post("queries", { query: "" })).status).toBe(400);
   const { id } = (await api.post("queries", { query: "leeks", name: "Greens" })).body;
   await api.patch(`queries/${id}`, { action: "starred" });
-  expect((await api.get("queries")).body).toEqual([{ id, name: "Greens", query: "leeks", action: "starred" }]);
+  expect((await api.get("queries")).body).toEqual([
+    { id, name: "Greens", query: "leeks", action: "starred", tag: null, send: null },
+  ]);
   expect((await api.post(`queries/${id}/apply`)).body).toEqual({ count: 1, undo: null });
   expect((await api.delete(`queries/${id}`)).status).toBe(204);
   expect((await api.get("queries")).body).toEqual([]);

@@ -49,7 +49,7 @@ inBrowser("tags, duplicates and quiet feeds", () => {
     const { subscribe, open, reader, api } = await testApp();
     await subscribe("/feed", ["Peas"]);
     const page = await open("/unread");
-    await pressFor(page, "j", "Peas");
+    await page.locator(".entry").click();
     await api.post("entries/tags", { ids: (await reader.entryIds()).items, add: ["a/b"] });
     await link(page.locator(".story"), "a/b").waitFor();
     await expectAccessible(page);

@@ -8,13 +8,15 @@ import { hasSetting } from "../volume.js";
 const PLACE = `"placedAt", "datedAt"`;
 
 async function convertRules({ db }: Session): Promise<void> {
-  const rules = db.selectFrom("queries").select(["id", "query"]).where("action", "is not", null);
-  for (const { id, query } of await rules.execute())
+  const rules = db.selectFrom("queries").select(["id", "name", "query"]).where("action", "is not", null);
+  for (const { id, name, query: before } of await rules.execute()) {
+    const query = keepRuleMeaning(before);
     await db
       .updateTable("queries")
-      .set({ query: keepRuleMeaning(query) })
+      .set({ query, name: name === before ? query : name })
       .where("id", "=", id)
       .execute();
+  }
 }
 
 /** Gives each entry its story, and indexes it anew. */
