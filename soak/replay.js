@@ -54,8 +54,17 @@ export async function run([engine], { corpus }) {
       await reader.refresh({ feeds: [id] });
     }
     const { items } = await reader.entries({ feed: id, limit: 1000 });
+    const wordings = [];
+    for (const { id, title, excerpt, published } of items) {
+      const versions = (await reader.versions(id)).slice(0, -1);
+      // A document may list one story twice under one id, and apart those are an edit.
+      wordings.push(
+        ...versions.map((version) => version.title),
+        versions.length > 0 || title ? title : `${excerpt} ${published}`,
+      );
+    }
     await reader.remove(id);
-    return items.map(({ title, excerpt, published }) => `${title} | ${excerpt} | ${published}`).sort();
+    return wordings.sort();
   }
 
   const faults = [];

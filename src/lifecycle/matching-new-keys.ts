@@ -12,7 +12,7 @@ import {
   pathOf,
   plainUrl,
 } from "./pairing.js";
-import { hasOtherFile, hasSameText, haveLikeTitles, isRewrite, isShort, textOf } from "./text.js";
+import { hasOtherFile, hasOtherPictures, hasSameText, haveLikeTitles, isRewrite, isShort, textOf } from "./text.js";
 
 type Either = Matchable | KnownEntry;
 type Accept = (item: Matchable, entry: KnownEntry) => boolean;
@@ -46,13 +46,11 @@ export function pairChangedKeys<Item extends Matchable>(
     [(entry) => !repeatsText(entry) && clue(entry, entry.bodyHash), accept],
     [(entry) => !repeatsText(entry) && clue(entry, textOf(entry)), accept],
   ];
-  // One item at a time may carry the same stock phrase as the one before it.
+  // One item at a time may carry the same stock phrase as the one before it, or the same caption under another picture.
   const isNoStockPhrase: Accept = (item, entry) =>
-    !isShort(item) ||
-    !item.title ||
-    !entry.title ||
-    haveLikeTitles(item, entry) ||
-    (item.url === entry.url && !isHomePage(item.url));
+    (item.url === entry.url && !isHomePage(item.url)) ||
+    (!(item.title !== entry.title && hasOtherPictures(item, entry)) &&
+      (!isShort(item) || !item.title || !entry.title || haveLikeTitles(item, entry)));
 
   const oneByOne: [Clue, Accept][] = [
     [

@@ -90,6 +90,8 @@ function isNews(item: Matchable, entry: KnownEntry, alone: boolean, { elsewhere 
   }
   if (!otherFile && !isRewrite(entry, item)) return false;
   if (nextDay || (shift > 0 && (alone || newLink))) return true;
+  // A note without a title is not an edit of an article, nor the reverse.
+  if (shift !== 0 && newTitle && !(item.title && entry.title)) return true;
   if (item.keyedBy === "text") return dateShift(item, entry) !== 0;
   if (!newTitle) return false;
   if (item.keyedBy === "url") return isHomePage(item.url) || (onlyUpdated && dateShift(item, entry) >= MOST_OF_A_DAY);

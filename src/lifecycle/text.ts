@@ -80,7 +80,11 @@ export function isRewrite(before: Written, after: Written): boolean {
 /** Whether its audio, or the picture that is nearly all of it, has another file name. */
 export function hasOtherFile(a: Written, b: Written): boolean {
   if (a.enclosure && b.enclosure) return fileName(a.enclosure) !== fileName(b.enclosure);
-  const [one, other] = [a, b].map((entry) => (entry.html && isShort(entry) ? pictureNames(entry.html) : ""));
+  return hasOtherPictures(a, b) && isShort(a) && isShort(b);
+}
+
+export function hasOtherPictures(a: Written, b: Written): boolean {
+  const [one, other] = [a, b].map(({ html = "" }) => pictureNames(html));
   return Boolean(one && other) && one !== other;
 }
 

@@ -113,6 +113,18 @@ describe("the same entry?", () => {
       [0],
     ],
     ["a new id, equal date and body", [item("A", { date: d1 })], [{ id: "x", body: "The text of A.", date: d1 }], [0]],
+    [
+      "a new id, equal date and text, another title and picture",
+      [item("A", { date: d1, body: `<img src="a.jpg">${"A long caption. ".repeat(5)}` })],
+      [item("B", { date: d1, body: `<img src="b.jpg">${"A long caption. ".repeat(5)}` })],
+      [undefined],
+    ],
+    [
+      "an article's id on a note of another time",
+      [item("A", { date: d2 })],
+      [{ id: "id-A", body: "A note.", date: `${d2}T00:20Z` }],
+      [undefined],
+    ],
     ["a new id, equal date and nothing else", [{ id: "a", date: d1 }], [{ id: "b", date: d1 }], [undefined]],
     [
       "a new id while the old is still listed",
