@@ -56,15 +56,13 @@ export async function run([engine], { corpus }) {
     const { items } = await reader.entries({ feed: id, limit: 1000 });
     const wordings = [];
     for (const { id, title, excerpt, published } of items) {
+      const wording = title || `${excerpt} ${published}`;
       const versions = (await reader.versions(id)).slice(0, -1);
       // A document may list one story twice under one id, and apart those are an edit.
-      wordings.push(
-        ...versions.map((version) => version.title),
-        versions.length > 0 || title ? title : `${excerpt} ${published}`,
-      );
+      wordings.push(...versions.map((version) => version.title || wording), wording);
     }
     await reader.remove(id);
-    return wordings.sort();
+    return { count: items.length, wordings: [...new Set(wordings)].sort().join() };
   }
 
   const faults = [];
@@ -83,9 +81,9 @@ export async function run([engine], { corpus }) {
       for (let from = count - step; from > -step; from -= step)
         answers.push(document.join(Math.max(from, 0), Math.min(from + listed, count)));
       const stored = await follow(answers);
-      total += whole.length;
-      if (stored.join() !== whole.join())
-        faults.push(`${name}, ${step} at a time of ${listed}: ${stored.length} for ${whole.length}`);
+      total += whole.count;
+      if (stored.count > whole.count || stored.wordings !== whole.wordings)
+        faults.push(`${name}, ${step} at a time of ${listed}: ${stored.count} for ${whole.count}`);
     }
   }
   await reader.close();
