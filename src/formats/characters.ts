@@ -1,3 +1,5 @@
+// Keeps characters that XML forbids, and halves of emoji, out of text.
+/// <reference lib="es2024.string" />
 import { decodeHTMLStrict } from "entities/decode";
 import { runOf } from "../scan.js";
 
@@ -6,8 +8,6 @@ import { runOf } from "../scan.js";
 const CONTROLS = /[\0-\x08\v\f\x0e-\x1f\ufffe\uffff]/g;
 const ordinaryUntil = runOf(" -\\ufffc", "\\t\\n\\r");
 
-const SURROGATE = /[\ud800-\udfff]/;
-const LONE_SURROGATES = /\p{Surrogate}/gu;
 const SURROGATE_REFERENCES = /&#(5[56]\d{3}|xd[89ab][\da-f]{2});&#(5[67]\d{3}|xd[c-f][\da-f]{2});/gi;
 
 /** Whether text has neither a forbidden character nor the one that replaces bad bytes. */
@@ -18,8 +18,7 @@ export const findControl = (text: string): number => text.search(CONTROLS);
 
 export const withoutControls = (text: string): string => (isOrdinary(text) ? text : text.replace(CONTROLS, ""));
 
-export const withoutLoneSurrogates = (text: string): string =>
-  SURROGATE.test(text) ? text.replace(LONE_SURROGATES, "\ufffd") : text;
+export const withoutLoneSurrogates = (text: string): string => text.toWellFormed();
 
 /** Decodes the references that end in `;`, HTML's too. A URL's `&copy=2` stays as it is. */
 export function decodeReferences(text: string): string {
