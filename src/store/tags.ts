@@ -91,14 +91,15 @@ export async function taggedWith(session: Session, userId: number, name: string)
   return rows.map(({ entryId }) => entryId);
 }
 
-/** The tags that are in use, in the order of their names. */
+/** The tags that are in use, in the order of their names. It reads only indexes, and one row for each name. */
 export async function tagCounts(session: Session, userId: number) {
-  const rows = await inUse(session, userId)
-    .crossJoin("entries")
-    .whereRef("id", "=", "entryId")
-    .select([sql<string>`min(name)`.as("name"), sql<number>`count(*)`.as("count")])
-    .select(sql<number>`count(*) - sum(read)`.as("unread"))
-    .groupBy("key")
-    .execute();
-  return rows.sort(byName);
+  const byKey = inUse(session, userId).select(["key", sql<number>`count(*)`.as("count")]).groupBy("key");
+  // The plus keeps the planner on the short index of unread entries.
+  const isUnread = sql<SqlBool>`exists (select 1 from entries where entries."userId" = ${userId} and read = 0
+    and entries."placedAt" = "entryTags"."placedAt" and entries."datedAt" = "entryTags"."datedAt" and +id = "entryId")`;
+  const unread = new Map((await byKey.where(isUnread).execute()).map(({ key, count }) => [key, count]));
+  const tags = [];
+  for (const { key, count } of await byKey.execute())
+    tags.push({ name: (await storedName(session, userId, key)) ?? key, count, unread: unread.get(key) ?? 0 });
+  return tags.sort(byName);
 }
