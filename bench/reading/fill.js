@@ -4,10 +4,13 @@ import { keyOf } from "../../dist/lifecycle/items.js";
 import { writeArrivals } from "../../dist/store/entry-writes.js";
 import { insertSubscription, recountUnread } from "../../dist/store/subscriptions.js";
 import { changeTags } from "../../dist/store/tags.js";
+import { addVersions } from "../../dist/store/versions.js";
 import { below, body, random, word, words, zipf } from "./text.js";
 
 export const FEEDS = 2000;
 export const FOLDERS = 40;
+/** Entries whose ids are multiples of this have a second version. */
+export const EDITED_EVERY = 50;
 const SPAN = 730 * 86_400_000;
 const BATCH = 500;
 
@@ -64,6 +67,8 @@ export async function fill(store, total) {
         ids.filter(() => random() < share).map((entryId) => ({ entryId, name })),
       );
       await changeTags(session, 1, tags, at);
+      for (const id of ids.filter((one) => one % EDITED_EVERY === 0))
+        await addVersions(session, id, [{ title: words(7), url: null, html: body().html, bodyHash: "", seenAt: at }]);
     });
     if (done % 50_000 === 0) console.error(`Filling: ${done} of ${total} entries`);
   }

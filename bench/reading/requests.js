@@ -1,6 +1,6 @@
 // The requests that are timed: [name, target in ms or null, a function that gives the next request].
 import { createHash } from "node:crypto";
-import { FOLDERS } from "./fill.js";
+import { EDITED_EVERY, FOLDERS } from "./fill.js";
 import { below, pick, word } from "./text.js";
 
 const STATE = "user/-/state/com.google";
@@ -53,6 +53,11 @@ export async function requestsFor(call, { total, password, filledAt }) {
     ["Deep page: the busiest feed", 5, await deep(`feed=${busiest}`)],
     ["Deep page: a folder", 5, await deep("folder=Folder+0")],
     ["One entry", 5, () => get(`entries/${entry()}`)],
+    [
+      "An edited entry's versions",
+      15,
+      () => get(`entries/${EDITED_EVERY * (1 + below(total / EDITED_EVERY))}/versions`),
+    ],
     ["A mark", 5, () => ({ path: "/api/v1/entries/marks", body: mark() })],
     ["All feeds with unread counts", 20, () => get("feeds")],
     ["Search: a common word", 15, search(() => word(below(20)))],

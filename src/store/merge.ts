@@ -6,6 +6,7 @@ import { inChunks } from "./chunks.js";
 import { noteChanged } from "./entry-changes.js";
 import { deleteEntries, idsWhere } from "./entry-removal.js";
 import { insertKeys } from "./entry-writes.js";
+import { rulesOf } from "./rules.js";
 import type { Session } from "./store.js";
 import { markDuplicates, sharedStories } from "./stories.js";
 import {
@@ -28,10 +29,10 @@ export interface Double {
 }
 
 /** A star on either stands. Of the read marks the later one does, and a pruned entry had been read. */
-async function combineMarks({ db, dialect }: Session, doubles: Double[]): Promise<void> {
+async function combineMarks({ db, dialect }: Session, doubles: Double[], hidesDuplicates: boolean): Promise<void> {
   const rows = await db
     .selectFrom("entries")
-    .select(["id", "read", "readAt", "starred", "starredAt", "position", "positionAt"])
+    .select(["id", "read", "readAt", "starred", "starredAt", "position", "positionAt", "duplicate"])
     .where(
       dialect.oneOf(
         "id",
@@ -45,8 +46,13 @@ async function combineMarks({ db, dialect }: Session, doubles: Double[]): Promis
   for (const { keep, drop } of doubles) {
     const one = byId.get(keep.id);
     if (!one) continue;
-    const other = byId.get(drop.id) ?? { ...one, read: 1, readAt: 0 };
-    const { read, readAt } = other.readAt > one.readAt || (other.readAt === one.readAt && other.read) ? other : one;
+    const other = byId.get(drop.id) ?? { ...one, read: 1, readAt: 0, duplicate: 0 };
+    // A rule has marked a duplicate read only because the other one is there.
+    const [first, second] = [one, other].filter(
+      ({ duplicate, readAt }) => !(hidesDuplicates && duplicate && readAt === 0),
+    );
+    const [a, b] = [first ?? one, second ?? first ?? other];
+    const { read, readAt } = b.readAt > a.readAt || (b.readAt === a.readAt && b.read) ? b : a;
     const most = (column: "starred" | "starredAt") => Math.max(one[column], other[column]);
     const { position, positionAt } =
       (other.positionAt - one.positionAt || other.position - one.position) > 0 ? other : one;
@@ -115,7 +121,9 @@ export async function mergeSubscriptions(
   const both = [into.id, from.id];
   const kept = new Map(doubles.map(({ keep, drop }) => [drop.id, keep.id]));
   const stories = [...(await sharedStories(session, into.id)), ...(await sharedStories(session, from.id))];
-  await inChunks(doubles, (chunk) => combineMarks(session, chunk));
+  const rules = await rulesOf(session, [into.userId]);
+  const hidesDuplicates = rules.some(({ query, action }) => action === "read" && /is:\W?duplicate/i.test(query));
+  await inChunks(doubles, (chunk) => combineMarks(session, chunk, hidesDuplicates));
   await inChunks(doubles, (chunk) => combineVersions(session, chunk));
   await combineTags(session, into.userId, kept);
   await deleteEntries(session, [...kept.keys()]);

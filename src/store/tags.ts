@@ -93,7 +93,9 @@ export async function taggedWith(session: Session, userId: number, name: string)
 
 /** The tags that are in use, in the order of their names. It reads only indexes, and one row for each name. */
 export async function tagCounts(session: Session, userId: number) {
-  const byKey = inUse(session, userId).select(["key", sql<number>`count(*)`.as("count")]).groupBy("key");
+  const byKey = inUse(session, userId)
+    .select(["key", sql<number>`count(*)`.as("count")])
+    .groupBy("key");
   // The plus keeps the planner on the short index of unread entries.
   const isUnread = sql<SqlBool>`exists (select 1 from entries where entries."userId" = ${userId} and read = 0
     and entries."placedAt" = "entryTags"."placedAt" and entries."datedAt" = "entryTags"."datedAt" and +id = "entryId")`;

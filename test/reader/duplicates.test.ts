@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { READY_MADE_RULES } from "../../src/model/rule.js";
-import { feedServer, item, rss } from "../support/feed-server.js";
+import { atom, feedServer, item, redirect, rss } from "../support/feed-server.js";
 import { testReader, titles } from "../support/reader.js";
 
 const story = { id: "1", title: "Godwit’s record flight", url: "https://example.org/flight?p=1", body: "Far." };
@@ -70,4 +70,16 @@ test("removing the first feed makes the next one's entry the original, and a new
   site.set("/1", rss([{ ...story, title: "A correction" }], { title: "Feed 1" }));
   await reader.refresh({ all: true });
   expect(await duplicates()).toEqual([]);
+});
+
+test("when two subscriptions to one feed merge, what the rule has hidden in one does not make the other's entries read", async () => {
+  const { site, reader } = await newsstand();
+  for (const path of ["/old", "/new"]) await reader.subscribe(site.set(path, atom(["beans", "leeks", "peas"])));
+  await reader.mark("read", (await reader.entryIds({ query: "leeks -is:duplicate" })).items);
+  site.set("/old", redirect(301, "/new"));
+  await reader.refresh({ all: true });
+  expect([await titles(reader), await titles(reader, { unread: true })]).toEqual([
+    ["beans", "leeks", "peas"],
+    ["beans", "peas"],
+  ]);
 });

@@ -54,6 +54,8 @@ async function runRules(session: Session, userId: number, rules: Rule[], arrived
       if (!feed) continue;
       const entry = searchable(row, feed, tags.get(row.id)?.map(({ name }) => name) ?? []);
       for (const { matches, action, tag, send } of tests) {
+        const pause = giveWay();
+        if (pause) await pause;
         if (!matches(entry)) continue;
         // A mark with a time is the user's own, and stands.
         if (action && !entry[action] && row[`${action}At`] === 0) {
@@ -66,7 +68,6 @@ async function runRules(session: Session, userId: number, rules: Rule[], arrived
         }
         if (send && arrived.get(row.id) && sent.get(send)?.at(-1) !== row.id) addTo(sent, send, row.id);
       }
-      await giveWay();
     }
     await markUnasked(session, marked.read, "read");
     await markUnasked(session, marked.starred, "starred");
