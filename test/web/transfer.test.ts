@@ -46,6 +46,8 @@ inBrowser("coming and leaving", () => {
     const buffer = Buffer.from(["a", "b", "c", "d"].map((name) => `https://${name}.test/feed\n`).join(""));
     await page.locator("[type=file]").setInputFiles({ name: "urls", mimeType: "text/plain", buffer });
     await sees(page, "4 feeds will be checked later. The network seems to be down");
+    await page.reload();
+    await sees(page, "4 feeds will be checked later. The network seems to be down");
   });
 
   test("a running Miniflux is imported, once the key is right", async () => {

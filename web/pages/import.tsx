@@ -1,6 +1,7 @@
 // The forms that start an import, and the report on how its feeds fared.
 import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
+import { MINUTE } from "../../src/duration.js";
 import { HEALTH, type Health, healthOf, OFFLINE } from "../../src/reader/transfer/health.js";
 import type { Routes, Subscription } from "../../src/server/api/types.js";
 import { api, messageOf } from "../data/api.js";
@@ -152,6 +153,9 @@ function Group({ title, about, feeds }: { title: string; about: string; feeds: S
   );
 }
 
+/** With a margin for this device's clock. */
+const isPutOff = ({ nextPollAt }: Subscription) => new Date(nextPollAt ?? 0).getTime() > Date.now() + MINUTE / 2;
+
 function Remarks({ title, about, lines }: { title: string; about?: string; lines: Imported["notes"] }) {
   if (!lines.length) return null;
   return (
@@ -180,7 +184,7 @@ export function ImportReport({ run: { result, ended } }: { run: Run }) {
   const { healthy, moved, held, dead, failing, waiting } = groups;
   const stopped = [...groups.finished, ...groups.paused];
   // The refresh may have ended during a reload. It has then put off each feed that it could not check.
-  const done = ended !== undefined || waiting.every(({ nextPollReason }) => nextPollReason);
+  const done = ended !== undefined || waiting.every(isPutOff);
   // A finished report has been seen once the user goes on to something else.
   useEffect(() => () => void (done && !/^\/(add|subscriptions\/)/.test(address.peek().pathname) && close()), [done]);
   const { entries } = result;
