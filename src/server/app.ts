@@ -49,7 +49,7 @@ export async function createApp(
     );
   });
   app.get("/metrics", authenticate(services), ownerOnly, async (c) =>
-    c.body(metrics.text(await reader.accounts.feedTotals()), 200, {
+    c.body(await metrics.text(await reader.accounts.feedTotals()), 200, {
       "Content-Type": "text/plain; version=0.0.4; charset=utf-8",
     }),
   );
