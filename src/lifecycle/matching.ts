@@ -14,13 +14,16 @@ import {
   Pairs,
   plainUrl,
 } from "./pairing.js";
-import { hasOtherFile, hasSameText, isRewrite, isShort } from "./text.js";
+import { hasOtherFile, hasSameText, isRewrite, isShort, textOf } from "./text.js";
 
-/** Other readers make up dates and rewrite bodies. */
+const encoded = (url: string) => plainUrl(URL.parse(url)?.href ?? url);
+
+/** Other readers make up dates, percent-encode links and rewrite bodies. */
 const IMPORTED: Clue[] = [
-  ({ url, title }) => url && title && `${plainUrl(url)}\n${title}`,
-  ({ url }) => plainUrl(url),
+  ({ url, title }) => url && title && `${encoded(url)}\n${title}`,
+  ({ url }) => url && encoded(url),
   ({ enclosure }) => enclosure,
+  (entry) => entry.title && textOf(entry) && `${entry.title}\n${textOf(entry)}`,
 ];
 
 const OTHER_SOURCE: Clue[] = [
