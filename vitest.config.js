@@ -2,20 +2,26 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { findPostgres } from "./test/support/postgres.ts";
 
-const limits = { testTimeout: 60_000, hookTimeout: 120_000 };
-const sqlite = { name: "sqlite", include: ["test/**/*.test.ts"], ...limits };
+// Files share their worker's modules, as importing the source anew for each takes a third of the time.
+const common = { testTimeout: 60_000, hookTimeout: 120_000, isolate: false, unstubEnvs: true };
+// Those that drive a browser or install the package.
+const slow = { name: "slow", include: ["test/{web,package}/**/*.test.ts"], ...common, isolate: true };
+const sqlite = { name: "sqlite", include: ["test/**/*.test.ts"], exclude: slow.include, ...common };
 // The store's and the reader's tests are one suite, run on each engine.
 const postgres = {
   name: "postgres",
-  include: ["test/{store,reader}/**/*.test.ts", "test/server/{sign-in,rest,images,events,every-route}.test.ts"],
+  include: [
+    "test/{store,reader}/**/*.test.ts",
+    "test/server/{sign-in,single-sign-on,rest,images,events,every-route}.test.ts",
+  ],
   globalSetup: "test/support/postgres-setup.ts",
-  ...limits,
+  ...common,
 };
 
 export default defineConfig({
   test: {
     // Vitest would leave a core idle, and tests spend much of their time waiting.
     maxWorkers: availableParallelism() + 1,
-    projects: (findPostgres() ? [sqlite, postgres] : [sqlite]).map((test) => ({ test })),
+    projects: [sqlite, ...(findPostgres() ? [postgres] : []), slow].map((test) => ({ test })),
   },
 });

@@ -104,6 +104,7 @@ export function subscriptionNames({ db, dialect }: Session, userId: number, ids?
     .where("userId", "=", userId)
     .where("role", "in", ["feed", "removed"])
     .$if(ids !== undefined, (query) => query.where(dialect.oneOf("id", ids ?? [])))
+    .orderBy("id")
     .execute();
 }
 

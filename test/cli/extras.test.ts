@@ -20,7 +20,9 @@ test("queries keeps searches and rules, whose words may begin with a dash", asyn
   expect(await godwit.json(["queries", "apply", 1])).toMatchObject({ count: 1 });
   expect(await godwit.json(["queries", "show", 1])).toMatchObject([{ title: "leeks", read: true }]);
   await godwit.json(["queries", "edit", 1, "--mark", "nothing"]);
-  expect(await godwit.json(["queries"])).toEqual([{ id: 1, name: "Greens", query: "leeks -hail", action: null }]);
+  expect(await godwit.json(["queries"])).toEqual([
+    { id: 1, name: "Greens", query: "leeks -hail", action: null, tag: null, send: null },
+  ]);
   expect((await godwit.run(["queries", "remove", 1])).stdout).toContain("Removed saved search 1");
 });
 

@@ -31,9 +31,8 @@ test("feeds are found, added, edited, paused and removed", async () => {
   await api.post("folders/rename", { folder: "Trees", name: "Woods" });
   expect((await api.get("feeds")).body).toMatchObject([{ title: "Mine", folder: "Woods" }]);
   expect((await api.get("export")).body).toContain(feed.url);
-  expect((await api.get(`stats?feed=${feed.id}`)).body.total.requests).toBe(
-    site.requests.filter(({ path }) => path === "/feed").length,
-  );
+  expect((await api.get(`stats?feed=${feed.id}`)).body.total.requests).toBe(2);
+  expect((await api.get("stats")).body.total.requests).toBe(site.requests.length);
   expect((await api.delete(`feeds/${feed.id}`)).status).toBe(204);
   expect(await api.get(`feeds/${feed.id}`)).toMatchObject({ status: 404, body: { code: "not-found" } });
 });

@@ -124,7 +124,7 @@ test("metrics count requests, polls and feeds", async () => {
   site.set("/feed", 500);
   await api.post("refresh", { all: true, wait: true });
   await api.get("feeds/1");
-  const lines = (await api.get("/metrics")).body.trim().split("\n");
+  const lines = (await api.get("/metrics")).body.trim().split(/\n+/);
   for (const line of lines) expect(line).toMatch(/^# (HELP|TYPE) \w+ .+|^\w+(\{.+\})? [\d.e-]+$/);
   expect(lines).toEqual(
     expect.arrayContaining([

@@ -30,7 +30,7 @@ export async function startPostgres(pgCtl, { durable = false } = {}) {
   const run = (program, ...args) =>
     execFileSync(join(dirname(pgCtl), program), args, { ...user, cwd: folder, stdio: "ignore" });
   const port = await freePort();
-  const flushes = durable ? "-c fsync=on" : "-c fsync=off -c synchronous_commit=off -c full_page_writes=off";
+  const flushes = durable ? "-c fsync=on" : "-c fsync=off -c full_page_writes=off";
   const options = `-p ${port} -h 127.0.0.1 -k ${folder} ${flushes}`;
   const control = (...args) => run("pg_ctl", "-D", "data", "-l", "log", "-w", "-o", options, ...args);
   run("initdb", "-D", "data", "-U", "godwit", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync");
