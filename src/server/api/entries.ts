@@ -14,23 +14,23 @@ const filterOf = (number: z.ZodType<number>, flag: z.ZodType<boolean>) =>
   z
     .strictObject({
       feed: number,
-      folder: text.openapi({ description: "With its subfolders. Empty for the feeds in no folder" }),
-      unread: flag.openapi({ description: "By itself it leaves out quiet feeds" }),
-      withQuiet: flag.openapi({ description: "Leaves quiet feeds in" }),
+      folder: text.describe("With its subfolders. Empty for the feeds in no folder"),
+      unread: flag.describe("By itself it leaves out quiet feeds"),
+      withQuiet: flag.describe("Leaves quiet feeds in"),
       starred: flag,
-      kept: flag.openapi({ description: "Only entries that are starred or tagged" }),
+      kept: flag.describe("Only entries that are starred or tagged"),
       tag: text,
-      query: text.openapi({ description: "In the search language" }),
+      query: text.describe("In the search language"),
       afterId: number,
-      upToId: number.openapi({ description: "A page's `latestId` here spares what has arrived since" }),
+      upToId: number.describe("A page's `latestId` here spares what has arrived since"),
     })
     .partial();
 
 const bodyFilter = filterOf(z.int().min(0), z.boolean());
-const queryFilter = filterOf(z.coerce.number().int().min(0), z.stringbool().openapi({ type: "boolean" }));
+const queryFilter = filterOf(z.coerce.number().int().min(0), z.stringbool().meta({ type: "boolean" }));
 
 const sweep = bodyFilter.extend({
-  undo: z.int().min(1).optional().openapi({ description: "A random number, to undo it by should the answer be lost" }),
+  undo: z.int().min(1).optional().describe("A random number, to undo it by should the answer be lost"),
 });
 
 const paged = (most: number) =>
@@ -40,7 +40,7 @@ const paged = (most: number) =>
     order: z.enum(["newest", "oldest", "latest-arrival", "earliest-arrival"]).optional(),
   });
 
-const sentAt = z.number().optional().openapi({ description: "Milliseconds by the clock that gave each `at`" });
+const sentAt = z.number().optional().describe("Milliseconds by the clock that gave each `at`");
 
 const marks = z.strictObject({
   marks: z
@@ -62,7 +62,7 @@ const idList = z
   .string()
   .transform((list) => list.split(",").filter(Boolean).map(Number))
   .pipe(z.array(id).max(250))
-  .openapi({ type: "string", description: "At most 250, joined by commas" });
+  .meta({ type: "string", description: "At most 250, joined by commas" });
 
 const counted = z.object({ count: z.int() });
 

@@ -6,15 +6,15 @@ import { route } from "./route.js";
 import { idInText } from "./schemas.js";
 
 const actions = {
-  action: z.enum(["read", "starred"]).nullable().openapi({ description: "The mark that arriving entries get" }),
-  tag: text.nullable().openapi({ description: "The tag that they get" }),
-  send: text.nullable().openapi({ description: "The name of the destination that new entries are sent to" }),
+  action: z.enum(["read", "starred"]).nullable().describe("The mark that arriving entries get"),
+  tag: text.nullable().describe("The tag that they get"),
+  send: text.nullable().describe("The name of the destination that new entries are sent to"),
 };
-const query = text.openapi({ description: "In the search language" });
+const query = text.describe("In the search language");
 const saved = z
   .object({ id, name: z.string(), query: z.string(), ...actions })
-  .openapi("SavedQuery", { description: "With `action`, `tag` or `send` it is a rule" });
-const warnings = z.array(z.string()).openapi({ description: "On terms that look like operators and are none" });
+  .meta({ id: "SavedQuery", description: "With `action`, `tag` or `send` it is a rule" });
+const warnings = z.array(z.string()).describe("On terms that look like operators and are none");
 const checked = z.object({ ...saved.shape, warnings });
 const changes = z.strictObject({ name: text, query, ...actions }).partial();
 

@@ -14,7 +14,7 @@ import { sessionOnly } from "./authentication.js";
 import { type ApiEnv, route } from "./route.js";
 
 const password = z.string().max(1000);
-const answer = z.object({ user: userSchema, version: z.string(), origin: z.string() }).openapi("Session");
+const answer = z.object({ user: userSchema, version: z.string(), origin: z.string() }).meta({ id: "Session" });
 type Session = z.infer<typeof answer>;
 
 const sessionOf = (c: Context<ApiEnv>, user: User): Session => ({ user, version, origin: c.var.origin });

@@ -7,13 +7,13 @@ import { route } from "./route.js";
 
 const MOST_IDS = 5000;
 
-const tag = z.object({ name: z.string(), count, unread: count }).openapi("Tag");
+const tag = z.object({ name: z.string(), count, unread: count }).meta({ id: "Tag" });
 const change = z.strictObject({
   ids: z.array(id).max(MOST_IDS),
   add: z.array(text).optional(),
   remove: z.array(text).optional(),
   at: z.number().optional(),
-  sentAt: z.number().optional().openapi({ description: "Milliseconds by the clock that gave `at`" }),
+  sentAt: z.number().optional().describe("Milliseconds by the clock that gave `at`"),
 });
 const counted = z.object({ count });
 
