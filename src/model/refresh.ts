@@ -76,3 +76,16 @@ export const stats = z
   })
   .meta({ id: "Stats" });
 export type Stats = z.infer<typeof stats>;
+
+/** What fetching a feed's older entries came to. */
+export const backfill = z.object({
+  /** Pages of history that were read. */
+  pages: count,
+  /** Entries, all of them read. */
+  added: count,
+  /** Only `complete` vouches for the whole history: pages, unlike archives, can shift while they are read. */
+  outcome: z.enum(["complete", "last-page", "no-history", "limit", "loop", "failed", "stopped"]),
+  /** The outcome in a sentence or two. */
+  message: z.string(),
+});
+export type Backfill = z.infer<typeof backfill>;

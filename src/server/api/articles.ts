@@ -1,42 +1,28 @@
+// Routes for whole articles, saved pages, backfill and the state of push.
 import { z } from "@hono/zod-openapi";
 import { fullEntry } from "../../model/entry.js";
-import { id } from "../../model/fields.js";
-import type { PushStatus } from "../../reader/push/types.js";
+import { text } from "../../model/fields.js";
+import { pushStatus } from "../../model/push.js";
+import { backfill } from "../../model/refresh.js";
 import { within } from "../../reader/time-limit.js";
 import type { Services } from "../services.js";
 import { route } from "./route.js";
 
-const backfill = z.object({
-  pages: z.int(),
-  added: z.int(),
-  outcome: z.enum(["complete", "last-page", "no-history", "limit", "loop", "failed", "stopped"]),
-  message: z.string(),
-});
-
-const pushStatus = z.object({
-  enabled: z.boolean(),
-  subscriptions: z.array(
-    z.object({
-      feedId: id,
-      feedTitle: z.string(),
-      kind: z.enum(["websub", "cloud"]),
-      hub: z.string(),
-      topic: z.string(),
-      state: z.enum(["pending", "active", "failed"]),
-      until: z.date().nullable(),
-      lastPushAt: z.date().nullable(),
-      error: z.string().nullable(),
-    }),
-  ),
-}) satisfies z.ZodType<PushStatus>;
-
-/** Whole articles, backfill, and the state of push. */
 export function articleRoutes({ imageLinks, stopping }: Services) {
   return [
     route(
       "POST /entries/{id}/article",
       { summary: "Fetch an entry's whole article from its page", answer: fullEntry },
       ({ reader, id }) => reader.articles.fetch(id, imageLinks(reader.userId)),
+    ),
+    route(
+      "POST /entries/save",
+      {
+        summary: "Keep any page's article as a starred entry. `title` is for a page that gives none",
+        body: z.strictObject({ url: text, title: text.optional() }),
+        answer: fullEntry,
+      },
+      ({ reader, body: { url, title } }) => reader.save(url, { title, ...imageLinks(reader.userId) }),
     ),
     route(
       "POST /feeds/{id}/backfill",

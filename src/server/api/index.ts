@@ -13,7 +13,6 @@ import { feedRoutes } from "./feeds.js";
 import { publicationRoutes } from "./publications.js";
 import { queryRoutes } from "./queries.js";
 import type { Api } from "./route.js";
-import { savedPageRoutes } from "./saved-pages.js";
 import { sessionRoutes, signInRoutes } from "./session.js";
 import { tagRoutes } from "./tags.js";
 import { transferRoutes } from "./transfer.js";
@@ -28,7 +27,6 @@ const signedInRoutes = (services: Services) => [
   ...publicationRoutes(services),
   ...queryRoutes(services),
   ...articleRoutes(services),
-  ...savedPageRoutes(services),
   ...tagRoutes(services),
   ...destinationRoutes(services),
 ];

@@ -1,47 +1,33 @@
+// Routes for saved searches and rules.
 import { z } from "@hono/zod-openapi";
-import { entrySummary } from "../../model/entry.js";
-import { id, text } from "../../model/fields.js";
+import * as model from "../../model/saved-query.js";
 import type { Services } from "../services.js";
 import { route } from "./route.js";
 import { idInText } from "./schemas.js";
 
-const actions = {
-  action: z.enum(["read", "starred"]).nullable().describe("The mark that arriving entries get"),
-  tag: text.nullable().describe("The tag that they get"),
-  send: text.nullable().describe("The name of the destination that new entries are sent to"),
-};
-const query = text.describe("In the search language");
-const saved = z
-  .object({ id, name: z.string(), query: z.string(), ...actions })
-  .meta({ id: "SavedQuery", description: "With `action`, `tag` or `send` it is a rule" });
-const warnings = z.array(z.string()).describe("On terms that look like operators and are none");
-const checked = z.object({ ...saved.shape, warnings });
-const changes = z.strictObject({ name: text, query, ...actions }).partial();
-
-/** Saved searches and rules. */
 export function queryRoutes({ imageLinks }: Services) {
   return [
-    route("GET /queries", { summary: "Saved searches and rules", answer: z.array(saved) }, ({ reader }) =>
+    route("GET /queries", { summary: "Saved searches and rules", answer: z.array(model.savedQuery) }, ({ reader }) =>
       reader.queries.list(),
     ),
     route(
       "POST /queries",
-      { summary: "Save a search or a rule", body: changes.extend({ query }), answer: checked },
+      { summary: "Save a search or a rule", body: model.newQuery, answer: model.checkedQuery },
       ({ reader, body }) => reader.queries.add(body),
     ),
     route(
       "GET /queries/preview",
       {
         summary: "What a query matches today. `limit` is 10 unless given",
-        query: z.strictObject({ query, limit: idInText.max(100).optional() }),
-        answer: z.object({ count: z.int(), unread: z.int(), items: z.array(entrySummary), warnings }),
+        query: z.strictObject({ query: model.queryText, limit: idInText.max(100).optional() }),
+        answer: model.preview,
       },
       ({ reader, query: { query, limit } }) =>
         reader.queries.preview(query, { limit, rewriteThumbnail: imageLinks(reader.userId).rewriteThumbnail }),
     ),
     route(
       "PATCH /queries/{id}",
-      { summary: "Change a saved search or a rule", body: changes, answer: checked },
+      { summary: "Change a saved search or a rule", body: model.queryChanges, answer: model.checkedQuery },
       ({ reader, id, body }) => reader.queries.edit(id, body),
     ),
     route("DELETE /queries/{id}", { summary: "Delete a saved search or a rule" }, ({ reader, id }) =>
@@ -49,10 +35,7 @@ export function queryRoutes({ imageLinks }: Services) {
     ),
     route(
       "POST /queries/{id}/apply",
-      {
-        summary: "Run a rule on the entries that are there already. It sends none",
-        answer: z.object({ count: z.int(), undo: z.int().nullable() }),
-      },
+      { summary: "Run a rule on the entries that are there already. It sends none", answer: model.applied },
       ({ reader, id }) => reader.queries.apply(id),
     ),
   ];
