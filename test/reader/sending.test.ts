@@ -1,7 +1,9 @@
 // What causes a delivery, and what must not.
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { DAY, HOUR } from "../../src/duration.js";
 import { item, redirect, rss } from "../support/feed-server.js";
+import { scratchFolder, testReader } from "../support/reader.js";
 import { readerWith, receiver } from "../support/receiver.js";
 
 async function withRule(rule = {}, settings = {}) {
@@ -81,4 +83,40 @@ test("a rule outlives its destination, and does not send to a later one of that 
   await reader.destinations.add({ name: "hook", url: hook.address });
   await publish(["tern-1"]);
   expect(await sent()).toEqual([]);
+});
+
+test("a rule that matches only the whole article sends a new entry, and not a first one", async () => {
+  const { reader, site, sent } = await withRule();
+  const body = `<article><p>${"A tern dives at low tide. ".repeat(40)}</p></article>`;
+  const post = (name) => item(name, { url: site.set(`/${name}`, { headers: { "content-type": "text/html" }, body }) });
+  const { id } = await reader.subscribe(site.set("/short", rss([post("first")], { title: "Short" })));
+  await reader.edit(id, { fullText: true });
+  site.set("/short", rss([post("new"), post("first")], { title: "Short" }));
+  await reader.refresh({ all: true });
+  expect(await sent()).toEqual(["new"]);
+  expect(await reader.countEntries({ feed: id, query: "tern" })).toBe(2);
+});
+
+test("a restored destination sends nothing old, and reaches a private address only once it is tested", async () => {
+  const { reader, ids, hook, publish, site } = await withRule({}, { onStar: true, token: "t0ken" });
+  hook.answer = 500;
+  await reader.mark("starred", ids);
+  await publish(["tern-1", "old-tern"]);
+  const file = join(scratchFolder(), "all.jsonl.gz");
+  await reader.transfer.exportTo(file);
+
+  hook.answer = 200;
+  hook.got.length = 0;
+  const { reader: restored } = await testReader();
+  for (const _ of ["once", "again"]) await restored.transfer.importFile(file);
+  await restored.refresh({ all: true });
+  expect(await restored.destinations.list()).toMatchObject([{ name: "hook", onStar: true, pending: 0 }]);
+  site.set("/feed?key=feedsecret", rss(["tern-2", "tern-1", "old-tern"]));
+  await restored.refresh({ all: true });
+  expect(await restored.destinations.deliveries()).toMatchObject([{ error: expect.stringMatching(/Test it once/) }]);
+  expect(hook.got).toEqual([]);
+
+  await restored.destinations.test("hook");
+  await restored.refresh();
+  expect(hook.got).toMatchObject([{}, { title: "tern-2", headers: { authorization: "Bearer t0ken" } }]);
 });

@@ -77,6 +77,8 @@ export async function deliver(
     const { code, message } = error;
     if (code === "unsendable") return { error: message, blame: "entry" };
     if (code === "offline") return { error: message, blame: "network" };
+    if (code === "private-address" && destination.private === null)
+      return { error: `${host} is a private address. Test it once to allow that.`, blame: "host" };
     if (code === "bad-redirect") return { error: `${host}: ${MOVED}`, blame: "answer" };
     if (code === "host-paused")
       return { error: message, blame: "answer", notBefore: await context.hosts.until(destination.url) };
