@@ -86,13 +86,14 @@ test("a rule outlives its destination, and does not send to a later one of that 
 });
 
 test("a rule that matches only the whole article sends a new entry, and not a first one", async () => {
-  const { reader, site, sent } = await withRule();
+  const { reader, site, hook, sent } = await withRule();
   const body = `<article><p>${"A tern dives at low tide. ".repeat(40)}</p></article>`;
   const post = (name) => item(name, { url: site.set(`/${name}`, { headers: { "content-type": "text/html" }, body }) });
   const { id } = await reader.subscribe(site.set("/short", rss([post("first")], { title: "Short" })));
   await reader.edit(id, { fullText: true });
   site.set("/short", rss([post("new"), post("first")], { title: "Short" }));
   await reader.refresh({ all: true });
+  expect(hook.got).toHaveLength(1);
   expect(await sent()).toEqual(["new"]);
   expect(await reader.countEntries({ feed: id, query: "tern" })).toBe(2);
 });

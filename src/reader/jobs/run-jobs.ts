@@ -45,12 +45,19 @@ interface Options {
 export async function runJobs(
   context: Context,
   { signal, kinds = Object.keys(HANDLERS) as JobKind[], afterRefresh }: Options = {},
-) {
+): Promise<void> {
   const runnable = kinds.filter(
     (kind) =>
       !(HANDLERS[kind].workerOnly && afterRefresh) && !(HANDLERS[kind].needsPublicUrl && !context.settings.publicUrl),
   );
-  const due = await dueJobs(context.store, runnable, context.now(), PER_HOST.other);
+  if (!afterRefresh) return runRound(context, runnable, signal);
+  // Deliveries come last, as a whole article or a filled gap can cause more of them, and no next round follows.
+  const ofSending = (isSending: boolean) => runnable.filter((kind) => (kind === "send") === isSending);
+  await runRound(context, ofSending(false), signal).finally(() => runRound(context, ofSending(true), signal));
+}
+
+async function runRound(context: Context, kinds: JobKind[], signal?: AbortSignal): Promise<void> {
+  const due = await dueJobs(context.store, kinds, context.now(), PER_HOST.other);
   const end = performance.now() + ROUND_TIME;
   const errors: unknown[] = [];
 
