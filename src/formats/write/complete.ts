@@ -1,3 +1,4 @@
+// Fills in the fields that a format requires and a feed lacks.
 import { groupBy } from "../../groups.js";
 import { digest } from "../../platform.js";
 import { textToHtml } from "../escape.js";

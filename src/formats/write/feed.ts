@@ -1,3 +1,4 @@
+// Checks a feed, and hands it to the writer of its format.
 import { GodwitError, invalid } from "../../errors.js";
 import { writeAtom } from "./atom.js";
 import { FEED_FORMATS, type FeedFormat, type FeedInput, type WrittenFeed } from "./input.js";

@@ -1,3 +1,4 @@
+// What the writers take and give.
 import type { Entry, Feed } from "../model.js";
 
 /** The formats that `writeFeed` writes. */

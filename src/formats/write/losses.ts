@@ -68,11 +68,10 @@ export function findLosses(source: Feed, result: Feed): { leftOut: Loss[]; chang
     const written = result.entries[index];
     return written ? [differences(entry, written)] : [];
   });
-  const list = (kind: "leftOut" | "changed") =>
-    tally(
-      ofFeed[kind],
-      ofEntries.flatMap((one) => [...one[kind]]),
-    );
+  const list = (kind: "leftOut" | "changed") => {
+    const fields = ofEntries.flatMap((one) => [...one[kind]]);
+    return tally(ofFeed[kind], fields);
+  };
   return { leftOut: list("leftOut"), changed: list("changed") };
 }
 

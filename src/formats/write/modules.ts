@@ -31,12 +31,10 @@ export function writeFeedLinks(xml: XmlWriter, feed: FeedInput, element: string,
 
 /** Blog engines add an iTunes author or owner to feeds that are no podcasts. */
 const isPodcast = ({ itunes, entries }: FeedInput): boolean =>
-  Boolean(itunes?.image || itunes?.categories?.length) ||
-  itunes?.explicit != null ||
-  (entries?.some(
-    (entry) => entry.itunes && entry.enclosures?.some(({ type }) => /^(?:audio|video)/.test(type ?? "")),
-  ) ??
-    false);
+  Boolean(itunes?.image || itunes?.categories?.length || itunes?.explicit != null || entries?.some(isEpisode));
+
+const isEpisode = ({ itunes, enclosures }: EntryInput) =>
+  itunes && enclosures?.some(({ type }) => /^(?:audio|video)/.test(type ?? ""));
 
 /**
  * RSS and Atom have no end marker of their own. The W3C's validator rejects Apple's, so only a podcast gets that.
@@ -125,16 +123,12 @@ export function writeEntryModules(xml: XmlWriter, entry: EntryInput, more: Entry
     if (!holds(unknown, "podcast:season")) xml.text("podcast:season", whole(podcast.season));
     if (!holds(unknown, "podcast:episode")) xml.text("podcast:episode", podcast.episode);
     if (chapters) {
-      xml.empty(
-        "podcast:chapters",
-        xml.link("url", chapters.url) + attr("type", chapters.type ?? "application/json+chapters"),
-      );
+      const type = chapters.type ?? "application/json+chapters";
+      xml.empty("podcast:chapters", xml.link("url", chapters.url) + attr("type", type));
     }
     for (const { url, type = "text/plain", language, rel } of podcast.transcripts ?? []) {
-      xml.empty(
-        "podcast:transcript",
-        xml.link("url", url) + attr("type", type) + attr("language", language) + attr("rel", rel),
-      );
+      const attributes = xml.link("url", url) + attr("type", type) + attr("language", language) + attr("rel", rel);
+      xml.empty("podcast:transcript", attributes);
     }
     for (const { start, duration, title } of podcast.soundbites ?? []) {
       xml.text("podcast:soundbite", rssText(title) ?? "", attr("startTime", start) + attr("duration", duration));
@@ -158,11 +152,8 @@ function writeItunes(xml: XmlWriter, itunes: Draft<ItunesShow> | Draft<ItunesEpi
 
 function writePersons(xml: XmlWriter, persons: readonly PodcastPerson[] | undefined): void {
   for (const { name, role, group, image, url } of persons ?? []) {
-    xml.text(
-      "podcast:person",
-      rssText(name),
-      attr("role", role) + attr("group", group) + xml.link("img", image) + xml.link("href", url),
-    );
+    const attributes = attr("role", role) + attr("group", group) + xml.link("img", image) + xml.link("href", url);
+    xml.text("podcast:person", rssText(name), attributes);
   }
 }
 

@@ -1,3 +1,4 @@
+// What each format requires of a feed, and the check for it.
 import { GodwitError } from "../../errors.js";
 import type { EntryInput, FeedFormat, FeedInput } from "./input.js";
 import { absolute, isBlank, isIri, nameOf } from "./values.js";
@@ -76,12 +77,8 @@ export function assertWritable(feed: FeedInput, format: FeedFormat): void {
   function assertFields<T extends FeedInput | EntryInput>(owner: T, path: string, needs: Needs<T>): void {
     for (const need of needs) {
       if (Array.isArray(need) ? need.some((field) => has(owner, field)) : has(owner, need)) continue;
-      throw missing(
-        [need]
-          .flat()
-          .map((field) => `${path}.${String(field)}`)
-          .join(" or "),
-      );
+      const fields = [need].flat().map((field) => `${path}.${String(field)}`);
+      throw missing(fields.join(" or "));
     }
     assertTypes(owner, path);
     if (owner.published != null && !isWritableDate(owner.published)) throw invalid(`${path}.published`, "a valid Date");

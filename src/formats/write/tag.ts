@@ -1,3 +1,4 @@
+// Makes, parses and checks tag URIs, which serve as permanent ids.
 import { GodwitError } from "../../errors.js";
 import { withoutLoneSurrogates } from "../characters.js";
 

@@ -1,3 +1,4 @@
+// Tests and fits single values for writing: URLs, numbers, names and text.
 import { decodeHTMLStrict } from "entities/decode";
 import { GodwitError } from "../../errors.js";
 import type { Person } from "../model.js";
@@ -53,15 +54,13 @@ export const rssProse = (text: string | undefined): string | undefined =>
 /** At most `most` UTF-16 units, ending in an ellipsis if any were cut. No character is split. */
 export function shorten(text: string, most: number): string {
   if (text.length <= most) return text;
-  return `${text
-    .slice(0, most - 1)
-    .replace(/[\ud800-\udbff]$/, "")
-    .trimEnd()}…`;
+  const start = text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, "");
+  return `${start.trimEnd()}…`;
 }
 
 /** The normal form of an address that readers are sent to. */
 export function webAddress(url: string, role: string): string {
-  const parsed = URL.canParse(url) ? new URL(url) : undefined;
+  const parsed = URL.parse(url);
   if (parsed?.protocol === "http:" || parsed?.protocol === "https:") return parsed.href;
   throw new GodwitError("invalid-url", `${role} must be a whole URL that starts with https:// or http://.`);
 }

@@ -1,3 +1,4 @@
+// Builds and escapes XML text.
 import { runOf } from "../../scan.js";
 import { absolute } from "./values.js";
 

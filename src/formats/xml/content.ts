@@ -1,8 +1,9 @@
+// Reads an element's content as text or HTML, however its publisher escaped it.
 import { decodeReferences, withoutControls } from "../characters.js";
 import { decodeBase64 } from "../decode.js";
 import { escapeHtml, textToHtml } from "../escape.js";
 import { htmlToText } from "../html-line.js";
-import { childrenOf, type Element } from "./elements.js";
+import { childrenOf, type Element, writtenIn } from "./elements.js";
 
 const MARKUP =
   /<!\[CDATA\[|<!--|<\?[a-z][^<>]*>|<(\/?)(?:[a-z_][\w.-]*:)?([a-z][\w.-]*)(?=[\s/>])((?:[^<>"']*(?:"[^"<]*"|'[^'<]*')){0,100}[^<>]*)>/gi;
@@ -125,9 +126,8 @@ function mixedHtml(element: Element): string {
 
 /** Inline XHTML as HTML, without its wrapping `div`. */
 export function xhtmlOf(element: Element): string | undefined {
-  const { source, start, end } = element;
   // Some publishers call it XHTML and put it in CDATA.
-  if (element.isCdata || /^\s*<!\[CDATA\[/.test(source.text.slice(start, end))) return htmlOf(element);
+  if (element.isCdata || /^\s*<!\[CDATA\[/.test(writtenIn(element))) return htmlOf(element);
   const html = rewrite(element, { text: same, cdata: escapeHtml, tag: htmlTag }).trim();
   return unwrap(html).trim() || undefined;
 }
@@ -164,18 +164,12 @@ function constructOf(element: Element): { value: string | undefined; isHtml: boo
   }
   if (isHtml) {
     const isInline = type.includes("xhtml") && mode !== "escaped" && element.hasMarkup;
-    if (
-      type === "xhtml" &&
-      !element.hasMarkup &&
-      !element.isCdata &&
-      !/&lt;\/\w+&gt;/.test(element.source.text.slice(element.start, element.end))
-    ) {
-      return { value: textOf(element), isHtml: false };
-    }
+    const isOnlyText = type === "xhtml" && !element.hasMarkup && !element.isCdata;
+    if (isOnlyText && !/&lt;\/\w+&gt;/.test(writtenIn(element))) return { value: textOf(element), isHtml: false };
     return { value: isInline || (mode === "xml" && element.hasMarkup) ? xhtmlOf(element) : htmlOf(element), isHtml };
   }
   // Child elements are markup, whatever the type says.
-  const inside = element.hasMarkup ? element.source.text.slice(element.start, element.end) : "";
+  const inside = element.hasMarkup ? writtenIn(element) : "";
   if (/^\s*<[a-z]/i.test(inside) || (/<\/[a-z]/i.test(inside) && !inside.includes("<![CDATA["))) {
     return { value: xhtmlOf(element), isHtml: true };
   }
@@ -204,7 +198,7 @@ export function plainHtmlOf(element: Element): string | undefined {
 
 /** HTML from a field that should be plain text, but in which some publishers put HTML. */
 export function looseHtmlOf(element: Element): string | undefined {
-  if (element.attributes?.get("type")?.includes("html")) return htmlOf(element);
   const html = htmlOf(element);
+  if (element.attributes?.get("type")?.includes("html")) return html;
   return !html || LOOKS_LIKE_HTML.test(html) ? html : textToHtml(decodeReferences(html));
 }

@@ -1,3 +1,4 @@
+// Divides a document into elements, and repairs their nesting.
 import { checkCount, checkDepth } from "../limits.js";
 import { type Attributes, spells } from "./attributes.js";
 import type { Name, Scope } from "./namespaces.js";
@@ -34,6 +35,9 @@ const TELLING = new RegExp(`${FEED_TAG.source}|${FRAMES.source}`, "i");
 
 export const isEntry = ({ name }: Element): boolean =>
   name.key === "item" || name.key === "entry" || name.key === "atom:entry";
+
+/** An element's content as it stands in the document. */
+export const writtenIn = ({ source, start, end }: Element): string => source.text.slice(start, end);
 
 export function createElement(source: Source, tag: StartTag, at: number, outer: Scope): Element {
   const { attributes, end } = tag;

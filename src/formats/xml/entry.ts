@@ -1,8 +1,9 @@
+// Reads an RSS item or an Atom entry.
 import type { Enclosure, Entry, Media, Person, Source } from "../model.js";
 import { baseFrom, isWebUrl } from "../urls.js";
 import { compactOrNone, put, toNumber } from "../values.js";
 import { atomHtmlOf, htmlOf, looseHtmlOf, textOf, titleOf, xhtmlOf } from "./content.js";
-import { childrenOf, type Element } from "./elements.js";
+import { childrenOf, type Element, writtenIn } from "./elements.js";
 import { attribute, baseWithin, dateOf, Fields, type Read, rdfAttribute } from "./fields.js";
 import { pictureIn, readMedia } from "./media.js";
 import { readItunesEpisode, readPodcastEpisode } from "./podcasts.js";
@@ -21,7 +22,7 @@ import {
 } from "./shared-fields.js";
 
 /** What an entry takes from its feed. */
-export interface Surroundings {
+interface Surroundings {
   isAtom: boolean;
   base: string | undefined;
   /** Whether `base` comes from an `xml:base`. */
@@ -105,43 +106,31 @@ export function readEntry(element: Element, feed: Surroundings): Entry {
   entry.contributors = readPeople(fields, CONTRIBUTORS);
   entry.categories = readCategories(fields);
   entry.enclosures = readEnclosures(fields, links, media?.media);
-  put(
-    entry,
-    "commentsUrl",
-    fields.first("comments", (comments) => commentsPage(fields, comments)) ?? repliesPage(links),
-  );
+  const commentsUrl = fields.first("comments", (comments) => commentsPage(fields, comments));
+  put(entry, "commentsUrl", commentsUrl ?? repliesPage(links));
   put(entry, "copyright", readCopyright(fields, isAtom));
-  put(
-    entry,
-    "image",
-    media?.media.thumbnails[0]?.url ?? itunes?.image ?? fields.best(IMAGES, (image) => pictureIn(fields, image)),
-  );
-  put(
-    entry,
-    "source",
-    fields.best(["source", "atom:source"], (source) => readSource(fields, source)),
-  );
+  const artwork = media?.media.thumbnails[0]?.url ?? itunes?.image;
+  put(entry, "image", artwork ?? fields.best(IMAGES, (image) => pictureIn(fields, image)));
+  const source = fields.best(["source", "atom:source"], (source) => readSource(fields, source));
+  put(entry, "source", source);
   put(entry, "dublinCore", readDublinCore(fields));
   put(entry, "media", media?.media);
   put(entry, "itunes", itunes);
   put(entry, "podcast", readPodcastEpisode(fields));
-  if (fields.uses("yt")) {
-    put(
-      entry,
-      "youtube",
-      compactOrNone({ videoId: fields.text("yt:videoid"), channelId: fields.text("yt:channelid") }),
-    );
-  }
+  put(entry, "youtube", readYoutube(fields));
   return entry;
+}
+
+function readYoutube(fields: Fields): Entry["youtube"] {
+  if (!fields.uses("yt")) return undefined;
+  return compactOrNone({ videoId: fields.text("yt:videoid"), channelId: fields.text("yt:channelid") });
 }
 
 const webUrl = (url: string | undefined) => (url && isWebUrl(url) ? url : undefined);
 
 /** XHTML's wrapping `div` is dropped, but its `xml:base` still holds for what was in it. */
 const wrapperWithBase = (body: Element): Element | undefined =>
-  /^\s*<(?:\w+:)?div\s[^<>]*xml:base/.test(body.source.text.slice(body.start, body.end))
-    ? childrenOf(body)[0]
-    : undefined;
+  /^\s*<(?:\w+:)?div\s[^<>]*xml:base/.test(writtenIn(body)) ? childrenOf(body)[0] : undefined;
 
 /** Some publishers give the number of comments here. */
 function commentsPage(fields: Fields, comments: Element): string | undefined {

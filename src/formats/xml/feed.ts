@@ -1,3 +1,4 @@
+// Reads a feed's own fields, in RSS or Atom.
 import { checkCount } from "../limits.js";
 import type { Cloud, Entry, Feed, Image, Paging, Syndication, TextInput } from "../model.js";
 import { baseFrom, resolveUrl } from "../urls.js";
@@ -173,11 +174,8 @@ function readImage(fields: Fields, artwork: string | undefined): Image | undefin
 }
 
 function readList<T>(fields: Fields, key: string, itemKey: string, read: (text: string) => T | undefined): T[] {
-  const values: T[] = [];
-  for (const list of fields.all(key)) {
-    for (const value of fields.inside(list).each(itemKey, (item) => read(textOf(item) ?? ""))) values.push(value);
-  }
-  return distinct(values);
+  const itemsOf = (list: Element) => fields.inside(list).each(itemKey, (item) => read(textOf(item) ?? ""));
+  return distinct(fields.all(key).flatMap(itemsOf));
 }
 
 const distinct = <T>(values: T[]): T[] => (values.length > 1 ? [...new Set(values)] : values);

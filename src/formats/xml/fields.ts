@@ -1,3 +1,4 @@
+// Looks up an element's children and attributes, as text, dates or URLs.
 import { parseDate } from "../dates.js";
 import { baseFrom } from "../urls.js";
 import { collect } from "../values.js";

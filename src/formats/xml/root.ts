@@ -1,3 +1,4 @@
+// Finds the root element, and tells what kind of document it is.
 import { spells } from "./attributes.js";
 import { createElement, type Element, readDocument } from "./elements.js";
 import { Scope } from "./namespaces.js";
@@ -22,12 +23,9 @@ export type Root = XmlRoot | { kind: "html" | "empty" | "other"; element?: undef
 export function readRoot({ element, selfClosing }: XmlRoot, onEntry: (entry: Element) => void): void {
   const { text, repairs } = element.source;
   const end = selfClosing ? element.start : readDocument(element, onEntry);
-  if (
-    end >= 0 &&
-    skipSpace(text, end) < text.length &&
-    /[^\s>]/.test(text.slice(end).replace(/<!--.*?(?:-->|$)|<\?.*?(?:\?>|$)/gs, ""))
-  )
-    repairs.note("junk-after-root", end);
+  if (end < 0 || skipSpace(text, end) >= text.length) return;
+  const afterRoot = text.slice(end).replace(/<!--.*?(?:-->|$)|<\?.*?(?:\?>|$)/gs, "");
+  if (/[^\s>]/.test(afterRoot)) repairs.note("junk-after-root", end);
 }
 
 /** Finds the root element, past any junk such as a server's error messages, and says what the document is. */

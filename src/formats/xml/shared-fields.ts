@@ -1,10 +1,9 @@
+// What feeds and entries have in common. Every format may borrow another's elements, so one reader serves all.
 import type { Category, DublinCore, Enclosure, Person } from "../model.js";
 import { compact, compactOrNone, put, toNumber, toPerson } from "../values.js";
 import { atomTextOf, proseOf, textOf, titleOf } from "./content.js";
 import type { Element } from "./elements.js";
 import { attribute, type Fields, rdfAttribute } from "./fields.js";
-
-// What feeds and entries have in common. Every format may borrow another's elements, so one reader serves all.
 
 export interface Link extends Enclosure {
   rel: string;

@@ -1,3 +1,4 @@
+// Reads a start tag's attributes, and repairs their quotes.
 import { Attributes } from "./attributes.js";
 
 export interface StartTag {

@@ -1,3 +1,4 @@
+// Keeps the elements that the model has no place for, so that they can be written back.
 import { FeedError } from "../errors.js";
 import type { UnknownElement } from "../model.js";
 import { compact, toBoolean } from "../values.js";
