@@ -1,3 +1,4 @@
+// Refreshes and imports that users have started in this process, and the events that report them.
 import { EventEmitter } from "node:events";
 import type { Logger } from "pino";
 import { GodwitError } from "../errors.js";
@@ -29,38 +30,26 @@ export interface ServerEvents {
 /** `changed` only asks the user's event streams to look at the database now. */
 type Name = Extract<keyof ServerEvents, "progress" | "refreshed" | "refresh-failed"> | "changed";
 
-/** What users have set going in this process, and who listens. */
-export interface Activity {
-  /** Refreshes, and reports to the user's event streams. The promise may be dropped. */
-  refresh(reader: Reader, which: Pick<RefreshOptions, "feeds" | "all">): Promise<RefreshResult>;
-  /** Runs an import and starts the first refresh of its feeds. One at a time for each user, which bounds disk and memory. */
-  runImport<Result extends Added>(reader: Reader, work: () => Promise<Result>): Promise<Result>;
-  tell(userId: number, name: Name, data?: unknown): void;
-  listen(userId: number, listener: (name: Name, data: unknown) => void): () => void;
-  /** Resolves when no refresh is running. */
-  settled(): Promise<unknown>;
-}
+export type Activity = ReturnType<typeof createActivity>;
 
-export function createActivity(
-  log: Logger,
-  stopping: AbortSignal,
-  onRefresh: (result: RefreshResult) => void,
-): Activity {
+export function createActivity(log: Logger, stopping: AbortSignal, onRefresh: (result: RefreshResult) => void) {
   const emitter = new EventEmitter().setMaxListeners(0);
   const running = new Map<string, Promise<RefreshResult>>();
   const importing = new Set<number>();
-  const tell: Activity["tell"] = (userId, name, data) => void emitter.emit(String(userId), name, data);
+  const tell = (userId: number, name: Name, data?: unknown) => void emitter.emit(String(userId), name, data);
 
   return {
     tell,
-    async runImport(reader, work) {
+    /** Runs an import and starts the first refresh of its feeds. One at a time for each user, which bounds disk and memory. */
+    async runImport<Result extends Added>(reader: Reader, work: () => Promise<Result>): Promise<Result> {
       if (importing.has(reader.userId)) throw new GodwitError("conflict", "Another import of yours is still running.");
       importing.add(reader.userId);
       const result = await work().finally(() => importing.delete(reader.userId));
       if (result.added.length) void this.refresh(reader, { feeds: result.added });
       return result;
     },
-    refresh(reader, { feeds, all }) {
+    /** Refreshes, and reports to the user's event streams. The promise may be dropped. */
+    refresh(reader: Reader, { feeds, all }: Pick<RefreshOptions, "feeds" | "all">): Promise<RefreshResult> {
       // A second click joins the first.
       const key = JSON.stringify([reader.userId, feeds, all]);
       const joined = running.get(key);
@@ -80,10 +69,11 @@ export function createActivity(
       );
       return refresh;
     },
-    listen(userId, listener) {
+    listen(userId: number, listener: (name: Name, data: unknown) => void) {
       emitter.on(String(userId), listener);
       return () => void emitter.off(String(userId), listener);
     },
+    /** Resolves when no refresh is running. */
     settled: () => Promise.allSettled(running.values()),
   };
 }

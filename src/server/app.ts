@@ -1,3 +1,4 @@
+// Puts every route of the server together.
 import { Hono } from "hono";
 import { routePath } from "hono/route";
 import { SECOND } from "../duration.js";
@@ -6,18 +7,15 @@ import { authenticate, ownerOnly } from "./api/authentication.js";
 import { createApi } from "./api/index.js";
 import { basePathOf } from "./base-path.js";
 import { answerFailure } from "./failures.js";
-import { createImageLinks } from "./image-links.js";
-import { imageRoutes } from "./images.js";
+import { createImageLinks, imageRoutes } from "./images.js";
 import type { Metrics } from "./metrics.js";
 import { openIdRoutes } from "./open-id.js";
-import { outside } from "./proxy-headers.js";
-import { publishedRoutes } from "./published.js";
+import { readProxyHeaders } from "./proxy-headers.js";
 import { pushRoutes } from "./push.js";
 import type { App, Services } from "./services.js";
 import { syncRoutes } from "./sync/index.js";
 import { webAppRoutes } from "./web-app.js";
 
-/** Every route of the server. */
 export async function createApp(
   given: Omit<Services, "imageLinks">,
   { metrics, trustProxy, webFolder }: { metrics: Metrics; trustProxy: boolean; webFolder: string },
@@ -30,7 +28,7 @@ export async function createApp(
 
   app.onError((error, c) => answerFailure(c, error, log));
   app.notFound((c) => answerFailure(c, new GodwitError("not-found", "There is nothing at this address."), log));
-  app.use(outside(reader.accounts.publicUrl, trustProxy, given.singleSignOn));
+  app.use(readProxyHeaders(reader.accounts.publicUrl, trustProxy, given.singleSignOn));
   app.use(async (c, next) => {
     const start = performance.now();
     await next();
@@ -56,7 +54,14 @@ export async function createApp(
   app.route("/api/v1", await createApi(services));
   openIdRoutes(app, services);
   imageRoutes(app, services, imageSigner);
-  publishedRoutes(app, services);
+  // Published feeds, at /feeds/NAME.atom, .rss and .json.
+  app.get("/feeds/:file{[^/]+\\.[a-zA-Z]+}", async (c) => {
+    const response = await reader.publications.respond(c.req.param("file"), c.req.raw);
+    if (!response) return c.notFound();
+    // So that a page on any site can show the headlines.
+    response.headers.set("access-control-allow-origin", "*");
+    return response;
+  });
   pushRoutes(app, services);
   syncRoutes(app, services);
   webAppRoutes(app, webFolder, base);

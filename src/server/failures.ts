@@ -1,3 +1,5 @@
+// Turns errors into HTTP answers, and refuses bodies that are too large.
+import { z } from "@hono/zod-openapi";
 import type { Context, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
@@ -7,10 +9,8 @@ import { GodwitError, isDatabaseTrouble } from "../errors.js";
 import { TooManyGuesses } from "./login-limit.js";
 
 /** The body of every error. */
-export interface Failure {
-  code: string;
-  message: string;
-}
+export const failure = z.object({ code: z.string(), message: z.string() }).meta({ id: "Failure" });
+export type Failure = z.infer<typeof failure>;
 
 const STATUSES: Record<string, ContentfulStatusCode> = {
   "invalid-argument": 400,
@@ -48,11 +48,11 @@ export function failureOf(error: unknown, log: Logger): Failure & { status: Cont
 }
 
 export function answerFailure(c: Context, error: unknown, log: Logger): Response {
-  const { status, ...failure } = failureOf(error, log);
+  const { status, ...body } = failureOf(error, log);
   if (error instanceof TooManyGuesses) c.header("Retry-After", String(error.seconds));
   if (status === 503) c.header("Retry-After", "5");
   if (status === 401) c.header("WWW-Authenticate", "Bearer");
-  return c.json(failure, status, { "Cache-Control": "no-store" });
+  return c.json(body, status, { "Cache-Control": "no-store" });
 }
 
 /** Refuses a larger request body with 413. */

@@ -1,3 +1,4 @@
+// Starts and stops the server: its socket, its log and its polling.
 import { once, setMaxListeners } from "node:events";
 import { createServer } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
@@ -51,13 +52,11 @@ export interface Server {
 }
 
 function listenFailure(error: unknown, host: string, port: number): GodwitError {
-  const inUse = error instanceof Error && "code" in error && error.code === "EADDRINUSE";
-  return inUse
-    ? new GodwitError(
-        "port-in-use",
-        `Port ${port} on ${host} is in use. Stop what uses it, or choose another with --port.`,
-      )
-    : new GodwitError("cannot-listen", `Cannot listen on ${host}, port ${port}: ${messageOf(error)}`);
+  if ((error as NodeJS.ErrnoException).code === "EADDRINUSE") {
+    const message = `Port ${port} on ${host} is in use. Stop what uses it, or choose another with --port.`;
+    return new GodwitError("port-in-use", message);
+  }
+  return new GodwitError("cannot-listen", `Cannot listen on ${host}, port ${port}: ${messageOf(error)}`);
 }
 
 /** Serves the web app and the APIs, and polls all users' feeds. */

@@ -1,3 +1,4 @@
+// Limits how fast passwords can be guessed.
 import ipaddr from "ipaddr.js";
 import { foldUserName } from "../credentials.js";
 import { SECOND } from "../duration.js";
@@ -9,20 +10,15 @@ export class TooManyGuesses extends GodwitError {
   }
 }
 
-export interface Guesser {
+interface Guesser {
   client: string;
   name: string;
   /** A browser that has signed in under this name before. It has an allowance that no stranger can spend. */
   device?: string;
 }
 
-/** Limits on guessing. Both methods throw `TooManyGuesses`, which is answered with 429. */
-export interface Guesses {
-  /** Runs `check`, which gives null for a wrong password, unless there have been too many of those. */
-  attempt<Result>(guesser: Guesser, check: () => Promise<Result | null>): Promise<Result | null>;
-  /** Counts a wrong app password or token. Those are too long to guess, so a right one is never refused. */
-  missed(client: string): void;
-}
+/** Both methods throw `TooManyGuesses`, which is answered with 429. */
+export type Guesses = ReturnType<typeof createGuesses>;
 
 /** So many guesses at once, and then one every so many seconds. */
 type Allowance = [key: string, burst: number, seconds: number];
@@ -46,7 +42,7 @@ function allowancesOf({ client, name, device }: Guesser): Allowance[] {
 }
 
 /** `now` must never run backwards. */
-export function createGuesses(now: () => number = () => performance.now()): Guesses {
+export function createGuesses(now: () => number = () => performance.now()) {
   /** When each allowance will be whole again. Refused guesses cost nothing, so no wait exceeds 30 seconds. */
   const wholeAt = new Map<string, number>();
   const owed = (key: string) => Math.max(0, (wholeAt.get(key) ?? 0) - now());
@@ -70,7 +66,8 @@ export function createGuesses(now: () => number = () => performance.now()): Gues
   }
 
   return {
-    async attempt(guesser, check) {
+    /** Runs `check`, which gives null for a wrong password, unless there have been too many of those. */
+    async attempt<Result>(guesser: Guesser, check: () => Promise<Result | null>): Promise<Result | null> {
       const allowances = allowancesOf(guesser);
       // Taken beforehand, or guesses sent all at once would all be checked.
       take(allowances);
@@ -78,6 +75,7 @@ export function createGuesses(now: () => number = () => performance.now()): Gues
       if (result !== null) spend(allowances, -1);
       return result;
     },
-    missed: (client) => take([[`missed ${networkOf(client)}`, 30, 2]]),
+    /** Counts a wrong app password or token. Those are too long to guess, so a right one is never refused. */
+    missed: (client: string) => take([[`missed ${networkOf(client)}`, 30, 2]]),
   };
 }

@@ -111,12 +111,9 @@ export function openIdRoutes(app: App, services: Services): void {
   app.get(CALLBACK, async (c) => {
     const attempt = await takeAttempt(c, services);
     try {
-      if (attempt) await finishAttempt(c, services, attempt);
-      else
-        throw new GodwitError(
-          "unauthorized",
-          `That sign-in is too old, or did not begin at ${c.var.origin}. Try again.`,
-        );
+      const unknown = `That sign-in is too old, or did not begin at ${c.var.origin}. Try again.`;
+      if (!attempt) throw new GodwitError("unauthorized", unknown);
+      await finishAttempt(c, services, attempt);
     } catch (error) {
       keepProblem(c, error);
     }

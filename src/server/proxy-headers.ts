@@ -1,3 +1,4 @@
+// Reads a reverse proxy's headers, sets the security headers, and refuses changes from other sites.
 import { isIP } from "node:net";
 import type { Context, MiddlewareHandler } from "hono";
 import { GodwitError } from "../errors.js";
@@ -20,7 +21,7 @@ const POLICY = [
 ].join("; ");
 
 /** Settles who asks and at what address, and sets the headers of every answer. A route may override them. */
-export function outside(
+export function readProxyHeaders(
   publicUrl: string | undefined,
   trustProxy: boolean,
   { proxy }: SingleSignOn,

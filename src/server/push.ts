@@ -1,3 +1,4 @@
+// Callbacks for WebSub hubs and RSS clouds.
 import { MOST_PUSH_BYTES } from "../reader/push/types.js";
 import { limitBody } from "./failures.js";
 import type { App, Services } from "./services.js";
@@ -5,7 +6,6 @@ import type { App, Services } from "./services.js";
 /** A challenge is the caller's own text, so no browser may take it for anything else. */
 const AS_TEXT = { "X-Content-Type-Options": "nosniff", "Cache-Control": "no-store" };
 
-/** Callbacks for WebSub hubs and RSS clouds. */
 export function pushRoutes(app: App, { reader }: Services): void {
   app.get("/push/:token", async (c) => {
     const answer = await reader.push.verify(c.req.param("token"), c.req.query());

@@ -3,7 +3,7 @@ import type { Hono } from "hono";
 import type { Logger } from "pino";
 import type { Reader } from "../reader/reader.js";
 import type { Activity } from "./activity.js";
-import type { ImageLinks } from "./image-links.js";
+import type { ImageLinks } from "./images.js";
 import type { Guesses } from "./login-limit.js";
 import type { SingleSignOn } from "./single-sign-on.js";
 

@@ -1,14 +1,13 @@
 // Destinations, and the deliveries of entries to them.
+
 import { z } from "@hono/zod-openapi";
 import * as model from "../../model/destination.js";
-import { count, id } from "../../model/fields.js";
-import type { Services } from "../services.js";
-import { route } from "./route.js";
-import { idInText } from "./schemas.js";
+import { id } from "../../model/fields.js";
+import { counted, idInText, route } from "./route.js";
 
 const { destination, delivery } = model;
 
-export const destinationRoutes = (_: Services) => [
+export const destinationRoutes = [
   route("GET /destinations", { summary: "Where entries are sent", answer: z.array(destination) }, ({ reader }) =>
     reader.destinations.list(),
   ),
@@ -43,7 +42,7 @@ export const destinationRoutes = (_: Services) => [
   ),
   route(
     "POST /destinations/{id}/retry",
-    { summary: "Make pending and failed deliveries due at once", answer: z.object({ count }) },
+    { summary: "Make pending and failed deliveries due at once", answer: counted },
     async ({ reader, id }) => ({ count: await reader.destinations.retry(id) }),
   ),
   route(

@@ -1,11 +1,12 @@
+// Routes that list, read and mark entries.
+
 import { z } from "@hono/zod-openapi";
 import { entrySummary, entryVersion, fullEntry } from "../../model/entry.js";
-import { id, text } from "../../model/fields.js";
+import { id, maybeText, text } from "../../model/fields.js";
 import type * as T from "../../reader/types.js";
 import type { Services } from "../services.js";
 import { createMarkClock } from "./mark-clock.js";
-import { route } from "./route.js";
-import { idInText, page } from "./schemas.js";
+import { counted, idInText, route } from "./route.js";
 
 const MOST_MARKS = 5000;
 
@@ -29,7 +30,7 @@ const filterOf = (number: z.ZodType<number>, flag: z.ZodType<boolean>) =>
 const bodyFilter = filterOf(z.int().min(0), z.boolean());
 const queryFilter = filterOf(z.coerce.number().int().min(0), z.stringbool().meta({ type: "boolean" }));
 
-const sweep = bodyFilter.extend({
+const markAll = bodyFilter.extend({
   undo: z.int().min(1).optional().describe("A random number, to undo it by should the answer be lost"),
 });
 
@@ -64,7 +65,8 @@ const idList = z
   .pipe(z.array(id).max(250))
   .meta({ type: "string", description: "At most 250, joined by commas" });
 
-const counted = z.object({ count: z.int() });
+const page = <Item>(item: z.ZodType<Item>): z.ZodType<T.Page<Item>> =>
+  z.object({ items: z.array(item), cursor: maybeText, latestId: z.int() });
 
 /** A query string has no null. */
 function forReader<Filter extends { folder?: string }>(filter: Filter): Omit<Filter, "folder"> & T.EntryFilter {
@@ -99,9 +101,7 @@ export function entryRoutes({ imageLinks }: Services) {
     route(
       "GET /entries/count",
       { summary: "Count entries", query: queryFilter, answer: counted },
-      async ({ reader, query }) => ({
-        count: await reader.countEntries(listed(query)),
-      }),
+      async ({ reader, query }) => ({ count: await reader.countEntries(listed(query)) }),
     ),
     route(
       "GET /entries/changes",
@@ -162,7 +162,7 @@ export function entryRoutes({ imageLinks }: Services) {
     ),
     route(
       "POST /entries/mark-all-read",
-      { summary: "Mark all that a filter picks as read", body: sweep, answer: counted.extend({ undo: z.int() }) },
+      { summary: "Mark all that a filter picks as read", body: markAll, answer: counted.extend({ undo: z.int() }) },
       ({ reader, body: { undo, ...filter } }) => reader.markAllRead(forReader(filter), { undo }),
     ),
     route(

@@ -1,3 +1,4 @@
+// The stream of server-sent events that keeps the app up to date.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "hono";
 import { type SSEStreamingApi, streamSSE } from "hono/streaming";

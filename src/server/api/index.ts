@@ -27,8 +27,8 @@ const signedInRoutes = (services: Services) => [
   ...publicationRoutes(services),
   ...queryRoutes(services),
   ...articleRoutes(services),
-  ...tagRoutes(services),
-  ...destinationRoutes(services),
+  ...tagRoutes(),
+  ...destinationRoutes,
 ];
 
 export type AnyRoute = Awaited<ReturnType<typeof signInRoutes | typeof signedInRoutes>>[number];

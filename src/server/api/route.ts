@@ -1,10 +1,12 @@
+// Describes a REST route once, for its checks, the OpenAPI document and the types of its clients.
+
 import { type OpenAPIHono, type RouteConfig, z } from "@hono/zod-openapi";
 import type { Context, MiddlewareHandler } from "hono";
 import type { Identity } from "../../reader/accounts/types.js";
 import type { Reader } from "../../reader/reader.js";
 import { sendText } from "../compression.js";
+import { failure } from "../failures.js";
 import type { PublicEnv } from "../services.js";
-import { failure, idInText } from "./schemas.js";
 
 export interface ApiEnv extends PublicEnv {
   Variables: PublicEnv["Variables"] & {
@@ -34,11 +36,16 @@ interface Description<Query, Body, Answer> {
 interface Call<Query, Body> {
   c: Context<ApiEnv>;
   reader: Reader;
-  /** The path's `{id}`. Its other parameters are text, in `c.req.param()`. */
+  /** The path's `{id}`. */
   id: number;
+  /** The path's `{name}`. */
+  name: string;
   query: Query;
   body: Body;
 }
+
+export const idInText = z.coerce.number().int().min(1);
+export const counted = z.object({ count: z.int() });
 
 /** A filter in the wrong place must not be ignored, and so widen a change. */
 const NO_QUERY = z.strictObject({});
@@ -94,8 +101,8 @@ export function route<
   };
   const handler = async (c: Context<ApiEnv>) => {
     const valid = <Value>(part: string) => c.req.valid(part as never) as Value;
-    const id = Number(c.req.param("id"));
-    const result = await handle({ c, reader: c.var.reader, id, query: valid("query"), body: valid("json") });
+    const inPath = { id: Number(c.req.param("id")), name: c.req.param("name") ?? "" };
+    const result = await handle({ c, reader: c.var.reader, ...inPath, query: valid("query"), body: valid("json") });
     if (result instanceof Response) return result;
     return result === undefined ? c.body(null, 204) : sendText(c, JSON.stringify(result));
   };

@@ -1,11 +1,11 @@
+// Routes that sign in and out, and change the user's own password.
 import { randomUUID } from "node:crypto";
 import { z } from "@hono/zod-openapi";
 import type { Context, MiddlewareHandler } from "hono";
 import { foldUserName } from "../../credentials.js";
 import { GodwitError } from "../../errors.js";
 import { version } from "../../installation.js";
-import { user as userSchema } from "../../model/user.js";
-import type { User } from "../../reader/accounts/types.js";
+import { type User, user as userSchema } from "../../model/user.js";
 import { forgetCookie, readCookie, writeCookie } from "../cookies.js";
 import { limitBody } from "../failures.js";
 import { refuseCrossSite } from "../proxy-headers.js";

@@ -1,9 +1,9 @@
 // The user's own tags.
+
 import { z } from "@hono/zod-openapi";
 import { count, id, text } from "../../model/fields.js";
-import type { Services } from "../services.js";
 import { createMarkClock } from "./mark-clock.js";
-import { route } from "./route.js";
+import { counted, route } from "./route.js";
 
 const MOST_IDS = 5000;
 
@@ -15,10 +15,9 @@ const change = z.strictObject({
   at: z.number().optional(),
   sentAt: z.number().optional().describe("Milliseconds by the clock that gave `at`"),
 });
-const counted = z.object({ count });
 
 // Names are in bodies, since a path would change those such as "..".
-export function tagRoutes(_: Services) {
+export function tagRoutes() {
   const markClock = createMarkClock();
   return [
     route("GET /tags", { summary: "The tags that entries have", answer: z.array(tag) }, ({ reader }) =>

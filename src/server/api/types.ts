@@ -26,7 +26,6 @@ export type Subscription = Json<T.Subscription>;
 export type EntrySummary = Json<T.EntrySummary>;
 export type FullEntry = Json<T.FullEntry>;
 export type Notice = Json<T.Notice>;
-export type HistoryLine = Json<T.HistoryLine>;
 export type RefreshResult = Json<T.RefreshResult>;
 export type Token = Json<A.Token>;
 export type Publication = Json<P.Publication>;
