@@ -1,3 +1,4 @@
+// Parsers and help texts for the arguments that several commands take.
 import { invalid } from "../errors.js";
 import type { FeedRef } from "../reader/types.js";
 

@@ -1,3 +1,4 @@
+// Filters, pages and prints lists of entries.
 import type { Command } from "commander";
 import { GodwitError } from "../errors.js";
 import type { Reader } from "../reader/reader.js";

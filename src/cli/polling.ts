@@ -1,3 +1,4 @@
+// Runs a refresh in the terminal, and says how it went.
 import type { Reader } from "../reader/reader.js";
 import type { PollOutcome, RefreshOptions, RefreshResult } from "../reader/types.js";
 import { tuneForPolling } from "./engine.js";
@@ -5,7 +6,7 @@ import { complain, type Line } from "./output.js";
 import { progressBar } from "./progress.js";
 import { stopSignal } from "./signals.js";
 import { labelled } from "./table.js";
-import { count, feedName, size } from "./wording.js";
+import { count, countEntries, feedName, size } from "./wording.js";
 
 /** Refreshes under a progress bar. Ctrl-C ends it early, as a failure, and what has been polled stays. */
 export async function refreshWithProgress(
@@ -30,9 +31,7 @@ export async function refreshWithProgress(
 export function describeRefresh(result: RefreshResult): string {
   const others = (["updated", "moved", "stopped", "failed"] as const)
     .filter((name) => result[name])
-    .map(
-      (name) => `${name === "updated" ? count(result[name], "entry", "entries") : count(result[name], "feed")} ${name}`,
-    );
+    .map((name) => `${name === "updated" ? countEntries(result[name]) : count(result[name], "feed")} ${name}`);
   return [
     `Polled ${count(result.polled, "feed")} (${size(result.bytes)}):`,
     `${[count(result.added, "new entry", "new entries"), ...others].join(", ")}.`,

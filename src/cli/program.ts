@@ -1,3 +1,4 @@
+// Loads the command that was named, runs it, and turns its failure into an exit status.
 import { Command, CommanderError } from "commander";
 import { GodwitError, messageOf } from "../errors.js";
 import { version } from "../installation.js";
@@ -12,8 +13,7 @@ const GROUPS: Record<string, Record<string, Loader>> = {
   Reading: {
     refresh: () => import("./commands/refresh.js"),
     "entries search": () => import("./commands/entries.js"),
-    show: () => import("./commands/show.js"),
-    versions: () => import("./commands/versions.js"),
+    "show versions": () => import("./commands/show.js"),
     mark: () => import("./commands/mark.js"),
     "tag tags": () => import("./commands/tag.js"),
     save: () => import("./commands/save.js"),
@@ -36,9 +36,7 @@ const GROUPS: Record<string, Record<string, Loader>> = {
   "Your data": {
     import: () => import("./commands/import.js"),
     export: () => import("./commands/export.js"),
-    prune: () => import("./commands/prune.js"),
-    backup: () => import("./commands/backup.js"),
-    copy: () => import("./commands/copy.js"),
+    "prune backup copy": () => import("./commands/database.js"),
   },
   "Any feed, and your own": {
     parse: () => import("./commands/parse.js"),
@@ -47,8 +45,7 @@ const GROUPS: Record<string, Record<string, Loader>> = {
     publish: () => import("./commands/publish.js"),
   },
   "Running a server": {
-    serve: () => import("./commands/serve.js"),
-    worker: () => import("./commands/worker.js"),
+    "serve worker": () => import("./commands/serve.js"),
     user: () => import("./commands/user.js"),
   },
 };

@@ -1,8 +1,8 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import type { Command } from "commander";
-import { GodwitError } from "../errors.js";
+import { GodwitError, invalid } from "../errors.js";
 import type { Reader } from "../reader/reader.js";
 import { type Line, write, writeDocument, writeJson, writeJsonList } from "./output.js";
 
@@ -36,7 +36,7 @@ export class Session {
   /** The database's path or URL. Asking for the default one makes its folder. */
   database(): string {
     const named: string | undefined = this.#program.getOptionValue("db") ?? (process.env.GODWIT_DB || undefined);
-    if (named === "") throw new GodwitError("invalid-argument", "--db is empty. Give a path or a postgres:// URL.");
+    if (named === "") throw invalid("--db is empty. Give a path or a postgres:// URL.");
     // A shell leaves the tilde of --db=~/feeds.db as it is.
     if (named) return named.replace(/^~(?=[/\\])/, homedir);
     const folder = join(dataFolder(), "godwit");
@@ -48,6 +48,13 @@ export class Session {
   reader(): Promise<Reader> {
     this.#reader ??= this.#open(this.database(), this.#program.getOptionValue("user"));
     return this.#reader;
+  }
+
+  /** For commands that copy data out. With a mistyped path they would make an empty database, and copy that. */
+  existingReader(): Promise<Reader> {
+    const database = this.database();
+    if (database.includes("://") || existsSync(database)) return this.reader();
+    throw new GodwitError("not-found", `There is no database at ${database}.`);
   }
 
   /** A reader that stores nothing, for commands that only fetch. */

@@ -1,3 +1,4 @@
+// Reads a feed from a file, a URL or standard input.
 import type { Feed } from "../formats/model.js";
 import { isUrl } from "./arguments.js";
 import { readInput } from "./files.js";

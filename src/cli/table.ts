@@ -1,3 +1,4 @@
+// Lays text out for a terminal's width: tables, wrapped lines and labels.
 import { eastAsianWidth } from "get-east-asian-width";
 import { type Line, plain, type Span, type Style, styled } from "./output.js";
 

@@ -1,3 +1,4 @@
+// Counts, sizes and times as the command prints them.
 /** "1 feed", "2 feeds". */
 export const count = (amount: number, one: string, many = `${one}s`): string =>
   `${amount} ${amount === 1 ? one : many}`;

@@ -1,3 +1,4 @@
+// `godwit entries` and `search`.
 import type { Command } from "commander";
 import { examples } from "../arguments.js";
 import { type ListOptions, printEntries, withListOptions } from "../entry-list.js";

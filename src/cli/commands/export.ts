@@ -3,7 +3,6 @@ import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
 import { invalid } from "../../errors.js";
 import { examples } from "../arguments.js";
-import { existingReader } from "../existing-reader.js";
 import { writeOutput } from "../files.js";
 import type { Session } from "../session.js";
 import { count, size } from "../wording.js";
@@ -21,7 +20,7 @@ export function register(program: Command, session: Session): void {
     )
     .action(async (file: string, { full, overwrite }: { full?: boolean; overwrite?: boolean }) => {
       if (full) return exportAll(session, file, overwrite);
-      const reader = await (overwrite ? existingReader(session) : session.reader());
+      const reader = await (overwrite ? session.existingReader() : session.reader());
       const feeds = await reader.feeds();
       const opml = await reader.exportOpml();
       const counts = { feeds: feeds.length, folders: new Set(feeds.flatMap(({ folder }) => folder ?? [])).size };
@@ -36,7 +35,7 @@ async function exportAll(session: Session, file: string, overwrite?: boolean): P
   if (file === "-" && (session.json || process.stdout.isTTY)) {
     throw invalid("A full export is compressed. Name a file: godwit export --full godwit.jsonl.gz");
   }
-  const { transfer } = await existingReader(session);
+  const { transfer } = await session.existingReader();
   if (file === "-") return pipeline(await transfer.exportAll(), process.stdout, { end: false });
   const { bytes } = await transfer.exportTo(file, { overwrite });
   session.print({ file, bytes }, [`Wrote ${size(bytes)} to ${file}. It holds your feeds' passwords: keep it private.`]);

@@ -1,3 +1,4 @@
+// `godwit pause`, `resume` and `undo-move`.
 import type { Command } from "commander";
 import { invalid } from "../../errors.js";
 import type { FeedRef } from "../../reader/types.js";

@@ -1,10 +1,14 @@
+// `godwit show` and `versions`: print one entry as text.
 import type { Command } from "commander";
+import { htmlToReadable } from "../../formats/html-text.js";
 import type { FullEntry } from "../../reader/types.js";
 import { examples, wholeNumber } from "../arguments.js";
-import { textLines } from "../entry-text.js";
 import { type Line, styled } from "../output.js";
 import type { Session } from "../session.js";
+import { terminalWidth, wrap } from "../table.js";
 import { moment, size } from "../wording.js";
+
+const READING_WIDTH = 100;
 
 export function register(program: Command, session: Session): void {
   program
@@ -18,6 +22,25 @@ export function register(program: Command, session: Session): void {
       if (markRead) await reader.mark("read", [id]);
       const entry = await reader.entry(id);
       session.print(entry, () => lines(entry));
+    });
+
+  program
+    .command("versions")
+    .description("print the titles and texts that an entry has had, oldest first")
+    .argument("<entry>", "its id", wholeNumber)
+    .addHelpText("after", examples("versions 12"))
+    .action(async (id: number) => {
+      const versions = await (await session.reader()).versions(id);
+      session.print(versions, () =>
+        versions.flatMap(({ title, url, html, seenAt }, index) => [
+          ...(index > 0 ? [""] : []),
+          styled("dim", `Version ${index + 1} of ${versions.length}, seen ${moment(seenAt)}`),
+          styled("bold", title || "(no title)"),
+          ...(url ? [styled("cyan", url)] : []),
+          "",
+          ...textLines(html),
+        ]),
+      );
     });
 }
 
@@ -37,4 +60,10 @@ function lines(entry: FullEntry): Line[] {
     ...textLines(entry.articleHtml ?? entry.html),
     ...(attachments.length ? ["", ...attachments] : []),
   ];
+}
+
+/** An entry's HTML as lines of text, wrapped in a terminal. */
+function textLines(html: string): string[] {
+  const lines = htmlToReadable(html).replaceAll("\t", "    ").split("\n");
+  return process.stdout.isTTY ? lines.flatMap((line) => wrap(line, Math.min(terminalWidth(), READING_WIDTH))) : lines;
 }
