@@ -1,5 +1,6 @@
 // Tests one entry against a query, for rules, scans and offline searches. The database's searches agree with it.
 import { facetOf, facetsOf } from "./facets.js";
+import { spellings } from "./links.js";
 import { type Medium, namesFeed, namesFolder, type Query, type Term } from "./parse.js";
 import { patternsOf } from "./patterns.js";
 import { hasTag } from "./tags.js";
@@ -42,15 +43,6 @@ const wordsIn = (field: "title" | "author" | "text") =>
   });
 const WORDS = { title: wordsIn("title"), author: wordsIn("author"), text: wordsIn("text") };
 const facetsIn = remembered((entry: SearchableEntry) => new Set(facetsOf(entry)));
-
-/** A link as it is written and, where that differs, as a browser shows it: /caf%C3%A9 is also /café. */
-function spellings(url: string): string[] {
-  try {
-    return url.includes("%") ? [url, decodeURI(url)] : [url];
-  } catch {
-    return [url];
-  }
-}
 
 function matcherOf(term: Term, patterns: Awaited<ReturnType<typeof patternsOf>>["patterns"]): Matcher {
   switch (term.kind) {

@@ -10,6 +10,8 @@ const VALUES = new Map([
   ["before", DATE],
   ["after", DATE],
 ]);
+/** A bracket that opens a group of terms, or another language's “not”. */
+const NO_SYNTAX = /^\((?:[^)]*$|-?[a-z]+:)|^!+[\p{L}\p{N}(]/iu;
 
 function warningOf(token: Token): string | undefined {
   const { text, operator, value, form } = token;
@@ -19,12 +21,14 @@ function warningOf(token: Token): string | undefined {
     return asWords("leave out the space after the colon");
   if (isBare && ["AND", "NOT", "or"].includes(text))
     return `“${text}” is searched for as a word. A space means “and”, OR means “or”, and - before a term means “not”.`;
+  if (isBare && ["|", "||"].includes(text)) return `“${text}” is ignored. Write OR for “or”.`;
   if (!known && operator && !value.startsWith("//")) {
     if (!OPERATORS.includes(operator))
       return asWords(`there is no operator ${operator}: (there are ${OPERATORS.join(", ")})`);
     return asWords(`${operator}: takes ${VALUES.get(operator) ?? "a word or a phrase"}`);
   }
-  if (isBare && /^[(!]+-?[a-z]+:/i.test(value)) return asWords("there are no brackets, and - means “not”");
+  if (isBare && known?.kind !== "url" && NO_SYNTAX.test(value))
+    return `“${text}” may not mean what it seems to: there are no brackets, and - means “not”.`;
   if (!isBare || (known && known.kind !== "text")) {
     const isLiteral = isBare && (operator === "url" || operator === "category") && value.includes("*");
     return isLiteral ? `In “${text}” the * is no wildcard. Write a pattern: ${operator}:/…/.` : undefined;

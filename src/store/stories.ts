@@ -3,6 +3,7 @@ import { hash } from "node:crypto";
 import { sql } from "kysely";
 import { withoutTracking } from "../formats/tracking.js";
 import { groupBy } from "../groups.js";
+import { linkKey } from "../query/links.js";
 import { inChunks } from "./chunks.js";
 import { noteChanged } from "./entry-changes.js";
 import type { Session } from "./store.js";
@@ -17,7 +18,10 @@ export function storyOf(userId: number, entry: { url: string | null; title: stri
     .toLowerCase()
     .replace(/[\s\p{P}]+/gu, " ")
     .trim();
-  return Number.parseInt(hash("sha256", `${userId}\n${withoutTracking(entry.url)}\n${title}`, "hex").slice(0, 13), 16);
+  return Number.parseInt(
+    hash("sha256", `${userId}\n${linkKey(withoutTracking(entry.url))}\n${title}`, "hex").slice(0, 13),
+    16,
+  );
 }
 
 export const storiesOf = async ({ db, dialect }: Session, ids: number[]) =>

@@ -83,3 +83,11 @@ test("when two subscriptions to one feed merge, what the rule has hidden in one 
     ["beans", "peas"],
   ]);
 });
+
+test("stories whose links differ in spelling alone are duplicates", async () => {
+  const site = await feedServer();
+  const { reader } = await testReader();
+  for (const [index, url] of ["https://example.org/a", "http://www.example.org/a/", "https://example.org/b"].entries())
+    await reader.subscribe(site.set(`/${index}`, rss([item("Back", { url })])));
+  expect((await reader.search("is:duplicate")).items.map(({ url }) => url)).toEqual(["http://www.example.org/a/"]);
+});
