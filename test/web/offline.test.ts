@@ -63,20 +63,22 @@ inBrowser("offline", () => {
 
   test("kept entries follow their feed into a merge", async () => {
     const { subscribe, open, stop, reader, site } = await testApp();
-    const [one, other] = [await subscribe("/a", ["Peas", "Beans"]), await subscribe("/b", ["Peas", "Kale"])];
+    // Feeds merge only where most entries are shared both ways.
+    const shared = ["Peas", "Leeks", "Chard"];
+    const [one, other] = [await subscribe("/a", [...shared, "Beans"]), await subscribe("/b", [...shared, "Kale"])];
     const page = await open("/unread");
-    await readyForOffline(page, { entries: 4 });
+    await readyForOffline(page, { entries: 8 });
     site.set("/b", redirect(301, one.url));
     await reader.refresh({ all: true });
-    await reader.answer((await reader.notices())[0].id, "same");
-    await readyForOffline(page, { entries: 3 });
+    expect(await reader.feeds()).toHaveLength(1);
+    await readyForOffline(page, { entries: 5 });
     const merged = await reader.feed(other.id);
     await stop();
     await eventually(async () => {
       await page.goto(`/feed/${merged.id}`);
       await page.locator(".entry").first().waitFor();
-      return rows(page);
-    }).toHaveLength(3);
+      return (await rows(page)).sort();
+    }).toEqual(["Beans", "Chard", "Kale", "Leeks", "Peas"]);
   });
 
   test("with the server gone the app opens, reads, searches and marks, and sends the marks later", async () => {
