@@ -1,4 +1,5 @@
 import { decodeHTML } from "entities/decode";
+import { type Attributes, isOutOfSight } from "./body/hidden.js";
 import { withoutControls } from "./characters.js";
 
 /**
@@ -19,9 +20,11 @@ const BLOCKS = new Set(
 const HIDDEN = new Map(
   ["script", "style", "template", "annotation"].map((name) => [hashOf(name), new RegExp(`</${name}`, "gi")]),
 );
-/** Elements that a style may hide, with the pattern of their tags. KaTeX repeats a formula in a `katex-html`. */
+/** Elements that a style may hide, with the pattern of their tags. */
 const HIDEABLE = new Map(["div", "span", "p"].map((name) => [hashOf(name), new RegExp(`<(/?)${name}[\\s>]`, "gi")]));
-const HIDES = /display\s*:\s*none|"katex-html"/i;
+/** Spares most tags the reading of their attributes. */
+const MAY_HIDE = /none|hidden|sr-only|screen-reader|katex-html/i;
+const ATTRIBUTE = /([^\s=>/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?/g;
 const ODD_SPACE = / \s+|[^\S ]\s*/g;
 
 /** The words of an HTML fragment on one line, with a space between blocks and without scripts, styles and hidden parts. */
@@ -64,7 +67,7 @@ export function htmlToWords(html: string): string {
       for (; code > 32 && code !== 62 && code !== 47; code = html.charCodeAt(++end)) hash = addLetter(hash, code);
       position = code === 62 ? end + 1 : tagEnd(html, end);
       const tags = code === 62 ? undefined : HIDEABLE.get(hash);
-      if (tags && isClosed && HIDES.test(html.slice(end, position))) {
+      if (tags && isClosed && hides(html.slice(end, position))) {
         const after = pastElement(html, tags, position);
         // One that is never closed stays, and the search is not made again.
         isClosed = after > position;
@@ -84,6 +87,15 @@ export function htmlToWords(html: string): string {
   text += needsSpace ? ` ${html.slice(position)}` : html.slice(position);
   if (!text.includes("&")) return text;
   return text.includes("&#") ? withoutControls(decodeHTML(text)) : decodeHTML(text);
+}
+
+/** Whether a start tag's attributes hide its element. KaTeX repeats a formula in a `katex-html`. */
+function hides(written: string): boolean {
+  if (!MAY_HIDE.test(written)) return false;
+  const attributes: Attributes = {};
+  for (const [, name = "", double, single, bare] of written.matchAll(ATTRIBUTE))
+    attributes[name.toLowerCase()] ??= double ?? single ?? bare ?? "";
+  return attributes.class === "katex-html" || isOutOfSight(attributes);
 }
 
 /** Just past the end tag of the element whose content starts at `from`. Where it has none, `from`. */

@@ -124,6 +124,7 @@ test("audio, video and files are attachments, and end the HTML on request", () =
 
 describe("text", () => {
   const NOTES = "In this episode:\n\n00:00 Welcome\n04:10 Ringing waders";
+  const SIGN_OFF = "All of the recordings that we played in this episode are on our site\nwww.example.org";
   const WRAPPED = "The godwit flies from Alaska to New Zealand, over the open sea and\nwithout a stop.";
   const MATH = "<math><semantics><mi>x</mi><annotation>\\x</annotation></semantics></math>";
   test.each([
@@ -132,6 +133,7 @@ describe("text", () => {
     [`<p style="white-space:pre-wrap">${NOTES}</p>`, NOTES],
     [`<div style="white-space: pre-line"><i>${NOTES}</i></div>`, NOTES],
     ["<p>one\ntwo</p>", "one two"],
+    [SIGN_OFF, `${SIGN_OFF}[1]\n\n[1] https://www.example.org/`],
     [WRAPPED, WRAPPED.replace("\n", " ")],
     [`<span><span class="katex-mathml">${MATH}</span><span aria-hidden="true"><span>x</span></span></span>`, "x"],
     [

@@ -17,6 +17,9 @@ test.each([
   [" 1 < 2 &amp;&nbsp;\n 3 &lt;b&gt;&#1; ", "1 < 2 & 3 <b>"],
   ['cut <a href="', "cut"],
   ['<div style="display: none"><div>Preview</div> line</div>a<span style="display:none">b', "ab"],
+  ["a<p hidden>b</p><span style='visibility:hidden'>c</span><span class=sr-only>d</span>", "a"],
+  ['<div style="max-height:0;overflow:hidden">Preview</div>a', "a"],
+  ['<p title="a hidden display:none">a</p><p style="overflow:hidden">b</p><p hidden="until-found">c</p>', "a b c"],
   ['<math><mi>x</mi><annotation>\\x</annotation></math><span class="katex-html"><span>x</span></span>', "x"],
 ])("the text of %j is %j", (html, text) => expect(htmlToText(html)).toBe(text));
 

@@ -1,16 +1,8 @@
 import { decodeReferences } from "../characters.js";
 import { baseFrom, isWebUrl, resolveUrl } from "../urls.js";
 import type { Described } from "./enclosures.js";
-import {
-  type Attributes,
-  attachedPictures,
-  isDecoration,
-  isEmoji,
-  isPixel,
-  lazySource,
-  sizeOf,
-  sourceSet,
-} from "./pictures.js";
+import type { Attributes } from "./hidden.js";
+import { attachedPictures, isDecoration, isEmoji, isPixel, lazySource, sizeOf, sourceSet } from "./pictures.js";
 
 export interface Pictured {
   /** The publisher's HTML. */

@@ -2,8 +2,7 @@
 import { unescape as unescapeUrl } from "node:querystring";
 import { isWebUrl } from "../urls.js";
 import { type Described, kindOf } from "./enclosures.js";
-
-export type Attributes = Partial<Record<string, string>>;
+import { type Attributes, isHidden } from "./hidden.js";
 
 const TRACKER =
   /^https?:\/\/(?:feeds\.feedburner\.com\/~(?:r|ff)\/|[\w.]+\/~(?:a|at|ff?|c)\/[^?]*\?[id]=|[\w.]+\.(?:doubleclick\.net|pheedo\.com)\/|(?:pixel|stats)\.(?:wp|wordpress)\.com\/|medium\.com\/_\/stat|www\.google-analytics\.com\/|pixel\.quantserve\.com\/|feedpress\.me\/link\/.*\.gif|www\.facebook\.com\/tr\b|[\w.]+\.met\.vgwort\.de\/|feeds\.wordpress\.com\/1\.0\/|[\w.]+\.feedsportal\.com\/|counter\.theconversation\.com\/|media\.npr\.org\/include\/images\/tracking\/|assets\.feedblitz\.com\/i\/)/i;
@@ -32,10 +31,6 @@ export function isEmoji({ class: names = "", src = "", style }: Attributes): boo
   const height = style?.match(STYLED.height)?.[1] ?? "";
   return EMOJI_CLASS.test(names) || EMOJI_ADDRESS.test(src) || /^(?:1|[01]?\.\d+)r?em$/.test(height);
 }
-
-export const isHidden = ({ style, hidden }: Attributes): boolean =>
-  (hidden !== undefined && hidden !== "until-found") ||
-  (style !== undefined && /(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden)/i.test(style));
 
 /** The address that a script would load once the picture is scrolled to. */
 export const lazySource = (attributes: Attributes): string | undefined =>

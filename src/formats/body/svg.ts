@@ -4,7 +4,8 @@ import { unescape as unescapeUrl } from "node:querystring";
 import { type ChildNode, Element, isTag, isText, Text } from "domhandler";
 import { DomUtils, parseDocument } from "htmlparser2";
 import { splitAtDepthLimit } from "../html-depth.js";
-import { type Attributes, sizeOf } from "./pictures.js";
+import type { Attributes } from "./hidden.js";
+import { sizeOf } from "./pictures.js";
 import { childElements, classOf, DEEPEST_TREE } from "./tree.js";
 
 const SHAPES = /^(?:path|rect|circle|ellipse|line|polyline|polygon|text|image)$/i;

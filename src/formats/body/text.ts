@@ -29,8 +29,8 @@ function withLinks(text: string): string {
 }
 
 function isWrapped(line: string, next: string): boolean {
-  if (!line.trim()) return false;
-  const goesOn = /^\s*(?!https?:|www\.)\p{Ll}/u.test(next);
+  if (!line.trim() || /^\s*(?:https?:|www\.)/i.test(next)) return false;
+  const goesOn = /^\s*\p{Ll}/u.test(next);
   if (line.length < WRAPPED) return goesOn && /^\s\s/.test(next);
   return goesOn || (line.length < 2 * WRAPPED && /\s\p{Ll}+,? ?$/u.test(line) && /^\s*\p{L}+[\s,.]/u.test(next));
 }

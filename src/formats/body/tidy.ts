@@ -4,17 +4,8 @@ import { type ChildNode, type Element, isTag, isText } from "domhandler";
 import { parseDocument } from "htmlparser2";
 import { escapeHtml } from "../escape.js";
 import { codeIn } from "./code-table.js";
-import {
-  type Attributes,
-  isDecoration,
-  isEmoji,
-  isHidden,
-  isPixel,
-  lazySource,
-  pictureKey,
-  sizeOf,
-  sourceSet,
-} from "./pictures.js";
+import { type Attributes, isOutOfSight } from "./hidden.js";
+import { isDecoration, isEmoji, isPixel, lazySource, pictureKey, sizeOf, sourceSet } from "./pictures.js";
 import { svgAsPicture, svgIn } from "./svg.js";
 import { countWords, directionOf, type Lines, RIGHT_TO_LEFT, textAsHtml, type Words } from "./text.js";
 import { classOf, isTooDeep, neighbour, unwrapped } from "./tree.js";
@@ -27,7 +18,6 @@ const BLOCK = /^(?:p|div|li|ul|ol|dl|dt|dd|h[1-6]|blockquote|figcaption|table|td
 /** Elements that can hold no text of their own, and so no `<b>` around it. */
 const FRAME = /^(?:table|thead|tbody|tfoot|tr|ul|ol|dl|picture|audio|video)$/;
 const VOID = /^(?:area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr)$/;
-const FOR_SCREEN_READERS = /(?:^|\s)(?:sr-only|screen-reader-text|visually-?hidden)(?:\s|$)/;
 const LINE_NUMBER = /(?:^|\s)(?:ln|linenos?|line-number)(?:\s|$)/;
 const BUTTON = /^(?:add to|share (?:on|this|via)|click (?:to|here|for)|e-?mail this|tweet this|bookmark)\b/i;
 const OPENING = 60;
@@ -90,14 +80,8 @@ interface Whole {
   length: number;
 }
 
-function isUnseen(element: Element): boolean {
-  const { name, attribs } = element;
-  // WordPress hides a player until its script has dressed it.
-  if (name === "audio" || name === "video") return false;
-  const isCollapsed =
-    /max-height\s*:\s*0(?![.\d])/i.test(attribs.style ?? "") && /overflow\s*:\s*hidden/i.test(attribs.style ?? "");
-  return isHidden(attribs) || isCollapsed || FOR_SCREEN_READERS.test(classOf(element));
-}
+// WordPress hides a player until its script has dressed it.
+const isUnseen = ({ name, attribs }: Element) => name !== "audio" && name !== "video" && isOutOfSight(attribs);
 
 /** KaTeX, MathJax and wikis give a formula as MathML, and beside it as something that only looks the same. */
 function repeatsFormula(element: Element): boolean {
