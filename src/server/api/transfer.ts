@@ -2,24 +2,13 @@
 import { Readable } from "node:stream";
 import { z } from "@hono/zod-openapi";
 import { GodwitError } from "../../errors.js";
-import { count, id } from "../../model/fields.js";
+import { imported } from "../../model/import.js";
 import { LIMITS } from "../../reader/transfer/limits.js";
 import { sendText } from "../compression.js";
 import { limitBody } from "../failures.js";
 import type { Services } from "../services.js";
 import { sessionOnly } from "./authentication.js";
 import { route } from "./route.js";
-
-const remarks = z.array(z.object({ title: z.string().optional(), reason: z.string() }));
-const imported = z.object({
-  kind: z.enum(["opml", "freshrss", "google-reader", "newsboat", "miniflux", "godwit", "list"]),
-  added: z.array(id),
-  existing: z.array(id),
-  skipped: remarks,
-  notes: remarks,
-  warnings: z.array(z.string()),
-  entries: z.object({ added: count, unread: count, starred: count, existing: count, marked: count, skipped: count }),
-});
 
 export const transferRoutes = ({ activity }: Services) => [
   route(
