@@ -5,8 +5,13 @@ import { Field, Form, type Values, verbatim } from "../ui/form.js";
 import { toast } from "../ui/toast.js";
 import { Page, Section } from "./page.js";
 
-/** A phone's share sheet puts the address in either parameter. */
-export const sharedAddress = () => parameter("url") || /https?:\/\/\S+/.exec(parameter("text") ?? "")?.[0];
+/** The first address in a text, without the sentence's punctuation. Brackets that open within it belong to it. */
+const addressIn = (text: string) =>
+  /https?:\/\/(?:[^\s()<>"“”«»。，]|\([^\s()]*\))+/i.exec(text)?.[0].replace(/[.,;:!?'’…]{1,9}$/, "");
+
+/** A phone's share sheet puts the address in any of these parameters. */
+export const sharedAddress = () =>
+  parameter("url") || addressIn(`${parameter("text") ?? ""} ${parameter("title") ?? ""}`);
 
 function bookmarklet() {
   const here = JSON.stringify(`${location.origin}${location.pathname}?`);

@@ -19,6 +19,16 @@ const listsOn = (reader: Reader, url: string, options: SubscribeOptions, error: 
     ? reader.discover(url, { ...options, page: true }).catch(() => [])
     : Promise.resolve([]);
 
+/** One offer takes a yes or a no; several take a number. */
+async function pick(offers: FoundFeed[]): Promise<FoundFeed | undefined> {
+  if (offers.length === 1) {
+    const answer = await choose("Follow it? [y/N]", ["yes", "no", "1"]);
+    return answer && answer !== "no" ? offers[0] : undefined;
+  }
+  const numbers = offers.map((_, place) => `${place + 1}`);
+  return offers[Number(await choose(`Follow which? [${numbers.join("/")}, or Enter for none]`, numbers)) - 1];
+}
+
 /** On a terminal: shows what is there, and subscribes to what the user picks. */
 async function subscribeByChoice(reader: Reader, url: string, options: SubscribeOptions) {
   const found = await reader.discover(url, options).catch(async (error) => {
@@ -35,8 +45,7 @@ async function subscribeByChoice(reader: Reader, url: string, options: Subscribe
       ...latest.map((post) => `     ${post}`),
     ]),
   );
-  const numbers = shown.map((_, place) => `${place + 1}`);
-  const chosen = shown[Number(await choose(`Follow which? [${numbers.join("/")}, or Enter for none]`, numbers)) - 1];
+  const chosen = await pick(shown);
   if (!chosen) throw new GodwitError("cancelled", "Nothing was added.");
   return reader.subscribe(chosen.url, { ...options, selector: chosen.selector, foundOn: url });
 }
