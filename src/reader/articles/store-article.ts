@@ -1,7 +1,7 @@
 // Stores a fetched article with its entry, and adds it to the search index.
 import { articleSource, saveArticle } from "../../store/articles.js";
+import { toIndexed } from "../../store/search-text.js";
 import type { Session } from "../../store/store.js";
-import { toIndexed } from "../entries/search-text.js";
 
 /** Stores and indexes an entry's article. Gives the entry as it is now, or nothing if it has been deleted. */
 export async function keepArticle(

@@ -7,13 +7,4 @@ export interface BackfillOptions {
   onProgress?: (progress: { pages: number; added: number }) => void;
 }
 
-export interface Backfill {
-  /** Pages of history that were read. */
-  pages: number;
-  /** Entries, all of them read. */
-  added: number;
-  /** Only `complete` vouches for the whole history: pages, unlike archives, can shift while they are read. */
-  outcome: "complete" | "last-page" | "no-history" | "limit" | "loop" | "failed" | "stopped";
-  /** The outcome in a sentence or two. */
-  message: string;
-}
+export type { Backfill } from "../../model/refresh.js";
