@@ -1,8 +1,10 @@
 // The hundred-feed week: what a day of polling costs, and how late entries are. 3 days to settle, 7 measured.
 // Usage: node bench/week.js [SEED...]
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { openReader } from "../dist/index.js";
-import { printTable, startProcess } from "./support/measure.js";
+import { makeCertificates } from "./https/certificates.js";
+import { printTable, scratchFolder, startProcess } from "./support/measure.js";
 import { seeded } from "./support/text.js";
 
 const MINUTE = 60_000;
@@ -10,11 +12,14 @@ const DAY = 1440 * MINUTE;
 const START = Date.UTC(2026, 2, 2);
 const [MEASURED, END] = [START + 3 * DAY, START + 10 * DAY];
 
+const certificates = makeCertificates(scratchFolder(), "bench.test");
+const http = { ca: readFileSync(certificates.rootFile, "utf8"), resolve: async () => ["127.0.0.1"], env: {} };
+
 async function week(seed) {
   const server = startProcess(fileURLToPath(new URL("support/week-server.js", import.meta.url)));
-  const urls = await server.call("start", seed, START, END);
+  const urls = await server.call("start", seed, START, END, certificates);
   let now = START;
-  const reader = await openReader({ database: ":memory:", now: () => new Date(now), random: seeded(seed) });
+  const reader = await openReader({ database: ":memory:", now: () => new Date(now), random: seeded(seed), http });
   await reader.addSubscriptions(urls.map((url) => ({ url })));
   let settled;
   for (; now < END; now += 5 * MINUTE) {
@@ -38,4 +43,4 @@ async function week(seed) {
 const rows = [["Per day", "MB", "Requests", "Mean delay, minutes"]];
 for (const seed of process.argv.length > 2 ? process.argv.slice(2) : [1, 2, 3, 4, 5])
   rows.push([`Seed ${seed}`, ...(await week(Number(seed)))]);
-printTable("The hundred-feed week", [...rows, ["Target, at most", "2.50", "900", "35.0"]]);
+printTable("The hundred-feed week, over TLS", [...rows, ["Target, at most", "4.90", "900", "35.0"]]);

@@ -1,7 +1,7 @@
-// A hundred sites that post at random on a simulated clock. Bytes are counted at their sockets, both ways.
-import { hash } from "node:crypto";
+// A hundred sites that post at random on a simulated clock, over TLS. Bytes are counted at their sockets, both ways.
+import { hash, randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer } from "node:https";
 import { gzipSync } from "node:zlib";
 import { answerCalls } from "./measure.js";
 import { feedText, seeded, writer } from "./text.js";
@@ -17,6 +17,10 @@ const POSTS_A_DAY = [
 ].flatMap(([feeds, rate]) => Array(feeds).fill(rate));
 const KINDS = ["etag", "etag", "etag", "date", "etag", "md5", "etag", "date", "etag", "nothing"];
 
+/** Half of the hosts keep session tickets for a day, and half for five minutes. */
+const ticketLife = (n) => (n % 2 === 0 ? DAY : DAY / 288);
+
+const servers = [];
 let now = 0;
 let requests = 0;
 let closedBytes = 0;
@@ -60,12 +64,14 @@ function answer(kind, { count, body, modified }, request, response) {
 }
 
 answerCalls({
-  async start(seed, start, end) {
+  async start(seed, start, end, { key, cert }) {
     const random = seeded(seed);
     const urls = [];
     for (const n of POSTS_A_DAY.keys()) {
       const current = site(n, random, start, end);
-      const server = createServer((request, response) => answer(KINDS[(n + seed) % 10], current(), request, response));
+      const server = createServer({ key, cert, sessionTimeout: 86_400 }, (request, response) =>
+        answer(KINDS[(n + seed) % 10], current(), request, response),
+      );
       server.on("connection", (socket) => {
         sockets.add(socket);
         socket.on("close", () => {
@@ -74,11 +80,17 @@ answerCalls({
         });
       });
       await once(server.listen(0, "127.0.0.1"), "listening");
-      urls.push(`http://127.0.0.1:${server.address().port}/feed`);
+      servers.push(server);
+      urls.push(`https://site${n}.bench.test:${server.address().port}/feed`);
     }
     return urls;
   },
   setClock(time) {
+    for (const [n, server] of servers.entries()) {
+      // No connection lasts from one poll to the next, and OpenSSL's own clock cannot be set.
+      server.closeAllConnections();
+      if (Math.floor(time / ticketLife(n)) !== Math.floor(now / ticketLife(n))) server.setTicketKeys(randomBytes(48));
+    }
     now = time;
   },
   totals: () => ({ requests, bytes: [...sockets].reduce((sum, socket) => sum + bytesOf(socket), closedBytes) }),

@@ -14,6 +14,12 @@ import { bareHostname, portOf } from "./url.js";
 const EXPIRY_AT = 16;
 const SESSION_AT = EXPIRY_AT + 8;
 
+/**
+ * The curves that Firefox offers. OpenSSL 3.0's longer list costs 0.7 ms in each handshake, a fifth of an unchanged poll.
+ * Later releases keep their own, which has a post-quantum one.
+ */
+const CURVES = process.versions.openssl.startsWith("3.0.") ? "X25519:P-256:P-384:P-521" : undefined;
+
 interface Resumable {
   session: Buffer;
   verifiedAt: number;
@@ -70,7 +76,7 @@ function describeTrust(ca: HttpOptions["ca"]): string {
 export type TlsClient = ReturnType<typeof createTlsClient>;
 
 export function createTlsClient({ ca, now = Date.now, tlsSessions = sessionsInMemory() }: HttpOptions) {
-  const secureContext = tls.createSecureContext({ ca });
+  const secureContext = tls.createSecureContext({ ca, ecdhCurve: CURVES });
   const trust = createHash("sha256").update(describeTrust(ca));
   const keyOf = (url: URL) => `${url.hostname}:${portOf(url)}`;
   const hashOf = (url: URL) => trust.copy().update(keyOf(url)).digest().subarray(0, EXPIRY_AT);

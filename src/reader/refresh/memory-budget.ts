@@ -2,7 +2,7 @@
 import { LIMITS } from "../../http/limits.js";
 
 /** Bytes of small documents. More make larger and cheaper transactions, but longer waits for users' requests. */
-const BUDGET = 600_000;
+const BUDGET = 1_200_000;
 
 /** The right to hold one document. Whoever has it must not wait for a server. */
 export interface Reservation {
@@ -17,10 +17,10 @@ const isLarge = (bytes: number) => bytes > LIMITS.largeBody;
 export function createMemoryBudget() {
   const held = new Map<Reservation, number>();
   const waiting = new Map<Reservation, { bytes: number; admit(): void }>();
-  let _soon: NodeJS.Immediate | undefined;
+  let soon: NodeJS.Immediate | undefined;
 
   function admit(): void {
-    _soon = undefined;
+    soon = undefined;
     let hasLarge = [...held.values()].some(isLarge);
     let used = [...held.values()].reduce((sum, bytes) => sum + (isLarge(bytes) ? 0 : bytes), 0);
     for (const [reservation, { bytes, admit }] of waiting) {
@@ -37,7 +37,7 @@ export function createMemoryBudget() {
 
   // In a turn of the event loop of its own, so that requests are served between two lots of documents.
   function admitSoon(): void {
-    if (waiting.size > 0) _soon ??= setImmediate(admit);
+    if (waiting.size > 0) soon ??= setImmediate(admit);
   }
 
   function reservation(): Reservation {
