@@ -38,11 +38,16 @@ export function connectError(error: unknown, host: string): RequestError {
   }
 }
 
+const TLS_FAULTS: Record<string, string> = {
+  ERR_TLS_CERT_ALTNAME_INVALID: "its certificate is for another name",
+  ERR_SSL_WRONG_VERSION_NUMBER: "it does not answer in HTTPS, so its address may start with http://",
+};
+
 export function tlsError(error: unknown, host: string): RequestError {
   if (error instanceof RequestError) return error;
   // OpenSSL's message is several lines of its internals; `reason` is the readable part.
   const reason = (error as { reason?: string }).reason ?? messageOf(error);
-  const why = codeOf(error) === "ERR_TLS_CERT_ALTNAME_INVALID" ? "its certificate is for another name" : reason;
+  const why = TLS_FAULTS[codeOf(error)] ?? reason;
   return new RequestError("tls", `Could not connect securely to ${host}: ${why}`);
 }
 

@@ -43,7 +43,7 @@ export function planEdit(item: Item, entry: KnownEntry, { now, polledAt, importe
   const wasSeen = versions.some(({ title, bodyHash }) => title === item.title && bodyHash === item.bodyHash);
   const unchanged = { id: entry.id, hash: item.hash, edited };
   if (fromPage && textOf(item).length < textOf(entry).length) return unchanged;
-  const content = withoutLosses(item, entry, before);
+  const content = withoutLosses(withEnclosures(item, entry, before), entry, before);
   const reworded = decodeReferences(content.title) !== decodeReferences(entry.title) || !hasSameText(content, entry);
   // The entry goes on showing what it has, and the item's wording can still be looked up.
   const setAside = { ...unchanged, version: reworded && !wasSeen ? content : undefined };
@@ -69,6 +69,13 @@ function isStale({ entry }: Item, { updated }: Details, wasSeen: boolean, now: n
   return entry.updated ? entry.updated.getTime() < updated : wasSeen;
 }
 
+/** No version holds an episode's file, so an item that lists none leaves the stored ones. */
+function withEnclosures(item: Item, { enclosure }: KnownEntry, { enclosures }: Details): Item {
+  if (item.enclosure || !enclosure) return item;
+  const details = JSON.stringify({ ...JSON.parse(item.details), enclosures });
+  return { ...item, enclosure, details, content: undefined };
+}
+
 /** The item, with the stored title, link and text wherever it has none, or only a teaser. */
 function withoutLosses(item: Item, entry: KnownEntry, before: Details): Content {
   const title = item.title || entry.title;
@@ -82,14 +89,5 @@ function withoutLosses(item: Item, entry: KnownEntry, before: Details): Content 
     return title === item.title && url === item.url ? toContent(item) : { ...toContent(item), title, url };
   const { html = "", bodyHash } = entry;
   const details = JSON.stringify({ ...before, ...JSON.parse(item.details) });
-  return toContent({
-    ...item,
-    title,
-    url,
-    html,
-    bodyHash,
-    details,
-    enclosure: item.enclosure ?? entry.enclosure,
-    content: undefined,
-  });
+  return toContent({ ...item, title, url, html, bodyHash, details, content: undefined });
 }

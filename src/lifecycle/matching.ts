@@ -97,9 +97,10 @@ function isNews(item: Matchable, entry: KnownEntry, alone: boolean, { elsewhere 
   if (shift !== 0 && newTitle && !(item.title && entry.title)) return true;
   if (item.keyedBy === "text") return dateShift(item, entry) !== 0;
   if (!newTitle) return false;
-  if (item.keyedBy === "url") return isHomePage(item.url) || (onlyUpdated && dateShift(item, entry) >= MOST_OF_A_DAY);
   // Without dates to tell by, a key that is reused shows itself by being rewritten a second time.
   const again = Boolean(entry.stored?.edited) && !sameDate && onlyUpdated;
+  if (again && alone && item.published === null) return true;
+  if (item.keyedBy === "url") return isHomePage(item.url) || (onlyUpdated && dateShift(item, entry) >= MOST_OF_A_DAY);
   return (again && (newLink || (alone && dateShift(item, entry) >= MOST_OF_A_DAY))) || Boolean(elsewhere && newLink);
 }
 

@@ -106,3 +106,29 @@ test.each([{ "retry-after": "600" }, {}])(
     expect(new Set((await reader.feeds()).map(({ status }) => status))).toEqual(new Set(["active"]));
   },
 );
+
+test.each(["<guid>today</guid>", ""])("an undated daily edition outlasts the limit on versions (%s)", async (guid) => {
+  const text = (day) => Array.from({ length: 40 }, (_, n) => `word${day}x${n}`).join(" ");
+  const edition = (day) =>
+    `<rss version="2.0"><channel><title>Daily</title><item>${guid}<title>Day ${day}</title>
+    <link>https://example.org/today</link><description>${text(day)}</description></item></channel></rss>`;
+  const s = await story(edition(1));
+  for (let day = 2; day <= 14; day++) await s.poll(edition(day));
+  const versions = await Promise.all((await s.reader.entryIds()).items.map((id) => s.reader.versions(id)));
+  expect(versions).toHaveLength(13);
+  expect(new Set(versions.flat().map(({ title }) => title)).size).toBe(14);
+});
+
+test("an answer without enclosures leaves an episode its file", async () => {
+  const url = "https://example.org/1.mp3";
+  const s = await story(rss([item("A", { extra: `<enclosure url="${url}" type="audio/mpeg" length="1"/>` })]));
+  await s.poll(rss([item("A", { title: "Renamed" })]));
+  const [id] = (await s.reader.entryIds()).items;
+  expect(await s.reader.entry(id)).toMatchObject({ title: "Renamed", enclosures: [{ url }] });
+});
+
+test("an https address of a plain server is told as that", async () => {
+  const [server, { reader }] = [await feedServer(), await testReader()];
+  const url = server.set("/feed", rss(["A"])).replace("http:", "https:");
+  await expect(reader.subscribe(url)).rejects.toThrow("does not answer in HTTPS");
+});
