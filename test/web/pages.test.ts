@@ -40,6 +40,7 @@ inBrowser("following and saving pages", () => {
     site.set("/feed", { status: 410 });
     await reader.refresh({ all: true });
     const page = await open("/notices", DARK_PHONE);
+    expect((await page.locator(".found").boundingBox())?.width).toBeGreaterThan(250);
     await button(page, "Go on from this page").click();
     await eventually(() => reader.feeds()).toMatchObject([{ id, status: "active", unread: 1 }]);
     expect((await reader.entryIds()).items).toHaveLength(5);

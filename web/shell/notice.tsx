@@ -81,8 +81,12 @@ function Telling({ notice: { id, feedId, kind, message, offers } }: { notice: No
       <p>{reason ? `${reason} It is no longer checked, and its entries stay.` : message}</p>
       {offers.map((offer) => (
         <div key={offer.url} class="attachment">
-          <Found found={offer} />
-          <Button onClick={() => take(offer)}>{offer.selector ? "Go on from this page" : "Use this feed"}</Button>
+          <div class="stack grow">
+            <Found found={offer} />
+            <div class="row">
+              <Button onClick={() => take(offer)}>{offer.selector ? "Go on from this page" : "Use this feed"}</Button>
+            </div>
+          </div>
         </div>
       ))}
       <div class="row">
