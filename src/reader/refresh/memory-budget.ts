@@ -17,10 +17,10 @@ const isLarge = (bytes: number) => bytes > LIMITS.largeBody;
 export function createMemoryBudget() {
   const held = new Map<Reservation, number>();
   const waiting = new Map<Reservation, { bytes: number; admit(): void }>();
-  let soon: NodeJS.Immediate | undefined;
+  let isPlanned = false;
 
   function admit(): void {
-    soon = undefined;
+    isPlanned = false;
     let hasLarge = [...held.values()].some(isLarge);
     let used = [...held.values()].reduce((sum, bytes) => sum + (isLarge(bytes) ? 0 : bytes), 0);
     for (const [reservation, { bytes, admit }] of waiting) {
@@ -37,7 +37,9 @@ export function createMemoryBudget() {
 
   // In a turn of the event loop of its own, so that requests are served between two lots of documents.
   function admitSoon(): void {
-    if (waiting.size > 0) soon ??= setImmediate(admit);
+    if (waiting.size === 0 || isPlanned) return;
+    isPlanned = true;
+    setImmediate(admit);
   }
 
   function reservation(): Reservation {
