@@ -163,7 +163,7 @@ export default function Published() {
       </Section>
       <Section
         title="Take over a feed of yours"
-        about="Godwit copies the feed with its ids, and lists its latest 200 entries. Then have the old address redirect to the new one in the same format, and subscribers see nothing twice."
+        about="Godwit copies the feed with its ids, and lists its latest 200 entries, or more for a podcast. Then have the old address redirect to the new one in the same format, and subscribers see nothing twice."
       >
         <Adopt />
       </Section>

@@ -126,7 +126,10 @@ export function register(program: Command, session: Session): void {
     const { length } = (await (await feeds()).posts(name, { limit: WINDOW.entries + 1 })).items;
     remark(
       length > WINDOW.entries
-        ? styled("yellow", `All its entries are kept, but the feed lists only the latest ${WINDOW.entries}.`)
+        ? styled(
+            "yellow",
+            `All its entries are kept, but a blog lists only the latest ${WINDOW.entries}, and a podcast as many as fit ${WINDOW.characters / 1e6} million characters.`,
+          )
         : `Took over ${countEntries(length)}.`,
     );
   };

@@ -40,6 +40,15 @@ export function toEntry(post: Post, adopted: EntryInput = {}): EntryInput {
   };
 }
 
+const isEpisode = (row: PostRow) => toPost(row).enclosures.some(({ type }) => /^(audio|video)\//i.test(type ?? ""));
+
+/** Podcast directories drop an episode that is no longer listed, so a podcast is bounded by its size alone. */
+async function listedPosts({ store }: Context, { id, details }: Stored): Promise<PostRow[]> {
+  const latest = await lastChangedPosts(store, id, WINDOW);
+  if (latest.length < WINDOW.entries || !(details.adopted?.itunes || latest.some(isEpisode))) return latest;
+  return lastChangedPosts(store, id, { ...WINDOW, entries: WINDOW.characters });
+}
+
 function cloudAt(address: string): Cloud {
   const { protocol, hostname, port, pathname, search } = new URL(address);
   const secure = protocol === "https:";
@@ -75,9 +84,7 @@ export async function feedOf(context: Context, current: Current): Promise<FeedIn
   const { stored } = current;
   const entries =
     stored.details.source.kind === "posts"
-      ? (await lastChangedPosts(context.store, stored.id, WINDOW)).map((row) =>
-          toEntry(toPost(row), JSON.parse(row.details).adopted),
-        )
+      ? (await listedPosts(context, stored)).map((row) => toEntry(toPost(row), JSON.parse(row.details).adopted))
       : (await sharedPosts(context.store, current)).map((post) => toEntry(post));
   return { ...headOf(stored), entries };
 }
