@@ -299,3 +299,13 @@ test("renaming a published folder publishes no other folder", async () => {
   await reader.renameFolder("Birds", "Health/Walks");
   expect(await shown()).toEqual(["A"]);
 });
+
+test("an address in a title goes out only if the feed is shared whole", async () => {
+  const { site, reader, follow, shown } = await sharing(BIRDS);
+  const title = "Listen at https://example.org/1?key=hush or www.example.org/hush now";
+  const body = `<rss version="2.0"><channel><title>Paid</title><item><title>${title}</title></item></channel></rss>`;
+  const { id } = await follow(site.set("/paid", { headers: { "content-type": "text/xml" }, body }));
+  expect(await shown()).toEqual(["Listen at … or … now"]);
+  await reader.edit(id, { publicAddress: true });
+  expect(await shown()).toEqual([title]);
+});

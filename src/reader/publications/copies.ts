@@ -33,8 +33,9 @@ export interface Copy extends Pick<Details, "baseUrl" | "image" | "enclosures" |
 
 type Held = { stored: Stored; shared: SharedEntry[] };
 
+/** A title may spell out an address, as an untitled post's often does, and any address may hold the secret. */
 const headline = ({ title, published }: Pick<Copy, "title" | "published">, { root }: SharedEntry): Copy => ({
-  title,
+  title: title.replace(/\b(?:https?:\/\/|www\.)\S+/gi, "…"),
   published,
   url: root,
 });
@@ -60,7 +61,7 @@ async function freshCopies(session: Session, { stored, shared }: Held): Promise<
     if (!row) return undefined;
     const { title, url, feedUrl } = row;
     const published = Math.min(row.published ?? row.arrivedAt, row.arrivedAt);
-    if (!entry.whole) return headline({ title: title.replaceAll(feedUrl, "…"), published }, entry);
+    if (!entry.whole) return headline({ title, published }, entry);
     const { baseUrl = url ?? feedUrl, image, enclosures, updated, authors }: Details = JSON.parse(row.details);
     // Past the window's size, an entry goes without its text.
     const html = row.html.length <= room ? row.html : "";
