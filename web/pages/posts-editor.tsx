@@ -2,6 +2,7 @@
 import { useState } from "preact/hooks";
 import type { Post, Publication } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
+import { ownName } from "../data/base.js";
 import { Button } from "../ui/controls.js";
 import { Choice, changesTo, Field, Form, verbatim } from "../ui/form.js";
 import { session } from "./page.js";
@@ -63,7 +64,7 @@ const words = (text: string | null) => (text ?? "").replace(/[\s\p{Cc}\ufffd]/gu
 /** Writes a new post, or edits `post`. */
 export function PostEditor(props: { feed: Publication; post?: Post; onSaved: () => void; onClose?: () => void }) {
   const { feed, post, onSaved, onClose } = props;
-  const { draft, keep, discard } = useDraft(`draft ${session()?.user.id} ${feed.name} ${post?.id ?? "new"}`);
+  const { draft, keep, discard } = useDraft(ownName(`draft ${session()?.user.id} ${feed.name} ${post?.id ?? "new"}`));
   const [preview, setPreview] = useState<string>();
   const fields = { ...fieldsOf(post), ...draft };
   const set = (name: keyof Fields, value: string) => {
