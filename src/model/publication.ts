@@ -150,7 +150,11 @@ export const newPost = postChanges.required({ title: true }).extend({
 export type NewPost = z.infer<typeof newPost>;
 
 /** `cursor` leads to the next page, and is null on the last. */
-export const postPage = z.object({ items: z.array(post), cursor: maybeText });
+export const postPage = z.object({
+  items: z.array(post),
+  cursor: maybeText,
+  unlisted: count.optional().describe("How many posts are kept but past what the feed lists, if any are"),
+});
 export type PostPage = z.infer<typeof postPage>;
 
 /** How much of a shareable subscription's entries becomes public. */

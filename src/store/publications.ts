@@ -49,6 +49,11 @@ export const postWithId = (session: Session, publicationId: number, permanentId:
 export const postsBefore = (session: Session, publicationId: number, id: number, limit: number) =>
   posts(session, publicationId).selectAll().where("id", "<", id).orderBy("id", "desc").limit(limit).execute();
 
+export async function countPosts(session: Session, publicationId: number): Promise<number> {
+  const counted = posts(session, publicationId).select(({ fn }) => fn.countAll().as("count"));
+  return Number((await counted.executeTakeFirstOrThrow()).count);
+}
+
 /** The posts that were last written or edited, as many as fit both limits, newest first. */
 export async function lastChangedPosts(
   session: Session,
@@ -63,6 +68,8 @@ export async function lastChangedPosts(
     .execute();
   let total = 0;
   const ids = sizes.flatMap(({ id, size }) => {
+    // One that could never fit must not keep out all that are older.
+    if (size > most.characters) return [];
     total += size;
     return total <= most.characters ? [id] : [];
   });

@@ -82,6 +82,13 @@ inBrowser("publishing", () => {
     expect((await stranger.get("/feeds/picks.atom")).status).toBe(200);
   });
 
+  test("a feed's page says how many posts the feed leaves out", async () => {
+    const { open, reader } = await testApp();
+    await reader.publications.create({ name: "notes", title: "Notes", authority: "example.org" });
+    for (let n = 0; n < 11; n++) await reader.publications.post("notes", { title: `${n}`, html: "a".repeat(420_000) });
+    await sees(await open("/published/notes"), "The feed leaves out 2 of these.");
+  });
+
   test("a draft outlasts the page and the session, and a post whose answer is lost is published once", async () => {
     const { open, reader, signIn } = await testApp();
     await reader.publications.create({

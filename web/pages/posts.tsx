@@ -48,7 +48,7 @@ export function Posts({ feed }: { feed: Publication }) {
   const edit = (post: Post) =>
     showDialog("Edit post", (close) => <PostEditor feed={feed} post={post} onSaved={page.reload} onClose={close} />);
   const remove = (post: Post) =>
-    ask(`Remove ${post.title}?`, "Readers that have fetched it keep their copy.", "Remove", () =>
+    ask(`Remove ${post.title || "this post"}?`, "Readers that have fetched it keep their copy.", "Remove", () =>
       api("DELETE /publications/{name}/posts/{id}", { path: [feed.name, post.id] }).then(page.reload),
     );
   return (
@@ -63,9 +63,15 @@ export function Posts({ feed }: { feed: Publication }) {
         about={!own && "Open an entry to see all that the public gets of it."}
       >
         <Shown loaded={page}>
-          {({ items, cursor }) => (
+          {({ items, cursor, unlisted }) => (
             <>
               {!items.length && <p class="soft small">Nothing yet.</p>}
+              {unlisted && (
+                <p class="soft small">
+                  The feed leaves out {unlisted.toLocaleString()} of these. It lists up to 4 million characters, and a
+                  blog its latest 200 posts.
+                </p>
+              )}
               <ul class="items">
                 {items.map((post) =>
                   own ? (

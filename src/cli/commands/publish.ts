@@ -122,16 +122,18 @@ export function register(program: Command, session: Session): void {
     if (Object.keys(options).length === 0) throw invalid("Say what to change, such as --title.");
   };
 
-  const reportAdopted = async (name: string) => {
-    const { length } = (await (await feeds()).posts(name, { limit: WINDOW.entries + 1 })).items;
+  const warnOfUnlisted = ({ unlisted }: P.PostPage) =>
+    unlisted &&
     remark(
-      length > WINDOW.entries
-        ? styled(
-            "yellow",
-            `All its entries are kept, but a blog lists only the latest ${WINDOW.entries}, and a podcast as many as fit ${WINDOW.characters / 1e6} million characters.`,
-          )
-        : `Took over ${countEntries(length)}.`,
+      styled(
+        "yellow",
+        `The feed leaves out ${countEntries(unlisted)}, which Godwit keeps. It lists up to ${WINDOW.characters / 1e6} million characters, and a blog its latest ${WINDOW.entries} entries.`,
+      ),
     );
+  const reportAdopted = async (name: string) => {
+    const page = await (await feeds()).posts(name, { limit: WINDOW.entries + 1 });
+    remark(`Took over ${page.cursor ? "all its entries" : countEntries(page.items.length)}.`);
+    warnOfUnlisted(page);
   };
 
   const start = withName("new", "start a feed, served at /feeds/NAME.atom, .rss and .json")
@@ -177,20 +179,22 @@ export function register(program: Command, session: Session): void {
     .option("--limit <n>", "how many entries (default: 50)", wholeNumber)
     .action(async (name: string, paging: { limit?: number }) => {
       const feed = await (await feeds()).get(name);
-      const { items } = await (await feeds()).posts(name, paging);
+      const page = await (await feeds()).posts(name, paging);
+      const { items, unlisted } = page;
       const rows = table(items, [
         { heading: "ENTRY", text: ({ id }) => id, right: true },
         { heading: "DATE", text: ({ published }) => moment(published) },
         { heading: "TITLE", text: ({ title }) => title, shrinkTo: 20 },
       ]);
       const sharing = await (await feeds()).sharing({ name });
-      session.print({ ...feed, entries: items, sharing }, [
+      session.print({ ...feed, entries: items, unlisted, sharing }, [
         ...describe(feed),
         ...(items.length > 0 ? ["", ...rows] : []),
         ...(sharing.length > 0
           ? ["", ...sharing.map(({ feedId: id, title, reason }) => `${feedName({ id, title })}: ${reason}`)]
           : []),
       ]);
+      warnOfUnlisted(page);
       if (sharing.some(({ whole }) => !whole))
         remark("If a feed's address is no secret: godwit edit FEED --public-address");
       warn(feed);

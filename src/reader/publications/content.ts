@@ -2,7 +2,7 @@
 import type { Cloud } from "../../formats/model.js";
 import type { EntryInput, FeedInput } from "../../formats/write/input.js";
 import type { FeedState } from "../../publish/state.js";
-import { lastChangedPosts, type PostRow } from "../../store/publications.js";
+import { countPosts, lastChangedPosts, type PostRow } from "../../store/publications.js";
 import type { Context } from "../context.js";
 import { dateOrNull } from "../subscriptions/list.js";
 import { sharedPosts } from "./copies.js";
@@ -45,8 +45,13 @@ const isEpisode = (row: PostRow) => toPost(row).enclosures.some(({ type }) => /^
 /** Podcast directories drop an episode that is no longer listed, so a podcast is bounded by its size alone. */
 async function listedPosts({ store }: Context, { id, details }: Stored): Promise<PostRow[]> {
   const latest = await lastChangedPosts(store, id, WINDOW);
-  if (latest.length < WINDOW.entries || !(details.adopted?.itunes || latest.some(isEpisode))) return latest;
+  if (!(details.adopted?.itunes || latest.some(isEpisode))) return latest;
   return lastChangedPosts(store, id, { ...WINDOW, entries: WINDOW.characters });
+}
+
+/** How many of its own posts are kept but past what the feed lists. */
+export async function unlistedCount(context: Context, stored: Stored): Promise<number> {
+  return (await countPosts(context.store, stored.id)) - (await listedPosts(context, stored)).length;
 }
 
 function cloudAt(address: string): Cloud {

@@ -1,9 +1,8 @@
+import { late } from "../late.js";
 import { sharing } from "./current.js";
-import { exportTo } from "./export.js";
 import { create, edit, finish, get, list, ping, remove } from "./manage.js";
 import { checkMove, move, undoMove } from "./moves.js";
 import { editPost, post, posts, preview, removePost } from "./posts.js";
-import { respond } from "./serve.js";
 
 /**
  * The methods of `reader.publications`. What a feed's status rules out fails with the code `conflict`.
@@ -47,7 +46,7 @@ export const publications = {
   sharing,
 
   /** Writes all of the user's feeds into a folder, for a static host that shows it at `baseUrl`. */
-  export: exportTo,
+  export: late(async () => (await import("./export.js")).exportTo),
   /** Answers anybody's request for any user's feed, by a file name such as `flood.atom`. Nothing where there is none. */
-  respond,
+  respond: late(async () => (await import("./serve.js")).respond),
 };

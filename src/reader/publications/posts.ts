@@ -1,7 +1,6 @@
 // Writes, edits and lists a published feed's entries.
 import { isDeepStrictEqual } from "node:util";
 import { GodwitError, invalid } from "../../errors.js";
-import { urn } from "../../formats/write/complete.js";
 import {
   deletePosts,
   insertPost,
@@ -14,7 +13,7 @@ import {
 import type { Session } from "../../store/store.js";
 import type { Context } from "../context.js";
 import { type HtmlOptions, loadEntryBody } from "../entries/full.js";
-import { type PostDetails, toPost } from "./content.js";
+import { type PostDetails, toPost, unlistedCount } from "./content.js";
 import { sharedPosts } from "./copies.js";
 import { upToDate } from "./current.js";
 import { checkedDate, checkedPost } from "./fields.js";
@@ -37,13 +36,14 @@ async function editable(session: Session, stored: Stored, now: number, id: numbe
   return row;
 }
 
-export function post(context: Context, name: string, given: NewPost): Promise<Post> {
+export async function post(context: Context, name: string, given: NewPost): Promise<Post> {
   const details = JSON.stringify({
     url: null,
     html: null,
     author: null,
     ...checkedPost({ ...given, title: given.title ?? "" }),
   });
+  const { urn } = await import("../../formats/write/complete.js");
   return change(context, name, async (session, stored, now) => {
     expectPosts(stored);
     const permanentId = mintPostId(stored, given.key ? urn(given.key).slice("urn:uuid:".length) : undefined);
@@ -93,13 +93,16 @@ export async function posts(
   if (!/^\d{1,16}$/.test(cursor)) throw invalid("That cursor is not from this list.");
   const stored = await own(context, name);
   let found: Post[];
+  let unlisted = 0;
   if (stored.details.source.kind === "posts") {
     found = (await postsBefore(context.store, stored.id, Number(cursor), limit + 1)).map(toPost);
+    unlisted = await unlistedCount(context, stored);
   } else {
     const all = await sharedPosts(context.store, await upToDate(context, stored), pictures);
     found = all.slice(all.findIndex(({ id }) => `${id}` === cursor) + 1);
   }
-  return { items: found.slice(0, limit), cursor: found.length > limit ? `${found[limit - 1]?.id}` : null };
+  const next = found.length > limit ? `${found[limit - 1]?.id}` : null;
+  return { items: found.slice(0, limit), cursor: next, ...(unlisted > 0 && { unlisted }) };
 }
 
 export async function preview(
