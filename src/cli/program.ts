@@ -85,6 +85,10 @@ async function buildProgram(args: string[]): Promise<{ program: Command; session
   return { program, session };
 }
 
+/** Commander's `help` reads only one name, so `help user add` becomes `user add --help`. */
+const withNestedHelp = (args: string[]) =>
+  args[0] === "help" && args.length > 2 ? [...args.slice(1), "--help"] : args;
+
 /** Runs one command line, and gives the exit status: 0 done, 1 failed, 2 wrong usage. */
 export async function run(args: string[]): Promise<number> {
   ignoreClosedPipes();
@@ -92,7 +96,7 @@ export async function run(args: string[]): Promise<number> {
   try {
     const { program, session } = await buildProgram(args);
     try {
-      await program.parseAsync(args.length ? args : ["--help"], { from: "user" });
+      await program.parseAsync(args.length ? withNestedHelp(args) : ["--help"], { from: "user" });
     } finally {
       await session.close();
     }

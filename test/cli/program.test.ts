@@ -19,6 +19,12 @@ test("--version prints the version, and every command's help has examples", asyn
   expect(readdirSync(godwit.folder)).toEqual([]);
 }, 120_000);
 
+test("help takes a subcommand's name too", async () => {
+  const { status, stdout } = await sandbox().run(["help", "user", "add"]);
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/^Usage: godwit user add /);
+});
+
 test("the database is --db on either side of the command, else GODWIT_DB, else in the data folder", async () => {
   const godwit = sandbox();
   await godwit.json(["--db", "before.db", "feeds"]);
