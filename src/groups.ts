@@ -2,6 +2,10 @@ export function addTo<Key, Value>(groups: Map<Key, Value[]>, key: Key, value: Va
   if (!groups.get(key)?.push(value)) groups.set(key, [value]);
 }
 
+/** One column of some rows: `pluck(entries, "id")` gives their ids. */
+export const pluck = <Row, Column extends keyof Row>(rows: readonly Row[], column: Column): Row[Column][] =>
+  rows.map((row) => row[column]);
+
 /** As `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<Key, Value>(values: Iterable<Value>, keyOf: (value: Value) => Key) {
   const groups = new Map<Key, [Value, ...Value[]]>();

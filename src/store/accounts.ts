@@ -1,5 +1,7 @@
 // Users, their tokens, and their accounts at an OpenID provider.
-import type { Generated, Insertable, Selectable, Updateable } from "kysely";
+
+import type { Insertable, Selectable, Updateable } from "kysely";
+import { insertRows } from "./chunks.js";
 import { deleteUserEntries } from "./entry-removal.js";
 import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
@@ -73,35 +75,18 @@ export async function deleteTokens(
 }
 
 /** All users' feeds, by status. */
-export async function feedTotals({ db }: Session, now: number) {
-  const rows = await db
+export function feedTotals({ db }: Session, now: number) {
+  return db
     .selectFrom("subscriptions")
     .select(({ fn }) => [
       "status",
-      fn.countAll().as("feeds"),
-      fn.count("lastError").as("failing"),
-      fn.countAll().filterWhere("nextPollAt", "<=", now).as("due"),
+      fn.countAll<number>().as("feeds"),
+      fn.count<number>("lastError").as("failing"),
+      fn.countAll<number>().filterWhere("nextPollAt", "<=", now).as("due"),
     ])
     .where("role", "=", "feed")
     .groupBy("status")
     .execute();
-  return rows.map(({ status, feeds, failing, due }) => ({
-    status,
-    feeds: Number(feeds),
-    failing: Number(failing),
-    due: Number(due),
-  }));
-}
-
-export interface IdentityTables {
-  identities: {
-    id: Generated<number>;
-    userId: number;
-    issuer: string;
-    subject: string;
-    name: string | null;
-    createdAt: number;
-  };
 }
 
 export function userByIdentity({ db }: Session, issuer: string, subject: string): Promise<UserRow | undefined> {
@@ -115,16 +100,13 @@ export function userByIdentity({ db }: Session, issuer: string, subject: string)
 }
 
 export function identitiesOf({ db }: Session, userId: number) {
-  return db.selectFrom("identities").selectAll().where("userId", "=", userId).orderBy("id").execute();
+  const own = db.selectFrom("identities").where("userId", "=", userId);
+  return own.select(["id", "issuer", "subject", "name", "createdAt"]).orderBy("id").execute();
 }
 
 /** Does nothing where that account is linked already, to whichever user. */
-export async function insertIdentity({ db }: Session, identity: Insertable<Schema["identities"]>): Promise<void> {
-  await db
-    .insertInto("identities")
-    .values(identity)
-    .onConflict((conflict) => conflict.doNothing())
-    .execute();
+export function insertIdentity(session: Session, identity: Insertable<Schema["identities"]>): Promise<void> {
+  return insertRows(session, "identities", [identity], "do nothing");
 }
 
 /** Gives whether there was one. */

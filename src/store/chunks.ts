@@ -1,4 +1,9 @@
+// Divides long work, so that statements stay small and other requests get their turn.
+
 import { setImmediate } from "node:timers/promises";
+import type { Insertable } from "kysely";
+import type { Schema } from "./schema.js";
+import type { Session } from "./store.js";
 
 const ROWS = 100;
 const BATCH = { rows: 2000, characters: 8_000_000 };
@@ -9,6 +14,16 @@ export async function inChunks<Row>(rows: Row[], write: (chunk: Row[]) => Promis
     if (start > 0) await setImmediate();
     await write(rows.slice(start, start + ROWS));
   }
+}
+
+/** `dialect.insert` for any number of rows. They must all have the same columns, in the same order. */
+export function insertRows<Table extends keyof Schema>(
+  { db, dialect }: Session,
+  table: Table,
+  rows: Insertable<Schema[Table]>[],
+  onConflict?: string,
+): Promise<void> {
+  return inChunks(rows, (chunk) => dialect.insert(db, table, chunk, { onConflict }));
 }
 
 /** Portions that suit one transaction. */
@@ -26,14 +41,11 @@ export function* inBatches<Row extends object>(rows: Iterable<Row>): Generator<R
   if (batch.length > 0) yield batch;
 }
 
-/** Milliseconds of work after which other requests get their turn. */
-const LONGEST_TURN = 8;
-
-/** For long loops. The function that it gives returns a pause to await when one is due. */
-export function takingTurns(): () => Promise<void> | undefined {
+/** For long loops. The function that it gives returns a pause to await after `longestTurn` milliseconds of work. */
+export function takingTurns(longestTurn = 8): () => Promise<void> | undefined {
   let since = performance.now();
   return () => {
-    if (performance.now() - since < LONGEST_TURN) return undefined;
+    if (performance.now() - since < longestTurn) return undefined;
     return setImmediate().then(() => {
       since = performance.now();
     });

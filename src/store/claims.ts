@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import { DAY, MINUTE } from "../duration.js";
+import { pluck } from "../groups.js";
 import type { Session } from "./store.js";
 import { fromRow, type StoredSubscription } from "./subscriptions.js";
 
@@ -60,17 +61,8 @@ export async function claimDue(
     free(userId).where("nextPollAt", "<=", dueBy).orderBy("nextPollAt").orderBy("polledAt").limit(limit),
   );
   if (due.length === 0) return due;
-  return [
-    ...due,
-    ...(await lease(
-      free(undefined).where(
-        dialect.oneOf(
-          "url",
-          due.map(({ url }) => url),
-        ),
-      ),
-    )),
-  ];
+  const siblings = await lease(free(undefined).where(dialect.oneOf("url", pluck(due, "url"))));
+  return [...due, ...siblings];
 }
 
 /** Passes over rows that are being written: waiting for some while holding others could deadlock with a commit. */
@@ -79,10 +71,9 @@ const unlocked = ({ dialect }: Session, table: Leased, ids: number[]) =>
 
 /** Renews or, with `null`, gives back the leases that `holder` still has. */
 export async function setLeases(session: Session, table: Leased, holder: string, ids: number[], until: number | null) {
-  await sql`update ${sql.table(table)} set "leaseUntil" = ${until}
-    where ${unlocked(session, table, ids)} and "leaseUntil" is not null and "leaseHolder" = ${holder}`.execute(
-    session.db,
-  );
+  const update = sql`update ${sql.table(table)} set "leaseUntil" = ${until}
+    where ${unlocked(session, table, ids)} and "leaseUntil" is not null and "leaseHolder" = ${holder}`;
+  await update.execute(session.db);
 }
 
 type Leased = "subscriptions" | "jobs";
@@ -104,7 +95,7 @@ export async function scheduledInFuture(session: Session, now: number): Promise<
         or "nextPollAt" - coalesce("interval", 0) * cast(${MINUTE} as bigint) > ${now + LONGEST_WAIT})`,
     )
     .execute();
-  return rows.map(({ id }) => id);
+  return pluck(rows, "id");
 }
 
 export async function makeDue(session: Session, ids: number[], now: number): Promise<void> {

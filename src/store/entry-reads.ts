@@ -1,5 +1,5 @@
 import { type Selectable, sql } from "kysely";
-import { GodwitError } from "../errors.js";
+import { invalid } from "../errors.js";
 import { type Selection, selectEntries } from "./entry-filter.js";
 import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
@@ -37,7 +37,7 @@ export async function firstSelected<Column extends keyof Schema["entries"] = nev
   const after = cursor?.split("_").map((part) => (/^-?\d{1,16}$/.test(part) ? Number(part) : Number.NaN));
   if (after) {
     if (after.length !== keys.length || after.some(Number.isNaN)) {
-      throw new GodwitError("invalid-argument", "That cursor is not from this list.");
+      throw invalid("That cursor is not from this list.");
     }
     query = query.where(
       sql<boolean>`(${sql.join(keys.map(sql.ref))}) ${sql.raw(descending ? "<" : ">")} (${sql.join(after)})`,
@@ -57,10 +57,8 @@ export async function countSelected(session: Session, selection: Selection): Pro
 }
 
 export async function latestEntryId({ db }: Session, userId: number): Promise<number> {
-  const { rows } = await sql<{
-    id: number | null;
-  }>`select max(id) as id from entries where "userId" = ${userId}`.execute(db);
-  return rows[0]?.id ?? 0;
+  const latest = sql<{ id: number | null }>`select max(id) as id from entries where "userId" = ${userId}`;
+  return (await latest.execute(db)).rows[0]?.id ?? 0;
 }
 
 /** The plus keeps the planner on the ids, off the user's much longer index. */
@@ -81,27 +79,9 @@ function summaries(session: Session, userId: number, ids: number[]) {
   return session.db
     .selectFrom("entries")
     .innerJoin("subscriptions", "subscriptions.id", "entries.subscriptionId")
-    .select([
-      "entries.id",
-      "subscriptionId",
-      "entries.title",
-      "entries.url",
-      "author",
-      "excerpt",
-      "published",
-      "picture",
-      "story",
-      "duplicate",
-    ])
-    .select([
-      "arrivedAt",
-      "read",
-      "starred",
-      "position",
-      "customTitle",
-      "subscriptions.title as feedTitle",
-      "subscriptions.url as feedUrl",
-    ])
+    .select(["entries.id", "entries.title", "entries.url", "author", "excerpt", "published", "arrivedAt", "picture"])
+    .select(["read", "starred", "position", "story", "duplicate"])
+    .select(["subscriptionId", "customTitle", "subscriptions.title as feedTitle", "subscriptions.url as feedUrl"])
     .where(ownEntries(session, userId, ids));
 }
 

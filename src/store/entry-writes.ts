@@ -1,8 +1,9 @@
 import { sql } from "kysely";
+import { pluck } from "../groups.js";
 import type { Arrivals, NewEntry } from "../lifecycle/arrivals.js";
 import type { Edit } from "../lifecycle/edits.js";
 import { type Content, fingerprintOf } from "../lifecycle/items.js";
-import { inChunks } from "./chunks.js";
+import { inChunks, insertRows } from "./chunks.js";
 import { noteChanged } from "./entry-changes.js";
 import type { Schema } from "./schema.js";
 import type { Indexed, Session } from "./store.js";
@@ -58,9 +59,8 @@ export async function insertEntries(
   return all;
 }
 
-export function insertKeys({ db, dialect }: Session, keys: Schema["entryKeys"][]): Promise<void> {
-  return inChunks(keys, (chunk) => dialect.insert(db, "entryKeys", chunk, { onConflict: "do nothing" }));
-}
+export const insertKeys = (session: Session, keys: Schema["entryKeys"][]) =>
+  insertRows(session, "entryKeys", keys, "do nothing");
 
 export async function unindex({ db, dialect }: Session, ids: number[]): Promise<void> {
   await inChunks(ids, (chunk) => sql`delete from search where ${dialect.oneOf(dialect.searchId, chunk)}`.execute(db));
@@ -68,20 +68,15 @@ export async function unindex({ db, dialect }: Session, ids: number[]): Promise<
 
 /** Replaces what the index holds of these entries. */
 export async function reindex(session: Session, entries: Indexed[]): Promise<void> {
-  await unindex(
-    session,
-    entries.map(({ id }) => id),
-  );
+  await unindex(session, pluck(entries, "id"));
   await session.dialect.index(session.db, entries);
 }
 
 async function writeEdits(session: Session, edits: Edit[], now: number): Promise<void> {
   const { db } = session;
   const reworded: Indexed[] = [];
-  const before = await storiesOf(
-    session,
-    edits.flatMap(({ id, content }) => (content ? id : [])),
-  );
+  const rewritten = edits.filter(({ content }) => content);
+  const before = await storiesOf(session, pluck(rewritten, "id"));
   const retold: { story: number | null }[] = [];
   for (const { id, hash, content, version, edited } of edits) {
     if (version && content) await keepShownVersion(session, id, version, now);
@@ -116,10 +111,8 @@ async function writeEdits(session: Session, edits: Edit[], now: number): Promise
   }
   await reindex(session, reworded);
   await markDuplicates(session, retold);
-  await noteChanged(
-    session,
-    edits.flatMap(({ id, version }) => (version ? id : [])),
-  );
+  const versioned = edits.filter(({ version }) => version);
+  await noteChanged(session, pluck(versioned, "id"));
 }
 
 /**
@@ -141,18 +134,10 @@ export async function writeArrivals(session: Session, deliveries: Delivery[], no
     ),
   ]);
 
-  await inChunks(
-    deliveries.flatMap(({ arrivals }) => arrivals.update),
-    (edits) => writeEdits(session, edits, now),
-  );
-  await dialect.index(
-    db,
-    added.map(({ entry }, index) => indexed(ids[index] ?? 0, entry)),
-  );
+  const edits = deliveries.flatMap(({ arrivals }) => arrivals.update);
+  await inChunks(edits, (chunk) => writeEdits(session, chunk, now));
+  const texts = added.map(({ entry }, index) => indexed(ids[index] ?? 0, entry));
+  await dialect.index(db, texts);
 
-  let start = 0;
-  return deliveries.map(({ arrivals }) => {
-    start += arrivals.add.length;
-    return ids.slice(start - arrivals.add.length, start);
-  });
+  return deliveries.map(({ arrivals }) => ids.splice(0, arrivals.add.length));
 }

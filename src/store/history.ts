@@ -1,22 +1,17 @@
 import type { NewHistoryLine } from "../lifecycle/types.js";
+import { insertRows } from "./chunks.js";
 import type { Session } from "./store.js";
 
-export async function addHistory(
-  { db }: Session,
-  subscriptionId: number,
-  lines: NewHistoryLine[],
-  at: number,
-): Promise<void> {
-  if (lines.length === 0) return;
-  const rows = lines.map(({ kind, message, from = null, to = null }) => ({
+export function addHistory(session: Session, subscriptionId: number, lines: NewHistoryLine[], at: number) {
+  const rows = lines.map(({ kind, message, from: fromUrl = null, to: toUrl = null }) => ({
     subscriptionId,
     at,
     kind,
     message,
-    fromUrl: from,
-    toUrl: to,
+    fromUrl,
+    toUrl,
   }));
-  await db.insertInto("history").values(rows).execute();
+  return insertRows(session, "history", rows);
 }
 
 export function historyOf({ db }: Session, subscriptionId: number) {

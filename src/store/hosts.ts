@@ -1,5 +1,5 @@
 // What is known of a host, whichever feeds it has: a pause that it asked for, and a TLS session to resume.
-import { inChunks } from "./chunks.js";
+import { insertRows } from "./chunks.js";
 import type { Session } from "./store.js";
 
 type TlsSession = { data: Uint8Array; verifiedAt: number };
@@ -7,11 +7,8 @@ type TlsSession = { data: Uint8Array; verifiedAt: number };
 export const hostPauses = ({ db }: Session, now: number) =>
   db.selectFrom("hostPauses").selectAll().where("until", ">", now).execute();
 
-export async function pauseHost({ db, dialect }: Session, host: string, until: number): Promise<void> {
-  await dialect.insert(db, "hostPauses", [{ host, until }], {
-    onConflict: "(host) do update set until = excluded.until",
-  });
-}
+export const pauseHost = (session: Session, host: string, until: number) =>
+  insertRows(session, "hostPauses", [{ host, until }], "(host) do update set until = excluded.until");
 
 export async function tlsSessionOf({ db }: Session, host: string): Promise<TlsSession | undefined> {
   const row = await db.selectFrom("tlsSessions").selectAll().where("host", "=", host).executeTakeFirst();
@@ -21,18 +18,15 @@ export async function tlsSessionOf({ db }: Session, host: string): Promise<TlsSe
 const REPLACE = `(host) do update set data = excluded.data, "verifiedAt" = excluded."verifiedAt"`;
 
 /** Deletes the hosts' that have none now, and all that were verified before `oldest`. */
-export async function saveTlsSessions(
-  { db, dialect }: Session,
-  sessions: Map<string, TlsSession | undefined>,
-  oldest: number,
-) {
-  const ended = [...sessions].flatMap(([host, session]) => (session ? [] : host));
+export async function saveTlsSessions(session: Session, sessions: Map<string, TlsSession | undefined>, oldest: number) {
+  const { db, dialect } = session;
+  const ended = [...sessions].flatMap(([host, tls]) => (tls ? [] : host));
   await db
     .deleteFrom("tlsSessions")
     .where((where) => where.or([dialect.oneOf("host", ended), where("verifiedAt", "<", oldest)]))
     .execute();
-  const rows = [...sessions].flatMap(([host, session]) =>
-    session ? { host, data: Buffer.from(session.data).toString("base64"), verifiedAt: session.verifiedAt } : [],
+  const rows = [...sessions].flatMap(([host, tls]) =>
+    tls ? { host, data: Buffer.from(tls.data).toString("base64"), verifiedAt: tls.verifiedAt } : [],
   );
-  await inChunks(rows, (chunk) => dialect.insert(db, "tlsSessions", chunk, { onConflict: REPLACE }));
+  await insertRows(session, "tlsSessions", rows, REPLACE);
 }

@@ -1,6 +1,7 @@
 // Writes what only an import brings: marks with their times, and the rows of a full export.
+
 import { type Insertable, type RawBuilder, sql } from "kysely";
-import { inChunks } from "./chunks.js";
+import { inChunks, insertRows } from "./chunks.js";
 import { historyOf } from "./history.js";
 import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
@@ -37,15 +38,10 @@ export async function mergeMarks(session: Session, marks: Marks[]): Promise<Set<
   for (const flag of ["read", "starred"] as const) {
     const [set, at] = [sql.id(flag), sql.id(`${flag}At`)];
     const rows = marks.map((row) => ({ id: row.id, mark: row[flag], at: row[`${flag}At`] }));
+    const marked = rows.filter(({ mark, at }) => mark || at);
     const update = sql`update entries set ${set} = given.mark, ${at} = given.at from given where entries.id = given.id
       and (given.at > entries.${at} or (entries.${at} = 0 and given.mark > entries.${set}))`;
-    changed.push(
-      ...(await updateFrom(
-        session,
-        rows.filter(({ mark, at }) => mark || at),
-        update,
-      )),
-    );
+    changed.push(...(await updateFrom(session, marked, update)));
   }
   const played = marks.flatMap(({ id, position, positionAt }) => (position ? { id, position, positionAt } : []));
   const update = sql`update entries set position = given.position, "positionAt" = given."positionAt" from given
@@ -71,17 +67,12 @@ export async function restoreSubscription(
   row: New<"subscriptions", "unread" | "revision">,
   removed?: number,
 ): Promise<number> {
-  const write = removed
-    ? db
-        .updateTable("subscriptions")
-        .set({ ...row, revision: sql`revision + 1` })
-        .where("id", "=", removed)
-        .returning("id")
-    : db
-        .insertInto("subscriptions")
-        .values({ ...row, unread: 0, revision: 0 })
-        .returning("id");
-  return (await write.executeTakeFirstOrThrow()).id;
+  if (removed) {
+    const update = db.updateTable("subscriptions").set({ ...row, revision: sql`revision + 1` });
+    return (await update.where("id", "=", removed).returning("id").executeTakeFirstOrThrow()).id;
+  }
+  const insert = db.insertInto("subscriptions").values({ ...row, unread: 0, revision: 0 });
+  return (await insert.returning("id").executeTakeFirstOrThrow()).id;
 }
 
 /** Adds the lines and days that the subscription lacks. */
@@ -91,26 +82,14 @@ export async function restorePast(
   subscriptionId: number,
   past: { history: New<"history", "subscriptionId">[]; traffic: New<"traffic", "subscriptionId" | "userId">[] },
 ): Promise<void> {
-  const { db } = session;
   const own = <Row>(rows: Row[]) => rows.map((row) => ({ ...row, subscriptionId }));
   const had = new Set((await historyOf(session, subscriptionId)).map(({ at, message }) => `${at} ${message}`));
   const lines = past.history.filter(({ at, message }) => !had.has(`${at} ${message}`));
-  await inChunks(own(lines), (chunk) => db.insertInto("history").values(chunk).execute());
-  await inChunks(own(past.traffic), (chunk) =>
-    db
-      .insertInto("traffic")
-      .values(chunk.map((row) => ({ ...row, userId })))
-      .onConflict((conflict) => conflict.doNothing())
-      .execute(),
-  );
+  await insertRows(session, "history", own(lines));
+  const days = past.traffic.map((row) => ({ ...row, userId }));
+  await insertRows(session, "traffic", own(days), "do nothing");
 }
 
 /** Of two posts whose entries have been merged into one, the first stands. */
-export async function restorePosts({ db }: Session, posts: New<"posts", never>[]): Promise<void> {
-  if (posts.length === 0) return;
-  await db
-    .insertInto("posts")
-    .values(posts)
-    .onConflict((conflict) => conflict.doNothing())
-    .execute();
-}
+export const restorePosts = (session: Session, posts: New<"posts", never>[]) =>
+  insertRows(session, "posts", posts, "do nothing");

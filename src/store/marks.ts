@@ -1,4 +1,5 @@
 import { sql, type Updateable } from "kysely";
+import { pluck } from "../groups.js";
 import { inChunks } from "./chunks.js";
 import { noteChanged } from "./entry-changes.js";
 import { type Selection, selectEntries } from "./entry-filter.js";
@@ -33,14 +34,10 @@ export async function markEntries(
     .returning("id")
     .execute();
   const differing = new Set(rows.flatMap((row) => (row[flag] === Number(set) ? [] : row.id)));
-  if (flag === "read")
-    await recountUnread(
-      session,
-      rows.map(({ subscriptionId }) => subscriptionId),
-    );
+  if (flag === "read") await recountUnread(session, pluck(rows, "subscriptionId"));
   // Reading is most of all marks, and other devices see it in the unread counts.
   if (flag === "starred" || !set) await noteChanged(session, [...differing]);
-  return { known: rows.map(({ id }) => id), changed: written.map(({ id }) => id).filter((id) => differing.has(id)) };
+  return { known: pluck(rows, "id"), changed: pluck(written, "id").filter((id) => differing.has(id)) };
 }
 
 /** In chunks, as one statement over all of them would hold up SQLite's other requests. */
@@ -50,14 +47,10 @@ async function setOnAll(
   values: Updateable<Schema["entries"]>,
 ): Promise<number> {
   const update = session.db.updateTable("entries").set(values);
-  const ids = rows.map(({ id }) => id).sort((a, b) => a - b);
+  const ids = pluck(rows, "id").sort((a, b) => a - b);
   await inChunks(ids, (chunk) => update.where(session.dialect.oneOf("id", chunk)).execute());
   if ("starred" in values) await noteChanged(session, ids);
-  if ("read" in values)
-    await recountUnread(
-      session,
-      rows.map(({ subscriptionId }) => subscriptionId),
-    );
+  if ("read" in values) await recountUnread(session, pluck(rows, "subscriptionId"));
   return rows.length;
 }
 

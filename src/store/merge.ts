@@ -1,8 +1,8 @@
 import { sql } from "kysely";
-import { addTo, groupBy } from "../groups.js";
+import { addTo, groupBy, pluck } from "../groups.js";
 import type { KnownEntry } from "../lifecycle/items.js";
 import { changedSettings } from "../model/feed-settings.js";
-import { inChunks } from "./chunks.js";
+import { inChunks, insertRows } from "./chunks.js";
 import { noteChanged } from "./entry-changes.js";
 import { deleteEntries, idsWhere } from "./entry-removal.js";
 import { insertKeys } from "./entry-writes.js";
@@ -30,15 +30,11 @@ export interface Double {
 
 /** A star on either stands. Of the read marks the later one does, and a pruned entry had been read. */
 async function combineMarks({ db, dialect }: Session, doubles: Double[], hidesDuplicates: boolean): Promise<void> {
+  const both = doubles.flatMap(({ keep, drop }) => [keep.id, drop.id]);
   const rows = await db
     .selectFrom("entries")
     .select(["id", "read", "readAt", "starred", "starredAt", "position", "positionAt", "duplicate"])
-    .where(
-      dialect.oneOf(
-        "id",
-        doubles.flatMap(({ keep, drop }) => [keep.id, drop.id]),
-      ),
-    )
+    .where(dialect.oneOf("id", both))
     .execute();
   const byId = new Map(rows.map((row) => [row.id, row]));
   // Most doubles end with the same marks, and share a statement.
@@ -68,26 +64,14 @@ async function combineTags(session: Session, userId: number, kept: Map<number, n
   const tags = [...(await tagsOf(session, [...kept.keys()])).values()].flat();
   const moved = tags.map((tag) => ({ ...tag, entryId: kept.get(tag.entryId) ?? 0 }));
   const removed = session.db.deleteFrom("entryTags").where("present", "=", 0);
-  await removed
-    .where(
-      session.dialect.oneOf(
-        "entryId",
-        moved.map(({ entryId }) => entryId),
-      ),
-    )
-    .execute();
+  await removed.where(session.dialect.oneOf("entryId", pluck(moved, "entryId"))).execute();
   await changeTags(session, userId, moved, Infinity);
 }
 
 /** The text that loses stays as a version, and so do its own versions. */
 async function combineVersions(session: Session, doubles: Double[]): Promise<void> {
-  const dropped = groupBy(
-    await versionsOf(
-      session,
-      doubles.map(({ drop }) => drop.id),
-    ),
-    ({ entryId }) => entryId,
-  );
+  const ids = doubles.map(({ drop }) => drop.id);
+  const dropped = groupBy(await versionsOf(session, ids), ({ entryId }) => entryId);
   for (const { keep, drop, differs } of doubles) {
     const former = dropped.get(drop.id)?.filter(({ html }) => html !== null) ?? [];
     const shown = differs ? await shownVersions(session, [drop.id]) : [];
@@ -126,28 +110,20 @@ export async function mergeSubscriptions(
   await inChunks(doubles, (chunk) => combineMarks(session, chunk, hidesDuplicates));
   await inChunks(doubles, (chunk) => combineVersions(session, chunk));
   await combineTags(session, into.userId, kept);
-  await deleteEntries(session, [...kept.keys()]);
-  await db
-    .deleteFrom("tombstones")
-    .where(dialect.oneOf("id", [...kept.keys()]))
-    .execute();
+  const dropped = [...kept.keys()];
+  await deleteEntries(session, dropped);
+  await db.deleteFrom("tombstones").where(dialect.oneOf("id", dropped)).execute();
 
-  const older = await db
-    .deleteFrom("entryAliases")
-    .where(dialect.oneOf("entryId", [...kept.keys()]))
-    .returningAll()
-    .execute();
-  const aliases = [...older, ...[...kept.keys()].map((id) => ({ id, entryId: id }))];
+  const older = await db.deleteFrom("entryAliases").where(dialect.oneOf("entryId", dropped)).returningAll().execute();
+  const aliases = [...older, ...dropped.map((id) => ({ id, entryId: id }))];
   const repoint = <Row extends { entryId: number }>(row: Row) => ({
     ...row,
     entryId: kept.get(row.entryId) ?? row.entryId,
   });
-  await inChunks(aliases, (chunk) => db.insertInto("entryAliases").values(chunk.map(repoint)).execute());
+  await insertRows(session, "entryAliases", aliases.map(repoint));
   const keys = await db.deleteFrom("entryKeys").where(dialect.oneOf("subscriptionId", both)).returningAll().execute();
-  await insertKeys(
-    session,
-    keys.map((key) => ({ ...repoint(key), subscriptionId: into.id })),
-  );
+  const movedKeys = keys.map((key) => ({ ...repoint(key), subscriptionId: into.id }));
+  await insertKeys(session, movedKeys);
 
   await inChunks(await idsWhere(session, sql`"subscriptionId" = ${from.id}`), (chunk) =>
     db.updateTable("entries").set({ subscriptionId: into.id }).where(dialect.oneOf("id", chunk)).execute(),
@@ -162,10 +138,8 @@ export async function mergeSubscriptions(
   await updateSubscription(session, from.id, { role: "merged", mergedInto: into.id, ...NO_SECRETS });
   // A removed subscription has only its starred and tagged entries to give.
   if (from.role === "feed") await combineSettings(session, into, from);
-  await noteChanged(
-    session,
-    doubles.flatMap(({ keep }) => (keep.pruned ? [] : keep.id)),
-  );
+  const changed = doubles.flatMap(({ keep }) => (keep.pruned ? [] : keep.id));
+  await noteChanged(session, changed);
   await markDuplicates(session, stories);
   await outdatePlans(session, both);
   await recountUnread(session, both);

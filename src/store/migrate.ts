@@ -16,10 +16,8 @@ type Migration = (session: Session) => Iterable<string> | AsyncIterable<string>;
 export const MIGRATIONS: Migration[] = [initial, listIndexes, versionsAndJobs, tags, destinations, sharing, identities];
 
 async function versionOf(db: Db): Promise<number> {
-  const { rows } = await sql<{ version: number | null }>`select max(version) as version from godwit_migrations`.execute(
-    db,
-  );
-  return rows[0]?.version ?? 0;
+  const latest = sql<{ version: number | null }>`select max(version) as version from godwit_migrations`;
+  return (await latest.execute(db)).rows[0]?.version ?? 0;
 }
 
 /** Reads only, so that a database which is not this release's to open stays untouched. */

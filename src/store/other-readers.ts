@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
 import { GodwitError, messageOf } from "../errors.js";
 
-export type ForeignRow = Record<string, unknown>;
+type ForeignRow = Record<string, unknown>;
 
 /** Another program's SQLite file. Whole rows are read, as its columns differ from release to release. */
 export interface ForeignDatabase {

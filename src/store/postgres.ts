@@ -1,5 +1,6 @@
 import { Kysely, PostgresDialect, sql } from "kysely";
 import { GodwitError, messageOf } from "../errors.js";
+import { pluck } from "../groups.js";
 import { tokenize } from "../query/words.js";
 import { inChunks } from "./chunks.js";
 import { migrate, schemaVersion } from "./migrate.js";
@@ -85,14 +86,8 @@ export async function openPostgres(url: string): Promise<Store> {
     close: () => db.destroy(),
   };
   try {
-    const tables = await sql<{
-      name: string;
-    }>`select tablename as name from pg_tables where schemaname = current_schema()`.execute(db);
-    const version = await schemaVersion(
-      db,
-      tables.rows.map(({ name }) => name),
-      "The PostgreSQL database",
-    );
+    const tables = sql<{ name: string }>`select tablename as name from pg_tables where schemaname = current_schema()`;
+    const version = await schemaVersion(db, pluck((await tables.execute(db)).rows, "name"), "The PostgreSQL database");
     await migrate(store, version, sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`);
     return store;
   } catch (error) {

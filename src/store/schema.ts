@@ -4,7 +4,7 @@ import type { JobKind } from "../model/job.js";
 import type { NoticeKind } from "../model/notice.js";
 import type { Traffic } from "../model/refresh.js";
 import type { HistoryKind, Status } from "../model/subscription.js";
-import type { IdentityTables } from "./accounts.js";
+
 import type { DestinationTables } from "./destinations.js";
 import type { SharingTables } from "./publications.js";
 
@@ -12,7 +12,7 @@ import type { SharingTables } from "./publications.js";
 type Flag = number;
 type Json = string;
 
-export interface Schema extends DestinationTables, IdentityTables, SharingTables {
+export interface Schema extends DestinationTables, SharingTables {
   users: {
     id: Generated<number>;
     name: string;
@@ -33,6 +33,15 @@ export interface Schema extends DestinationTables, IdentityTables, SharingTables
     createdAt: number;
     usedAt: number | null;
     expiresAt: number | null;
+  };
+  /** Accounts at an OpenID provider, with which users sign in. */
+  identities: {
+    id: Generated<number>;
+    userId: number;
+    issuer: string;
+    subject: string;
+    name: string | null;
+    createdAt: number;
   };
   /** Values that all processes on this database share, such as signing keys. */
   settings: { name: string; value: string };

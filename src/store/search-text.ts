@@ -4,8 +4,11 @@ import { type Details, deriveText } from "../lifecycle/items.js";
 import { categoryNames, facetsOf } from "../query/facets.js";
 import { MEDIA, type Medium } from "../query/parse.js";
 import { indexedText } from "../query/words.js";
+import type { Schema } from "./schema.js";
 import type { Indexed } from "./store.js";
-import type { Searchable } from "./whole-database.js";
+
+export type Searchable = Pick<Schema["entries"], "title" | "author"> &
+  Pick<Schema["bodies"], "details" | "html" | "articleText"> & { id: number };
 
 export function toIndexed({ id, title, author, html, details, articleText }: Searchable): Indexed {
   const { text } = deriveText(html, details, null);

@@ -1,3 +1,4 @@
+import { insertRows } from "./chunks.js";
 import type { Session, Store } from "./store.js";
 
 const read = ({ db }: Session, name: string) =>
@@ -8,11 +9,7 @@ export async function sharedSetting(store: Store, name: string, initial: string)
   const known = await read(store, name);
   if (known) return known.value;
   return store.write([], async (session) => {
-    await session.db
-      .insertInto("settings")
-      .values({ name, value: initial })
-      .onConflict((conflict) => conflict.column("name").doNothing())
-      .execute();
+    await insertRows(session, "settings", [{ name, value: initial }], "do nothing");
     return (await read(session, name))?.value ?? initial;
   });
 }

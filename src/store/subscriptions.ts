@@ -181,8 +181,7 @@ export async function outdatePlans({ db, dialect }: Session, ids: number[]): Pro
 /** Counts afresh instead of adding, so that the stored number cannot drift. */
 export async function recountUnread({ db, dialect }: Session, ids: number[]): Promise<void> {
   if (ids.length === 0) return;
-  await sql`update subscriptions set unread = (select count(*) from entries
-    where "subscriptionId" = subscriptions.id and read = 0) where ${dialect.oneOf("id", [...new Set(ids)])}`.execute(
-    db,
-  );
+  const recount = sql`update subscriptions set unread = (select count(*) from entries
+    where "subscriptionId" = subscriptions.id and read = 0) where ${dialect.oneOf("id", [...new Set(ids)])}`;
+  await recount.execute(db);
 }

@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import { DAY } from "../duration.js";
 import { NO_TRAFFIC } from "../lifecycle/traffic.js";
 import type { Traffic } from "../model/refresh.js";
-import { inChunks } from "./chunks.js";
+import { insertRows } from "./chunks.js";
 import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
 
@@ -17,17 +17,12 @@ const additions = TRAFFIC_FIELDS.map((name) => `"${name}" = traffic."${name}" + 
 const ADD = `("userId", "subscriptionId", day) do update set ${additions}`;
 
 /** At most one row for each subscription and day. */
-export function addTraffic({ db, dialect }: Session, rows: Schema["traffic"][]): Promise<void> {
-  return inChunks(rows, (chunk) => dialect.insert(db, "traffic", chunk, { onConflict: ADD }));
-}
+export const addTraffic = (session: Session, rows: Schema["traffic"][]) => insertRows(session, "traffic", rows, ADD);
 
 export async function moveTraffic(session: Session, userId: number, from: number, to: number): Promise<void> {
   const own = session.db.deleteFrom("traffic").where("userId", "=", userId).where("subscriptionId", "=", from);
-  const rows = await own.returningAll().execute();
-  await addTraffic(
-    session,
-    rows.map((row) => ({ ...row, subscriptionId: to })),
-  );
+  const moved = (await own.returningAll().execute()).map((row) => ({ ...row, subscriptionId: to }));
+  await addTraffic(session, moved);
 }
 
 /** Sums for each day or each subscription, which comes as `key`. */

@@ -96,9 +96,6 @@ export async function restoreVersions(
   edited: Edit["edited"] = null,
 ) {
   await db.updateTable("entries").set({ edited }).where("id", "=", entryId).execute();
-  await dialect.insert(
-    db,
-    "versions",
-    versions.map((version) => ({ entryId, ...version })),
-  );
+  const rows = versions.map((version) => ({ entryId, ...version }));
+  await dialect.insert(db, "versions", rows);
 }

@@ -1,17 +1,11 @@
 // Copies every table of a SQLite database: into a snapshot file, or into PostgreSQL.
+
 import Database from "better-sqlite3";
 import { sql } from "kysely";
 import { GodwitError } from "../errors.js";
 import { inBatches } from "./chunks.js";
-import type { Schema } from "./schema.js";
-import type { Indexed, Session, Store } from "./store.js";
-
-export type Searchable = Pick<Schema["entries"], "title" | "author"> &
-  Pick<Schema["bodies"], "details" | "html" | "articleText"> & { id: number };
-
-export async function isOwner({ db }: Session, userId: number): Promise<boolean> {
-  return (await db.selectFrom("users").select("owner").where("id", "=", userId).executeTakeFirst())?.owner === 1;
-}
+import { type Searchable, toIndexed } from "./search-text.js";
+import type { Session, Store } from "./store.js";
 
 /** Nothing for PostgreSQL, or a database in memory. */
 export async function fileOf({ db, dialect }: Session): Promise<string | undefined> {
@@ -57,7 +51,7 @@ const storable = (_: string, value: unknown) => (typeof value === "string" ? val
 export async function copyDatabase(
   file: string,
   target: Store,
-  toIndexed: (entry: Searchable) => Indexed,
+
   onProgress?: (done: number, total: number) => void,
 ): Promise<Record<string, number>> {
   const source = new Database(file, { readonly: true });

@@ -33,13 +33,7 @@ export async function linkIdentity(context: Context, account: ProviderAccount): 
 }
 
 export async function identities({ store, userId }: Context): Promise<LinkedIdentity[]> {
-  return (await stored.identitiesOf(store, userId)).map(({ id, issuer, subject, name, createdAt }) => ({
-    id,
-    issuer,
-    subject,
-    name,
-    createdAt: new Date(createdAt),
-  }));
+  return (await stored.identitiesOf(store, userId)).map((row) => ({ ...row, createdAt: new Date(row.createdAt) }));
 }
 
 export async function unlinkIdentity(

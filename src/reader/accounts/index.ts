@@ -1,3 +1,4 @@
+// Gathers the methods of `reader.accounts`: users, signing in and app passwords.
 import { identities, linkIdentity, signInAs, unlinkIdentity } from "./identities.js";
 import { finishOpenId, startOpenId } from "./open-id.js";
 import { signer } from "./secrets.js";

@@ -1,5 +1,7 @@
-import { createHash, createHmac, randomBytes, scrypt, timingSafeEqual } from "node:crypto";
-import { GodwitError } from "../../errors.js";
+// Hashes passwords, and makes, compares and signs with random secrets.
+
+import { createHmac, hash, randomBytes, scrypt, timingSafeEqual } from "node:crypto";
+import { invalid } from "../../errors.js";
 import { sharedSetting } from "../../store/settings.js";
 import type { Context } from "../context.js";
 import type { Signer } from "./types.js";
@@ -7,7 +9,7 @@ import type { Signer } from "./types.js";
 // One of OWASP's equivalent costs: 32 MB for each hash.
 const COST = [2 ** 15, 8, 3];
 
-let lastHash: Promise<unknown> = Promise.resolve();
+let lastHash = Promise.resolve("");
 
 /** One at a time, since Node's few threads also serve DNS and compression. */
 function derive(password: string, salt: string, [N, r, p]: number[]): Promise<string> {
@@ -17,9 +19,8 @@ function derive(password: string, salt: string, [N, r, p]: number[]): Promise<st
         error ? reject(error) : resolve(key.toString("hex")),
       ),
     );
-  const hash = lastHash.then(run, run);
-  lastHash = hash;
-  return hash;
+  lastHash = lastHash.then(run, run);
+  return lastHash;
 }
 
 /** In constant time. */
@@ -32,22 +33,21 @@ export function isSameSecret(one: string, other: string): boolean {
 export const newSecret = (): string => randomBytes(20).toString("hex");
 
 /** For random secrets, which need no slow hash. */
-export const digest = (secret: string): string => createHash("sha256").update(secret).digest("hex");
+export const digest = (secret: string): string => hash("sha256", secret);
 
-export const feverKey = (name: string, password: string): string =>
-  createHash("md5").update(`${name}:${password}`).digest("hex");
+export const feverKey = (name: string, password: string): string => hash("md5", `${name}:${password}`);
 
 export async function hashPassword(password: string): Promise<string> {
   if (password.length < 8 || password.length > 1000) {
-    throw new GodwitError("invalid-argument", "A password needs 8 to 1,000 characters.");
+    throw invalid("A password needs 8 to 1,000 characters.");
   }
   const salt = newSecret();
   return ["scrypt", COST.join(), salt, await derive(password, salt, COST)].join("$");
 }
 
 /** Takes as long without a hash, so that the time does not tell which names exist. */
-export async function matchesPassword(password: string, hash: string | null | undefined): Promise<boolean> {
-  const [, cost = COST.join(), salt = "", key = ""] = hash?.split("$") ?? [];
+export async function matchesPassword(password: string, stored: string | null | undefined): Promise<boolean> {
+  const [, cost = COST.join(), salt = "", key = ""] = stored?.split("$") ?? [];
   return isSameSecret(await derive(password, salt, cost.split(",").map(Number)), key);
 }
 

@@ -1,3 +1,4 @@
+// The options and results of `reader.accounts`.
 import type { LinkedIdentity, Token, User } from "../../model/user.js";
 
 export type { LinkedIdentity, Token, User };

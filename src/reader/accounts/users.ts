@@ -1,4 +1,5 @@
-import { GodwitError } from "../../errors.js";
+// Lists, adds, edits and removes users, and checks their passwords.
+import { GodwitError, invalid } from "../../errors.js";
 import * as stored from "../../store/accounts.js";
 import type { Session } from "../../store/store.js";
 import { findUser } from "../../store/users.js";
@@ -25,8 +26,7 @@ export async function users({ store }: Context): Promise<User[]> {
 export async function addUser(context: Context, given: string, options: UserChanges = {}): Promise<User> {
   const name = given.trim().normalize("NFC");
   if (!NAME.test(name)) {
-    throw new GodwitError(
-      "invalid-argument",
+    throw invalid(
       "A user's name has up to 64 letters, digits and the signs . _ @ + -, and starts with a letter or digit.",
     );
   }
@@ -56,7 +56,7 @@ export async function editUser(
 ): Promise<User> {
   const { id, owner } = await user(context, which);
   if (owner && allowPrivate === false) {
-    throw new GodwitError("invalid-argument", "The owner may always subscribe to private addresses.");
+    throw invalid("The owner may always subscribe to private addresses.");
   }
   const hash = password === undefined ? undefined : await hashPassword(password);
   await context.store.write([id], async (session) => {

@@ -1,3 +1,5 @@
+// Lists the entries that have changed, for a user's other devices.
+import { pluck } from "../../groups.js";
 import { changesAfter, latestChangeId } from "../../store/entry-changes.js";
 import { summaryRows } from "../../store/entry-reads.js";
 import type { Context } from "../context.js";
@@ -14,10 +16,6 @@ export async function changedEntries(
   const latest = await latestChangeId(store, userId);
   const changes = await changesAfter(store, userId, wholeNumber("The cursor", options.after) ?? latest, limit);
   const cursor = changes.at(-1)?.id ?? latest;
-  const rows = await summaryRows(
-    store,
-    userId,
-    changes.map(({ entryId }) => entryId),
-  );
+  const rows = await summaryRows(store, userId, pluck(changes, "entryId"));
   return { items: rows.map((row) => toSummary(row, options)), cursor, more: cursor < latest };
 }

@@ -1,11 +1,13 @@
-import { GodwitError } from "../../errors.js";
+// Checks a caller's filter of entries, and turns it into the store's selection.
+
+import { invalid } from "../../errors.js";
 import { nameOf } from "../../lifecycle/change.js";
 import { inFolder } from "../../query/folders.js";
 import { MAX_QUERY_LENGTH, namesFeed, namesFolder, parseQuery, type Query } from "../../query/parse.js";
 import { patternProblem } from "../../query/patterns.js";
 import { tagKey } from "../../query/tags.js";
 import type { Selection } from "../../store/entry-filter.js";
-import { foldersOf, subscriptionNames, subscriptionsOf } from "../../store/subscriptions.js";
+import { foldersOf, type StoredSubscription, subscriptionNames, subscriptionsOf } from "../../store/subscriptions.js";
 import { quietFeeds } from "../../store/volume.js";
 import type { Context } from "../context.js";
 import { findSubscription } from "../subscriptions/list.js";
@@ -13,17 +15,17 @@ import type { EntryFilter } from "../types.js";
 
 export function wholeNumber(name: string, value: number | undefined, least = 0): number | undefined {
   if (value === undefined || (Number.isSafeInteger(value) && value >= least)) return value;
-  throw new GodwitError("invalid-argument", `${name} must be a whole number, ${least} or more.`);
+  throw invalid(`${name} must be a whole number, ${least} or more.`);
 }
 
 export function timeOf(name: string, date: Date | undefined): number | undefined {
-  if (Number.isNaN(date?.getTime())) throw new GodwitError("invalid-argument", `${name} is not a valid time.`);
+  if (Number.isNaN(date?.getTime())) throw invalid(`${name} is not a valid time.`);
   return date?.getTime();
 }
 
 export function checkedQuery(text: string): Query {
   if (text.length <= MAX_QUERY_LENGTH) return parseQuery(text);
-  throw new GodwitError("invalid-argument", `A search may have ${MAX_QUERY_LENGTH} characters at most.`);
+  throw invalid(`A search may have ${MAX_QUERY_LENGTH} characters at most.`);
 }
 
 /** `candidates` gives the feeds that the query may name, and is called only if it names any. */
@@ -51,12 +53,8 @@ async function subscriptionsIn(
   if (ofRemovedFeeds) return (await subscriptionsOf(store, userId, ["removed"])).map(({ id }) => id);
   const filed = folder === undefined ? undefined : inFolder(await foldersOf(store, userId), folder).map(({ id }) => id);
   if (feed === undefined) return filed;
-  const { id } = await findSubscription(
-    context,
-    feed,
-    store,
-    withNotices ? ["feed", "removed", "notices"] : ["feed", "removed"],
-  );
+  const roles: StoredSubscription["role"][] = withNotices ? ["feed", "removed", "notices"] : ["feed", "removed"];
+  const { id } = await findSubscription(context, feed, store, roles);
   return !filed || filed.includes(id) ? [id] : [];
 }
 

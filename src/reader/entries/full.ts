@@ -1,7 +1,9 @@
-import { setImmediate } from "node:timers/promises";
+// Gives whole entries, with their HTML made safe.
+
 import { GodwitError } from "../../errors.js";
 import { compact } from "../../formats/values.js";
 import type { Details } from "../../lifecycle/items.js";
+import { takingTurns } from "../../store/chunks.js";
 import { currentIds, fullRows } from "../../store/entry-reads.js";
 import { mediaOf } from "../../store/search-text.js";
 import type { Context } from "../context.js";
@@ -70,12 +72,10 @@ export async function fullEntries(
   const entryBody = await loadEntryBody();
   const rows = await fullRows(store, userId, await currentIds(store, ids.filter(Number.isSafeInteger)));
   const entries: FullEntry[] = [];
-  let since = performance.now();
+  const giveWay = takingTurns(LONGEST_TURN);
   for (const row of rows) {
     entries.push(toFullEntry(row, options, entryBody));
-    if (performance.now() - since < LONGEST_TURN) continue;
-    await setImmediate();
-    since = performance.now();
+    await giveWay();
   }
   return entries;
 }

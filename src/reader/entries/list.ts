@@ -1,3 +1,4 @@
+// Lists, searches and counts entries, as summaries without HTML.
 import { nameOf } from "../../lifecycle/change.js";
 import { latestEntryId, summaryRows } from "../../store/entry-reads.js";
 import { countMatching, pageOfIds, shownLink } from "../../store/entry-scan.js";
@@ -46,11 +47,8 @@ export async function entryIds(context: Context, options: Listing = {}): Promise
   const limit = wholeNumber("The limit", options.limit, 1) ?? 50;
   // Before the page, so that it covers nothing that the page could not have shown.
   const latestId = await latestEntryId(store, userId);
-  const page = await pageOfIds(store, await selectionOf(context, options), {
-    limit,
-    cursor: cursor ?? undefined,
-    order,
-  });
+  const selection = await selectionOf(context, options);
+  const page = await pageOfIds(store, selection, { limit, cursor: cursor ?? undefined, order });
   return { items: page.ids, cursor: page.cursor, latestId };
 }
 

@@ -1,5 +1,7 @@
+// Marks entries read or starred, marks all read and undoes that, and saves the place in a recording.
+
 import { randomInt } from "node:crypto";
-import { GodwitError } from "../../errors.js";
+import { GodwitError, invalid } from "../../errors.js";
 import { currentIds } from "../../store/entry-reads.js";
 import { afterScan } from "../../store/entry-scan.js";
 import { type Flag, markEntries, markSelected, savePosition, undoMarkAll } from "../../store/marks.js";
@@ -18,13 +20,11 @@ const MARKS = new Map<Mark, { flag: Flag; set: boolean }>([
 export async function mark(context: Context, name: Mark, given: number[], options: { at?: Date } = {}) {
   const { store, userId } = context;
   const meaning = MARKS.get(name);
-  if (!meaning) throw new GodwitError("invalid-argument", "The mark must be read, unread, starred or unstarred.");
+  if (!meaning) throw invalid("The mark must be read, unread, starred or unstarred.");
   const madeAt = timeOf("The mark's time", options.at);
+  const safeIds = given.map((id) => (Number.isSafeInteger(id) ? id : 0));
   return store.write([userId], async (session) => {
-    const ids = await currentIds(
-      session,
-      given.map((id) => (Number.isSafeInteger(id) ? id : 0)),
-    );
+    const ids = await currentIds(session, safeIds);
     const { known, changed } = await markEntries(session, { userId, ids, ...meaning }, context.now(), madeAt);
     if (name === "starred") await queueForStars(session, userId, changed, context.now());
     const marked = new Set(known);

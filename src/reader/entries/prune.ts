@@ -1,3 +1,4 @@
+// Deletes old read entries, leaving a tombstone so that they do not come back.
 import { setImmediate } from "node:timers/promises";
 import { pruneEntries } from "../../store/entry-removal.js";
 import { subscriptionsOf } from "../../store/subscriptions.js";

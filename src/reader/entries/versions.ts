@@ -1,3 +1,4 @@
+// Lists the titles and texts that an entry has had.
 import { GodwitError } from "../../errors.js";
 import { currentIds, fullRows } from "../../store/entry-reads.js";
 import { versionsOf } from "../../store/versions.js";
@@ -6,7 +7,6 @@ import type { EntryVersion } from "../types.js";
 import { type HtmlOptions, loadEntryBody, showing } from "./full.js";
 import { linkOf } from "./list.js";
 
-/** Lists the titles and texts that an entry has had. */
 export async function versions(
   { store, userId }: Context,
   id: number,

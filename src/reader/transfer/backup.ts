@@ -1,14 +1,14 @@
 // Copies the whole SQLite database: to a backup file, or into PostgreSQL.
-import { GodwitError } from "../../errors.js";
+import { GodwitError, invalid } from "../../errors.js";
 import { openStore } from "../../store/open.js";
-import { toIndexed } from "../../store/search-text.js";
-import { copyDatabase, fileOf, isOwner, snapshot } from "../../store/whole-database.js";
+import { findUser } from "../../store/users.js";
+import { copyDatabase, fileOf, snapshot } from "../../store/whole-database.js";
 import type { Context } from "../context.js";
 import { writePrivately } from "./private-file.js";
 import type { FileOptions, TransferOptions } from "./types.js";
 
 async function wholeFile({ store, userId }: Context): Promise<string> {
-  if (!(await isOwner(store, userId)))
+  if (!(await findUser(store, userId))?.owner)
     throw new GodwitError("forbidden", "Only the owner may copy the whole database.");
   const file = await fileOf(store);
   if (!file) throw new GodwitError("not-sqlite", "The database is not a SQLite file. For PostgreSQL, use pg_dump.");
@@ -22,9 +22,9 @@ export async function backup(context: Context, path: string, options: FileOption
 
 export async function copyTo(context: Context, postgresUrl: string, { onProgress }: TransferOptions = {}) {
   if (!/^postgres(?:ql)?:\/\//i.test(postgresUrl)) {
-    throw new GodwitError("invalid-argument", "Give the postgres:// URL of the database to copy to.");
+    throw invalid("Give the postgres:// URL of the database to copy to.");
   }
   const file = await wholeFile(context);
   const target = await openStore(postgresUrl);
-  return copyDatabase(file, target, toIndexed, onProgress).finally(target.close);
+  return copyDatabase(file, target, onProgress).finally(target.close);
 }

@@ -48,17 +48,16 @@ export async function runImport(
   read: (intake: Intake) => ImportKind | Promise<ImportKind>,
   options: TransferOptions = {},
 ): Promise<Imported> {
+  const { store, userId } = context;
   const intake = new Intake(context.now());
   try {
     const kind = await read(intake);
-    await context.store.write([context.userId], (session) => freezeEnded(session, [context.userId], context.now()));
+    await store.write([userId], (session) => freezeEnded(session, [userId], context.now()));
     const { targets, ids, notices, added, existing } = await placeFeeds(context, intake);
     const entries = { added: 0, unread: 0, starred: 0, existing: 0, marked: 0, skipped: 0 };
     await placeEntries({ context, intake, targets, notices, counts: entries }, options);
     for (const past of [...intake.spool.kept<PastRecord>(`past ${NO_FEED}`)].flat())
-      await context.store.write([context.userId], (session) =>
-        restorePast(session, context.userId, NO_FEED, { ...past, history: [] }),
-      );
+      await store.write([userId], (session) => restorePast(session, userId, NO_FEED, { ...past, history: [] }));
     await placeRules(context, intake, ids);
     await placePublications(context, intake);
     if (!intake.isOnlyFeeds()) await releaseFeeds(context, [...targets.values()]);

@@ -59,7 +59,7 @@ export const titleOf = ({ record, customTitle, title, address }: SourceFeed): st
   (record ? (record.customTitle ?? record.title) : (customTitle ?? title)) ?? parseHttpUrl(address)?.hostname;
 
 /** Another reader's rule, for one `feed`, for a `folder`, or for all feeds `except` some. */
-export interface SourceRule {
+interface SourceRule {
   from: string;
   feed?: SourceFeed;
   folder?: string;

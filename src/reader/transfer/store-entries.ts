@@ -1,6 +1,7 @@
 // Stores the entries of an import, each once, with the marks of both sides.
 
 import { setImmediate } from "node:timers/promises";
+import { pluck } from "../../groups.js";
 import { type NewEntry, NO_ARRIVALS } from "../../lifecycle/arrivals.js";
 import { beginChange } from "../../lifecycle/change.js";
 import { deriveText } from "../../lifecycle/items.js";
@@ -77,7 +78,6 @@ async function catchUp({ context: { store }, intake: { spool }, targets }: Run, 
 
 /** What only a full export has. */
 async function restoreRest(session: Session, added: Stored[], all: Stored[], notices: Run["notices"]): Promise<void> {
-  const idsOf = (rows: Stored[]) => rows.map(({ id }) => id);
   // An entry that shows a notice outlives it, and is still no ordinary entry: its notice's id is then 0.
   const arrivals = added.flatMap(({ id, body: { arrivedAt: at, noticeId } }) =>
     at === undefined ? [] : { id, at, notice: noticeId == null ? null : (notices.get(noticeId) ?? 0) },
@@ -91,25 +91,24 @@ async function restoreRest(session: Session, added: Stored[], all: Stored[], not
       longer.push(id);
   }
   await inChunks(longer, async (chunk) => reindex(session, (await entryRows(session, chunk)).map(toIndexed)));
-  await unindex(session, idsOf(added.filter(({ subscription }) => subscription.role === "notices")));
+  const ofNotices = added.filter(({ subscription }) => subscription.role === "notices");
+  await unindex(session, pluck(ofNotices, "id"));
   // A tombstone's id comes from the entries' sequence, so a restored one is an entry first.
-  await buryEntries(session, idsOf(added.filter(({ body }) => body.pruned)));
+  const pruned = added.filter(({ body }) => body.pruned);
+  await buryEntries(session, pluck(pruned, "id"));
 }
 
 /** Where the source words a stored entry differently, the stored one stands, and the source's becomes a version. */
 async function keepOtherWordings(session: Session, known: Stored[]): Promise<void> {
-  const ids = known.map(({ id }) => id);
+  const ids = pluck(known, "id");
   const shown = new Map((await shownVersions(session, ids)).map((version) => [version.entryId, version]));
   for (const { id, head, body } of known) {
     const [stored, given] = [shown.get(id), { ...head, html: body.html, seenAt: body.arrivedAt ?? body.placedAt }];
     if (!stored || body.pruned) continue;
     const addsNothing = !given.html || hasSameText(given, stored) || isTeaser(stored, given);
     const former = body.versions?.filter(({ html }) => html !== null) ?? [];
-    await addMissingVersions(
-      session,
-      id,
-      addsNothing && (head.title === stored.title || !body.arrivedAt) ? former : [...former, given],
-    );
+    const isNothingNew = addsNothing && (head.title === stored.title || !body.arrivedAt);
+    await addMissingVersions(session, id, isNothingNew ? former : [...former, given]);
   }
 }
 
@@ -164,10 +163,8 @@ async function writeBatch(run: Run, rows: Routed[]): Promise<boolean> {
     await restoreRest(session, added, [...added, ...known], run.notices);
     await noteImport(session, [...grown.values()]);
     const changed = [...added, ...known.filter(({ id }) => marked.has(id))];
-    await stored.recountUnread(
-      session,
-      changed.map(({ subscription }) => subscription.id),
-    );
+    const changedFeeds = changed.map(({ subscription }) => subscription.id);
+    await stored.recountUnread(session, changedFeeds);
     return { added, marked };
   });
   if (!written) return false;
@@ -199,7 +196,7 @@ export async function placeEntries(run: Run, { onProgress }: TransferOptions): P
   for (const batch of intake.spool.batches()) {
     let rows: Routed[];
     do {
-      const current = await catchUp(run, [...new Set(batch.map(({ feed }) => feed))]);
+      const current = await catchUp(run, [...new Set(pluck(batch, "feed"))]);
       rows = batch.flatMap((row) => {
         const subscription = current.get(row.feed);
         const isKept =

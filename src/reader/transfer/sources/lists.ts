@@ -51,7 +51,7 @@ const wordsOf = (line: string) =>
   );
 
 /** After the address come Newsboat's tags: `~` begins the user's title, `!` hides the feed, and the first other is its folder. */
-export function readAddresses(intake: Intake, text: string): "list" | undefined {
+function readAddresses(intake: Intake, text: string): "list" | undefined {
   const lines = read
     .lines(text)
     .map(wordsOf)

@@ -1,6 +1,7 @@
 // Reads the feeds and entries of a running Miniflux through its API.
+
 import { DAY } from "../../../duration.js";
-import { GodwitError, messageOf } from "../../../errors.js";
+import { GodwitError, invalid, messageOf } from "../../../errors.js";
 import { parseAddress } from "../../../http/url.js";
 import type { Context } from "../../context.js";
 import { request, settlePrivate } from "../../outgoing.js";
@@ -23,7 +24,7 @@ async function connect(context: Context, server: { url: string; key: string }): 
   const base = origin + pathname.replace(OWN_PAGE, "");
   const key = server.key.trim();
   if (!/^[!-~]{1,1000}$/.test(key)) {
-    throw new GodwitError("invalid-argument", "That is not an API key. Miniflux makes one under Settings, API Keys.");
+    throw invalid("That is not an API key. Miniflux makes one under Settings, API Keys.");
   }
   const allowPrivate = await settlePrivate(context, url);
   const headers = { "x-auth-token": key, accept: "application/json" };
