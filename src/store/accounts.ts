@@ -1,10 +1,10 @@
-// Users, their tokens, and their accounts at an OpenID provider.
+// Users, their tokens, their accounts at an OpenID provider, and the keys that sign for them.
 
 import type { Insertable, Selectable, Updateable } from "kysely";
 import { insertRows } from "./chunks.js";
 import { deleteUserEntries } from "./entry-removal.js";
 import type { Schema } from "./schema.js";
-import type { Session } from "./store.js";
+import type { Session, Store } from "./store.js";
 
 export type UserRow = Selectable<Schema["users"]>;
 export type TokenKind = Schema["tokens"]["kind"];
@@ -113,4 +113,17 @@ export function insertIdentity(session: Session, identity: Insertable<Schema["id
 export async function deleteIdentity({ db }: Session, userId: number, id: number): Promise<boolean> {
   const query = db.deleteFrom("identities").where("userId", "=", userId).where("id", "=", id);
   return (await query.executeTakeFirst()).numDeletedRows > 0;
+}
+
+const storedSetting = ({ db }: Session, name: string) =>
+  db.selectFrom("settings").select("value").where("name", "=", name).executeTakeFirst();
+
+/** A value that all processes share. The first to ask for it sets it to `initial`. */
+export async function sharedSetting(store: Store, name: string, initial: string): Promise<string> {
+  const known = await storedSetting(store, name);
+  if (known) return known.value;
+  return store.write([], async (session) => {
+    await insertRows(session, "settings", [{ name, value: initial }], "do nothing");
+    return (await storedSetting(session, name))?.value ?? initial;
+  });
 }

@@ -2,7 +2,7 @@
 
 import { createHmac, hash, randomBytes, scrypt, timingSafeEqual } from "node:crypto";
 import { invalid } from "../../errors.js";
-import { sharedSetting } from "../../store/settings.js";
+import { sharedSetting } from "../../store/accounts.js";
 import type { Context } from "../context.js";
 import type { Signer } from "./types.js";
 

@@ -1,6 +1,6 @@
 // Copies the whole SQLite database: to a backup file, or into PostgreSQL.
 import { GodwitError, invalid } from "../../errors.js";
-import { openStore } from "../../store/open.js";
+import { isPostgresUrl, openStore } from "../../store/open.js";
 import { findUser } from "../../store/users.js";
 import { copyDatabase, fileOf, snapshot } from "../../store/whole-database.js";
 import type { Context } from "../context.js";
@@ -21,9 +21,7 @@ export async function backup(context: Context, path: string, options: FileOption
 }
 
 export async function copyTo(context: Context, postgresUrl: string, { onProgress }: TransferOptions = {}) {
-  if (!/^postgres(?:ql)?:\/\//i.test(postgresUrl)) {
-    throw invalid("Give the postgres:// URL of the database to copy to.");
-  }
+  if (!isPostgresUrl(postgresUrl)) throw invalid("Give the postgres:// URL of the database to copy to.");
   const file = await wholeFile(context);
   const target = await openStore(postgresUrl);
   return copyDatabase(file, target, onProgress).finally(target.close);

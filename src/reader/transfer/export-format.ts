@@ -36,8 +36,8 @@ const json = (shape: z.ZodType) =>
 const string = z.string();
 const details = some({
   ...{ id: string, summary: string, baseUrl: string, commentsUrl: string, image: string, updated: time },
-  authors: z.array(some({ name: string, email: string, url: string })),
-  categories: z.array(z.object({ term: string, scheme: string.optional(), label: string.optional() })),
+  authors: fullEntry.shape.authors,
+  categories: fullEntry.shape.categories,
   enclosures: z.array(
     some({ type: string, length: z.number(), medium: string, description: string }).extend({ url: string }),
   ),
