@@ -95,11 +95,3 @@ export async function deletePosts({ db, dialect }: Session, publicationId: numbe
   const all = db.deleteFrom("posts").where("publicationId", "=", publicationId);
   await (ids ? all.where(dialect.oneOf("id", ids)) : all).execute();
 }
-
-/** Whether the home page of an address's host names it. `vouched` is the user's word that it is no secret. */
-export type AddressResult = "named" | "not-named" | "unreachable" | "vouched";
-
-export interface SharingTables {
-  /** What is known of each address that a subscription has had. Never exported: a new host checks for itself. */
-  addressChecks: { subscriptionId: number; urlHash: string; result: AddressResult };
-}

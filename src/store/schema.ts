@@ -6,13 +6,15 @@ import type { Traffic } from "../model/refresh.js";
 import type { HistoryKind, Status } from "../model/subscription.js";
 
 import type { DestinationTables } from "./destinations.js";
-import type { SharingTables } from "./publications.js";
 
 // Times are milliseconds since 1970, flags are 0 or 1, and JSON is text, alike on both engines.
 type Flag = number;
 type Json = string;
 
-export interface Schema extends DestinationTables, SharingTables {
+/** Whether the home page of an address's host names it. `vouched` is the user's word that it is no secret. */
+export type AddressResult = "named" | "not-named" | "unreachable" | "vouched";
+
+export interface Schema extends DestinationTables {
   users: {
     id: Generated<number>;
     name: string;
@@ -204,6 +206,8 @@ export interface Schema extends DestinationTables, SharingTables {
   };
   /** WebSub and cloud subscriptions. `token` is the unguessable part of the callback. A row outlives its feed, to unsubscribe. */
   pushes: { token: string; subscriptionId: number | null; renewAt: number; details: Json };
+  /** What is known of each address that a subscription has had. Never exported: a new host checks for itself. */
+  addressChecks: { subscriptionId: number; urlHash: string; result: AddressResult };
   /** A row outlives its user, so that its name is never used again. */
   publications: {
     id: Generated<number>;

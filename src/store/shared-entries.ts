@@ -3,7 +3,7 @@
 
 import { sql } from "kysely";
 import { selectEntries } from "./entry-filter.js";
-import type { AddressResult } from "./publications.js";
+import type { AddressResult } from "./schema.js";
 import type { Session } from "./store.js";
 import { fromRow } from "./subscriptions.js";
 

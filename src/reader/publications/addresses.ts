@@ -5,7 +5,7 @@ import { groupBy } from "../../groups.js";
 import { keyOf } from "../../lifecycle/items.js";
 import { addHistory } from "../../store/history.js";
 import { enqueue } from "../../store/jobs.js";
-import type { AddressResult } from "../../store/publications.js";
+import type { AddressResult } from "../../store/schema.js";
 import { addressChecksOf, departuresOf, forgetVouched, saveAddressCheck } from "../../store/shared-entries.js";
 import type { Session } from "../../store/store.js";
 import { type StoredSubscription, subscriptionsById, updateSubscription } from "../../store/subscriptions.js";

@@ -1,7 +1,7 @@
 // Asks a host's home page, as a stranger would, whether it names a feed's address.
 import { SECOND } from "../../duration.js";
 import { GodwitError, isDatabaseTrouble } from "../../errors.js";
-import type { AddressResult } from "../../store/publications.js";
+import type { AddressResult } from "../../store/schema.js";
 import { saveAddressCheck } from "../../store/shared-entries.js";
 import type { Store } from "../../store/store.js";
 import { outdatePlans, type StoredSubscription, subscriptionsById } from "../../store/subscriptions.js";
