@@ -1,38 +1,15 @@
 // Destinations, and the deliveries of entries to them.
-import { type Generated, type Insertable, type Selectable, sql, type Updateable } from "kysely";
-import type { Delivery, DestinationKind } from "../model/destination.js";
+
+import { type Insertable, type Selectable, sql, type Updateable } from "kysely";
+import type { Delivery } from "../model/destination.js";
 import { inChunks } from "./chunks.js";
 import { enqueue } from "./jobs.js";
+import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
 
-export interface DestinationTables {
-  destinations: {
-    id: Generated<number>;
-    userId: number;
-    name: string;
-    kind: DestinationKind;
-    /** A secret too. */
-    url: string;
-    /** JSON of `Secrets`, of reader/destinations/secrets.ts. */
-    secrets: string;
-    /** Whether the user gave a private address. Null until that is known, which grants nothing. */
-    private: number | null;
-    onStar: number;
-    createdAt: number;
-  };
-  /** Each that is pending has a job, whose key is its id. A row outlives its entry. */
-  deliveries: Pick<Delivery, "messageId" | "cause" | "entryId" | "title" | "status" | "attempts" | "error"> & {
-    id: Generated<number>;
-    destinationId: number;
-    createdAt: number;
-    triedAt: number | null;
-    nextTryAt: number | null;
-  };
-}
-
-export type DestinationRow = Selectable<DestinationTables["destinations"]>;
-export type DeliveryRow = Selectable<DestinationTables["deliveries"]>;
-type DeliveryValues = Updateable<DestinationTables["deliveries"]>;
+export type DestinationRow = Selectable<Schema["destinations"]>;
+export type DeliveryRow = Selectable<Schema["deliveries"]>;
+type DeliveryValues = Updateable<Schema["deliveries"]>;
 
 /** A condition on a row of `entries`: it is still to be sent somewhere. */
 export const awaitsDelivery = sql<boolean>`exists (select 1 from deliveries
@@ -41,10 +18,10 @@ export const awaitsDelivery = sql<boolean>`exists (select 1 from deliveries
 export const destinationsOf = ({ db }: Session, userId: number): Promise<DestinationRow[]> =>
   db.selectFrom("destinations").selectAll().where("userId", "=", userId).orderBy("id").execute();
 
-export const insertDestination = ({ db }: Session, values: Insertable<DestinationTables["destinations"]>) =>
+export const insertDestination = ({ db }: Session, values: Insertable<Schema["destinations"]>) =>
   db.insertInto("destinations").values(values).returningAll().executeTakeFirstOrThrow();
 
-export const updateDestination = ({ db }: Session, id: number, values: Updateable<DestinationTables["destinations"]>) =>
+export const updateDestination = ({ db }: Session, id: number, values: Updateable<Schema["destinations"]>) =>
   db.updateTable("destinations").set(values).where("id", "=", id).returningAll().executeTakeFirstOrThrow();
 
 /** With its deliveries and their jobs. Rules stop naming it, or a later one of that name would get their entries. */

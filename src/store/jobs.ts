@@ -1,7 +1,7 @@
 // The queue of jobs. A job is made in the transaction that causes it, and leased by the process that runs it.
 import { type Selectable, sql } from "kysely";
 import type { JobKind, NewJob } from "../model/job.js";
-import { inChunks } from "./chunks.js";
+import { insertRows } from "./chunks.js";
 import { LEASE, unleased } from "./claims.js";
 import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
@@ -12,12 +12,12 @@ export type JobName = Pick<JobRow, "kind" | "key">;
 const AGAIN = `(kind, key) do update set "runAt" = excluded."runAt", host = excluded.host, payload = excluded.payload,
   failures = 0, revision = jobs.revision + 1`;
 
-export function enqueue({ db, dialect }: Session, jobs: NewJob[], now: number): Promise<void> {
+export function enqueue(session: Session, jobs: NewJob[], now: number): Promise<void> {
   const rows = jobs.map(({ kind, key, userId, url, payload, runAt = now }) => {
     const host = URL.parse(url)?.host ?? "";
     return { kind, key: `${key}`, userId, host, payload: JSON.stringify(payload), runAt, failures: 0, revision: 0 };
   });
-  return inChunks(rows, (chunk) => dialect.insert(db, "jobs", chunk, { onConflict: AGAIN }));
+  return insertRows(session, "jobs", rows, AGAIN);
 }
 
 /** The first `most` due jobs of each kind and host, oldest first. */

@@ -1,4 +1,5 @@
 import type { Selectable } from "kysely";
+import { pluck } from "../groups.js";
 import type { NewNotice } from "../lifecycle/types.js";
 import type { NoticeKind } from "../model/notice.js";
 import type { Schema } from "./schema.js";
@@ -52,10 +53,7 @@ export async function closeNotices(session: Session, subscriptionId: number, kin
       .where("readAt", "=", 0)
       .returning("subscriptionId")
       .execute();
-    await recountUnread(
-      session,
-      read.map((row) => row.subscriptionId),
-    );
+    await recountUnread(session, pluck(read, "subscriptionId"));
   }
 }
 

@@ -1,11 +1,10 @@
 import type { Generated } from "kysely";
 import type { EntryFingerprint } from "../lifecycle/items.js";
+import type { Delivery, DestinationKind } from "../model/destination.js";
 import type { JobKind } from "../model/job.js";
 import type { NoticeKind } from "../model/notice.js";
 import type { Traffic } from "../model/refresh.js";
 import type { HistoryKind, Status } from "../model/subscription.js";
-
-import type { DestinationTables } from "./destinations.js";
 
 // Times are milliseconds since 1970, flags are 0 or 1, and JSON is text, alike on both engines.
 type Flag = number;
@@ -14,7 +13,7 @@ type Json = string;
 /** Whether the home page of an address's host names it. `vouched` is the user's word that it is no secret. */
 export type AddressResult = "named" | "not-named" | "unreachable" | "vouched";
 
-export interface Schema extends DestinationTables {
+export interface Schema {
   users: {
     id: Generated<number>;
     name: string;
@@ -203,6 +202,28 @@ export interface Schema extends DestinationTables {
     tag: string | null;
     /** A destination's name. */
     send: string | null;
+  };
+  destinations: {
+    id: Generated<number>;
+    userId: number;
+    name: string;
+    kind: DestinationKind;
+    /** A secret too. */
+    url: string;
+    /** `Secrets`, of reader/destinations/secrets.ts. */
+    secrets: Json;
+    /** Whether the user gave a private address. Null until that is known, which grants nothing. */
+    private: Flag | null;
+    onStar: Flag;
+    createdAt: number;
+  };
+  /** Each that is pending has a job, whose key is its id. A row outlives its entry. */
+  deliveries: Pick<Delivery, "messageId" | "cause" | "entryId" | "title" | "status" | "attempts" | "error"> & {
+    id: Generated<number>;
+    destinationId: number;
+    createdAt: number;
+    triedAt: number | null;
+    nextTryAt: number | null;
   };
   /** WebSub and cloud subscriptions. `token` is the unguessable part of the callback. A row outlives its feed, to unsubscribe. */
   pushes: { token: string; subscriptionId: number | null; renewAt: number; details: Json };
