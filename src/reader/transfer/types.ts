@@ -1,5 +1,5 @@
 // The options and results of imports, exports and backups.
-export type { Imported, ImportKind } from "../../model/imported.js";
+export type { Imported, ImportKind } from "../../model/import.js";
 
 export interface TransferOptions {
   /** Called as entries or rows are written. */

@@ -1,1 +1,0 @@
-export { toIndexed } from "../../store/search-text.js";
