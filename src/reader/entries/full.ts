@@ -1,4 +1,4 @@
-// Gives whole entries, with their HTML made safe.
+// Gives whole entries and their earlier versions, with their HTML made safe.
 
 import { GodwitError } from "../../errors.js";
 import { compact } from "../../formats/values.js";
@@ -6,9 +6,10 @@ import type { Details } from "../../lifecycle/items.js";
 import { takingTurns } from "../../store/chunks.js";
 import { currentIds, fullRows } from "../../store/entry-reads.js";
 import { mediaOf } from "../../store/search-text.js";
+import { versionsOf } from "../../store/versions.js";
 import type { Context } from "../context.js";
 import { dateOrNull, webUrl } from "../subscriptions/list.js";
-import type { FullEntry } from "../types.js";
+import type { EntryVersion, FullEntry } from "../types.js";
 import { linkOf, type ThumbnailOptions, toSummary } from "./list.js";
 
 /** Milliseconds of sanitising after which other requests get their turn. */
@@ -28,7 +29,7 @@ type Row = Awaited<ReturnType<typeof fullRows>>[number];
 type EntryBody = Awaited<ReturnType<typeof loadEntryBody>>;
 
 /** A stored entry's details, and how any text of it is shown: its own, its whole article or an earlier version. */
-export function showing(row: Row, options: HtmlOptions, entryBody: EntryBody) {
+function showing(row: Row, options: HtmlOptions, entryBody: EntryBody) {
   const details: Details = JSON.parse(row.details);
   const rewriteImage = (url: string) => options.rewriteImage?.(url, row.subscriptionId) ?? url;
   const body = ({ html, title, url }: Pick<Row, "html" | "title" | "url">, isArticle = false) => {
@@ -84,4 +85,21 @@ export async function entry(context: Context, id: number, options?: HtmlOptions)
   const [found] = await fullEntries(context, [id], options);
   if (!found) throw new GodwitError("not-found", `There is no entry ${id}.`);
   return found;
+}
+
+/** Lists the titles and texts that an entry has had. */
+export async function versions(
+  { store, userId }: Context,
+  id: number,
+  options: HtmlOptions = {},
+): Promise<EntryVersion[]> {
+  const [row] = await fullRows(store, userId, await currentIds(store, [id].filter(Number.isSafeInteger)));
+  if (!row) throw new GodwitError("not-found", `There is no entry ${id}.`);
+  const { body } = showing(row, options, await loadEntryBody());
+  const stored = await versionsOf(store, [row.id]);
+  return (stored.length > 0 ? stored : [{ ...row, seenAt: row.arrivedAt }]).map(({ html, title, url, seenAt }) => {
+    // The version that the entry shows has no text of its own.
+    const version = html === null ? row : { html, title, url };
+    return { title: version.title, url: linkOf(version.url), html: body(version).html, seenAt: new Date(seenAt) };
+  });
 }

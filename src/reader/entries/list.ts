@@ -1,6 +1,6 @@
 // Lists, searches and counts entries, as summaries without HTML.
 import { nameOf } from "../../lifecycle/change.js";
-import { latestEntryId, summaryRows } from "../../store/entry-reads.js";
+import { latestEntryId, newestArrivalRows, summaryRows } from "../../store/entry-reads.js";
 import { countMatching, pageOfIds, shownLink } from "../../store/entry-scan.js";
 import type { Context } from "../context.js";
 import { dateOrNull } from "../subscriptions/list.js";
@@ -63,4 +63,10 @@ export const search = (context: Context, query: string, options: Listing = {}) =
 
 export async function countEntries(context: Context, filter: EntryFilter = {}): Promise<number> {
   return countMatching(context.store, await selectionOf(context, filter));
+}
+
+/** By feed, when the entry at the top of its list arrived. */
+export async function newestArrivals({ store, userId }: Context): Promise<Map<number, Date>> {
+  const rows = await newestArrivalRows(store, userId);
+  return new Map(rows.flatMap(({ id, arrivedAt }) => (arrivedAt === null ? [] : [[id, new Date(arrivedAt)]])));
 }

@@ -1,10 +1,6 @@
 // The reader's imports, exports and backups, each loaded when it is first used.
-
-/** These bring zod, the parsers and a second database driver, which other commands should not wait for. */
-const late =
-  <Args extends unknown[], Result>(load: () => Promise<(...args: Args) => Promise<Result>>) =>
-  async (...args: Args) =>
-    (await load())(...args);
+// They bring zod, the parsers and a second database driver, which other commands should not wait for.
+import { late } from "../late.js";
 
 /** The methods of `reader.transfer`. Running an import again, also after it was interrupted, adds only what is missing. */
 export const transfer = {
