@@ -2,7 +2,7 @@ import { createInterface } from "node:readline";
 import { Writable } from "node:stream";
 import { GodwitError } from "../errors.js";
 
-async function prompt(question: string): Promise<string | undefined> {
+async function prompt(question: string, twice: boolean): Promise<string | undefined> {
   // Readline edits the line as usual, and its echo goes nowhere.
   const output = new Writable({ write: (_chunk, _encoding, done) => done() });
   const lines = createInterface({ input: process.stdin, output, terminal: true, historySize: 0 });
@@ -16,7 +16,7 @@ async function prompt(question: string): Promise<string | undefined> {
   };
   try {
     const password = await ask(question);
-    if (password && password !== (await ask("Again: "))) {
+    if (twice && password && password !== (await ask("Again: "))) {
       throw new GodwitError("passwords-differ", "The two passwords differ. Nothing was changed.");
     }
     return password || undefined;
@@ -25,9 +25,15 @@ async function prompt(question: string): Promise<string | undefined> {
   }
 }
 
-/** From a hidden prompt on a terminal, else the first line of standard input, if it starts within `patience`. */
-export async function readPassword(question: string, patience?: number): Promise<string | undefined> {
-  if (process.stdin.isTTY) return prompt(question);
+/**
+ * From a hidden prompt on a terminal, else the first line of standard input, if it starts within `patience`.
+ * A password that `isNew` is typed twice.
+ */
+export async function readPassword(
+  question: string,
+  { isNew = false, patience = 0 } = {},
+): Promise<string | undefined> {
+  if (process.stdin.isTTY) return prompt(question, isNew);
   const lines = createInterface({ input: process.stdin });
   const timer = patience && setTimeout(() => lines.close(), patience);
   process.stdin.once("data", () => clearTimeout(timer));

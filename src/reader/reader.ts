@@ -13,6 +13,7 @@ import { countEntries, entries, entryIds, newestArrivals, search } from "./entri
 import { mark, markAllRead, setPosition, undoMarkAllRead } from "./entries/marks.js";
 import { prune } from "./entries/prune.js";
 import { images } from "./images/index.js";
+import { late } from "./late.js";
 import { answer, dismiss, notices } from "./notices/answer.js";
 import { save } from "./pages/save.js";
 import { publications } from "./publications/index.js";
@@ -28,8 +29,9 @@ import { stats } from "./subscriptions/stats.js";
 import { subscribe } from "./subscriptions/subscribe.js";
 import { tags } from "./tags/index.js";
 import { transfer } from "./transfer/index.js";
-import { addSubscriptions, exportOpml } from "./transfer/sources/opml.js";
 import type { ReaderEvents } from "./types.js";
+
+const opml = () => import("./transfer/sources/opml.js");
 
 const methods = {
   /**
@@ -44,9 +46,9 @@ const methods = {
   /** Fetches and parses one feed. Stores nothing. */
   fetchFeed,
   /** Adds subscriptions without fetching them; they are due at once. One bad line never stops the others. */
-  addSubscriptions,
+  addSubscriptions: late(async () => (await opml()).addSubscriptions),
   /** The subscriptions and their folders, without credentials. */
-  exportOpml,
+  exportOpml: late(async () => (await opml()).exportOpml),
 
   /** By folder, then title. `ids` picks some, and leaves out those that are unknown. */
   feeds,

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type Database from "better-sqlite3";
-import type { CompiledQuery, DatabaseConnection, Driver, QueryResult } from "kysely";
+import { CompiledQuery, type DatabaseConnection, type Driver, type QueryResult } from "kysely";
 import { GodwitError, messageOf } from "../errors.js";
+import type { Db } from "./store.js";
 
 const LOCK_WAIT = 120_000;
 const CACHE = { statements: 256, longest: 8192 };
@@ -55,10 +56,17 @@ function allRows(statement: Database.Statement, parameters: readonly unknown[]):
   });
 }
 
+type Query = CompiledQuery & { eachOf?: unknown[][] };
+
+/** Runs an insert once for each row, which is much cheaper than preparing a long one. Gives the new rows' ids. */
+export async function insertEach(db: Db, sql: string, rows: unknown[][]): Promise<{ id: number }[]> {
+  const query: Query = { ...CompiledQuery.raw(sql), eachOf: rows };
+  return (await db.executeQuery<{ id: number }>(query)).rows;
+}
+
 /**
  * Kysely's own driver begins deferred, which fails at once after another process's write, and prepares each
  * statement anew. The store runs one transaction at a time, so this needs no lock of its own.
- * Parameters that are lists run an insert once for each, and give the new rows' ids.
  */
 export function sqliteDriver(database: Database.Database): Driver {
   const statements = new Map<string, Database.Statement>();
@@ -72,27 +80,25 @@ export function sqliteDriver(database: Database.Database): Driver {
     return statement;
   }
 
-  function execute<Row>(sql: string, parameters: readonly unknown[]): QueryResult<Row> {
+  function execute<Row>({ sql, parameters, eachOf }: Query): QueryResult<Row> {
     const statement = prepare(sql);
-    if (Array.isArray(parameters[0])) {
-      return { rows: parameters.map((row) => ({ id: statement.run(row).lastInsertRowid })) as Row[] };
-    }
+    if (eachOf) return { rows: eachOf.map((row) => ({ id: statement.run(row).lastInsertRowid })) as Row[] };
     if (statement.reader) return { rows: allRows(statement, parameters) as Row[] };
     return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
   }
 
-  const explained = <Row>(sql: string, parameters: readonly unknown[] = []) =>
+  const explained = <Row>(query: Query) =>
     whenUnlocked(() => {
       try {
-        return execute<Row>(sql, parameters);
+        return execute<Row>(query);
       } catch (error) {
         throw explain(error, database.name);
       }
     });
 
-  const run = async (sql: string) => void (await explained(sql));
+  const run = async (sql: string) => void (await explained(CompiledQuery.raw(sql)));
   const connection: DatabaseConnection = {
-    executeQuery: <Row>({ sql, parameters }: CompiledQuery) => explained<Row>(sql, parameters),
+    executeQuery: explained,
     streamQuery() {
       throw new Error("The store pages by cursor, and never streams.");
     },

@@ -2,12 +2,12 @@ import { closeSync, mkdirSync, openSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import type Sqlite from "better-sqlite3";
-import { CompiledQuery, Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, sql } from "kysely";
+import { Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, sql } from "kysely";
 import { GodwitError, messageOf } from "../errors.js";
 import { inChunks } from "./chunks.js";
 import { migrate, schemaVersion } from "./migrate.js";
 import { rebuildAdvice } from "./native-module.js";
-import { sqliteDriver, whenUnlocked } from "./sqlite-driver.js";
+import { insertEach, sqliteDriver, whenUnlocked } from "./sqlite-driver.js";
 import type { Db, Dialect, InsertOptions, Session, Store, TextTerm } from "./store.js";
 
 // Importing it instead would have Node scan its source for exports, at every start.
@@ -17,7 +17,6 @@ const Database: typeof Sqlite = createRequire(import.meta.url)("better-sqlite3")
 const phrase = ({ field, words, prefix }: TextTerm) =>
   `${field ? `${field} : ` : ""}"${words.join(" ")}"${prefix ? " *" : ""}`;
 
-/** One prepared statement, run for each row, is much cheaper than building and preparing a long one. */
 async function insert(
   db: Db,
   table: string,
@@ -28,7 +27,7 @@ async function insert(
   const clause = onConflict ? `on conflict ${onConflict}` : "";
   const columns = Object.keys(rows[0]);
   const statement = `insert into "${table}" ("${columns.join('", "')}") values (${columns.map(() => "?")}) ${clause}`;
-  return (await db.executeQuery<{ id: number }>(CompiledQuery.raw(statement, rows.map(Object.values)))).rows;
+  return insertEach(db, statement, rows.map(Object.values));
 }
 
 const dialect: Dialect = {

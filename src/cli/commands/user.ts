@@ -40,7 +40,10 @@ export function register(program: Command, session: Session): void {
     .option("--allow-private", ALLOW_PRIVATE)
     .action(async (name: string, { allowPrivate }: { allowPrivate?: boolean }) => {
       // A program that starts the command often leaves its input open, and writes nothing.
-      const password = await readPassword(`Password for ${name} (empty for none): `, 2 * SECOND);
+      const password = await readPassword(`Password for ${name} (empty for none): `, {
+        isNew: true,
+        patience: 2 * SECOND,
+      });
       const added = await (await accounts()).addUser(name, { password, allowPrivate });
       const rest = password ? "." : `, without a password. Set one with: godwit user password ${added.name}`;
       session.print(added, [`Added ${added.name}${rest}`]);
@@ -52,7 +55,7 @@ export function register(program: Command, session: Session): void {
     .option("--revoke-app-passwords", "also shut out the user's phone apps and programs")
     .action(async (name: string, { revokeAppPasswords }: { revokeAppPasswords?: boolean }) => {
       const theirs = await accountsOf(name);
-      const password = await readPassword(`New password for ${name}: `);
+      const password = await readPassword(`New password for ${name}: `, { isNew: true });
       if (!password) throw invalid("No password was given. Type one at the prompt, or send it to standard input.");
       const apps = (await theirs.tokens("app")).map((token) => token.name).join(", ");
       const changed = await theirs.editUser(name, { password, revokeAppPasswords });

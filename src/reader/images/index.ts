@@ -1,8 +1,8 @@
 // The methods of `reader.images`.
-import { icon } from "./icons.js";
+import { late } from "../late.js";
 import { fetchImage, fetchThumbnail } from "./pictures.js";
 
-/** The methods of `reader.images`: pictures, fetched with the rights of the subscription that names them. */
+/** Pictures, fetched with the rights of the subscription that names them. */
 export const images = {
   /** A picture of at most 15 MB, for a proxy. Fails with `not-an-image`, or with the request's own code. */
   fetch: fetchImage,
@@ -12,5 +12,5 @@ export const images = {
    * A feed's icon, fetched on first use and kept for a month. Null where there is none.
    * After `patience` milliseconds it gives what is stored, and the fetch goes on.
    */
-  icon,
+  icon: late(async () => (await import("./icons.js")).icon),
 };
