@@ -86,6 +86,16 @@ test("an export imports without loss, where other ids are in use, and polling go
   expect(await titles(reader)).toEqual(await titles(from.reader));
 });
 
+test("a header that is named like a column of the database is exported too", async () => {
+  const [from, to] = [await testReader(), await testReader()];
+  await from.reader.addSubscriptions([{ url: "https://example.org/feed" }]);
+  await from.reader.edit(1, { headers: { revision: "7", private: "yes" } });
+  const file = join(scratchFolder(), "export.gz");
+  await from.reader.transfer.exportTo(file);
+  await to.reader.transfer.importFile(file);
+  expect((await to.reader.feed(1)).headers).toEqual(["private", "revision"]);
+});
+
 test("every table is exported, or is known to hold nothing that a user takes along", async () => {
   const { database } = await testReader();
   const ofTheServer = [

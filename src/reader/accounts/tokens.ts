@@ -22,6 +22,12 @@ const noting = new Set<number>();
 
 const expiry = (kind: stored.TokenKind, now: number) => LIFE[kind] && now + LIFE[kind];
 
+const tokenName = (typed: string) =>
+  typed
+    .replace(/\p{Cc}/gu, " ")
+    .trim()
+    .slice(0, 200);
+
 async function issue(
   session: Session,
   owner: { id: number; name: string },
@@ -33,10 +39,7 @@ async function issue(
   const tokenId = await stored.insertToken(session, {
     userId: owner.id,
     kind,
-    name: name
-      .replace(/\p{Cc}/gu, " ")
-      .trim()
-      .slice(0, 200),
+    name: tokenName(name),
     hash: digest(secret),
     feverHash: kind === "app" ? digest(feverKey(owner.name, secret)) : null,
     createdAt: now,
@@ -144,7 +147,7 @@ export async function addAppPassword(context: Context, name = "App"): Promise<To
       throw new GodwitError("conflict", `${owner.name} has ${MOST_APP_PASSWORDS} app passwords. Revoke one first.`);
     }
     const { tokenId, secret } = await issue(session, owner, "app", name, now);
-    return { id: tokenId, name, createdAt: new Date(now), usedAt: null, password: secret };
+    return { id: tokenId, name: tokenName(name), createdAt: new Date(now), usedAt: null, password: secret };
   });
 }
 

@@ -1,3 +1,4 @@
+// The methods of `reader.destinations`.
 import { deliveries, retry, send, test } from "./deliveries.js";
 import { add, edit, get, list, remove } from "./manage.js";
 

@@ -1,3 +1,4 @@
+// The types of `reader.destinations`.
 import type { Delivery } from "../../model/destination.js";
 
 export type {

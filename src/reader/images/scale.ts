@@ -1,4 +1,4 @@
-// Loaded late: sharp brings a large native library.
+// Scales a picture down to a WebP thumbnail. Import it late: sharp brings a large native library.
 import PQueue from "p-queue";
 import sharp from "sharp";
 import { GodwitError, messageOf } from "../../errors.js";

@@ -1,3 +1,4 @@
+// Keeps published folders in step with a folder's rename, and refuses one that would make more feeds public.
 import { GodwitError } from "../../errors.js";
 import { afterRename, isBelow } from "../../query/folders.js";
 import { publicationsOf } from "../../store/publications.js";

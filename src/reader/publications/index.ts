@@ -1,3 +1,4 @@
+// The methods of `reader.publications`.
 import { late } from "../late.js";
 import { sharing } from "./current.js";
 import { create, edit, finish, get, list, ping, remove } from "./manage.js";

@@ -1,3 +1,4 @@
+// The types of `reader.publications`.
 import type { z } from "zod";
 import type { Feed } from "../../formats/model.js";
 import type { newPublication } from "../../model/publication.js";

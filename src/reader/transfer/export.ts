@@ -32,7 +32,8 @@ const LOCAL = new Set([
   "story",
   "duplicate",
 ]);
-const portable = (name: string, value: unknown) => (LOCAL.has(name) ? undefined : value);
+const portable = <Row extends object>(row: Row) =>
+  Object.fromEntries(Object.entries(row).filter(([name]) => !LOCAL.has(name))) as Row;
 
 async function* records({ store, userId }: Context): AsyncGenerator<ExportRecord[]> {
   const subscriptions = await rows.subscriptionRows(store, userId);
@@ -41,7 +42,7 @@ async function* records({ store, userId }: Context): AsyncGenerator<ExportRecord
     if (role === "merged") continue;
     const { id } = subscription;
     const notices = open.flatMap((notice) =>
-      notice.subscriptionId === id ? { ...notice, details: JSON.parse(notice.details) } : [],
+      notice.subscriptionId === id ? portable({ ...notice, details: JSON.parse(notice.details) }) : [],
     );
     const parsed = {
       credentials: credentials && JSON.parse(credentials),
@@ -49,7 +50,10 @@ async function* records({ store, userId }: Context): AsyncGenerator<ExportRecord
       settings: JSON.parse(settings),
       pollState: JSON.parse(pollState),
     };
-    const past = { history: await historyOf(store, id), traffic: await rows.trafficRows(store, userId, id) };
+    const past = {
+      history: await historyOf(store, id),
+      traffic: (await rows.trafficRows(store, userId, id)).map(portable),
+    };
     yield [
       { type: "subscription", role, ...subscription, ...parsed, notices },
       { type: "past", subscriptionId: id, ...past },
@@ -62,7 +66,7 @@ async function* records({ store, userId }: Context): AsyncGenerator<ExportRecord
       throw new GodwitError("conflict", "Two feeds were merged during the export. Run it again.");
     }
   }
-  const traffic = await rows.trafficRows(store, userId, NO_FEED);
+  const traffic = (await rows.trafficRows(store, userId, NO_FEED)).map(portable);
   if (traffic.length > 0) yield [{ type: "past", subscriptionId: NO_FEED, history: [], traffic }];
   yield await destinationRecords(store, userId);
   yield (await queriesOf(store, userId)).map((query) => ({ type: "query", ...query }));
@@ -78,7 +82,7 @@ async function* lines(context: Context): AsyncGenerator<string> {
   let count = 0;
   for await (const page of records(context)) {
     count += page.length;
-    if (page.length > 0) yield page.map((record) => `${JSON.stringify(record, portable)}\n`).join("");
+    if (page.length > 0) yield page.map((record) => `${JSON.stringify(portable(record))}\n`).join("");
   }
   yield `${JSON.stringify({ type: "end", records: count })}\n`;
 }
