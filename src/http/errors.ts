@@ -55,6 +55,7 @@ export function tlsError(error: unknown, host: string): RequestError {
 const FAULTS: Record<string, string> = {
   HPE_UNEXPECTED_CONTENT_LENGTH: ": it sent Content-Length twice",
   HPE_INVALID_CONTENT_LENGTH: ": its Content-Length is not one number",
+  HPE_INVALID_HEADER_TOKEN: ": a header's name has a space or another character that it must not",
   HPE_INVALID_CHUNK_SIZE: ": a chunk size in its body is padded or not a number",
 };
 

@@ -9,13 +9,18 @@ const CHUNKS = "2\r\nhi\r\n0\r\n\r\n";
 const keepAnswering = (answer) =>
   listen(net.createServer((socket) => socket.on("data", () => socket.write(answer, "latin1"))));
 
+// The lenient parser of Node 20 reads the one, and that of later releases the other.
+const OLD_PARSER = Number.parseInt(process.versions.llhttp, 10) < 9;
+const SPACED_NAME = `${OK}ETag : a b\r\nContent-Length: 2\r\n\r\nhi`;
+const PADDED_CHUNK = `${OK}ETag: a b\r\nTransfer-Encoding: chunked\r\n\r\n2  \r\nhi\r\n0\r\n\r\n`;
+
 describe("sloppy HTTP", () => {
   test.each([
     ["bare line feeds", "HTTP/1.1 200 OK\nETag: a b\nContent-Length: 2\n\nhi", 1],
     ["a folded header", `${OK}ETag: a\r\n b\r\nContent-Length: 2\r\n\r\nhi`, 1],
     ["control bytes", `${OK}Set-Cookie: a=\x01b\r\nETag: a \x00b\r\nContent-Length: 2\r\n\r\nhi`, 1],
     ["an unasked 100", `HTTP/1.1 100 Continue\r\n\r\n${OK}ETag: a b\r\nContent-Length: 2\r\n\r\nhi`, 1],
-    ["a space after a name", `${OK}ETag : a b\r\nContent-Length: 2\r\n\r\nhi`, 1],
+    ...(OLD_PARSER ? [["a space after a name", SPACED_NAME, 1]] : [["a padded chunk size", PADDED_CHUNK, 1]]),
     // Where a proxy could disagree on the body's end, the connection is not used again.
     ["a space after Content-Length", `${OK}ETag: a b\r\nContent-Length : 2\r\n\r\nhi`, 2],
     ["a space after Transfer-Encoding", `${OK}ETag: a b\r\nTransfer-Encoding : chunked\r\n\r\n${CHUNKS}`, 2],
@@ -37,7 +42,7 @@ describe("sloppy HTTP", () => {
   test.each([
     [`${OK}Content-Length: 2\r\nContent-Length: 2\r\n\r\nhi`, "Content-Length twice"],
     [`${OK}Content-Length: 2, 2\r\n\r\nhi`, "Content-Length is not one number"],
-    [`${OK}Transfer-Encoding: chunked\r\n\r\n2  \r\nhi\r\n0\r\n\r\n`, "chunk size"],
+    OLD_PARSER ? [PADDED_CHUNK, "chunk size"] : [SPACED_NAME, "a header's name"],
   ])("that cannot be read has its fault named (%#)", async (answer, fault) => {
     const result = await connect().get((await serveRaw(answer)).url);
     expect(result).toMatchObject({ code: "bad-response", message: expect.stringContaining(fault) });

@@ -63,6 +63,7 @@ inBrowser("a feed's login and headers", () => {
     for (const name of [/Remove Login/, /Remove User-Agent/i]) {
       await button(page, name).click();
       await button(page, "Remove").click();
+      await page.getByRole("dialog").waitFor({ state: "hidden" });
     }
     await eventually(() => reader.feed(feed.id)).toMatchObject({ login: null, headers: [] });
 

@@ -12,7 +12,8 @@ export function syncRoutes(app: App, services: Services): void {
     if (!/^(\/api\/greader\.php)?\/\/(accounts|reader)\//.test(c.req.path)) return next();
     const url = new URL(c.req.url);
     url.pathname = url.pathname.replace("//", "/");
-    return Promise.resolve(app.fetch(new Request(url, c.req.raw), c.env));
+    const { method, headers, body } = c.req.raw;
+    return Promise.resolve(app.fetch(new Request(url, { method, headers, body, duplex: "half" }), c.env));
   });
   googleRoutes(app, services, GOOGLE_BASES);
   feverRoutes(app, services, ["/fever", "/fever/", "/api/fever.php", "/api/fever.php/"]);
