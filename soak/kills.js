@@ -22,7 +22,7 @@ const MANY = range(0, 6).map((feed) => names(feed, 0, feed === 0 ? 540 : 12));
 const JOBS = {
   refresh: { before: FEW, during: MANY },
   import: { before: FEW.slice(0, 3), during: MANY },
-  merge: { before: [names(0, 0, 60), names(0, 30, 90)], during: [1, names(0, 30, 100)], all: names(0, 0, 100) },
+  merge: { before: [names(0, 0, 60), names(0, 10, 70)], during: [1, names(0, 10, 80)], all: names(0, 0, 80) },
   migrate: { before: [], during: FEW.slice(0, 1) },
 };
 
