@@ -2,7 +2,7 @@
 import { setFlagsFromString } from "node:v8";
 
 /**
- * Where memory is plentiful, V8 lets the heap grow to four times what is in use. Collecting sooner takes a third off the
+ * Where memory is plentiful, V8 lets the heap grow to four times what is in use. Collecting sooner takes a quarter off the
  * peak of a refresh. Call it once Node's own modules are loaded: a changed flag voids their cache of compiled code.
  */
-export const tuneForPolling = (): void => setFlagsFromString("--heap-growing-percent=15");
+export const tuneForPolling = (): void => setFlagsFromString("--heap-growing-percent=50");

@@ -259,8 +259,13 @@ function adoptDocument(change: Plan, comparison: Comparison, { announced, moving
   const { schedule, health, identity } = next.pollState;
   adoptIdentity(change, comparison, change.arrivals.add.length > 0);
   adoptOffer(change, result);
-  next.description = feed.description ? shorten(feed.description, 1000) : null;
-  next.siteUrl = storable(feed.siteUrl) ?? next.siteUrl;
+  const description = feed.description ? shorten(feed.description, 1000) : null;
+  const { title, permanentId } = next;
+  // Copies, since a parsed string is a slice of its document and would keep all of it in memory.
+  Object.assign(
+    next,
+    structuredClone({ title, permanentId, description, siteUrl: storable(feed.siteUrl) ?? next.siteUrl }),
+  );
   next.pollState.iconUrl = storable(feed.icon ?? feed.itunes?.image);
   schedule.hints = { fresh: response.freshFor, ...hintsOf(feed) };
   if (!result.delta && items.length > 0) schedule.window = windowOf(items, now);
