@@ -26,16 +26,18 @@ export class KeepAliveAgent extends http.Agent {
     return request.poolKey;
   }
 
-  override createConnection({ poolKey, connect }: AgentRequest, done: (error: Error | null, socket: Duplex) => void) {
+  override createConnection(options: AgentRequest, done: (error: Error | null, socket: Duplex) => void) {
+    const { poolKey, connect } = options;
+    // Node keeps these options with the socket, where `connect` would keep its request's whole response.
+    Reflect.set(options, "connect", undefined);
     // Node has just made this list, and would keep it for ever if no connection came about.
     if (this.sockets[poolKey]?.length === 0) Reflect.deleteProperty(this.sockets, poolKey);
-    const opened = (socket: Duplex) =>
-      done(
-        null,
-        socket.once("close", () => this.#idle.delete(socket)),
-      );
-    connect().then(opened, done as (error: Error) => void);
+    connect().then((socket) => done(null, this.#forgetOnClose(socket)), done as (error: Error) => void);
     return undefined;
+  }
+
+  #forgetOnClose(socket: Duplex): Duplex {
+    return socket.once("close", () => this.#idle.delete(socket));
   }
 
   override keepSocketAlive(socket: Duplex) {

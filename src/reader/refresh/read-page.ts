@@ -15,10 +15,10 @@ const BODY_LINKS = 4;
 /** The bytes of a page that each failed poll may read. */
 const GLANCE = 65_536;
 
-/** A page names its feeds in its head. */
+/** A page names its feeds in its head. This is a copy, so that the rest can be freed. */
 export const pageStart = (page: HttpResponse): HttpResponse => ({
   ...page,
-  body: page.body.subarray(0, 2 * LIMITS.largeBody),
+  body: Buffer.from(page.body.subarray(0, 2 * LIMITS.largeBody)),
 });
 
 /** What `read` finds in a page. A page in a retired encoding has nothing. */
