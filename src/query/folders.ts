@@ -11,9 +11,13 @@ export const cleanFolder = (path: string | null | undefined): string | null =>
 
 /** Those of `all` that are in the folder `name`. One that is spelled exactly so wins; else it is found as by `folder:`. */
 export function inFolder<Filed extends { folder: string | null }>(all: Filed[], name: string | null): Filed[] {
-  if (name === null) return all.filter(({ folder }) => cleanFolder(folder) === null);
-  const exact = all.filter(({ folder }) => isBelow(folder, name));
-  return exact.length > 0 ? exact : all.filter(({ folder }) => namesFolder(name, folder));
+  // Many feeds share a folder, which is compared only once.
+  const folders = [...new Set(all.map(({ folder }) => folder))];
+  const exact = folders.filter((folder) => (name === null ? cleanFolder(folder) === null : isBelow(folder, name)));
+  const found = new Set(
+    exact.length > 0 || name === null ? exact : folders.filter((folder) => namesFolder(name, folder)),
+  );
+  return all.filter(({ folder }) => found.has(folder));
 }
 
 /** Whether `own` is exactly `folder`, or inside it. */
