@@ -78,7 +78,11 @@ async function measure(engine, way, sample) {
 }
 
 const folder = scratchFolder();
-const listener = createServer((_, response) => response.writeHead(404).end());
+const listener = createServer(({ url }, response) => {
+  if (url === "/feeds/1") response.writeHead(301, { location: "/feeds/2" }).end();
+  else if (url === "/feeds/2") response.end("<rss><channel><item><title>News</title></item></channel></rss>");
+  else response.writeHead(404).end();
+});
 await once(listener.listen(0, "127.0.0.1"), "listening");
 const site = `http://127.0.0.1:${listener.address().port}`;
 const samples = [];

@@ -108,11 +108,14 @@ export function* stepsFor({ sample: { entries, urls, full, opml, text }, folder,
     name: "Merge two feeds",
     async before() {
       feeds = await Promise.all(urls.slice(0, 2).map(async (url) => (await reader.feed(url)).id));
+      // Its address redirects to the other's, and their equal titles let them merge.
+      await reader.edit(feeds[1], { title: (await reader.feed(urls[2])).title });
+      await reader.resume(feeds[1]);
     },
-    changes: count({}),
-    library: () => reader.edit(feeds[1], { url: urls[2] }),
-    command: () => run("edit", feeds[1], "--url", urls[2]),
-    http: () => api("PATCH", `feeds/${feeds[1]}`, { url: urls[2] }),
+    changes: async () => (await reader.feeds()).length,
+    library: () => reader.refresh({ feeds: [feeds[1]] }),
+    command: () => run("refresh", feeds[1]),
+    http: () => api("POST", "refresh", { feeds: [feeds[1]], wait: true }),
   };
   yield {
     name: "Remove a large feed",
