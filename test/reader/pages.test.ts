@@ -72,6 +72,13 @@ test("robots.txt is heeded on subscribing, behind a redirect and at later polls"
   expect(paths()).toEqual(["/robots.txt", "/way", "/news", "/robots.txt"]);
 });
 
+test("a paused page stays paused when its selector is changed", async () => {
+  const { server, reader } = await site({ "/news": newsPage(3) });
+  const { id } = await reader.subscribe(server.url("/news"), { page: true });
+  await reader.pause(id);
+  expect(await reader.edit(id, { pageSelector: "h2 a" })).toMatchObject({ status: "paused", nextPollAt: null });
+});
+
 test("a selector that is no CSS, and a page without posts, are refused", async () => {
   const { server, reader } = await site({ "/essay": articlePage() });
   const subscribe = (options) => reader.subscribe(server.url("/essay"), options);

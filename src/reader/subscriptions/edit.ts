@@ -96,8 +96,9 @@ export async function edit(context: Context, ref: FeedRef, changes: Subscription
       settings.page !== subscription.settings.page ||
       (settings.page && settings.pageSelector !== subscription.settings.pageSelector);
     if (switches) decisions.switchSource(change, now);
-    const restarts = readdressed || switches || (newSecrets && next.status === "active");
-    if (restarts && !readdressed) restart(change, now);
+    const retries = newSecrets && next.status === "active";
+    if (retries && !readdressed && !switches) restart(change, now);
+    const restarts = readdressed || switches || retries;
     // The hub's version of the feed may no longer be the user's.
     if (credentials || siteHeaders) next.pollState.push.lease = undefined;
     if (interval === undefined || interval === next.interval) return change;
