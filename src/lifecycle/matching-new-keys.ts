@@ -47,10 +47,11 @@ export function pairChangedKeys<Item extends Matchable>(
     [(entry) => !repeatsText(entry) && clue(entry, textOf(entry)), accept],
   ];
   // One item at a time may carry the same stock phrase as the one before it, or the same caption under another picture.
-  const isNoStockPhrase: Accept = (item, entry) =>
-    (item.url === entry.url && !isHomePage(item.url)) ||
-    (!(item.title !== entry.title && hasOtherPictures(item, entry)) &&
-      (!isShort(item) || !item.title || !entry.title || haveLikeTitles(item, entry)));
+  const isNoStockPhrase: Accept = (item, entry) => {
+    if (item.url === entry.url && !isHomePage(item.url)) return true;
+    if (item.title !== entry.title && hasOtherPictures(item, entry)) return false;
+    return !isShort(item) || !item.title || !entry.title || haveLikeTitles(item, entry);
+  };
 
   const oneByOne: [Clue, Accept][] = [
     [

@@ -124,9 +124,10 @@ async function stepsOf(
   // One user's tries must not lengthen another's back-off.
   const isSpared =
     round.wants?.(subscription) === false && !isSound(own) && (subscription.nextPollAt ?? 0) > round.startedAt;
-  const rescue = isSpared ? undefined : await findLostFeed(context, subscription, own, round.signal);
-  const named = isSpared ? undefined : await findNewFeeds(context, subscription, own, round.signal);
-  if (isSpared || round.signal?.aborted) return [];
+  if (isSpared) return [];
+  const rescue = await findLostFeed(context, subscription, own, round.signal);
+  const named = await findNewFeeds(context, subscription, own, round.signal);
+  if (round.signal?.aborted) return [];
   const first = subscription.pollState.http.fullAt === undefined;
   return results.map((result: FetchResult, index) => ({
     result,

@@ -15,16 +15,16 @@ const BODY_LINKS = 4;
 /** The bytes of a page that each failed poll may read. */
 const GLANCE = 65_536;
 
-/** A page names its feeds in its head. This is a copy, so that the rest can be freed. */
-export const pageStart = (page: HttpResponse): HttpResponse => ({
-  ...page,
-  body: Buffer.from(page.body.subarray(0, 2 * LIMITS.largeBody)),
-});
+/** A page names its feeds in its head. */
+const startOf = ({ body }: HttpResponse) => body.subarray(0, 2 * LIMITS.largeBody);
+
+/** The page with a copy of its start, so that the rest can be freed. */
+export const pageStart = (page: HttpResponse): HttpResponse => ({ ...page, body: Buffer.from(startOf(page)) });
 
 /** What `read` finds in a page. A page in a retired encoding has nothing. */
 export function foundIn<Found>(page: HttpResponse, read: (html: string) => Found[]): Found[] {
   try {
-    return read(decodeText(pageStart(page).body, page.headers["content-type"]));
+    return read(decodeText(startOf(page), page.headers["content-type"]));
   } catch (error) {
     if (error instanceof FeedError) return [];
     throw error;
