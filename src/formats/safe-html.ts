@@ -2,6 +2,7 @@
 import "htmlparser2";
 import { unescape as unescapeUrl } from "node:querystring";
 import sanitizeHtml, { type Attributes, type Tag } from "sanitize-html";
+import { bareLink } from "../links.js";
 import { isEmoji, isPixel, isTracker, lazySource, sourceSet } from "./body/pictures.js";
 import { DROPPED, isUntidy, tidy } from "./body/tidy.js";
 import { withoutControls } from "./characters.js";
@@ -221,5 +222,5 @@ function sanitise({ html, drawings }: { html: string; drawings?: Set<string> }, 
   return safe.replace(UNLABELLED_EMBED, (_, tag, title, href) => `${tag}${title ?? href.split("?")[0]}</a>`);
 }
 
-/** The same for two addresses of one page. */
-const pageKey = (url: string) => withoutTracking(url).replace(/^https?:\/\/(?:www\.)?|\/?#.*|\/$/g, "");
+/** The same for links to any part of one page. */
+const pageKey = (url: string) => bareLink(withoutTracking(url).replace(/#.*/, ""));

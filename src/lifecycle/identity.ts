@@ -1,6 +1,8 @@
 // Is the feed in an answer the one that the user subscribed to?
+
 import { DAY } from "../duration.js";
 import type { Feed } from "../formats/model.js";
+import { bareLink } from "../links.js";
 import type { FeedIdentity, Question } from "../model/notice.js";
 import { nameOf, stop } from "./change.js";
 import { type Item, type KnownEntry, shorten } from "./items.js";
@@ -48,7 +50,9 @@ export type Verdict =
   /** Different, and behind a temporary redirect. */
   | "stranger";
 
-export function judgeFeed(state: FeedState & { customTitle?: string | null }, comparison: Comparison): Verdict {
+type Named = FeedState & { customTitle?: string | null };
+
+export function judgeFeed(state: Named, comparison: Comparison): Verdict {
   const { result, items, matches, hop, occupant, first, now } = comparison;
   const { identity, http } = state.pollState;
   const ids = compareIds(state, result.feed);
@@ -98,13 +102,9 @@ function sharesMostEntries({ listed, detour }: IdentityState, { items, matches }
 const shortHash = ({ hash }: { hash: string }) => hash.slice(0, SAMPLE.characters);
 
 /** Of a subscription that has read nothing yet, only its imported title and its address are known. */
-function isTwin(
-  { url, title, customTitle }: FeedState & { customTitle?: string | null },
-  { urls, titles }: Occupant,
-): boolean {
-  const plain = (address: string) => address.replace(/^https?:\/\/(www\.)?|\/(?=\?|$)/g, "");
+function isTwin({ url, title, customTitle }: Named, { urls, titles }: Occupant): boolean {
   const name = customTitle ?? title;
-  return urls.map(plain).includes(plain(url)) || (name !== null && titles.includes(name));
+  return urls.map(bareLink).includes(bareLink(url)) || (name !== null && titles.includes(name));
 }
 
 /** RSS 1.0's `rdf:about` is an address, not a permanent id. */

@@ -1,7 +1,9 @@
 // What the rules for matching entries share: the pairs found so far, and ways to compare links and dates.
+
 import { HOUR } from "../duration.js";
 import { withoutTracking } from "../formats/tracking.js";
 import { groupBy } from "../groups.js";
+import { bareLink } from "../links.js";
 import type { KnownEntry, Matchable } from "./items.js";
 
 export interface Evidence {
@@ -59,7 +61,7 @@ export const dateShift = ({ published: later }: Matchable, { published }: KnownE
 export const plainUrl = (url: string | null): string => withoutTracking(url ?? "").replace(/^https?:/i, "");
 
 /** Also without `www.` and a closing slash, as a site's feed and its pages may spell one link differently. */
-export const looseUrl = (url: string | null): string => plainUrl(url).replace(/^\/\/(www\.)?|\/(?=[?#]|$)/g, "");
+export const looseUrl = (url: string | null | undefined): string => bareLink(withoutTracking(url ?? ""));
 
 export const pathOf = (url: string | null): string => plainUrl(url).replace(/\?[^#]*/, "");
 

@@ -1,4 +1,5 @@
 // The ways in which one link is written, for `url:` and for telling duplicates.
+import { bareLink } from "../links.js";
 
 /** As a browser shows it. An escape that is not UTF-8 stays. */
 const decoded = (url: string): string =>
@@ -16,8 +17,5 @@ export function spellings(url: string): string[] {
   return [...new Set([url, decoded(url), url.replace(/[^!-~\p{Cs}]+/gu, encodeURI)])];
 }
 
-/** The same for links that differ only in `http` or `https`, `www.`, escapes, or a slash at the end of the path. */
-export const linkKey = (url: string): string =>
-  decoded(url)
-    .replace(/^https?:\/\/(?:www\.)?([^/?#]*)/i, (_, host: string) => host.toLowerCase())
-    .replace(/^([^?#]*)\/(?=[?#]|$)/, "$1");
+/** The same for two feeds' links to one story, which may also differ in their escapes. */
+export const storyLink = (url: string): string => bareLink(decoded(url));

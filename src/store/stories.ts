@@ -3,7 +3,7 @@ import { hash } from "node:crypto";
 import { sql } from "kysely";
 import { withoutTracking } from "../formats/tracking.js";
 import { groupBy } from "../groups.js";
-import { linkKey } from "../query/links.js";
+import { storyLink } from "../query/links.js";
 import { inChunks } from "./chunks.js";
 import { noteChanged } from "./entry-changes.js";
 import type { Session } from "./store.js";
@@ -19,7 +19,7 @@ export function storyOf(userId: number, entry: { url: string | null; title: stri
     .replace(/[\s\p{P}]+/gu, " ")
     .trim();
   return Number.parseInt(
-    hash("sha256", `${userId}\n${linkKey(withoutTracking(entry.url))}\n${title}`, "hex").slice(0, 13),
+    hash("sha256", `${userId}\n${storyLink(withoutTracking(entry.url))}\n${title}`, "hex").slice(0, 13),
     16,
   );
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { linkKey, spellings } from "../../src/query/links.js";
+import { spellings, storyLink } from "../../src/query/links.js";
 
 test.each([
   ["https://a.example/café", "/caf%C3%A9"],
@@ -15,4 +15,4 @@ test.each([
   ["https://a.example/?p=1", "https://a.example/?p=2", false],
   ["https://a.example/#one", "https://a.example/#two", false],
   ["https://a.example/a%2Fb", "https://a.example/a/b", false],
-])("%j and %j are one link: %j", (a, b, same) => expect(linkKey(a) === linkKey(b)).toBe(same));
+])("%j and %j are one link: %j", (a, b, same) => expect(storyLink(a) === storyLink(b)).toBe(same));

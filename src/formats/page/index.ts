@@ -2,7 +2,7 @@ import type { Entry, Feed } from "../model.js";
 import { compact } from "../values.js";
 import { findGroups } from "./groups.js";
 import { JSON_LD, readJsonLd } from "./json-ld.js";
-import { linkKey, webUrl } from "./links.js";
+import { postKey, webUrl } from "./links.js";
 import { findLists, isLikely } from "./lists.js";
 import { type Page, plainText, readPage } from "./page.js";
 import { groupBy } from "./paths.js";
@@ -88,7 +88,7 @@ function saysAsMuch(page: Page, declared: Entry[], shown: Entry[]): boolean {
 
 function keyOf(address: string | null | undefined): string {
   const url = webUrl(address);
-  return url ? linkKey(url) : "";
+  return url ? postKey(url) : "";
 }
 
 function feedOf(page: Page, selector: string): Feed {

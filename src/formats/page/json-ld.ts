@@ -2,7 +2,7 @@ import { DomUtils } from "htmlparser2";
 import { parseDate } from "../dates.js";
 import { htmlToText } from "../html-line.js";
 import type { Entry } from "../model.js";
-import { linkKey, webUrl } from "./links.js";
+import { postKey, webUrl } from "./links.js";
 import { type Page, plainText } from "./page.js";
 import { newEntry, shorten } from "./posts.js";
 
@@ -20,7 +20,7 @@ export function readJsonLd(page: Page): { entries: Entry[]; isArticle: boolean }
   const scripts = page.metadata.filter(({ attribs }) => attribs.type?.trim().toLowerCase() === "application/ld+json");
   const queue = scripts.map((script) => parseOrSkip(DomUtils.textContent(script)));
   const entries = new Map<string, Entry>();
-  const here = linkKey(page.url);
+  const here = postKey(page.url);
   let isOwnArticle = false;
   for (const thing of queue) {
     if (!isThing(thing)) continue;
@@ -32,10 +32,10 @@ export function readJsonLd(page: Page): { entries: Entry[]; isArticle: boolean }
     const url = webUrl(thing.url ?? (isThing(main) ? main["@id"] : main) ?? thing["@id"], page.base);
     const title = textIn(thing.headline ?? thing.name);
     const summary = textIn(thing.description);
-    if (!url || linkKey(url).split("#")[0] === here) isOwnArticle = true;
-    else if (title && !entries.has(linkKey(url)))
+    if (!url || postKey(url).split("#")[0] === here) isOwnArticle = true;
+    else if (title && !entries.has(postKey(url)))
       entries.set(
-        linkKey(url),
+        postKey(url),
         newEntry(url, title, parseDate(plainText(datePublished) ?? ""), summary && shorten(summary)),
       );
   }

@@ -1,3 +1,4 @@
+import { bareLink } from "../../links.js";
 import { withoutTracking } from "../tracking.js";
 import { isWebUrl } from "../urls.js";
 import { isMonthName } from "./dates.js";
@@ -37,11 +38,10 @@ const SIDEBAR = /\b(?:sidebar|side|aside|complementary|related|popular|recommend
 /** An address without the parameters that differ from one visit to the next. */
 export const steadyUrl = (url: URL): string => withoutTracking(url.href.replace(SESSION, ""));
 
-/** What is left of an address without scheme, "www.", closing slash or index file, and tracking. */
-export const linkKey = (url: URL): string =>
-  steadyUrl(url)
-    .replace(/^https?:\/\/(?:www\.)?/, "")
-    .replace(/\/(?:index\.(?:html?|php))?(?=$|[?#])/, "")
+/** The same for a page's links to one post: bare, and without tracking, an index file or "#more". */
+export const postKey = (url: URL): string =>
+  bareLink(steadyUrl(url))
+    .replace(/\/index\.(?:html?|php)(?=$|[?#])/, "")
     .replace(/#(?:more(?:-\d+)?)?$/, "")
     .replace(/%[\da-f]{2}/g, (code) => code.toUpperCase());
 
@@ -52,12 +52,12 @@ export function webUrl(written: unknown, base?: string): URL | undefined {
 
 export function findLinks(outline: Outline, page: URL, base: string): Links {
   const links = new Map<Box, Link>();
-  const here = linkKey(page).split("#")[0] as string;
+  const here = postKey(page).split("#")[0] as string;
   for (const box of outline.boxes) {
     const { href, rel = "" } = box.element.attribs;
     const url = box.name === "a" && links.size < MAX_LINKS ? webUrl(href, base) : undefined;
     if (!url) continue;
-    const key = linkKey(url);
+    const key = postKey(url);
     const isUpwards = `${here}/`.startsWith(`${key.split("#")[0]}/`);
     links.set(box, {
       box,

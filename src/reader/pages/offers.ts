@@ -64,11 +64,11 @@ export async function findNewFeeds(
   if (unseen.length === 0 || Math.abs(context.now() - lookedAt) < DAY) return undefined;
   const onPage = result.kind === "feed" ? result.feed.entries : [];
   const stored = await latestLinks(context.store, subscription.id, COMPARED);
-  const posts = new Set([...onPage, ...stored].map(({ url }) => looseUrl(url ?? null) || undefined));
+  const posts = new Set([...onPage, ...stored].map(({ url }) => looseUrl(url) || undefined));
   const offers: FoundFeed[] = [];
   for (const url of unseen) {
     const found = await fetchFeed(context, { ...accessOf(subscription), allowPrivate: result.private, url, signal });
-    if (found.kind === "feed" && found.feed.entries.some((entry) => posts.has(looseUrl(entry.url ?? null))))
+    if (found.kind === "feed" && found.feed.entries.some((entry) => posts.has(looseUrl(entry.url))))
       offers.push(toFound(url, found.feed));
   }
   return { newFeeds: offers };
