@@ -1,4 +1,5 @@
 // What the user's own actions change.
+import type { FeedSettings } from "../model/feed-settings.js";
 import type { Question } from "../model/notice.js";
 import { beginChange, restart, stop, withoutShortcuts } from "./change.js";
 import { moveTo, refuseUrl } from "./moves.js";
@@ -18,13 +19,18 @@ export function resume(state: FeedState, now: number): Change {
   return change;
 }
 
+function forgetIdentity(next: FeedState): void {
+  next.permanentId = null;
+  Object.assign(next.pollState.identity, { listed: undefined, steadyTitle: undefined });
+}
+
 /** The user vouches for what is at the new address, so it is not compared with the old feed's id. */
 export function readdress(state: FeedState, url: string, isPrivate: boolean, now: number): Change {
   const change = beginChange(state);
   const { next } = change;
   if (url !== state.url) {
-    Object.assign(next, { permanentId: null, lastHttpStatus: null });
-    Object.assign(next.pollState.identity, { listed: undefined, steadyTitle: undefined });
+    forgetIdentity(next);
+    next.lastHttpStatus = null;
   }
   moveTo(change, url, "your edit");
   if (state.status !== "paused") restart(change, now);
@@ -34,14 +40,21 @@ export function readdress(state: FeedState, url: string, isPrivate: boolean, now
   return change;
 }
 
-/** From a feed to a page, from a page to a feed, or to another list on the page. The stored entries are found by link. */
-export function switchSource(change: Change, now: number): void {
+type Source = Pick<FeedSettings, "page" | "pageSelector">;
+
+/**
+ * Starts afresh where the settings go from a feed to a page, from a page to a feed, or to another list on the page.
+ * The stored entries are then found by link. Gives whether they do.
+ */
+export function switchSource(change: Change, from: Source, to: Source, now: number): boolean {
+  if (from.page === to.page && (!to.page || from.pageSelector === to.pageSelector)) return false;
   const { next } = change;
   if (next.status !== "paused") restart(change, now);
-  next.permanentId = null;
+  forgetIdentity(next);
   next.pollState.http.cache = withoutShortcuts(next.pollState.http.cache);
-  Object.assign(next.pollState.identity, { listed: undefined, steadyTitle: undefined });
-  Object.assign(next.pollState, { imported: { otherSource: true }, page: undefined });
+  next.pollState.imported = { otherSource: true };
+  next.pollState.page = undefined;
+  return true;
 }
 
 export function undoMove(state: FeedState, formerUrl: string, isPrivate: boolean, now: number): Change {
@@ -76,9 +89,9 @@ export function answerQuestion(
     change.history.push({ kind: "answered", message: `You took the feed at ${other.url} for the same one.` });
     moveTo(change, other.url, "your answer");
     restart(change, now);
+    forgetIdentity(next);
     next.permanentId = other.id;
     next.title = other.title ?? next.title;
-    Object.assign(next.pollState.identity, { listed: undefined, steadyTitle: undefined });
     next.pollState.identity.announcedUrl = undefined;
   } else if (answer === "new") {
     stop(change, "finished", `You started a new subscription to the feed that replaced it, at ${other.url}.`);

@@ -92,10 +92,7 @@ export async function edit(context: Context, ref: FeedRef, changes: Subscription
       address && (url !== subscription.url || address.credentials || isPrivate !== subscription.private);
     const change = readdressed ? decisions.readdress(subscription, url, isPrivate, now) : beginChange(subscription);
     const { next } = change;
-    const switches =
-      settings.page !== subscription.settings.page ||
-      (settings.page && settings.pageSelector !== subscription.settings.pageSelector);
-    if (switches) decisions.switchSource(change, now);
+    const switches = decisions.switchSource(change, subscription.settings, settings, now);
     const retries = newSecrets && next.status === "active";
     if (retries && !readdressed && !switches) restart(change, now);
     const restarts = readdressed || switches || retries;

@@ -1,6 +1,6 @@
 // Subscribes to what the user typed, and stores the feed's first entries.
 
-import { newFeedState } from "../../lifecycle/change.js";
+import { beginChange, newFeedState } from "../../lifecycle/change.js";
 import { resume, switchSource } from "../../lifecycle/decisions.js";
 import { permanentHop } from "../../lifecycle/moves.js";
 import { NO_COST } from "../../lifecycle/traffic.js";
@@ -54,12 +54,11 @@ export async function subscribe(
         startedAt,
       );
     await followEdits(session, userId, [{ id: existing.id, ...names }]);
-    const switches = existing.settings.page !== source.page || existing.settings.pageSelector !== source.pageSelector;
     const changes = { ...names, ...secretsFor(existing.url, request), settings: { ...existing.settings, ...source } };
     await updateSubscription(session, existing.id, changes);
-    const change = resume(existing, startedAt);
-    if (switches) switchSource(change, startedAt);
-    if (!last.feed.ended) await writeChange(session, existing, change, startedAt);
+    const change = last.feed.ended ? beginChange(existing) : resume(existing, startedAt);
+    switchSource(change, existing.settings, source, startedAt);
+    await writeChange(session, existing, change, startedAt);
     return findSubscription(context, existing.id, session);
   });
   await pollFeed(context, [subscription], { startedAt }, subscription.url === url ? results : [{ ...last, hops: [] }]);
