@@ -42,8 +42,12 @@ export function planEdit(item: Item, entry: KnownEntry, { now, polledAt, importe
   const before: Details = JSON.parse(details);
   const wasSeen = versions.some(({ title, bodyHash }) => title === item.title && bodyHash === item.bodyHash);
   const unchanged = { id: entry.id, hash: item.hash, edited };
-  if (fromPage && textOf(item).length < textOf(entry).length) return unchanged;
-  const content = withoutLosses(withEnclosures(item, entry, before), entry, before);
+  // Of a list that shows less than is stored, only a new title is taken.
+  const showsLess = fromPage && textOf(item).length < textOf(entry).length;
+  if (showsLess && (imported || !hasNewTitle(item, entry))) return unchanged;
+  const content = showsLess
+    ? toContent({ ...entry, html: entry.html ?? "", details, title: item.title, hash: item.hash })
+    : withoutLosses(withEnclosures(item, entry, before), entry, before);
   const reworded = decodeReferences(content.title) !== decodeReferences(entry.title) || !hasSameText(content, entry);
   // The entry goes on showing what it has, and the item's wording can still be looked up.
   const setAside = { ...unchanged, version: reworded && !wasSeen ? content : undefined };
@@ -61,6 +65,12 @@ export function planEdit(item: Item, entry: KnownEntry, { now, polledAt, importe
   const changedLastTime = versions.length > 1 && (versions.at(-1)?.seenAt ?? 0) >= (polledAt ?? Infinity);
   const isSmall = differOnlyIn(/\d+/g, content, entry) || (versions.length > 3 && !isRewrite(entry, content));
   return { ...changed, edited: changedLastTime && isSmall ? null : "shown" };
+}
+
+/** A list may cut a long title short, which is no new one. */
+function hasNewTitle({ title }: Item, entry: KnownEntry): boolean {
+  const start = title.replace(/ ?(?:…|\.\.\.)$/, "");
+  return start === title ? title !== "" && title !== entry.title : !entry.title.startsWith(start);
 }
 
 /** Whether a cache serves what has been corrected since. */

@@ -79,6 +79,41 @@ test("a paused page stays paused when its selector is changed", async () => {
   expect(await reader.edit(id, { pageSelector: "h2 a" })).toMatchObject({ status: "paused", nextPollAt: null });
 });
 
+test("subscribing again switches the source only where the source is another", async () => {
+  const { server, reader } = await site({ "/feed": rss([item("A", { date: postDate(5) })]) });
+  const { id } = await reader.subscribe(server.url("/feed"));
+  await reader.edit(id, { pageSelector: "h2 a" });
+  server.set("/feed", rss([item("Backdated", { date: postDate(1) }), item("A", { date: postDate(5) })]));
+  expect(await reader.subscribe(server.url("/feed"))).toMatchObject({ id, unread: 2 });
+});
+
+test("a page that has become an ended feed is subscribed to again with nothing doubled", async () => {
+  const { server, reader } = await site({ "/news": newsPage(3) });
+  const { id } = await reader.subscribe(server.url("/news"), { page: true });
+  const posts = POSTS.slice(0, 3).map((title, n) => item(title, { url: server.url(`/news/post-${n}/`) }));
+  const ended = '<complete xmlns="http://www.itunes.com/dtds/podcast-1.0.dtd">yes</complete></channel>';
+  server.set("/news", rss(posts).replace("</channel>", ended));
+  expect(await reader.subscribe(server.url("/news"))).toMatchObject({ id, status: "finished", unread: 3 });
+});
+
+test.each([
+  ["a new title is taken", "The ford is closed for a week", ["The ford is closed for a week"]],
+  ["a title that is cut short is not", "What is new at the…", []],
+  ["the same title makes no version", POSTS[0], []],
+])("where a page shortens a post's summary, the text stays and %s", async (_, title, later) => {
+  const short = "The council has met, and has talked the matter over at some length.";
+  const long = `${short} It will meet again next week.`;
+  const page = (summary) => newsPage(3).body.replaceAll("In short.", summary);
+  const { server, reader, clock } = await site({ "/news": { ...html(""), body: page(long) } });
+  await reader.subscribe(server.url("/news"), { page: true });
+  const { id } = (await reader.entries()).items.at(-1);
+  server.set("/news", { ...html(""), body: page(short).replace(POSTS[0], title) });
+  clock.advance(DAY);
+  expect(await reader.refresh()).toMatchObject({ added: 0, updated: later.length });
+  expect(await reader.entry(id)).toMatchObject({ title: later[0] ?? POSTS[0], excerpt: long });
+  expect((await reader.versions(id)).map(({ title }) => title)).toEqual([POSTS[0], ...later]);
+});
+
 test("a selector that is no CSS, and a page without posts, are refused", async () => {
   const { server, reader } = await site({ "/essay": articlePage() });
   const subscribe = (options) => reader.subscribe(server.url("/essay"), options);
