@@ -1,4 +1,5 @@
 import { type Expression, type SqlBool, sql } from "kysely";
+import { pluck } from "../groups.js";
 import { inChunks } from "./chunks.js";
 import { awaitsDelivery } from "./destinations.js";
 import { unindex } from "./entry-writes.js";
@@ -24,19 +25,16 @@ export async function buryEntries(session: Session, ids: number[]): Promise<void
   await deleteEntries(session, ids);
 }
 
-/** Lowest first, which the search index deletes quickest. */
-export async function idsWhere({ db }: Session, condition: Expression<SqlBool>): Promise<number[]> {
-  const rows = await db.selectFrom("entries").select("id").where(condition).execute();
-  return rows.map(({ id }) => id).sort((a, b) => a - b);
-}
+/** The order in which the search index deletes quickest. */
+const lowestFirst = (rows: { id: number }[]) => pluck(rows, "id").sort((a, b) => a - b);
 
-const deleteWhere = async (session: Session, condition: Expression<SqlBool>) =>
-  deleteEntries(session, await idsWhere(session, condition));
+export const idsWhere = async ({ db }: Session, condition: Expression<SqlBool>): Promise<number[]> =>
+  lowestFirst(await db.selectFrom("entries").select("id").where(condition).execute());
 
 export async function deleteUserEntries(session: Session, userId: number): Promise<void> {
   const own = session.db.selectFrom("entries").select("id").where("userId", "=", userId);
   await session.db.deleteFrom("entryAliases").where("entryId", "in", own).execute();
-  await deleteWhere(session, sql`"userId" = ${userId}`);
+  await deleteEntries(session, await idsWhere(session, sql`"userId" = ${userId}`));
 }
 
 /** Deletes a subscription, or hides it while it has starred or tagged entries. */
@@ -50,14 +48,11 @@ export async function removeSubscription(
   await moveTraffic(session, userId, id, NO_FEED);
   const stories = await sharedStories(session, id);
   await updateSubscription(session, id, { role: "removed", ...NO_SECRETS });
-  await deleteWhere(session, sql`"subscriptionId" = ${id} and ${IS_KEPT} = 0`);
+  await deleteEntries(session, await idsWhere(session, sql`"subscriptionId" = ${id} and ${IS_KEPT} = 0`));
   await markDuplicates(session, stories);
   const kept = db.selectFrom("entries").select("id").where("subscriptionId", "=", id);
   if (!(await kept.limit(1).executeTakeFirst())) {
-    await db
-      .deleteFrom("subscriptions")
-      .where((where) => where("id", "=", id).or("mergedInto", "=", id))
-      .execute();
+    await db.deleteFrom("subscriptions").where(sql<SqlBool>`id = ${id} or "mergedInto" = ${id}`).execute();
     return;
   }
   await db.deleteFrom("entryKeys").where("subscriptionId", "=", id).where("entryId", "not in", kept).execute();
@@ -80,15 +75,19 @@ export async function removedWithLeftovers({ db }: Session, time: number) {
     .execute();
 }
 
-/** Turns a feed's read entries from before `time` into tombstones, but for those that are kept or have yet to be sent. */
-export async function pruneEntries(session: Session, subscriptionId: number, time: number): Promise<number> {
-  const ids = await idsWhere(
-    session,
-    sql`"subscriptionId" = ${subscriptionId} and "placedAt" < ${time} and read = 1 and ${IS_KEPT} = 0
-      and not ${awaitsDelivery}`,
-  );
-  if (ids.length === 0) return 0;
-  await buryEntries(session, ids);
-  await outdatePlans(session, [subscriptionId]);
-  return ids.length;
+/**
+ * Turns up to `most` of these feeds' read entries from before `time` into tombstones, but for those that are kept or
+ * have yet to be sent. Gives their number.
+ */
+export async function pruneEntries(session: Session, subscriptionIds: number[], time: number, most: number) {
+  const rows = await session.db
+    .selectFrom("entries")
+    .select(["id", "subscriptionId"])
+    .where(session.dialect.oneOf("subscriptionId", subscriptionIds))
+    .where(sql<SqlBool>`"placedAt" < ${time} and read = 1 and ${IS_KEPT} = 0 and not ${awaitsDelivery}`)
+    .limit(most)
+    .execute();
+  await buryEntries(session, lowestFirst(rows));
+  await outdatePlans(session, pluck(rows, "subscriptionId"));
+  return rows.length;
 }

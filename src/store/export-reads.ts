@@ -1,5 +1,7 @@
 // Reads a user's rows for the full export.
-import { addTo, groupBy } from "../groups.js";
+import { sql } from "kysely";
+import { groupBy, pluck } from "../groups.js";
+import { idsWhere } from "./entry-removal.js";
 import type { Session } from "./store.js";
 import { tagsOf } from "./tags.js";
 import { versionsOf } from "./versions.js";
@@ -13,13 +15,8 @@ export function subscriptionRows({ db }: Session, userId: number) {
 }
 
 export function trafficRows({ db }: Session, userId: number, subscriptionId: number) {
-  return db
-    .selectFrom("traffic")
-    .selectAll()
-    .where("userId", "=", userId)
-    .where("subscriptionId", "=", subscriptionId)
-    .orderBy("day")
-    .execute();
+  const own = db.selectFrom("traffic").selectAll().where("userId", "=", userId);
+  return own.where("subscriptionId", "=", subscriptionId).orderBy("day").execute();
 }
 
 /** Entries with their bodies. */
@@ -28,29 +25,29 @@ export function entryRows({ db, dialect }: Session, ids: number[]) {
   return joined.where(dialect.oneOf("entries.id", ids)).orderBy("entries.id").execute();
 }
 
-/** A subscription's entries and then its tombstones, in pages, each with its keys. */
+/** A subscription's entries and then its tombstones, in pages, each with its type and keys. */
 export async function* entryPages(session: Session, subscriptionId: number) {
   const { db } = session;
+  const own = sql<boolean>`"subscriptionId" = ${subscriptionId}`;
   // The ids come first, so that no entry is read without its keys, and one pruned meanwhile has its tombstone read.
-  const ids = await db.selectFrom("entries").select("id").where("subscriptionId", "=", subscriptionId).execute();
-  const keys = new Map<number, string[]>();
-  const known = db.selectFrom("entryKeys").select(["key", "entryId"]).where("subscriptionId", "=", subscriptionId);
-  for (const { key, entryId } of await known.orderBy("key").execute()) addTo(keys, entryId, key);
-  const withKeys = <Row extends { id: number }>(row: Row) => Object.assign(row, { keys: keys.get(row.id) ?? [] });
-  const ordered = ids.map(({ id }) => id).sort((a, b) => a - b);
-  for (let start = 0; start < ordered.length; start += PAGE) {
-    const page = ordered.slice(start, start + PAGE);
+  const ids = await idsWhere(session, own);
+  const known = await db.selectFrom("entryKeys").select(["key", "entryId"]).where(own).orderBy("key").execute();
+  const keys = groupBy(known, ({ entryId }) => entryId);
+  const keysOf = (id: number) => pluck(keys.get(id) ?? [], "key");
+  for (let start = 0; start < ids.length; start += PAGE) {
+    const page = ids.slice(start, start + PAGE);
     const versions = groupBy(await versionsOf(session, page), ({ entryId }) => entryId);
     const tags = await tagsOf(session, page);
-    const rows = (await entryRows(session, page)).map((row) => ({
-      ...withKeys(row),
+    yield (await entryRows(session, page)).map((row) => ({
+      type: "entry",
+      ...row,
+      keys: keysOf(row.id),
       versions: versions.get(row.id) ?? [],
       tags: tags.get(row.id)?.map(({ name, at }) => ({ name, at })) ?? [],
     }));
-    yield { type: "entry" as const, rows };
   }
-  const tombstones = db.selectFrom("tombstones").selectAll().where("subscriptionId", "=", subscriptionId);
-  yield { type: "tombstone" as const, rows: (await tombstones.orderBy("id").execute()).map(withKeys) };
+  const tombstones = await db.selectFrom("tombstones").selectAll().where(own).orderBy("id").execute();
+  yield tombstones.map((row) => ({ type: "tombstone", ...row, keys: keysOf(row.id) }));
 }
 
 /** A post whose entry was merged into another names that one. */

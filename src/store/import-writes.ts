@@ -5,6 +5,7 @@ import { inChunks, insertRows } from "./chunks.js";
 import { historyOf } from "./history.js";
 import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
+import { fromRow } from "./subscriptions.js";
 
 type New<Table extends keyof Schema, Without extends string> = Omit<Insertable<Schema[Table]>, "id" | Without>;
 
@@ -61,18 +62,18 @@ export async function restoreArticle({ db }: Session, id: number, article: strin
   return (await update.where("article", "is", null).executeTakeFirstOrThrow()).numUpdatedRows > 0;
 }
 
-/** Makes a subscription, or writes over the `removed` one. Gives its id. */
+/** Makes a subscription, or writes over the `removed` one. */
 export async function restoreSubscription(
   { db }: Session,
   row: New<"subscriptions", "unread" | "revision">,
   removed?: number,
-): Promise<number> {
+) {
   if (removed) {
     const update = db.updateTable("subscriptions").set({ ...row, revision: sql`revision + 1` });
-    return (await update.where("id", "=", removed).returning("id").executeTakeFirstOrThrow()).id;
+    return fromRow(await update.where("id", "=", removed).returningAll().executeTakeFirstOrThrow());
   }
-  const insert = db.insertInto("subscriptions").values({ ...row, unread: 0, revision: 0 });
-  return (await insert.returning("id").executeTakeFirstOrThrow()).id;
+  const insert = db.insertInto("subscriptions").values({ unread: 0, revision: 0, ...row });
+  return fromRow(await insert.returningAll().executeTakeFirstOrThrow());
 }
 
 /** Adds the lines and days that the subscription lacks. */
@@ -89,7 +90,3 @@ export async function restorePast(
   const days = past.traffic.map((row) => ({ ...row, userId }));
   await insertRows(session, "traffic", own(days), "do nothing");
 }
-
-/** Of two posts whose entries have been merged into one, the first stands. */
-export const restorePosts = (session: Session, posts: New<"posts", never>[]) =>
-  insertRows(session, "posts", posts, "do nothing");

@@ -1,11 +1,9 @@
 import type { Insertable, Selectable, Updateable } from "kysely";
-import { inChunks } from "./chunks.js";
 import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
 
 export type PublicationRow = Selectable<Schema["publications"]>;
 export type PostRow = Selectable<Schema["posts"]>;
-type Change = { details: string; changedAt: number };
 
 const publications = ({ db }: Session) => db.selectFrom("publications").selectAll().orderBy("id");
 
@@ -33,18 +31,14 @@ export const insertPublication = ({ db }: Session, row: Insertable<Schema["publi
     .returningAll()
     .executeTakeFirst();
 
-export async function updatePublication({ db }: Session, id: number, change: Change): Promise<void> {
-  await db.updateTable("publications").set(change).where("id", "=", id).execute();
-}
+export const updatePublication = ({ db }: Session, id: number, change: { details: string; changedAt: number }) =>
+  db.updateTable("publications").set(change).where("id", "=", id).execute();
 
 const posts = ({ db }: Session, publicationId: number) =>
   db.selectFrom("posts").where("publicationId", "=", publicationId);
 
-export const postOf = (session: Session, publicationId: number, id: number) =>
-  posts(session, publicationId).selectAll().where("id", "=", id).executeTakeFirst();
-
-export const postWithId = (session: Session, publicationId: number, permanentId: string) =>
-  posts(session, publicationId).selectAll().where("permanentId", "=", permanentId).executeTakeFirst();
+export const postWith = (session: Session, publicationId: number, key: "id" | "permanentId", value: number | string) =>
+  posts(session, publicationId).selectAll().where(key, "=", value).executeTakeFirst();
 
 export const postsBefore = (session: Session, publicationId: number, id: number, limit: number) =>
   posts(session, publicationId).selectAll().where("id", "<", id).orderBy("id", "desc").limit(limit).execute();
@@ -83,9 +77,6 @@ export async function lastChangedPosts(
 
 export const insertPost = ({ db }: Session, row: Insertable<Schema["posts"]>) =>
   db.insertInto("posts").values(row).returningAll().executeTakeFirstOrThrow();
-
-export const insertPosts = ({ db, dialect }: Session, rows: Insertable<Schema["posts"]>[]) =>
-  inChunks(rows, (chunk) => dialect.insert(db, "posts", chunk));
 
 export const updatePost = ({ db }: Session, id: number, change: Updateable<Schema["posts"]>) =>
   db.updateTable("posts").set(change).where("id", "=", id).returningAll().executeTakeFirstOrThrow();

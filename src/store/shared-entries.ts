@@ -2,6 +2,7 @@
 // once the feed has finished a copy of the entry.
 
 import { sql } from "kysely";
+import { insertRows } from "./chunks.js";
 import { selectEntries } from "./entry-filter.js";
 import type { AddressResult } from "./schema.js";
 import type { Session } from "./store.js";
@@ -25,18 +26,10 @@ export const shareableRevisions = (session: Session, userId: number) =>
 export const addressChecksOf = ({ db, dialect }: Session, subscriptionIds: number[]) =>
   db.selectFrom("addressChecks").selectAll().where(dialect.oneOf("subscriptionId", subscriptionIds)).execute();
 
-export async function saveAddressCheck(
-  { db }: Session,
-  subscriptionId: number,
-  urlHash: string,
-  result: AddressResult,
-) {
-  await db
-    .insertInto("addressChecks")
-    .values({ subscriptionId, urlHash, result })
-    .onConflict((conflict) => conflict.columns(["subscriptionId", "urlHash"]).doUpdateSet({ result }))
-    .execute();
-}
+const REPLACE_RESULT = `("subscriptionId", "urlHash") do update set result = excluded.result`;
+
+export const saveAddressCheck = (session: Session, subscriptionId: number, urlHash: string, result: AddressResult) =>
+  insertRows(session, "addressChecks", [{ subscriptionId, urlHash, result }], REPLACE_RESULT);
 
 export async function forgetVouched({ db }: Session, subscriptionId: number): Promise<void> {
   const checks = db.deleteFrom("addressChecks").where("subscriptionId", "=", subscriptionId);
@@ -120,16 +113,7 @@ export async function inheritPost({ db }: Session, publicationId: number, entryI
 
 /** Drops the ids of entries that were pruned or removed. */
 export async function dropStrayPosts({ db }: Session, publicationId: number): Promise<void> {
-  await db
-    .deleteFrom("posts")
-    .where("publicationId", "=", publicationId)
-    .where(({ not, exists, selectFrom }) =>
-      not(exists(selectFrom("entries").select("entries.id").whereRef("entries.id", "=", "posts.entryId"))),
-    )
-    .where(({ not, exists, selectFrom }) =>
-      not(
-        exists(selectFrom("entryAliases").select("entryAliases.id").whereRef("entryAliases.id", "=", "posts.entryId")),
-      ),
-    )
-    .execute();
+  await sql`delete from posts where "publicationId" = ${publicationId}
+    and not exists (select 1 from entries where id = posts."entryId")
+    and not exists (select 1 from "entryAliases" where id = posts."entryId")`.execute(db);
 }

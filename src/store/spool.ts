@@ -12,7 +12,7 @@ export interface Spooled<Head, Body> {
   body: Body;
 }
 
-type Row = { row: number; feed: number; read: number; starred: number; head: string; body: string };
+type Row = { row: number; feed: number; read: number; starred: number; head: string; body: string; html: string };
 
 const KEEP_MARKS =
   "on conflict do update set read = max(read, excluded.read), starred = max(starred, excluded.starred)";
@@ -21,16 +21,16 @@ const KEEP_MARKS =
  * A scratch database that holds what an import has read until all of it is known to be sound. It has no name on
  * the disk, so nothing is left behind when the process is killed.
  */
-export class Spool<Head, Body> {
+export class Spool<Head, Body extends { html: string }> {
   readonly #database = new Database("");
   readonly #statements = new Map<string, Database.Statement>();
 
   constructor() {
-    this.#database.exec(`pragma journal_mode = off;
+    this.#database.exec(`pragma journal_mode = off; pragma page_size = 16384;
       create table heads (feed integer, identity text, place integer, read integer, starred integer, head text,
         body integer, stored integer, unique (identity, feed));
       create index heads_feed on heads (feed);
-      create table bodies (body text);
+      create table bodies (body text, html text);
       create table records (list text, record text);
       create index records_list on records (list);
       begin`);
@@ -53,7 +53,8 @@ export class Spool<Head, Body> {
 
   /** An entry that is added twice is kept once, with the marks of both. */
   add(identity: string, place: number, { feed, read, starred, head, body }: Omit<Spooled<Head, Body>, "row">): void {
-    const bodyRow = this.#write("insert into bodies values (?)", JSON.stringify(body));
+    // The HTML stays out of the JSON, where it would take a tenth of an import's time.
+    const bodyRow = this.#write("insert into bodies values (?, ?)", JSON.stringify({ ...body, html: "" }), body.html);
     const values = [feed, identity, place, Number(read), Number(starred), JSON.stringify(head), bodyRow];
     this.#write(`insert into heads values (?, ?, ?, ?, ?, ?, ?, null) ${KEEP_MARKS}`, ...values);
   }
@@ -76,7 +77,7 @@ export class Spool<Head, Body> {
 
   *#byPlace(): Generator<Row> {
     const order = this.#sql("select rowid from heads order by place, rowid").pluck().all() as number[];
-    const one = this.#sql(`select heads.rowid as row, feed, read, starred, head, bodies.body
+    const one = this.#sql(`select heads.rowid as row, feed, read, starred, head, bodies.body, html
       from heads join bodies on bodies.rowid = heads.body where heads.rowid = ?`);
     for (const row of order) yield one.get(row) as Row;
   }
@@ -84,8 +85,10 @@ export class Spool<Head, Body> {
   /** All entries by their place, in portions that suit one transaction. */
   *batches(): Generator<Spooled<Head, Body>[]> {
     for (const batch of inBatches(this.#byPlace())) {
-      yield batch.map(({ row, feed, read, starred, head, body }) => {
-        return { row, feed, read: read === 1, starred: starred === 1, head: JSON.parse(head), body: JSON.parse(body) };
+      yield batch.map(({ row, feed, read, starred, ...texts }) => {
+        const [head, body] = [JSON.parse(texts.head), JSON.parse(texts.body)];
+        body.html = texts.html;
+        return { row, feed, read: read === 1, starred: starred === 1, head, body };
       });
     }
   }
@@ -108,14 +111,10 @@ export class Spool<Head, Body> {
     this.#write("insert into records values (?, ?)", list, JSON.stringify(record));
   }
 
-  *kept<Kept>(list: string): Generator<Kept[]> {
-    const page = this.#sql("select rowid as row, record from records where list = ? and rowid > ? limit 250");
-    for (let after = 0; ; ) {
-      const rows = page.all(list, after) as { row: number; record: string }[];
-      if (rows.length === 0) return;
-      yield rows.map(({ record }) => JSON.parse(record));
-      after = rows.at(-1)?.row ?? after;
-    }
+  /** Nothing may be written until the last has been taken. */
+  *kept<Kept>(list: string): Generator<Kept> {
+    for (const record of this.#sql("select record from records where list = ?").pluck().iterate(list))
+      yield JSON.parse(`${record}`);
   }
 
   close(): void {

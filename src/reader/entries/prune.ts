@@ -1,11 +1,16 @@
 // Deletes old read entries, leaving a tombstone so that they do not come back.
 import { setImmediate } from "node:timers/promises";
+import { pluck } from "../../groups.js";
+import { inChunks } from "../../store/chunks.js";
 import { pruneEntries } from "../../store/entry-removal.js";
 import { subscriptionsOf } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { findSubscription } from "../subscriptions/list.js";
 import type { FeedRef } from "../types.js";
 import { wholeNumber } from "./filter.js";
+
+/** Entries in one transaction. Requests and polls get in between. */
+const AT_A_TIME = 500;
 
 export async function prune(
   context: Context,
@@ -17,10 +22,13 @@ export async function prune(
   const subscriptions =
     feed === undefined ? await subscriptionsOf(store, userId) : [await findSubscription(context, feed)];
   let pruned = 0;
-  // A feed at a time, so that requests and polls get in between.
-  for (const { id } of subscriptions) {
-    pruned += await store.write([userId], (session) => pruneEntries(session, id, before));
-    await setImmediate();
-  }
+  await inChunks(pluck(subscriptions, "id"), async (ids) => {
+    let count: number;
+    do {
+      count = await store.write([userId], (session) => pruneEntries(session, ids, before, AT_A_TIME));
+      pruned += count;
+      await setImmediate();
+    } while (count === AT_A_TIME);
+  });
   return pruned;
 }

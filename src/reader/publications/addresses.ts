@@ -61,6 +61,8 @@ export async function wantCheck(session: Session, feed: StoredSubscription, now:
 const reread = async (session: Session, feed: StoredSubscription) =>
   (await subscriptionsById(session, [feed.id]))[0] ?? feed;
 
+const LOGIN_REMOVED = { kind: "login-removed", message: "You removed its login or headers." } as const;
+
 const hasSecrets = ({ credentials, siteHeaders }: StoredSubscription) =>
   // Many sites turn away Godwit's own name, and another in its place opens nothing secret.
   Boolean(credentials) || Object.keys(siteHeaders?.headers ?? {}).some((name) => name !== "user-agent");
@@ -79,22 +81,15 @@ export async function sharingAfterEdit(
   if (publicAddress) await saveAddressCheck(session, before.id, addressKey(url), "vouched");
   if (publicAddress === false) await forgetVouched(session, before.id);
   if (hasSecrets(before) && !hasSecrets(after) && !before.settings.publicAddress)
-    await addHistory(
-      session,
-      before.id,
-      [{ kind: "login-removed", message: "You removed its login or headers." }],
-      now,
-    );
+    await addHistory(session, before.id, [LOGIN_REMOVED], now);
   // The word was not given for what a login opens.
   if (!hasSecrets(before) && hasSecrets(after) && !publicAddress) {
     await forgetVouched(session, before.id);
-    await withdrawWord(session, after);
+    after.settings.publicAddress = false;
+    await updateSubscription(session, after.id, { settings: after.settings });
   }
-  await wantCheck(session, await reread(session, before), now);
+  await wantCheck(session, after, now);
 }
-
-const withdrawWord = (session: Session, { id, settings }: StoredSubscription) =>
-  updateSubscription(session, id, { settings: { ...settings, publicAddress: false } });
 
 /** To be called once a feed's new address is stored. The user's word was for the old one, and stays with that. */
 export async function sharingAfterMove(session: Session, before: StoredSubscription, now: number): Promise<void> {

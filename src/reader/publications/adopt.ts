@@ -72,11 +72,9 @@ export async function adoption(context: Context, source: string | Feed) {
   const siteUrl = feed.siteUrl ?? URL.parse("/", link)?.href;
   const { copyright, image, icon, managingEditor, webMaster, dublinCore, itunes, podcast, unknownElements } = feed;
   const settings: Partial<PublicationSettings> = {};
-  for (const [name, value] of Object.entries({ title, description, siteUrl, language, author: namesOf(authors) }))
-    Object.assign(
-      settings,
-      unlessRefused(() => checkedSettings({ [name]: value })),
-    );
+  for (const [name, value] of Object.entries({ title, description, siteUrl, language, author: namesOf(authors) })) {
+    unlessRefused(() => Object.assign(settings, checkedSettings({ [name]: value })));
+  }
   const authority = parseTag(feed.id ?? "")?.authority ?? URL.parse(siteUrl ?? "")?.hostname;
   // An entry without a date keeps its place, just after the one above it.
   const posts: ReturnType<typeof postOf>[] = [];

@@ -5,8 +5,7 @@ import type { FeedState } from "../../publish/state.js";
 import { countPosts, lastChangedPosts, type PostRow } from "../../store/publications.js";
 import type { Context } from "../context.js";
 import { dateOrNull } from "../subscriptions/list.js";
-import { sharedPosts } from "./copies.js";
-import type { Current } from "./shared.js";
+import { type Current, sharedPosts } from "./copies.js";
 import { authorityOf, deletesAt, type Ending, type Stored, statusOf, WINDOW } from "./stored.js";
 import type { Post } from "./types.js";
 
@@ -23,7 +22,7 @@ export function toPost({ id, permanentId, details, createdAt, changedAt }: PostR
   return { id, permanentId, title, url, html, text, author, enclosures, published, updated };
 }
 
-export function toEntry(post: Post, adopted: EntryInput = {}): EntryInput {
+function toEntry(post: Post, adopted: EntryInput = {}): EntryInput {
   const { permanentId, title, url, html, author, published, updated, enclosures } = post;
   return {
     ...adopted,

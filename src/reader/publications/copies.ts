@@ -1,4 +1,5 @@
 // The one exit for subscriptions' entries to the public.
+import { pluck } from "../../groups.js";
 import type { Details } from "../../lifecycle/items.js";
 import { fullRows } from "../../store/entry-reads.js";
 import { postDetails } from "../../store/shared-entries.js";
@@ -31,7 +32,13 @@ export interface Copy extends Pick<Details, "baseUrl" | "image" | "enclosures" |
   author?: string | null;
 }
 
-type Held = { stored: Stored; shared: SharedEntry[] };
+/** A publication, and the entries that it shares at this moment. */
+export interface Current {
+  stored: Stored;
+  shared: SharedEntry[];
+}
+
+export const postIds = (shared: SharedEntry[]) => shared.flatMap(({ postId }) => postId ?? []);
 
 /** A title may spell out an address, as an untitled post's often does, and any address may hold the secret. */
 const headline = ({ title, published }: Pick<Copy, "title" | "published">, { root }: SharedEntry): Copy => ({
@@ -40,23 +47,15 @@ const headline = ({ title, published }: Pick<Copy, "title" | "published">, { roo
   url: root,
 });
 
-async function storedCopies(session: Session, shared: SharedEntry[]): Promise<Map<SharedEntry, Copy | undefined>> {
-  const posts = await postDetails(
-    session,
-    shared.flatMap(({ postId }) => postId ?? []),
-  );
-  const copyOf = ({ postId }: SharedEntry) => JSON.parse(posts.find(({ id }) => id === postId)?.details ?? "{}").copy;
-  return new Map(shared.map((entry) => [entry, copyOf(entry)]));
+async function storedCopies(session: Session, { shared }: Current): Promise<(Copy | undefined)[]> {
+  const posts = await postDetails(session, postIds(shared));
+  return shared.map(({ postId }) => JSON.parse(posts.find(({ id }) => id === postId)?.details ?? "{}").copy);
 }
 
-async function freshCopies(session: Session, { stored, shared }: Held): Promise<Map<SharedEntry, Copy | undefined>> {
-  const rows = await fullRows(
-    session,
-    stored.userId ?? 0,
-    shared.map(({ id }) => id),
-  );
+async function freshCopies(session: Session, { stored, shared }: Current): Promise<(Copy | undefined)[]> {
+  const rows = await fullRows(session, stored.userId ?? 0, pluck(shared, "id"));
   let room = WINDOW.characters;
-  function copyOf(entry: SharedEntry): Copy | undefined {
+  return shared.map((entry) => {
     const row = rows.find(({ id }) => id === entry.id);
     if (!row) return undefined;
     const { title, url, feedUrl } = row;
@@ -68,14 +67,14 @@ async function freshCopies(session: Session, { stored, shared }: Held): Promise<
     room -= html.length;
     const author = authors?.flatMap(({ name }) => name ?? []).join(", ") || entry.credit;
     return { title, url, published, html, author, baseUrl, image, enclosures, updated };
-  }
-  return new Map(shared.map((entry) => [entry, copyOf(entry)]));
+  });
 }
 
 /** The entries as they are now or, in a finished feed, as they were at its finish. */
-export async function copiesOf(session: Session, held: Held) {
-  const copies = await (held.stored.details.frozen ? storedCopies(session, held.shared) : freshCopies(session, held));
-  return [...copies].flatMap(([entry, copy]) => {
+export async function copiesOf(session: Session, current: Current) {
+  const copies = await (current.stored.details.frozen ? storedCopies : freshCopies)(session, current);
+  return current.shared.flatMap((entry, index) => {
+    const copy = copies[index];
     const { feedId, postId, permanentId, whole } = entry;
     if (!copy || postId === null || permanentId === null) return [];
     // A finished feed's whole entry is cut down too, if the user takes back that its address is public.
@@ -83,10 +82,14 @@ export async function copiesOf(session: Session, held: Held) {
   });
 }
 
-export async function sharedPosts(session: Session, held: Held, { rewriteImage }: HtmlOptions = {}): Promise<Post[]> {
-  if (held.shared.length === 0) return [];
+export async function sharedPosts(
+  session: Session,
+  current: Current,
+  { rewriteImage }: HtmlOptions = {},
+): Promise<Post[]> {
+  if (current.shared.length === 0) return [];
   const entryBody = await loadEntryBody();
-  return (await copiesOf(session, held)).map(({ feedId, postId, permanentId, copy }) => {
+  return (await copiesOf(session, current)).map(({ feedId, postId, permanentId, copy }) => {
     const options = { rewriteImage: (url: string) => rewriteImage?.(url, feedId) ?? url };
     const { title, url, html = "", author = null, published, updated = 0, enclosures = [] } = copy;
     return {
@@ -99,7 +102,7 @@ export async function sharedPosts(session: Session, held: Held, { rewriteImage }
       author,
       enclosures: enclosures.filter(({ url }) => webUrl(url)).map(({ url, type, length }) => ({ url, type, length })),
       published: new Date(published),
-      updated: new Date(updated > published && updated <= held.stored.details.updatedAt ? updated : published),
+      updated: new Date(updated > published && updated <= current.stored.details.updatedAt ? updated : published),
     };
   });
 }

@@ -5,8 +5,9 @@ import type { Context } from "../context.js";
 import { findSubscription } from "../subscriptions/list.js";
 import type { FeedRef } from "../types.js";
 import { explain, judge } from "./addresses.js";
+import type { Current } from "./copies.js";
 import { checkUnchecked } from "./home-pages.js";
-import { type Current, currentOf, feedsOf } from "./shared.js";
+import { currentOf, feedsOf } from "./shared.js";
 import { own, type Stored, statusOf } from "./stored.js";
 import type { Sharing } from "./types.js";
 

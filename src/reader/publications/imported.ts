@@ -10,7 +10,7 @@ import { publicationSource } from "../../model/publication.js";
 import { PUBLISHED_FORMATS } from "../../publish/static.js";
 import { checkedPost, checkedSettings, publicAddress } from "./fields.js";
 
-const time = z.int().min(-8.64e15).max(8.64e15);
+export const time = z.int().min(-8.64e15).max(8.64e15);
 const address = z.string().refine((url) => publicAddress(url, "") === url);
 const files = z.array(z.looseObject({ url: z.string(), type: z.string().optional(), length: z.number().optional() }));
 

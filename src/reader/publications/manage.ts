@@ -3,14 +3,15 @@ import { randomUUID } from "node:crypto";
 import { GodwitError, invalid } from "../../errors.js";
 import { mintTag, parseTag } from "../../formats/write/tag.js";
 import { nextModified } from "../../publish/state.js";
-import { deletePosts, insertPosts, insertPublication, publicationsOf } from "../../store/publications.js";
+import { insertRows } from "../../store/chunks.js";
+import { deletePosts, insertPublication, publicationsOf } from "../../store/publications.js";
 import type { Session } from "../../store/store.js";
 import type { Context } from "../context.js";
 import { cleanName } from "../subscriptions/create.js";
 import { dateOrNull } from "../subscriptions/list.js";
 import { addressesUnder, checkedSettings, period } from "./fields.js";
 import { announce, schedulePings } from "./pings.js";
-import { freezeEnded } from "./shared.js";
+import { freezeIfEnded } from "./shared.js";
 import {
   arrived,
   type Details,
@@ -123,22 +124,20 @@ export async function create(context: Context, given: P.NewPublication): Promise
     createdAt: now,
     changedAt: nextModified(undefined, new Date(now)).getTime(),
   };
-  const row = await store.write([userId], async (session) => {
-    const made = await insertPublication(session, values);
-    if (!made) return undefined;
-    const stored = fromRow(made);
-    const posts = adopted?.posts.map(({ id, ...post }) => ({
-      ...post,
-      publicationId: made.id,
+  return store.write([userId], async (session) => {
+    const row = await insertPublication(session, values);
+    if (!row)
+      throw new GodwitError("conflict", `The name “${values.name}” is taken. A name is never used for a second feed.`);
+    const stored = fromRow(row);
+    const posts = (adopted?.posts ?? []).map(({ id, ...post }) => ({
+      publicationId: row.id,
       permanentId: id ?? mintPostId(stored),
+      ...post,
     }));
-    await insertPosts(session, posts ?? []);
+    await insertRows(session, "posts", posts);
     await schedulePings(session, stored, now);
-    return made;
+    return toPublication(context, stored);
   });
-  if (!row)
-    throw new GodwitError("conflict", `The name “${values.name}” is taken. A name is never used for a second feed.`);
-  return toPublication(context, fromRow(row));
 }
 
 export const list = async (context: Context): Promise<P.Publication[]> =>
@@ -156,15 +155,15 @@ export async function change<Result>(
   work: (session: Session, stored: Stored, now: number) => Promise<Result>,
 ): Promise<Result> {
   const { store, userId } = context;
-  const result = await store.write([userId], async (session) => {
+  const { result, stored } = await store.write([userId], async (session) => {
     const now = context.now();
-    await freezeEnded(session, [userId], now);
-    const done = await work(session, await own(context, name, session), now);
-    await freezeEnded(session, [userId], now);
-    await schedulePings(session, await own(context, name, session), now);
-    return done;
+    const read = async () => freezeIfEnded(session, await own(context, name, session), now);
+    const result = await work(session, await read(), now);
+    const stored = await read();
+    await schedulePings(session, stored, now);
+    return { result, stored };
   });
-  await announce(context, await own(context, name));
+  await announce(context, stored);
   return result;
 }
 

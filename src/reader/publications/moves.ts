@@ -3,7 +3,7 @@ import { GodwitError, invalid } from "../../errors.js";
 import type { Context } from "../context.js";
 import { publicAddress } from "./fields.js";
 import { change, get } from "./manage.js";
-import { eachFormat, expectStatus, own, ownAddresses, type Stored, save, unmoved } from "./stored.js";
+import { eachFormat, expectStatus, isHome, own, type Stored, save, unmoved } from "./stored.js";
 import type { FeedAddresses, MoveCheck, MoveOptions, Publication } from "./types.js";
 
 /** An ending is swapped only where the other two files can be counted on: a wrong guess would strand readers. */
@@ -19,9 +19,6 @@ function targetsOf(url: string, name: string, options: MoveOptions): FeedAddress
 
 const expectMovable = (stored: Stored, now: number) =>
   expectStatus(stored, now, ["live", "finished", "moved"], "be moved");
-
-const isHome = (context: Context, { name }: Stored, { atom }: FeedAddresses) =>
-  Object.values(ownAddresses(context, name)).includes(atom);
 
 export async function checkMove(
   context: Context,
@@ -47,12 +44,8 @@ export async function move(
   if (errors.length > 0) throw new GodwitError("conflict", `The feed was not moved. ${errors.join(" ")}`);
   await change(context, name, (session, stored, now) => {
     expectMovable(stored, now);
-    return save(
-      session,
-      stored,
-      isHome(context, stored, movedTo) ? unmoved(stored, now) : { movedTo, movedAt: now },
-      now,
-    );
+    const changes = isHome(context, stored, movedTo) ? unmoved(stored, now) : { movedTo, movedAt: now };
+    return save(session, stored, changes, now);
   });
   return get(context, name);
 }

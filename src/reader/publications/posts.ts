@@ -1,15 +1,7 @@
 // Writes, edits and lists a published feed's entries.
 import { isDeepStrictEqual } from "node:util";
 import { GodwitError, invalid } from "../../errors.js";
-import {
-  deletePosts,
-  insertPost,
-  type PostRow,
-  postOf,
-  postsBefore,
-  postWithId,
-  updatePost,
-} from "../../store/publications.js";
+import { deletePosts, insertPost, type PostRow, postsBefore, postWith, updatePost } from "../../store/publications.js";
 import type { Session } from "../../store/store.js";
 import type { Context } from "../context.js";
 import { type HtmlOptions, loadEntryBody } from "../entries/full.js";
@@ -31,30 +23,24 @@ function expectPosts({ name, details: { source } }: Stored): void {
 async function editable(session: Session, stored: Stored, now: number, id: number): Promise<PostRow> {
   expectPosts(stored);
   expectStatus(stored, now, ["live", "finished"], "be edited");
-  const row = Number.isSafeInteger(id) ? await postOf(session, stored.id, id) : undefined;
+  const row = Number.isSafeInteger(id) ? await postWith(session, stored.id, "id", id) : undefined;
   if (!row) throw new GodwitError("not-found", `The feed “${stored.name}” has no entry ${id}.`);
   return row;
 }
 
 export async function post(context: Context, name: string, given: NewPost): Promise<Post> {
-  const details = JSON.stringify({
-    url: null,
-    html: null,
-    author: null,
-    ...checkedPost({ ...given, title: given.title ?? "" }),
-  });
-  const { urn } = await import("../../formats/write/complete.js");
+  const fields = checkedPost({ ...given, title: given.title ?? "" });
+  const details = JSON.stringify({ url: null, html: null, author: null, ...fields });
+  const keyed = given.key && (await import("../../formats/write/complete.js")).urn(given.key);
   return change(context, name, async (session, stored, now) => {
     expectPosts(stored);
-    const permanentId = mintPostId(stored, given.key ? urn(given.key).slice("urn:uuid:".length) : undefined);
-    const earlier = given.key ? await postWithId(session, stored.id, permanentId) : undefined;
+    const permanentId = mintPostId(stored, keyed ? keyed.slice("urn:uuid:".length) : undefined);
+    const earlier = keyed && (await postWith(session, stored.id, "permanentId", permanentId));
     if (earlier) return toPost(earlier);
     expectStatus(stored, now, ["live"], "take new entries");
     const createdAt = given.published === undefined ? now : checkedDate(given.published, now);
-    const at = (await save(session, stored, {}, now)).details.updatedAt;
-    return toPost(
-      await insertPost(session, { publicationId: stored.id, permanentId, details, createdAt, changedAt: at }),
-    );
+    const changedAt = (await save(session, stored, {}, now)).details.updatedAt;
+    return toPost(await insertPost(session, { publicationId: stored.id, permanentId, details, createdAt, changedAt }));
   });
 }
 

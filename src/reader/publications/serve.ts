@@ -8,7 +8,7 @@ import type { Store } from "../../store/store.js";
 import type { Context } from "../context.js";
 import { feedOf, headOf, isOpen, stateOf } from "./content.js";
 import { upToDate } from "./current.js";
-import { type Current, sharingStamp } from "./shared.js";
+import { sharingStamp } from "./shared.js";
 import { arrived, ENDINGS, type Ending, named, ownAddresses, versionOf } from "./stored.js";
 
 /** How many feeds' entries are kept in memory. All feeds' ETags are. */
@@ -43,7 +43,7 @@ export async function respond(context: Context, file: string, request: Request):
     last?.version === versionOf(found, now) &&
     last.looked?.stamp === stamp &&
     Math.abs(now - last.looked.at) < TRUSTED_FOR;
-  const current: Current | undefined = isKnown ? undefined : await upToDate(context, found);
+  const current = isKnown ? undefined : await upToDate(context, found);
   const stored = arrived(context, current?.stored ?? found);
   const version = versionOf(stored, now);
   const memo: Memo = last?.version === version ? last : { version, etags: {} };

@@ -1,5 +1,6 @@
 // Which entries published stars and folders hold. It is settled at each use, so a change needs no worker to show.
 
+import { pluck } from "../../groups.js";
 import { keyOf } from "../../lifecycle/items.js";
 import { isBelow } from "../../query/folders.js";
 import { latestChangeId } from "../../store/entry-changes.js";
@@ -8,16 +9,10 @@ import * as rows from "../../store/shared-entries.js";
 import type { Session } from "../../store/store.js";
 import type { Context } from "../context.js";
 import { judge, rootOf, type Verdict } from "./addresses.js";
-import { copiesOf, type SharedEntry } from "./copies.js";
+import { type Current, copiesOf, postIds } from "./copies.js";
 import { fromRow, hasEnded, mintPostId, own, type Stored, save, statusOf } from "./stored.js";
 
 const MOST_SHARED = 100;
-
-/** A publication, and the entries that it shares at this moment. */
-export interface Current {
-  stored: Stored;
-  shared: SharedEntry[];
-}
 
 /** The shareable subscriptions that a publication draws on. */
 export async function feedsOf(session: Session, { userId, details: { source } }: Stored) {
@@ -31,26 +26,25 @@ export async function sharingStamp(session: Session, userId: number): Promise<st
   return keyOf(JSON.stringify([await latestChangeId(session, userId), await rows.shareableRevisions(session, userId)]));
 }
 
+/** The rows of its entries, latest first. `version` differs whenever a row's entry is edited. */
+async function rowsOf(session: Session, { id, userId, details }: Stored, subscriptionIds: number[]) {
+  const stars = details.source.kind === "stars";
+  if (details.frozen)
+    return (await rows.frozenPosts(session, id)).flatMap((post) =>
+      stars && !post.starred ? [] : { version: "", ...post },
+    );
+  const wanted = { userId: userId ?? 0, subscriptionIds, stars, until: details.endsAt, limit: MOST_SHARED };
+  const found = await rows.sharedWindow(session, id, wanted);
+  return found.map((row) => ({ version: `${row.hash} ${row.bodyHash} ${row.title}`, ...row }));
+}
+
 /** `shown` is a hash of all that readers get of the entries. */
 async function look(session: Session, stored: Stored, now: number) {
-  const { id, userId, details } = stored;
-  if (userId === null || details.source.kind === "posts" || statusOf(stored, now) === "deleted")
+  const { details } = stored;
+  if (statusOf(stored, now) === "deleted" || details.source.kind === "posts")
     return { shared: [], shown: details.shown };
-  const stars = details.source.kind === "stars";
   const feeds = await feedsOf(session, stored);
-  const subscriptionIds = feeds.map(({ id }) => id);
-  const frozen = details.frozen ? await rows.frozenPosts(session, id) : undefined;
-  const found = frozen
-    ? frozen.filter((post) => !stars || post.starred).map((post) => ({ ...post, version: "" }))
-    : (
-        await rows.sharedWindow(session, id, {
-          userId,
-          subscriptionIds,
-          stars,
-          until: details.endsAt,
-          limit: MOST_SHARED,
-        })
-      ).map((row) => ({ ...row, version: `${row.hash} ${row.bodyHash} ${row.title}` }));
+  const found = await rowsOf(session, stored, pluck(feeds, "id"));
   const used = feeds.filter((feed) => found.some(({ subscriptionId }) => subscriptionId === feed.id));
   const verdicts = new Map<number | null, Verdict>((await judge(session, used)).map((one) => [one.feed.id, one]));
   const shared = found.flatMap(({ id, postId, permanentId, subscriptionId, arrivedAt, version }) => {
@@ -65,7 +59,7 @@ async function look(session: Session, stored: Stored, now: number) {
     return { id, feedId: verdict.feed.id, postId, permanentId, version, whole, mayBeWhole, root, credit };
   });
   const traces = shared.map(({ id, feedId, postId, mayBeWhole, ...seen }) =>
-    frozen ? [seen.permanentId, seen.whole] : seen,
+    details.frozen ? [seen.permanentId, seen.whole] : seen,
   );
   return { shared, shown: shared.length > 0 ? keyOf(JSON.stringify(traces)) : undefined };
 }
@@ -89,8 +83,6 @@ async function settle(session: Session, given: Stored, now: number): Promise<Cur
   return { shared, stored: shown === stored.details.shown ? stored : await save(session, stored, { shown }, now) };
 }
 
-const postIds = (shared: SharedEntry[]) => shared.flatMap(({ postId }) => postId ?? []);
-
 /** Stores a copy of each entry, which is all that the feed shows from now on. */
 async function freeze(session: Session, stored: Stored, now: number): Promise<Stored> {
   // Where a feed's address has yet to be checked, the text is kept, and shown only if the check allows it.
@@ -108,19 +100,22 @@ async function freeze(session: Session, stored: Stored, now: number): Promise<St
  * each change that could add to one: a poll, an edit of a subscription, an import.
  */
 export async function freezeEnded(session: Session, userIds: number[], now: number): Promise<void> {
-  for (const stored of (await endingPublications(session, userIds)).map(fromRow)) {
-    if (needsFreezing(stored, now)) await settle(session, stored, now);
-  }
+  for (const row of await endingPublications(session, userIds)) await freezeIfEnded(session, fromRow(row), now);
 }
 
-const needsFreezing = (stored: Stored, now: number) =>
-  hasEnded(stored, now) && !stored.details.frozen && statusOf(stored, now) !== "deleted";
+export const freezeIfEnded = async (session: Session, stored: Stored, now: number): Promise<Stored> =>
+  needsFreezing(stored, now) ? (await settle(session, stored, now)).stored : stored;
+
+function needsFreezing(stored: Stored, now: number): boolean {
+  const { source, frozen } = stored.details;
+  return source.kind !== "posts" && !frozen && hasEnded(stored, now) && statusOf(stored, now) !== "deleted";
+}
 
 /** Writes only where the entries differ from last time. */
 export async function currentOf(context: Context, stored: Stored): Promise<Current> {
   const { store, now } = context;
   const { userId } = stored;
-  if (userId === null || stored.details.source.kind === "posts") return { stored, shared: [] };
+  if (userId === null) return { stored, shared: [] };
   const { shared, shown } = await look(store, stored, now());
   if (shown === stored.details.shown && !needsFreezing(stored, now())) return { stored, shared };
   return store.write([userId], async (session) =>

@@ -53,6 +53,9 @@ export const eachFormat = (address: (ending: Ending) => string): FeedAddresses =
 export const ownAddresses = ({ settings }: Context, name: string): FeedAddresses =>
   eachFormat((ending) => `${settings.publicUrl ?? ""}/feeds/${name}.${ending}`);
 
+export const isHome = (context: Context, { name }: Stored, addresses?: FeedAddresses): boolean =>
+  Object.values(ownAddresses(context, name)).some((url) => url === addresses?.atom);
+
 export function deletesAt({ details: { deletedAt, movedTo, endsAt, deleteAfter } }: Stored): number | undefined {
   return deletedAt ?? (movedTo || endsAt === undefined || deleteAfter === null ? undefined : endsAt + deleteAfter);
 }
@@ -84,8 +87,7 @@ export function unmoved(stored: Stored, now: number): Partial<Details> {
 
 /** A feed that was moved, and only then copied to its new host, has arrived there. */
 export function arrived(context: Context, stored: Stored): Stored {
-  const { movedTo } = stored.details;
-  if (!movedTo || !Object.values(ownAddresses(context, stored.name)).includes(movedTo.atom)) return stored;
+  if (!isHome(context, stored, stored.details.movedTo)) return stored;
   return { ...stored, details: { ...stored.details, ...unmoved(stored, context.now()) } };
 }
 

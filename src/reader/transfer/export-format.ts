@@ -1,24 +1,26 @@
 // The lines of a full export. A file may have been edited, so everything that the reader will rely on is checked,
 // and whatever is not named here is dropped: a user's id, or the right to reach private addresses.
+
 import { z } from "zod";
 import { withoutLoneSurrogates } from "../../formats/characters.js";
 import { fullEntry } from "../../model/entry.js";
 import { noticeKind } from "../../model/notice.js";
+import { traffic } from "../../model/refresh.js";
 import { feedSettings, historyKind, status } from "../../model/subscription.js";
 import { toPollState } from "../../store/migrations/003-versions-and-jobs.js";
 import { destinationRecord } from "../destinations/records.js";
-import { hasSoundId, postDetails, publicationDetails } from "../publications/imported.js";
+import { hasSoundId, postDetails, publicationDetails, time } from "../publications/imported.js";
 import { NAME } from "../publications/stored.js";
 
 export const FORMAT = "godwit-export";
 export const VERSION = 2;
 
-const text = z.string().transform((value) => withoutLoneSurrogates(value.replaceAll("\0", "")));
-const upTo = (length: number) => z.string().max(length).pipe(text);
+const storable = (value: string) => withoutLoneSurrogates(value.replaceAll("\0", ""));
+const text = z.string().overwrite(storable);
+const upTo = (length: number) => z.string().max(length).overwrite(storable);
 const texts = z.array(text);
 const whole = z.int().nonnegative();
 const small = z.int32().nonnegative();
-const time = z.int().min(-8.64e15).max(8.64e15);
 const flag = z.literal([0, 1]);
 const webUrl = text.refine((url) => /^https?:\/\//.test(url) && URL.canParse(url));
 const some = <Shape extends z.ZodRawShape>(shape: Shape) => z.object(shape).partial();
@@ -108,38 +110,25 @@ const subscription = z.object({
   notices: z.array(notice).refine((all) => new Set(all.map(({ kind }) => kind)).size === all.length),
 });
 
+const handshakes = z.int().default(0);
 const past = z.object({
   type: z.literal("past"),
   subscriptionId: whole,
   history: z.array(
-    z.object({
-      at: time,
-      kind: historyKind,
-      message: text,
-      fromUrl: webUrl.nullable(),
-      toUrl: text.nullable(),
-    }),
+    z.object({ at: time, kind: historyKind, message: text, fromUrl: webUrl.nullable(), toUrl: text.nullable() }),
   ),
-  traffic: z.array(
-    z.object({
-      ...{ day: small, requests: z.int(), bytes: z.int(), requestsAvoided: z.int(), savedBySchedule: z.int() },
-      ...{ savedByValidators: z.int(), savedByCompression: z.int(), savedByDigest: z.int() },
-      ...{ parsesAvoided: z.int(), writesAvoided: z.int() },
-      ...{ handshakes: z.int().default(0), resumedHandshakes: z.int().default(0) },
-    }),
-  ),
+  traffic: z.array(traffic.extend({ day: small, handshakes, resumedHandshakes: handshakes })),
 });
 
-const tombstone = z.object({
+const wording = z.object({ title: upTo(4000), url: upTo(8192).nullable(), bodyHash: upTo(64) });
+
+const tombstone = wording.extend({
   type: z.literal("tombstone"),
   id: whole,
   subscriptionId: whole,
   keys: z.array(upTo(64)),
-  title: upTo(4000),
-  url: upTo(8192).nullable(),
   enclosure: upTo(8192).nullable(),
   published: time.nullable(),
-  bodyHash: upTo(64),
   hash: upTo(64),
 });
 
@@ -158,16 +147,7 @@ const entry = tombstone.extend({
   edited: fullEntry.shape.edited.default(null),
   tags: z.array(z.object({ name: upTo(500), at: time })).default([]),
   versions: z
-    .array(
-      z.object({
-        title: upTo(4000),
-        url: upTo(8192).nullable(),
-        html: text.nullable(),
-        bodyHash: upTo(64),
-        seenAt: time,
-        kept: flag,
-      }),
-    )
+    .array(wording.extend({ html: text.nullable(), seenAt: time, kept: flag }))
     .refine((all) => all.length === 0 || all.filter(({ html }) => html === null).length === 1)
     .default([]),
 });
@@ -224,11 +204,5 @@ export function fromFormat1(line: Record<string, unknown>): unknown {
   return { ...line, settings, siteHeaders: null, pollState: toPollState(Object(line.memory)) };
 }
 
-export type SubscriptionRecord = z.infer<typeof subscription>;
-export type PastRecord = z.infer<typeof past>;
-export type EntryRecord = z.infer<typeof entry>;
-export type DestinationRecord = z.infer<typeof destinationRecord>;
-export type QueryRecord = z.infer<typeof query>;
-export type PublicationRecord = z.infer<typeof publication>;
-export type PostRecord = z.infer<typeof post>;
 export type ExportRecord = z.infer<typeof record>;
+export type RecordOf<Type extends ExportRecord["type"]> = Extract<ExportRecord, { type: Type }>;

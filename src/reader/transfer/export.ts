@@ -5,6 +5,7 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { GodwitError } from "../../errors.js";
+import { groupBy } from "../../groups.js";
 import * as rows from "../../store/export-reads.js";
 import { historyOf } from "../../store/history.js";
 import { noticesOf } from "../../store/notices.js";
@@ -18,56 +19,46 @@ import { type ExportRecord, FORMAT, VERSION } from "./export-format.js";
 import { writePrivately } from "./private-file.js";
 import type { FileOptions } from "./types.js";
 
-/** Columns that mean nothing in another database. */
-const LOCAL = new Set([
-  "userId",
-  "mergedInto",
-  "private",
-  "unread",
-  "leaseUntil",
-  "leaseHolder",
-  "revision",
-  "markAllId",
-  "picture",
-  "story",
-  "duplicate",
-]);
-const portable = <Row extends object>(row: Row) =>
-  Object.fromEntries(Object.entries(row).filter(([name]) => !LOCAL.has(name))) as Row;
+/** Columns that mean nothing in another database. JSON leaves out what is undefined. */
+const LOCAL = Object.fromEntries(
+  [
+    ...["userId", "mergedInto", "private", "unread", "leaseUntil", "leaseHolder", "revision"],
+    ...["markAllId", "picture", "story", "duplicate"],
+  ].map((name) => [name, undefined]),
+);
+const portable = <Row extends object>(row: Row): Row => Object.assign(row, LOCAL);
 
-async function* records({ store, userId }: Context): AsyncGenerator<ExportRecord[]> {
+/** Characters that another thread compresses while the next are read. Feed by feed, an export takes a third longer. */
+const PIECE = 1 << 18;
+
+async function pastOf({ store, userId }: Context, subscriptionId: number) {
+  const traffic = (await rows.trafficRows(store, userId, subscriptionId)).map(portable);
+  return { type: "past" as const, subscriptionId, history: await historyOf(store, subscriptionId), traffic };
+}
+
+async function* records(context: Context): AsyncGenerator<ExportRecord[]> {
+  const { store, userId } = context;
   const subscriptions = await rows.subscriptionRows(store, userId);
-  const open = await noticesOf(store, userId);
-  for (const { role, credentials, siteHeaders, settings, pollState, ...subscription } of subscriptions) {
-    if (role === "merged") continue;
-    const { id } = subscription;
-    const notices = open.flatMap((notice) =>
-      notice.subscriptionId === id ? portable({ ...notice, details: JSON.parse(notice.details) }) : [],
-    );
-    const parsed = {
+  const notices = groupBy(await noticesOf(store, userId), ({ subscriptionId }) => subscriptionId);
+  for (const { role, credentials, siteHeaders, settings, pollState, ...row } of subscriptions) {
+    const subscription = {
+      type: "subscription",
+      role,
+      ...row,
       credentials: credentials && JSON.parse(credentials),
       siteHeaders: siteHeaders && JSON.parse(siteHeaders),
       settings: JSON.parse(settings),
       pollState: JSON.parse(pollState),
+      notices: notices.get(row.id)?.map((notice) => portable({ ...notice, details: JSON.parse(notice.details) })) ?? [],
     };
-    const past = {
-      history: await historyOf(store, id),
-      traffic: (await rows.trafficRows(store, userId, id)).map(portable),
-    };
-    yield [
-      { type: "subscription", role, ...subscription, ...parsed, notices },
-      { type: "past", subscriptionId: id, ...past },
-    ] as ExportRecord[];
-    for await (const { type, rows: page } of rows.entryPages(store, id)) {
-      yield page.map((row) => ({ type, ...row }) as ExportRecord);
-    }
+    yield [subscription, await pastOf(context, row.id)] as ExportRecord[];
+    yield* rows.entryPages(store, row.id) as AsyncGenerator<ExportRecord[]>;
     // A merge moves entries to a subscription that may have been written already.
-    if ((await subscriptionsById(store, [id]))[0]?.mergedInto) {
+    if ((await subscriptionsById(store, [row.id]))[0]?.mergedInto)
       throw new GodwitError("conflict", "Two feeds were merged during the export. Run it again.");
-    }
   }
-  const traffic = (await rows.trafficRows(store, userId, NO_FEED)).map(portable);
-  if (traffic.length > 0) yield [{ type: "past", subscriptionId: NO_FEED, history: [], traffic }];
+  const ofNoFeed = await pastOf(context, NO_FEED);
+  if (ofNoFeed.traffic.length > 0) yield [ofNoFeed];
   yield await destinationRecords(store, userId);
   yield (await queriesOf(store, userId)).map((query) => ({ type: "query", ...query }));
   for (const publication of await publicationsOf(store, userId)) {
@@ -77,18 +68,21 @@ async function* records({ store, userId }: Context): AsyncGenerator<ExportRecord
   }
 }
 
-async function* lines(context: Context): AsyncGenerator<string> {
-  yield `${JSON.stringify({ format: FORMAT, version: VERSION, exportedAt: new Date(context.now()) })}\n`;
+async function* pieces(context: Context): AsyncGenerator<string> {
+  let text = `${JSON.stringify({ format: FORMAT, version: VERSION, exportedAt: new Date(context.now()) })}\n`;
   let count = 0;
   for await (const page of records(context)) {
     count += page.length;
-    if (page.length > 0) yield page.map((record) => `${JSON.stringify(portable(record))}\n`).join("");
+    for (const record of page) text += `${JSON.stringify(portable(record))}\n`;
+    if (text.length < PIECE) continue;
+    yield text;
+    text = "";
   }
-  yield `${JSON.stringify({ type: "end", records: count })}\n`;
+  yield `${text}${JSON.stringify({ type: "end", records: count })}\n`;
 }
 
 export async function exportAll(context: Context): Promise<AsyncIterable<Uint8Array>> {
-  return Readable.from(lines(context), { objectMode: false }).compose(createGzip({ level: 3 }));
+  return Readable.from(pieces(context), { objectMode: false }).compose(createGzip({ level: 3, chunkSize: PIECE }));
 }
 
 export function exportTo(context: Context, path: string, options: FileOptions = {}): Promise<{ bytes: number }> {

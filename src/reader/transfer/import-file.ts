@@ -75,47 +75,37 @@ async function* textOf(path: string, start: Buffer): AsyncGenerator<string> {
 }
 
 /** Goes by the file's first bytes, as its name is often lost or wrong. */
-async function importPath(
-  context: Context,
-  path: string,
-  scratch: string,
-  options: TransferOptions,
-): Promise<Imported> {
-  const run = (read: (intake: Intake) => Promise<ImportKind>) => runImport(context, read, options);
+async function readPath(intake: Intake, path: string, scratch: string): Promise<ImportKind> {
   const { size } = await stat(path);
   const start = await startOf(path);
   const magic = start.toString("latin1");
-  if (magic.startsWith("SQLite format 3\0")) return run((intake) => readDatabase(intake, path, scratch));
+  if (magic.startsWith("SQLite format 3\0")) return readDatabase(intake, path, scratch);
   if (magic.startsWith("\x1f\x8b")) {
     const unpacked = join(scratch, "unpacked");
     if (path === unpacked) refuse("compressed twice");
-    return importPath(context, await gunzip(path, size, unpacked), scratch, options);
+    return readPath(intake, await gunzip(path, size, unpacked), scratch);
   }
   if (magic.startsWith("PK")) {
     const { readZip } = await import("./sources/zip.js");
-    return run(async (intake) => (await readZip(intake, path, size)) ?? refuse("a ZIP with no feeds or entries in it"));
+    return (await readZip(intake, path, size)) ?? refuse("a ZIP with no feeds or entries in it");
   }
   const text = decodeText(start).trimStart();
-  if (/^\{[^\n\r]{0,200}"format":\s*"godwit-export"/.test(text)) {
-    const { readGodwit } = await import("./sources/godwit.js");
-    return run((intake) => readGodwit(intake, textOf(path, start)));
-  }
+  if (/^\{[^\n\r]{0,200}"format":\s*"godwit-export"/.test(text))
+    return (await import("./sources/godwit.js")).readGodwit(intake, textOf(path, start));
   checkBytes("The file", size, LIMITS.document);
   const bytes = await readFile(path);
   if (/^[[{]/.test(text)) {
-    const read = (intake: Intake) => readGoogleReader(intake, decodeText(bytes), "The file");
-    return run(async (intake) => (await read(intake)) ?? refuse("JSON, but no reader's list of entries"));
+    const kind = await readGoogleReader(intake, decodeText(bytes), "The file");
+    return kind ?? refuse("JSON, but no reader's list of entries");
   }
-  if (text.startsWith("<") && !/^<https?:/.test(text)) return run(async (intake) => readOpml(intake, bytes));
+  if (text.startsWith("<") && !/^<https?:/.test(text)) return readOpml(intake, bytes);
   const { readList } = await import("./sources/lists.js");
-  return run(async (intake) => {
-    try {
-      return readList(intake, decodeText(bytes)) ?? readOpml(intake, bytes);
-    } catch (cause) {
-      if (!(cause instanceof GodwitError) || cause.code !== "not-opml") throw cause;
-      throw new GodwitError(cause.code, `${cause.message} Godwit imports ${KINDS}.`, { cause });
-    }
-  });
+  try {
+    return readList(intake, decodeText(bytes)) ?? readOpml(intake, bytes);
+  } catch (cause) {
+    if (!(cause instanceof GodwitError) || cause.code !== "not-opml") throw cause;
+    throw new GodwitError(cause.code, `${cause.message} Godwit imports ${KINDS}.`, { cause });
+  }
 }
 
 export async function importFile(
@@ -135,7 +125,7 @@ export async function importFile(
     if (typeof file !== "string") path = await receive(file instanceof Uint8Array ? [file] : file);
     // A pipe can be read only once.
     else path = (await stat(file)).isFile() ? file : await receive(createReadStream(file));
-    return await importPath(context, path, scratch, options);
+    return await runImport(context, (intake) => readPath(intake, path, scratch), options);
   } catch (cause) {
     throw systemReason(cause) ? fileError("read", typeof file === "string" ? file : "the file", cause) : cause;
   } finally {

@@ -5,13 +5,7 @@ import { parseHttpUrl, takeCredentials } from "../../http/url.js";
 import { keyOf, type Matchable, textClue, toItem } from "../../lifecycle/items.js";
 import type { FeedSettings } from "../../model/feed-settings.js";
 import { Spool } from "../../store/spool.js";
-import type {
-  DestinationRecord,
-  EntryRecord,
-  PublicationRecord,
-  QueryRecord,
-  SubscriptionRecord,
-} from "./export-format.js";
+import type { RecordOf } from "./export-format.js";
 import { checkCount, LIMITS } from "./limits.js";
 import type { Imported } from "./types.js";
 
@@ -42,7 +36,7 @@ export interface FeedFacts {
   /** The source has had every entry up to this time, so one that it no longer holds is done with. */
   seenUpTo?: number;
   /** From a full export. */
-  record?: SubscriptionRecord;
+  record?: RecordOf<"subscription">;
 }
 
 export interface SourceFeed extends FeedFacts {
@@ -52,6 +46,10 @@ export interface SourceFeed extends FeedFacts {
   hasKept: boolean;
   /** The folders of each further line that lists it. */
   repeats: (string | undefined)[];
+  /** The subscription that it goes into, once that is found or made. */
+  subscriptionId?: number;
+  /** That subscription's, when the feed's entries were last matched against it. */
+  revision?: number;
 }
 
 /** What a report calls a feed. An address may hold a secret, so only its host is shown. */
@@ -86,8 +84,8 @@ export interface SourceEntry extends Partial<Entry> {
 
 /** `marker` is a key that only an import gives, by which the same source finds the entry whatever became of it. */
 export type Head = Matchable & { marker?: string; tagged?: boolean };
-export type Body = Pick<EntryRecord, "html" | "details" | "placedAt" | "datedAt"> &
-  Partial<EntryRecord> & { pruned?: boolean };
+export type Body = Pick<RecordOf<"entry">, "html" | "details" | "placedAt" | "datedAt"> &
+  Partial<RecordOf<"entry">> & { pruned?: boolean };
 
 /** Readers build ids from links, dates and hashes where a feed has none, and rewrite those that look like links. */
 function mayBeMadeUp({ id, url }: SourceEntry): boolean {
@@ -102,10 +100,13 @@ export class Intake {
   readonly notes: Imported["notes"] = [];
   readonly warnings: string[] = [];
   readonly rules: SourceRule[] = [];
-  readonly destinations: DestinationRecord[] = [];
-  readonly queries: QueryRecord[] = [];
-  readonly publications: PublicationRecord[] = [];
-  readonly #counted = new Map<string, number>();
+  readonly destinations: RecordOf<"destination">[] = [];
+  readonly queries: RecordOf<"query">[] = [];
+  readonly publications: RecordOf<"publication">[] = [];
+  /** From the ids of an export's notices to their ids here. */
+  readonly noticeIds = new Map<number, number>();
+  /** How many were left out, as they have no link, title or text. */
+  blankEntries = 0;
   #entries = 0;
 
   constructor(readonly now: number) {}
@@ -145,14 +146,8 @@ export class Intake {
     // Miniflux gives the site's link to an entry that has none, and that Godwit knows by its text.
     const byText = !sure && (!item.url || item.url === feed.siteUrl) ? [keyOf(textClue(item))] : [];
     const marker = keyOf(["imported", key, item.url, item.title, item.published, id ? "" : item.bodyHash].join("\n"));
-    const keys = [...new Set([key, ...byText])];
-    const head: Head = {
-      ...sought,
-      keys,
-      keyedBy: given.key ? "id" : item.keyedBy,
-      hash: sure ? item.hash : "",
-      marker,
-    };
+    const head: Head = { marker, ...sought, keys: [...new Set([key, ...byText])], hash: sure ? item.hash : "" };
+    if (given.key) head.keyedBy = "id";
     const datedAt = Math.min(item.published ?? this.now, this.now);
     // A moment earlier, as a feed that gives only days may get another entry of that date.
     if (seenAt && item.published && item.published <= seenAt) feed.seenUpTo = Math.max(feed.seenUpTo ?? 0, datedAt - 1);
@@ -169,7 +164,7 @@ export class Intake {
     entry: { read: boolean; starred: boolean; head: Head; body: Body },
   ): Promise<void> {
     const tagged = entry.body.tags?.length ? true : undefined;
-    this.spool.add(identity, place, { feed: feed.number, ...entry, head: { ...entry.head, tagged } });
+    this.spool.add(identity, place, { feed: feed.number, ...entry, head: { tagged, ...entry.head } });
     feed.hasKept ||= entry.starred || Boolean(tagged);
     checkCount("entries", ++this.#entries, LIMITS.entries);
     // Lets a server answer other requests.
@@ -182,16 +177,7 @@ export class Intake {
     return this.#entries + this.rules.length === 0 && !hasPast;
   }
 
-  /** Notes a thing that is left out, for a line that counts them all. */
-  leaveOut(reason: string): void {
-    this.#counted.set(reason, (this.#counted.get(reason) ?? 0) + 1);
-  }
-
   leaveBehind(title: string | undefined, settings: string[]): void {
     if (settings.length > 0) this.notes.push({ title, reason: `Left behind: ${[...new Set(settings)].join("; ")}.` });
-  }
-
-  report(): Imported["skipped"] {
-    return [...this.skipped, ...[...this.#counted].map(([reason, count]) => ({ reason: `${reason}: ${count}.` }))];
   }
 }

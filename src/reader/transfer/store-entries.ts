@@ -2,7 +2,7 @@
 
 import { setImmediate } from "node:timers/promises";
 import { pluck } from "../../groups.js";
-import { type NewEntry, NO_ARRIVALS } from "../../lifecycle/arrivals.js";
+import { NO_ARRIVALS } from "../../lifecycle/arrivals.js";
 import { beginChange } from "../../lifecycle/change.js";
 import { deriveText } from "../../lifecycle/items.js";
 import { hasSameText, isTeaser } from "../../lifecycle/text.js";
@@ -20,67 +20,57 @@ import { changeTags } from "../../store/tags.js";
 import { addMissingVersions, restoreVersions, shownVersions } from "../../store/versions.js";
 import type { Context } from "../context.js";
 import { recognise } from "./match-entries.js";
-import type { Body, Head, Intake } from "./staging.js";
-import type { Target } from "./store-feeds.js";
-import type { Imported, TransferOptions } from "./types.js";
+import type { Body, Head, Intake, SourceFeed } from "./staging.js";
+import type { TransferOptions } from "./types.js";
 
-interface Run {
-  context: Context;
-  intake: Intake;
-  /** By the number of the source's feed. */
-  targets: Map<number, Target>;
-  notices: Map<number, number>;
-  counts: Imported["entries"];
-}
-
-type Row = Spooled<Head, Body>;
-type Routed = Row & { subscription: stored.StoredSubscription };
-type Stored = Routed & { id: number };
+/** `id` is 0 until the entry is stored. */
+type Row = Spooled<Head, Body> & { id: number; source: SourceFeed; subscription: stored.StoredSubscription };
 
 const keysOf = ({ keys, marker }: Head) => (marker ? [...keys, marker] : keys);
 
-function toEntry({ head, body, read, starred }: Row): NewEntry {
+function deliveryOf({ subscription, head, body, read, starred }: Row): Delivery {
   const { html, details, placedAt, datedAt } = body;
-  const { author, excerpt, picture, text } = { ...deriveText(html, details, head.url), ...body };
+  const { picture, text, ...derived } = deriveText(html, details, head.url);
+  const { author = derived.author, excerpt = derived.excerpt } = body;
   const content = { html, details, author, excerpt, picture, text };
-  return { ...head, ...content, keys: keysOf(head), placedAt, datedAt, read, starred };
+  const entry = { placedAt, datedAt, read, starred, ...content, ...head, keys: keysOf(head) };
+  return { subscription, arrivals: { ...NO_ARRIVALS, kind: "import", add: [entry] } };
 }
 
-function marksOf({ id, read, starred, body }: Stored): Marks {
+function marksOf({ id, read, starred, body }: Row): Marks {
   const { readAt = 0, starredAt = 0, position = 0, positionAt = 0 } = body;
   return { id, read: Number(read), readAt, starred: Number(starred), starredAt, position, positionAt };
 }
 
-/** Today's subscription of each of these feeds, with its entries matched anew if anyone else has changed it. */
-async function catchUp({ context: { store }, intake: { spool }, targets }: Run, feeds: number[]) {
-  const ids = feeds.flatMap((feed) => targets.get(feed)?.id ?? []);
-  const byId = new Map((await stored.subscriptionsById(store, ids)).map((found) => [found.id, found]));
-  const current = new Map<number, stored.StoredSubscription>();
-  for (const feed of feeds) {
-    const target = targets.get(feed);
-    let subscription = target && byId.get(target.id);
-    if (subscription?.mergedInto) [subscription] = await stored.subscriptionsById(store, [subscription.mergedInto]);
-    if (!target || !subscription) continue;
-    current.set(feed, subscription);
+/** By its number, today's subscription of each of these feeds. Its entries are matched anew if anyone else has changed that. */
+async function catchUp(session: Session, { spool }: Intake, feeds: SourceFeed[]) {
+  const ids = feeds.flatMap(({ subscriptionId }) => subscriptionId ?? []);
+  const byId = new Map((await stored.subscriptionsById(session, ids)).map((found) => [found.id, found]));
+  const current = new Map<number, Pick<Row, "source" | "subscription">>();
+  for (const source of feeds) {
+    let subscription = byId.get(source.subscriptionId ?? 0);
+    if (subscription?.mergedInto) [subscription] = await stored.subscriptionsById(session, [subscription.mergedInto]);
+    if (!subscription) continue;
+    current.set(source.number, { source, subscription });
     const { id, revision } = subscription;
-    if (target.id === id && target.revision === revision) continue;
-    const known = await allKnown(store, id);
-    if (known.length > 0 || target.revision !== undefined) {
-      const heads = spool.heads(feed);
+    if (source.subscriptionId === id && source.revision === revision) continue;
+    const known = await allKnown(session, id);
+    if (known.length > 0 || source.revision !== undefined) {
+      const heads = spool.heads(source.number);
       const matches = recognise(heads, known);
       for (const head of heads) spool.setStored(head.row, matches.get(head)?.id ?? null);
     }
-    Object.assign(target, { id, revision });
+    Object.assign(source, { subscriptionId: id, revision });
     await setImmediate();
   }
   return current;
 }
 
 /** What only a full export has. */
-async function restoreRest(session: Session, added: Stored[], all: Stored[], notices: Run["notices"]): Promise<void> {
+async function restoreRest(session: Session, added: Row[], all: Row[], { noticeIds }: Intake): Promise<void> {
   // An entry that shows a notice outlives it, and is still no ordinary entry: its notice's id is then 0.
   const arrivals = added.flatMap(({ id, body: { arrivedAt: at, noticeId } }) =>
-    at === undefined ? [] : { id, at, notice: noticeId == null ? null : (notices.get(noticeId) ?? 0) },
+    at === undefined ? [] : { id, at, notice: noticeId == null ? null : (noticeIds.get(noticeId) ?? 0) },
   );
   await restoreArrivals(session, arrivals);
   for (const { id, body } of added)
@@ -99,11 +89,11 @@ async function restoreRest(session: Session, added: Stored[], all: Stored[], not
 }
 
 /** Where the source words a stored entry differently, the stored one stands, and the source's becomes a version. */
-async function keepOtherWordings(session: Session, known: Stored[]): Promise<void> {
+async function keepOtherWordings(session: Session, known: Row[]): Promise<void> {
   const ids = pluck(known, "id");
   const shown = new Map((await shownVersions(session, ids)).map((version) => [version.entryId, version]));
   for (const { id, head, body } of known) {
-    const [stored, given] = [shown.get(id), { ...head, html: body.html, seenAt: body.arrivedAt ?? body.placedAt }];
+    const [stored, given] = [shown.get(id), { html: body.html, seenAt: body.arrivedAt ?? body.placedAt, ...head }];
     if (!stored || body.pruned) continue;
     const addsNothing = !given.html || hasSameText(given, stored) || isTeaser(stored, given);
     const former = body.versions?.filter(({ html }) => html !== null) ?? [];
@@ -128,92 +118,85 @@ async function noteImport(session: Session, subscriptions: stored.StoredSubscrip
   await stored.outdatePlans(session, noted);
 }
 
-/** One transaction. False, with nothing written, if a subscription has changed since its entries were matched. */
-async function writeBatch(run: Run, rows: Routed[]): Promise<boolean> {
-  const { context, intake, counts } = run;
-  const matched = rows.map((row) => ({ ...row, id: intake.spool.stored(row.row) ?? 0 }));
-  const [fresh, known] = [matched.filter(({ id }) => !id), matched.filter(({ id }) => id)];
+/**
+ * One transaction. Gives the ids of entries that took a mark or a tag. Gives nothing, with nothing written, if a
+ * subscription has changed since its entries were matched.
+ */
+async function writeBatch({ store, userId, now }: Context, intake: Intake, fresh: Row[], known: Row[]) {
+  const all = [...fresh, ...known];
   const deliveries: Delivery[] = [];
-  await inChunks(fresh, async (chunk) => {
-    for (const row of chunk)
-      deliveries.push({
-        subscription: row.subscription,
-        arrivals: { ...NO_ARRIVALS, kind: "import", add: [toEntry(row)] },
-      });
-  });
-  const revisions = new Map(rows.map(({ subscription: { id, revision } }) => [id, revision]));
-  const grown = new Map(fresh.map(({ subscription }) => [subscription.id, subscription]));
+  await inChunks(fresh, async (chunk) => deliveries.push(...chunk.map(deliveryOf)));
+  const revisions = new Map(all.map(({ subscription: { id, revision } }) => [id, revision]));
 
-  const written = await context.store.write([context.userId], async (session) => {
+  return store.write([userId], async (session) => {
     const found = await stored.subscriptionsById(session, [...revisions.keys()]);
     if (found.filter(({ id, revision }) => revisions.get(id) === revision).length < revisions.size) return undefined;
-    const ids = (await writeArrivals(session, deliveries, context.now())).flat();
-    const added = fresh.map((row, index) => ({ ...row, id: ids[index] ?? 0 }));
+    const ids = (await writeArrivals(session, deliveries, now())).flat();
+    for (const [index, row] of fresh.entries()) row.id = ids[index] ?? 0;
     const aliases = known.flatMap(({ id: entryId, head, subscription }) =>
       keysOf(head).map((key) => ({ subscriptionId: subscription.id, key, entryId })),
     );
     await insertKeys(session, aliases);
-    const timed = added.filter(({ body }) => body.readAt || body.starredAt || body.position);
+    const timed = fresh.filter(({ body }) => body.readAt || body.starredAt || body.position);
     const marked = await mergeMarks(session, [...known, ...timed].map(marksOf));
-    const tags = [...added, ...known].flatMap(
-      ({ id, body }) => body.tags?.map((tag) => ({ ...tag, entryId: id })) ?? [],
-    );
-    for (const id of await changeTags(session, context.userId, tags, context.now())) marked.add(id);
+    const tags = all.flatMap(({ id, body }) => body.tags?.map((tag) => ({ entryId: id, ...tag })) ?? []);
+    for (const id of await changeTags(session, userId, tags, now())) marked.add(id);
     await inChunks(known, (chunk) => keepOtherWordings(session, chunk));
-    await restoreRest(session, added, [...added, ...known], run.notices);
-    await noteImport(session, [...grown.values()]);
-    const changed = [...added, ...known.filter(({ id }) => marked.has(id))];
-    const changedFeeds = changed.map(({ subscription }) => subscription.id);
-    await stored.recountUnread(session, changedFeeds);
-    return { added, marked };
+    await restoreRest(session, fresh, all, intake);
+    await noteImport(session, [...new Map(fresh.map(({ subscription }) => [subscription.id, subscription])).values()]);
+    const changed = [...fresh, ...known.filter(({ id }) => marked.has(id))];
+    await stored.recountUnread(session, pluck(pluck(changed, "subscription"), "id"));
+    return marked;
   });
-  if (!written) return false;
-
-  for (const feed of new Set(fresh.map((row) => row.feed))) {
-    const target = run.targets.get(feed);
-    if (target?.revision !== undefined) target.revision += 1;
-  }
-  for (const { row, id, read, starred, body, subscription } of written.added) {
-    intake.spool.setStored(row, id);
-    if (body.pruned || subscription.role === "notices") continue;
-    counts.added += 1;
-    counts.unread += Number(!read);
-    counts.starred += Number(starred);
-  }
-  for (const { id, body, subscription } of known) {
-    if (body.pruned || subscription.role === "notices") continue;
-    counts.existing += 1;
-    counts.marked += Number(written.marked.has(id));
-  }
-  return true;
 }
 
+const isKept = ({ subscription, source, starred, head }: Row) =>
+  subscription.role !== "removed" || starred || head.tagged || source.record?.role === "removed";
+
+const isCounted = ({ body, subscription }: Row) => !body.pruned && subscription.role !== "notices";
+
 /** Stores the source's entries oldest first across all feeds, so that ids rise with time as they do from polls. */
-export async function placeEntries(run: Run, { onProgress }: TransferOptions): Promise<void> {
-  const { intake, targets, counts } = run;
-  const total = intake.spool.count();
-  let done = 0;
-  for (const batch of intake.spool.batches()) {
-    let rows: Routed[];
-    do {
-      const current = await catchUp(run, [...new Set(pluck(batch, "feed"))]);
-      rows = batch.flatMap((row) => {
-        const subscription = current.get(row.feed);
-        const isKept =
-          subscription?.role !== "removed" ||
-          row.starred ||
-          row.head.tagged ||
-          targets.get(row.feed)?.feed.record?.role === "removed";
-        return subscription && isKept ? { ...row, subscription } : [];
-      });
-    } while (!(await writeBatch(run, rows)));
+export async function placeEntries(context: Context, intake: Intake, feeds: SourceFeed[], options: TransferOptions) {
+  const { spool, skipped } = intake;
+  const counts = { added: 0, unread: 0, starred: 0, existing: 0, marked: 0, skipped: 0 };
+  const byNumber = new Map(feeds.map((feed) => [feed.number, feed]));
+
+  async function place(batch: Spooled<Head, Body>[]): Promise<void> {
+    const sources = new Set(batch.flatMap(({ feed }) => byNumber.get(feed) ?? []));
+    const current = await catchUp(context.store, intake, [...sources]);
+    const rows = batch
+      .flatMap((row) => {
+        const route = current.get(row.feed);
+        return route ? { id: spool.stored(row.row) ?? 0, ...route, ...row } : [];
+      })
+      .filter(isKept);
+    const [fresh, known] = [rows.filter(({ id }) => !id), rows.filter(({ id }) => id)];
+    const marked = await writeBatch(context, intake, fresh, known);
+    if (!marked) return place(batch);
+
+    for (const { row, id, source, subscription } of fresh) {
+      spool.setStored(row, id);
+      source.revision = subscription.revision + 1;
+    }
+    const [added, existing] = [fresh.filter(isCounted), known.filter(isCounted)];
+    counts.added += added.length;
+    counts.unread += added.filter(({ read }) => !read).length;
+    counts.starred += added.filter(({ starred }) => starred).length;
+    counts.existing += existing.length;
+    counts.marked += existing.filter(({ id }) => marked.has(id)).length;
     counts.skipped += batch.length - rows.length;
-    done += batch.length;
-    onProgress?.(done, total);
   }
-  if (counts.skipped > 0) {
-    intake.skipped.push({
+
+  const total = spool.count();
+  let done = 0;
+  for (const batch of spool.batches()) {
+    await place(batch);
+    done += batch.length;
+    options.onProgress?.(done, total);
+  }
+  if (counts.skipped > 0)
+    skipped.push({
       reason: `Entries without a star or tag, of feeds that you are not subscribed to: ${counts.skipped}.`,
     });
-  }
+  return counts;
 }

@@ -11,28 +11,20 @@ import { keyOf, shorten } from "../../lifecycle/items.js";
 import type { Change } from "../../lifecycle/types.js";
 import { changedSettings } from "../../model/feed-settings.js";
 import { inChunks } from "../../store/chunks.js";
+import { addHistory } from "../../store/history.js";
 import { restorePast, restoreSubscription } from "../../store/import-writes.js";
 import { insertNotice } from "../../store/notices.js";
 import type { Session } from "../../store/store.js";
 import * as stored from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { settlePrivate } from "../outgoing.js";
-import { writeChange } from "../refresh/write-plans.js";
 import { followEdits } from "../rules/follow-renames.js";
 import { checkedFolder, checkLength, cleanName, startSubscription } from "../subscriptions/create.js";
-import type { PastRecord, SubscriptionRecord } from "./export-format.js";
+import type { RecordOf } from "./export-format.js";
 import { type Options, optionsFor, optionsLacking } from "./feed-options.js";
 import { type Intake, type SourceFeed, titleOf } from "./staging.js";
 
 type Subscription = stored.StoredSubscription;
-
-/** The subscription that a source's feed goes into. */
-export interface Target {
-  feed: SourceFeed;
-  id: number;
-  /** The subscription's, when the feed's entries were last matched against it. */
-  revision?: number;
-}
 
 interface Located {
   feed: SourceFeed;
@@ -106,13 +98,19 @@ interface Placing {
   session: Session;
   userId: number;
   now: number;
-  /** From ids in an export to ids here. */
-  notices: Map<number, number>;
+  intake: Intake;
   /** More than feeds is to be stored, so new ones wait. */
   holds: boolean;
 }
 
-async function create({ session, userId, now, holds }: Placing, located: Located, follow: boolean): Promise<number> {
+/** A subscription that has just been made has no notices or hub that a change would concern. */
+async function changeNew({ session, now }: Placing, subscription: Subscription, { next, history }: Change) {
+  await stored.saveFeedState(session, subscription, next);
+  await addHistory(session, subscription.id, history, now);
+}
+
+async function create(placing: Placing, located: Located, follow: boolean): Promise<number> {
+  const { session, userId, now, holds } = placing;
   const { feed, url, options } = located;
   const siteUrl = feed.siteUrl && feed.siteUrl.length <= 2048 ? feed.siteUrl : null;
   const given = { userId, url, siteUrl, title: nameIn(feed.title), customTitle: nameIn(feed.customTitle) };
@@ -124,16 +122,11 @@ async function create({ session, userId, now, holds }: Placing, located: Located
   const subscription = await startSubscription(session, columns, now);
   const change = feed.paused ? pause(subscription) : holds ? hold(subscription, now) : beginChange(subscription);
   change.next.interval = options?.interval ?? null;
-  if (feed.paused || holds || options?.interval) await writeChange(session, subscription, change, now);
+  if (feed.paused || holds || options?.interval) await changeNew(placing, subscription, change);
   return subscription.id;
 }
 
-async function restore(
-  placing: Placing,
-  located: Located,
-  record: SubscriptionRecord,
-  removed?: number,
-): Promise<number> {
+async function restore(placing: Placing, located: Located, record: RecordOf<"subscription">, removed?: number) {
   const { session, userId, now } = placing;
   const { type, id: formerId, notices, credentials, siteHeaders, settings, pollState, ...columns } = record;
   const role = record.role === "feed" && located.url.startsWith("godwit:") ? "removed" : record.role;
@@ -144,19 +137,18 @@ async function restore(
     siteHeaders: siteHeaders && JSON.stringify(siteHeaders),
     settings: JSON.stringify(changedSettings(settings)),
   };
-  const id = await restoreSubscription(session, row, removed);
-  const [subscription] = await stored.subscriptionsById(session, [id]);
-  if (subscription?.role !== "feed") return id;
+  const subscription = await restoreSubscription(session, row, removed);
+  if (role !== "feed") return subscription.id;
   if (subscription.status === "active") {
     const change = hold(subscription, now);
     if (located.refusal) stop(change, "paused", located.refusal);
-    await writeChange(session, subscription, change, now);
+    await changeNew(placing, subscription, change);
   }
   for (const { id: notice, kind, message, details, createdAt } of notices) {
     const made = await insertNotice(session, subscription, { kind, message, ...details }, createdAt);
-    placing.notices.set(notice, made.id);
+    placing.intake.noticeIds.set(notice, made.id);
   }
-  return id;
+  return subscription.id;
 }
 
 /** Gives the folder that it is in afterwards. */
@@ -180,15 +172,17 @@ function noteRepeats({ notes }: Intake, feed: SourceFeed, others: SourceFeed["re
   notes.push({ title: titleOf(feed), reason: `It is listed more than once. You follow it once, in ${where}.` });
 }
 
-/** Finds or makes a subscription for each of the source's feeds. The settings of one that the user has stay. */
+/**
+ * Finds or makes a subscription for each of the source's feeds. The settings of one that the user has stay.
+ * Of several feeds that go into one subscription, the first takes the others' entries, and only that is in `placed`.
+ */
 export async function placeFeeds(context: Context, intake: Intake) {
+  const { store, userId } = context;
   const { feeds, spool, skipped } = intake;
   const holds = !intake.isOnlyFeeds();
-  const { store, userId } = context;
-  const targets = new Map<number, Target>();
   const taken = new Map<number, SourceFeed>();
-  const ids = new Map<SourceFeed, number>();
-  const result = { targets, ids, notices: new Map<number, number>(), added: [] as number[], existing: [] as number[] };
+  const added: number[] = [];
+  const existing: number[] = [];
   const before = byAddress(await stored.subscriptionsOf(store, userId, ["feed", "removed", "merged", "notices"]));
   const hosts = new Map<string, Promise<boolean>>();
 
@@ -200,7 +194,7 @@ export async function placeFeeds(context: Context, intake: Intake) {
     if (found && found.role !== "removed") {
       if (!feed.subscribe) return found.id;
       const isRepeat = taken.has(found.id);
-      if (!isRepeat) result.existing.push(found.id);
+      if (!isRepeat) existing.push(found.id);
       const folder = await fillNames(placing, found, feed);
       noteRepeats(intake, feed, isRepeat ? [feed.folder, ...feed.repeats] : feed.repeats, folder);
       const lacking = options ? optionsLacking(options, found) : [];
@@ -217,7 +211,7 @@ export async function placeFeeds(context: Context, intake: Intake) {
     if (!follow && (found || !(record || feed.hasKept))) return found?.id;
     const id = await (record ? restore(placing, located, record, found?.id) : create(placing, located, follow));
     if (!follow) return id;
-    result.added.push(id);
+    added.push(id);
     noteRepeats(intake, feed, feed.repeats, folderIn(feed.folder));
     intake.leaveBehind(title, options?.leftBehind ?? []);
     return id;
@@ -228,27 +222,25 @@ export async function placeFeeds(context: Context, intake: Intake) {
     await store.write([userId], async (session) => {
       for (const located of all) {
         const { feed } = located;
-        const id = await place({ session, userId, now: context.now(), notices: result.notices, holds }, located);
+        const id = await place({ session, userId, now: context.now(), intake, holds }, located);
         if (id === undefined) continue;
-        ids.set(feed, id);
-        for (const page of spool.kept<PastRecord>(`past ${feed.record?.id}`)) {
-          for (const past of page) await restorePast(session, userId, id, past);
-        }
+        feed.subscriptionId = id;
+        for (const past of spool.kept<RecordOf<"past">>(`past ${feed.record?.id}`))
+          await restorePast(session, userId, id, past);
         const first = taken.get(id);
         if (first) spool.join(feed.number, first.number);
-        else targets.set(feed.number, { feed, id });
-        taken.set(id, first ?? feed);
+        else taken.set(id, feed);
       }
     });
   });
-  return result;
+  return { placed: [...taken.values()], added, existing };
 }
 
 /** Makes the feeds that have waited due, and tells their first poll how far the source had got. */
-export function releaseFeeds({ store, userId, now }: Context, targets: Target[]): Promise<void> {
-  return inChunks(targets, (chunk) =>
+export function releaseFeeds({ store, userId, now }: Context, feeds: SourceFeed[]): Promise<void> {
+  return inChunks(feeds, (chunk) =>
     store.write([userId], async (session) => {
-      const seen = new Map(chunk.map(({ id, feed }) => [id, feed.subscribe ? feed.seenUpTo : undefined]));
+      const seen = new Map(chunk.map((feed) => [feed.subscriptionId ?? 0, feed.subscribe ? feed.seenUpTo : 0]));
       for (const subscription of await stored.subscriptionsById(session, [...seen.keys()])) {
         const { next } = beginChange(subscription);
         const { http, imported, schedule } = next.pollState;

@@ -26,8 +26,7 @@ async function placeDestinations({ store, userId, now }: Context, { destinations
   return names;
 }
 
-/** `ids` has the subscription of each of the source's feeds that has one. */
-export async function placeRules(context: Context, intake: Intake, ids: Map<SourceFeed, number>): Promise<void> {
+export async function placeRules(context: Context, intake: Intake): Promise<void> {
   const { queries, rules, feeds, skipped } = intake;
   const destinations = await placeDestinations(context, intake);
   if (queries.length + rules.length === 0) return;
@@ -58,8 +57,7 @@ export async function placeRules(context: Context, intake: Intake, ids: Map<Sour
     let lost: string | undefined;
     const query = withNames(given.query, "feed", (value) => {
       if (!/^\d+$/.test(value)) return undefined;
-      const feed = feeds.get(`${Number(value)}`);
-      const id = feed && ids.get(feed);
+      const id = feeds.get(`${Number(value)}`)?.subscriptionId;
       if (id !== undefined) return id === Number(value) ? undefined : idValue(id, "");
       const named = ({ record }: SourceFeed) => record && namesFeed(value, { ...record, title: nameOf(record) });
       if (![...feeds.values()].some(named)) lost = value;
@@ -77,9 +75,9 @@ export async function placeRules(context: Context, intake: Intake, ids: Map<Sour
       intake.notes.push({ title: name, reason: `Left behind: sending to “${given.send}”, which was not imported.` });
   }
 
-  const termsFor = (feed: SourceFeed) => [ids.get(feed) ?? []].flat().map((id) => `feed:${idValue(id, "0")}`);
+  const termsFor = ({ subscriptionId: id }: SourceFeed) => (id ? [`feed:${idValue(id, "0")}`] : []);
   for (const { from, feed, folder, except = [], written, query, action = null, tag = null } of rules) {
-    if (feed && (feed.refusal || !ids.has(feed))) continue;
+    if (feed && (feed.refusal || !feed.subscriptionId)) continue;
     const title = feed ? titleOf(feed) : (folder ?? tag ?? "All feeds");
     const scope = [
       ...(feed ? termsFor(feed) : []),

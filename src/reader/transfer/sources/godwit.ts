@@ -25,13 +25,8 @@ async function* linesOf(pieces: AsyncIterable<string>): AsyncGenerator<string> {
 function versionIn(header: string): number {
   const { format, version } = fields(jsonIn(header));
   if (format !== FORMAT || typeof version !== "number") throw damaged("damaged in its first line");
-  if (version > VERSION) {
-    throw new GodwitError(
-      "export-too-new",
-      "The export was written by a newer release of Godwit. Upgrade to import it.",
-    );
-  }
-  return version;
+  if (version <= VERSION) return version;
+  throw new GodwitError("export-too-new", "The export was written by a newer release of Godwit. Upgrade to import it.");
 }
 
 function parse(line: string, number: number, version: number): ExportRecord {
@@ -58,10 +53,9 @@ async function take(intake: Intake, line: ExportRecord, number: number): Promise
     const feed = intake.feeds.get(`${subscriptionId}`);
     if (!feed) throw damaged(`damaged in line ${number}, whose subscription is missing`);
     const head = { keys, keyedBy: "id" as const, title, url, enclosure, published, bodyHash, hash };
-    const body = { html: "", details: "{}", placedAt: 0, datedAt: 0, ...rest, pruned: type === "tombstone" };
-    const marks =
-      type === "entry" ? { read: line.read === 1, starred: line.starred === 1 } : { read: true, starred: false };
-    await intake.stage(feed, `${id}`, id, { ...marks, head, body });
+    const body = { pruned: type === "tombstone", html: "", details: "{}", placedAt: 0, datedAt: 0, ...rest };
+    const [read, starred] = type === "entry" ? [line.read === 1, line.starred === 1] : [true, false];
+    await intake.stage(feed, `${id}`, id, { read, starred, head, body });
   }
 }
 

@@ -75,7 +75,7 @@ export async function readGoogleReader(intake: Intake, json: string, name: strin
     const allStarred = ofStars || (items === parsed && states.length === 0);
     const entry = toEntry(item, tags);
     if (!entry.url && !entry.title && !entry.content && !entry.summary) {
-      intake.leaveOut("Entries with no link, title or text");
+      intake.blankEntries += 1;
       continue;
     }
     const address = read.text(origin.feedUrl) ?? (read.text(origin.streamId) ?? id).replace(/^feed\/(?=\D)/, "");
