@@ -75,18 +75,17 @@ export async function removedWithLeftovers({ db }: Session, time: number) {
     .execute();
 }
 
-/**
- * Turns up to `most` of these feeds' read entries from before `time` into tombstones, but for those that are kept or
- * have yet to be sent. Gives their number.
- */
-export async function pruneEntries(session: Session, subscriptionIds: number[], time: number, most: number) {
-  const rows = await session.db
-    .selectFrom("entries")
-    .select(["id", "subscriptionId"])
-    .where(session.dialect.oneOf("subscriptionId", subscriptionIds))
-    .where(sql<SqlBool>`"placedAt" < ${time} and read = 1 and ${IS_KEPT} = 0 and not ${awaitsDelivery}`)
-    .limit(most)
-    .execute();
+/** Read entries from before `time`, but for those that are kept or have yet to be sent. */
+const isPrunable = (time: number) =>
+  sql<SqlBool>`"placedAt" < ${time} and read = 1 and ${IS_KEPT} = 0 and not ${awaitsDelivery}`;
+
+export const prunableIds = (session: Session, subscriptionIds: number[], time: number) =>
+  idsWhere(session, sql`${session.dialect.oneOf("subscriptionId", subscriptionIds)} and ${isPrunable(time)}`);
+
+/** Turns those of these entries into tombstones that may still be pruned. Gives their number. */
+export async function pruneEntries(session: Session, ids: number[], time: number): Promise<number> {
+  const given = session.db.selectFrom("entries").where(session.dialect.oneOf("id", ids));
+  const rows = await given.select(["id", "subscriptionId"]).where(isPrunable(time)).execute();
   await buryEntries(session, lowestFirst(rows));
   await outdatePlans(session, pluck(rows, "subscriptionId"));
   return rows.length;

@@ -1,8 +1,7 @@
 // Deletes old read entries, leaving a tombstone so that they do not come back.
 import { setImmediate } from "node:timers/promises";
 import { pluck } from "../../groups.js";
-import { inChunks } from "../../store/chunks.js";
-import { pruneEntries } from "../../store/entry-removal.js";
+import { prunableIds, pruneEntries } from "../../store/entry-removal.js";
 import { subscriptionsOf } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { findSubscription } from "../subscriptions/list.js";
@@ -21,14 +20,12 @@ export async function prune(
   const before = context.now() - Math.round(olderThan);
   const subscriptions =
     feed === undefined ? await subscriptionsOf(store, userId) : [await findSubscription(context, feed)];
+  const ids = await prunableIds(store, pluck(subscriptions, "id"), before);
   let pruned = 0;
-  await inChunks(pluck(subscriptions, "id"), async (ids) => {
-    let count: number;
-    do {
-      count = await store.write([userId], (session) => pruneEntries(session, ids, before, AT_A_TIME));
-      pruned += count;
-      await setImmediate();
-    } while (count === AT_A_TIME);
-  });
+  while (ids.length > 0) {
+    const some = ids.splice(0, AT_A_TIME);
+    pruned += await store.write([userId], (session) => pruneEntries(session, some, before));
+    await setImmediate();
+  }
   return pruned;
 }
