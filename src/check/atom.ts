@@ -1,6 +1,6 @@
-import type { Context } from "./dates.js";
 import { ANY, checkElement, MEDIA_TYPE, type Rules } from "./elements.js";
-import type { Id, Ids } from "./ids.js";
+import type { Context } from "./finding.js";
+import type { Ids } from "./ids.js";
 import { withModules } from "./modules.js";
 import { child, childrenNamed, type Element, XHTML } from "./tree.js";
 
@@ -53,8 +53,9 @@ const ATOM_03: Rules = {
 
 const NAMESPACE = { "0.3": "http://purl.org/atom/ns#", "1.0": "http://www.w3.org/2005/Atom" };
 
-const hasLink = (owner: Element, rel: string): boolean =>
-  childrenNamed(owner, "link").some(({ attributes }) => (attributes.rel ?? "alternate") === rel);
+const linksOf = (owner: Element, rel: string): Element[] =>
+  childrenNamed(owner, "link").filter(({ attributes }) => (attributes.rel ?? "alternate") === rel);
+const hasLink = (owner: Element, rel: string): boolean => linksOf(owner, rel).length > 0;
 
 export function checkAtom(root: Element, parsedVersion: string, context: Context): Ids {
   const { report } = context;
@@ -63,32 +64,14 @@ export function checkAtom(root: Element, parsedVersion: string, context: Context
   const missing = ({ name, place }: Element, what: string, mend = "Add one.") =>
     report("missing-field", place, `<${name}> has no ${what}, which ${format} requires. ${mend}`);
 
-  if (root.namespace !== NAMESPACE[version]) {
-    report(
-      "unknown-version",
-      root.place,
-      `<feed> is not in the namespace of ${format}. Write xmlns="${NAMESPACE[version]}".`,
-    );
+  const namespace = NAMESPACE[version];
+  if (root.namespace !== namespace) {
+    report("unknown-version", root.place, `<feed> is not in the namespace of ${format}. Write xmlns="${namespace}".`);
   }
   checkElement(root, version === "0.3" ? ATOM_03 : ATOM_1, { ...context, format });
-  if (version === "0.3" && !hasLink(root, "alternate")) missing(root, '<link rel="alternate">');
-  if (version === "1.0" && !hasLink(root, "self")) {
-    report(
-      "missing-self",
-      root.place,
-      '<feed> does not say where it is. Add <link rel="self" href="…"/> with its URL.',
-    );
-  }
   const entries = childrenNamed(root, "entry");
-  if (version === "1.0") {
-    for (const owner of [root, ...entries]) checkAlternates(owner, context);
-    const first = root.children.findIndex(({ name }) => name === "entry");
-    const late = root.children.find(
-      ({ name }, index) => first >= 0 && index > first && name !== "entry" && ATOM_1.known?.includes(name),
-    );
-    if (late)
-      report("misplaced-element", late.place, `<${late.name}> comes after an <entry>. Move it before them all.`);
-  }
+  if (version === "1.0") checkModernFeed(root, entries, context);
+  else if (!hasLink(root, "alternate")) missing(root, '<link rel="alternate">');
   const hasAuthor = child(root, "author") !== undefined;
   for (const entry of entries) {
     const content = version === "1.0" ? child(entry, "content") : undefined;
@@ -100,40 +83,37 @@ export function checkAtom(root: Element, parsedVersion: string, context: Context
       missing(entry, "<author>", "Add one to it, or one to <feed>.");
     }
   }
-  return { feed: idOf(root)[0], entries: entries.flatMap(idOf) };
+  return { feed: child(root, "id"), entries: entries.flatMap((entry) => child(entry, "id") ?? []) };
+}
+
+function checkModernFeed(root: Element, entries: Element[], context: Context): void {
+  const { report } = context;
+  if (!hasLink(root, "self")) {
+    const mend = 'Add <link rel="self" href="…"/> with its URL.';
+    report("missing-self", root.place, `<feed> does not say where it is. ${mend}`);
+  }
+  for (const owner of [root, ...entries]) checkAlternates(owner, context);
+  const fromFirstEntry = entries[0] ? root.children.slice(root.children.indexOf(entries[0])) : [];
+  const late = fromFirstEntry.find(({ name }) => name !== "entry" && ATOM_1.known?.includes(name));
+  if (late) report("misplaced-element", late.place, `<${late.name}> comes after an <entry>. Move it before them all.`);
 }
 
 export function checkXhtml(root: Element, { report }: Context): void {
   const texts = [root, ...childrenNamed(root, "entry")].flatMap((owner) => childrenNamed(owner, ...TEXTS));
   for (const { name, attributes, children, place } of texts) {
     const isWrapped = children.length === 1 && children[0]?.namespace === XHTML && /(?:^|:)div$/.test(children[0].name);
-    if (attributes.type === "xhtml" && !isWrapped) {
-      report(
-        "missing-field",
-        place,
-        `<${name} type="xhtml"> must hold one <div xmlns="${XHTML}">. Wrap its content in that.`,
-      );
-    }
+    if (attributes.type !== "xhtml" || isWrapped) continue;
+    const mend = "Wrap its content in that.";
+    report("missing-field", place, `<${name} type="xhtml"> must hold one <div xmlns="${XHTML}">. ${mend}`);
   }
 }
 
 function checkAlternates(owner: Element, { report }: Context): void {
+  const message = `<${owner.name}> has another alternate <link> of this type and language. Remove one, or set its rel.`;
   const kinds = new Set<string>();
-  for (const { attributes, place } of childrenNamed(owner, "link")) {
-    const { rel = "alternate", type, hreflang } = attributes;
-    if (rel !== "alternate") continue;
-    if (kinds.has(`${type} ${hreflang}`)) {
-      report(
-        "repeated-element",
-        place,
-        `<${owner.name}> has another alternate <link> of this type and language. Remove one, or set its rel.`,
-      );
-    }
-    kinds.add(`${type} ${hreflang}`);
+  for (const { attributes, place } of linksOf(owner, "alternate")) {
+    const kind = `${attributes.type} ${attributes.hreflang}`;
+    if (kinds.has(kind)) report("repeated-element", place, message);
+    kinds.add(kind);
   }
-}
-
-function idOf(owner: Element): Id[] {
-  const id = child(owner, "id");
-  return id ? [{ value: id.text, place: id.place }] : [];
 }

@@ -1,10 +1,14 @@
 // What the subscribers of one feed will see when another takes its place.
+
 import type { Entry, Feed } from "../formats/model.js";
+import { parseWebUrl } from "../formats/urls.js";
 import { groupBy } from "../groups.js";
-import { createFinding, type Finding, quote, type Repeat } from "./finding.js";
-import { dateOf, findRepeats, keyOf, type Pair, webUrl } from "./pairing.js";
+import { createFinding, type Fault, type Finding, quote, type Repeat } from "./finding.js";
+import { dateOf, findRepeats, keyOf, type Pair } from "./pairing.js";
 
 const EXAMPLES = 3;
+const NOTHING_SHARED =
+  "The new feed has none of the old one's entries, so their ids cannot be compared. Check that these are the right feeds.";
 
 const entries = (count: number) => `${count} ${count === 1 ? "entry" : "entries"}`;
 const nameOf = (entry: Entry) => quote(entry.title ?? keyOf(entry));
@@ -28,18 +32,14 @@ export function compareFeeds(oldFeed: Feed, newFeed: Feed): Finding[] {
   });
   const repeated = new Set(repeats.map(([, after]) => after));
   const unseen = newFeed.entries.filter((entry) => !oldByKey.has(keyOf(entry)) && !repeated.has(entry));
+  const sharesNothing = unseen.length === newFeed.entries.length && oldFeed.entries.length > 0;
   return [
     repeatedEntries(repeats),
     changedId(oldFeed, newFeed),
     reusedIds(kept.filter(isOtherPost)),
     changedEnclosures([...kept.filter((pair) => !isOtherPost(pair)), ...repeats]),
     olderEntries(oldFeed.entries, unseen),
-    unseen.length === newFeed.entries.length && oldFeed.entries.length > 0
-      ? createFinding(
-          "nothing-shared",
-          "The new feed has none of the old one's entries, so their ids cannot be compared. Check that these are the right feeds.",
-        )
-      : undefined,
+    sharesNothing ? createFinding("nothing-shared", NOTHING_SHARED) : undefined,
   ].filter((finding) => finding !== undefined);
 }
 
@@ -52,7 +52,7 @@ const REASONS: Record<Repeat["reasons"][number], string> = {
 
 /** Which parts of an id have changed. */
 function reasonsFor(oldId: string, newId: string): Repeat["reasons"] {
-  const [before, after] = [webUrl(oldId), webUrl(newId)];
+  const [before, after] = [parseWebUrl(oldId), parseWebUrl(newId)];
   if (!before || !after) {
     const rest = (id: string) => /^tag:[^,]*(,.*)/s.exec(id)?.[1];
     return [rest(oldId) && rest(oldId) === rest(newId) ? "domain" : "engine"];
@@ -71,12 +71,8 @@ function repeatedEntries(pairs: Pair[]): Finding | undefined {
     const [oldId, newId] = [keyOf(before), keyOf(after)];
     return { title: after.title, oldId, newId, reasons: reasonsFor(oldId, newId) };
   });
-  const why = [
-    ...groupBy(
-      repeats.flatMap(({ reasons }) => reasons),
-      (reason) => reason,
-    ),
-  ]
+  const reasons = repeats.flatMap((repeat) => repeat.reasons);
+  const why = [...groupBy(reasons, (reason) => reason)]
     .map(([reason, { length }]) => REASONS[reason] + (length < repeats.length ? ` (${length})` : ""))
     .join(", and ");
   const lacksIds = pairs.some(([before]) => !before.id) ? " Where an old entry had no id, its link was its id." : "";
@@ -97,15 +93,11 @@ function changedId(oldFeed: Feed, newFeed: Feed): Finding | undefined {
   const lost = ids.filter(([before]) => before && !isKept(before));
   const [before, after] = lost.find(([, after]) => after) ?? lost[0] ?? [];
   if (!before) return undefined;
-  return after
-    ? createFinding(
-        "id-changed",
-        `The feed's id changes from ${quote(before)} to ${quote(after)}. Readers take it for another feed: keep the old id.`,
-      )
-    : createFinding(
-        "id-dropped",
-        `The feed's id ${quote(before)} is gone, so readers cannot be sure that this is the same feed. Keep it.`,
-      );
+  const [from, to] = [quote(before), quote(after)];
+  const [code, fault]: Fault = after
+    ? ["id-changed", `changes from ${from} to ${to}. Readers take it for another feed: keep the old id.`]
+    : ["id-dropped", `${from} is gone, so readers cannot be sure that this is the same feed. Keep it.`];
+  return createFinding(code, `The feed's id ${fault}`);
 }
 
 /** An edit leaves at least one of the title, the date and the link as it was. */

@@ -1,8 +1,8 @@
 import { DAY } from "../duration.js";
+import { ENGLISH_MONTHS as MONTHS } from "../formats/date-names.js";
 import { rfc822, rfc3339 } from "../formats/write/times.js";
-import { type Place, quote, type Report } from "./finding.js";
+import type { Fault } from "./finding.js";
 
-const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 const TIME = "(?:[01]\\d|2[0-3]):[0-5]\\d";
 const SECONDS = ":(?:[0-5]\\d|60)";
 const OFFSET = `(?:Z|[+-]${TIME})`;
@@ -26,44 +26,25 @@ const SYNTAX = {
 
 export type DateSyntax = keyof typeof SYNTAX;
 
-export interface Context {
-  report: Report;
-  now: Date;
-  /** Where the feed is served. */
-  url?: string;
-}
-
-export function checkDate(
-  text: unknown,
-  syntax: DateSyntax,
-  name: string,
-  place: Place,
-  { report, now }: Context,
-): void {
+/** The message goes on from the date as it is written. */
+export function dateFault(text: unknown, syntax: DateSyntax, now: Date): Fault | undefined {
   const parts = typeof text === "string" ? SYNTAX[syntax].exec(text)?.groups : undefined;
   const { year = "", month = "1", day = "1", weekday } = parts ?? {};
   const fullYear = Number(year) + (year.length > 2 ? 0 : Number(year) < 50 ? 2000 : 1900);
   const monthIndex = /\d/.test(month) ? Number(month) - 1 : MONTHS.indexOf(month.toLowerCase());
   const date = new Date(0);
   date.setUTCFullYear(fullYear, monthIndex, Number(day));
-  const said = `${name} ${quote(text)}`;
   if (!parts || date.getUTCMonth() !== monthIndex) {
     const example = (syntax === "RFC 822" ? rfc822 : rfc3339)(new Date("2024-05-01T10:00:00Z"));
-    report("invalid-date", place, `${said} is not a real date in ${syntax} form. Write it like ${example}.`);
-    return;
+    return ["invalid-date", `is not a real date in ${syntax} form. Write it like ${example}.`];
   }
+  const sortsLast = "and readers sort it last. Give the real date, or leave it out.";
+  if (fullYear < 1000) return ["invalid-date", `is what an engine writes for a missing date, ${sortsLast}`];
+  if (fullYear < 1990) return ["doubtful-date", `is older than the web, ${sortsLast}`];
   const realWeekday = date.toUTCString().slice(0, 3);
-  if (fullYear < 1990) {
-    const code = fullYear < 1000 ? "invalid-date" : "doubtful-date";
-    const fault = fullYear < 1000 ? "is what an engine writes for a missing date" : "is older than the web";
-    report(code, place, `${said} ${fault}, and readers sort it last. Give the real date, or leave it out.`);
-  } else if (weekday && weekday.toLowerCase() !== realWeekday.toLowerCase()) {
-    report("doubtful-date", place, `${said} names the wrong weekday. Write ${realWeekday}, or correct the date.`);
-  } else if (date.getTime() > now.getTime() + DAY) {
-    report(
-      "doubtful-date",
-      place,
-      `${said} is in the future, and some readers hide it until then. Give the real time.`,
-    );
+  if (weekday && weekday.toLowerCase() !== realWeekday.toLowerCase()) {
+    return ["doubtful-date", `names the wrong weekday. Write ${realWeekday}, or correct the date.`];
   }
+  if (date.getTime() <= now.getTime() + DAY) return undefined;
+  return ["doubtful-date", "is in the future, and some readers hide it until then. Give the real time."];
 }

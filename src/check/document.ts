@@ -3,10 +3,9 @@ import { decodeText } from "../formats/decode.js";
 import { FeedError } from "../formats/errors.js";
 import type { Feed } from "../formats/model.js";
 import { type ParseOptions, parseFeed } from "../formats/parse.js";
-import type { WarningCode } from "../formats/repairs.js";
+import { placesIn, type WarningCode } from "../formats/repairs.js";
 import { checkAtom, checkXhtml } from "./atom.js";
-import type { Context } from "./dates.js";
-import { createReport, type Finding, quote, shown } from "./finding.js";
+import { type Context, createReport, type Fault, type Finding, quote, shown } from "./finding.js";
 import { checkIds, hostOf, type Ids } from "./ids.js";
 import { checkJson } from "./json.js";
 import { checkLinks } from "./links.js";
@@ -45,6 +44,10 @@ const SYNTAX_FAULTS: Partial<Record<WarningCode, string>> = {
   truncated: "The document is cut off. Write it to a new file, and rename that once it is whole.",
   "bad-json": "This is not valid JSON. Write the feed with a JSON library, not a text template.",
 };
+const LOST = "A character was lost here before the feed was written. Restore it at its source.";
+const MISREAD = "This text was decoded with the wrong encoding before the feed was written. Use UTF-8 throughout.";
+/** UTF-8 that was read as Windows-1252, as in "donâ€™t" and "cafÃ©". */
+const UTF_8_AS_1252 = /â€[™œ“”˜¦¢]|(?<=[a-z])Ã[\xa0-\xbf]/;
 
 /** What is wrong with a feed document, in document order. None means that nothing was found. */
 export function checkFeed(input: Uint8Array | string, { url, now = new Date() }: CheckOptions = {}): Finding[] {
@@ -68,96 +71,63 @@ export function readDocument(input: Uint8Array | string, options: ParseOptions):
 }
 
 export function checkDocument(document: Document, context: Context): void {
-  const { report, url } = context;
-  if (document.kind === "unreadable") {
-    const isTooMuch = document.error.code.startsWith("too-");
-    const mend = isTooMuch ? "Make it smaller." : "Check that this is the feed's own file or address.";
-    report("not-a-feed", {}, `${document.error.message} ${mend}`);
-  } else if (document.kind === "feed") {
-    const { feed, text } = document;
-    let isMalformed = false;
-    for (const { code, line, column } of feed.warnings) {
-      const fault = SYNTAX_FAULTS[code as WarningCode];
-      // A DTD, such as RSS 0.91's, may declare the entity.
-      if (code === "undeclared-entity" && /^[^>]*>?\s*<!DOCTYPE\s+(?!html)/.test(text)) continue;
-      if (code === "bad-encoding" && document.isUnicode) {
-        report(
-          "garbled-text",
-          { line, column },
-          "A character was lost here before the feed was written. Restore it at its source.",
-        );
-      } else if (fault) {
-        report("malformed", { line, column }, fault);
-        isMalformed = true;
-      }
+  const { report } = context;
+  if (document.kind !== "feed") {
+    const [code, text] = document.kind === "redirect" ? redirectFault(document.location) : errorFault(document.error);
+    report(code, {}, text);
+    return;
+  }
+  const { feed } = document;
+  // A carriage return alone ends a line too.
+  const text = document.text.replace(/\r(?!\n)/g, "\n");
+  let isMalformed = false;
+  for (const { code, line, column } of feed.warnings) {
+    const place = { line, column };
+    const fault = SYNTAX_FAULTS[code as WarningCode];
+    // A DTD, such as RSS 0.91's, may declare the entity.
+    if (code === "undeclared-entity" && /^[^>]*>?\s*<!DOCTYPE\s+(?!html)/.test(text)) continue;
+    if (code === "bad-encoding" && document.isUnicode) report("garbled-text", place, LOST);
+    else if (fault) {
+      report("malformed", place, fault);
+      isMalformed = true;
     }
-    checkCharacters(text, context);
-    const ids = checkFormat(feed, text, isMalformed, context);
-    if (ids) checkIds(ids, feed, url, context);
-  } else if (!document.location) {
-    report("gone", {}, "This redirect says that the feed is gone. If it has moved, put its URL in <newLocation>.");
-  } else if (hostOf(document.location)) {
-    report(
-      "moved",
-      {},
-      `This is a redirect to ${quote(shown(document.location))}. Keep it in place, and check that address too.`,
-    );
-  } else {
-    report(
-      "invalid-url",
-      {},
-      `<newLocation> ${quote(document.location)} is not a whole URL. Write it with https:// and its host.`,
-    );
   }
+  const misread = text.search(UTF_8_AS_1252);
+  if (misread >= 0) report("garbled-text", placesIn(text)(misread), MISREAD);
+  const ids = feed.format === "json" ? checkJson(text, context) : checkXml(feed, text, isMalformed, context);
+  if (ids) checkIds(ids, feed, context);
 }
 
-/** UTF-8 that was read as Windows-1252, as in "donâ€™t" and "cafÃ©". */
-function checkCharacters(text: string, { report }: Context): void {
-  const match = /â€[™œ“”˜¦¢]|(?<=[a-z])Ã[\xa0-\xbf]/.exec(text);
-  if (!match) return;
-  const lines = text.slice(0, match.index).split(/\r\n?|\n/);
-  const place = { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
-  report(
-    "garbled-text",
-    place,
-    "This text was decoded with the wrong encoding before the feed was written. Use UTF-8 throughout.",
-  );
+function errorFault({ code, message }: FeedError): Fault {
+  const mend = code.startsWith("too-") ? "Make it smaller." : "Check that this is the feed's own file or address.";
+  return ["not-a-feed", `${message} ${mend}`];
 }
 
-function checkFormat(feed: Feed, text: string, isMalformed: boolean, context: Context): Ids | undefined {
-  if (feed.format === "json") {
-    const json = parseJson(text);
-    // The syntax comes first; the parser has said where it is broken.
-    return json === undefined ? undefined : checkJson(json, context);
-  }
+function redirectFault(to: string | undefined): Fault {
+  if (!to) return ["gone", "This redirect says that the feed is gone. If it has moved, put its URL in <newLocation>."];
+  return hostOf(to)
+    ? ["moved", `This is a redirect to ${quote(shown(to))}. Keep it in place, and check that address too.`]
+    : ["invalid-url", `<newLocation> ${quote(to)} is not a whole URL. Write it with https:// and its host.`];
+}
+
+function checkXml(feed: Feed, text: string, isMalformed: boolean, context: Context): Ids | undefined {
   const top = readTree(text, (place, fault) => {
     // After one fault, more are likely to be its echoes.
     if (!isMalformed) context.report("malformed", place, fault);
     isMalformed = true;
   });
   if (!top) return undefined;
-  const root = top.find(({ name }) => (feed.format === "atom" ? ["feed"] : ["rss", "RDF"]).includes(name));
-  if (root) {
-    const isAtom = feed.format === "atom";
-    checkNamespaces(root, context);
-    checkLinks(root, isAtom, context);
-    const channel = isAtom ? root : child(root, "channel");
-    if (channel && root.name !== "RDF") checkPodcast(channel, context);
-    if (isAtom && !isMalformed) checkXhtml(root, context);
-    return (isAtom ? checkAtom : checkRss)(root, feed.version, context);
-  }
-  context.report(
-    "not-a-feed",
-    top[0]?.place ?? {},
-    "The root element is none of <rss>, <rdf:RDF> and <feed>. Use one of them.",
-  );
-  return undefined;
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
+  const isAtom = feed.format === "atom";
+  const root = top.find(({ name }) => (isAtom ? ["feed"] : ["rss", "RDF"]).includes(name));
+  if (!root) {
+    const place = top[0]?.place ?? {};
+    context.report("not-a-feed", place, "The root element is none of <rss>, <rdf:RDF> and <feed>. Use one of them.");
     return undefined;
   }
+  checkNamespaces(root, context);
+  checkLinks(root, isAtom, context);
+  const channel = isAtom ? root : child(root, "channel");
+  if (channel && root.name !== "RDF") checkPodcast(channel, context);
+  if (isAtom && !isMalformed) checkXhtml(root, context);
+  return (isAtom ? checkAtom : checkRss)(root, feed.version, context);
 }

@@ -1,7 +1,8 @@
 // Rules that hold an element to a table, for RSS and Atom alike.
-import { hasScheme, isLanguage, isMailbox } from "../formats/write/values.js";
-import { type Context, checkDate, type DateSyntax } from "./dates.js";
-import { quote } from "./finding.js";
+import { hasScheme } from "../formats/urls.js";
+import { isLanguage, isMailbox } from "../formats/write/values.js";
+import { type DateSyntax, dateFault } from "./dates.js";
+import { type Context, type FindingCode, quote } from "./finding.js";
 import { child, type Element } from "./tree.js";
 
 /** Names are of child elements, or of attributes where they start with `@`. */
@@ -51,48 +52,38 @@ const lookUp = <T>(table: Record<string, T> | undefined, name: string): T | unde
 
 export function checkElement(element: Element, rules: Rules, context: FormatContext): void {
   const { report, format } = context;
+  const tag = `<${element.name}>`;
+  const say = (code: FindingCode, fault: string) => report(code, element.place, `${tag} ${fault}`);
   for (const name of rules.required ?? []) {
     const isAttribute = name.startsWith("@");
     if (isAttribute ? element.attributes[name.slice(1)] !== undefined : child(element, name)) continue;
     const thing = isAttribute ? `${name.slice(1)} attribute` : `<${name}>`;
-    report("missing-field", element.place, `<${element.name}> has no ${thing}, which ${format} requires. Add one.`);
+    say("missing-field", `has no ${thing}, which ${format} requires. Add one.`);
   }
-  for (const [name, value = ""] of Object.entries(element.attributes)) {
-    checkValue(`@${name}`, `The ${name} of <${element.name}>`, value.trim(), element, rules, context);
+  for (const name in element.attributes) {
+    checkValue(element, `@${name}`, rules, context);
     if (!rules.attributes || /:|^xmlns$/.test(name) || rules.attributes.includes(name)) continue;
     const mend = mendName(name, rules.attributes, (meant) => meant);
-    report("unknown-element", element.place, `<${element.name}> has no attribute ${quote(name)} in ${format}. ${mend}`);
+    say("unknown-element", `has no attribute ${quote(name)} in ${format}. ${mend}`);
   }
   if (rules.isContainer && element.text) {
-    report(
-      "misplaced-element",
-      element.place,
-      `<${element.name}> holds the stray text ${quote(element.text)}. Remove it.`,
-    );
+    say("misplaced-element", `holds the stray text ${quote(element.text)}. Remove it.`);
   }
   const seen = new Set<string>();
   for (const each of element.children) {
     const { name, place } = each;
     if (seen.has(name) && rules.single?.includes(name)) {
-      report(
-        "repeated-element",
-        place,
-        `<${element.name}> has another <${name}>, and ${format} allows one. Remove the extra.`,
-      );
+      report("repeated-element", place, `${tag} has another <${name}>, and ${format} allows one. Remove the extra.`);
     }
     seen.add(name);
     if (rules.known && !name.includes(":") && !rules.known.includes(name)) {
       const mend = mendName(name, rules.known, (meant) => `<${meant}>`);
-      report(
-        "unknown-element",
-        place,
-        `${format} has no ${quote(name)} in <${element.name}>, so readers pass it over. ${mend}`,
-      );
+      report("unknown-element", place, `${format} has no ${quote(name)} in ${tag}, so readers pass it over. ${mend}`);
     }
     if (name === "title" && !each.text && each.children.length === 0 && rules.required?.includes(name)) {
-      report("empty-field", place, `The <title> of <${element.name}> is empty, so readers show a blank. Fill it in.`);
+      report("empty-field", place, `The <title> of ${tag} is empty, so readers show a blank. Fill it in.`);
     }
-    checkValue(name, `<${name}>`, each.text, each, rules, context);
+    checkValue(each, name, rules, context);
     const inner = lookUp(rules.children, name);
     if (inner) checkElement(each, inner, context);
   }
@@ -103,64 +94,43 @@ function mendName(name: string, known: string[], show: (name: string) => string)
   return meant ? `Write ${show(meant)}.` : "Put it in a namespace, or remove it.";
 }
 
-function checkValue(
-  name: string,
-  label: string,
-  value: string,
-  { place }: Element,
-  rules: Rules,
-  context: FormatContext,
-) {
-  const { report, format } = context;
-  const said = () => `${label} ${quote(value)}`;
+/** Checks an element's text or, where `name` starts with `@`, one of its attributes. */
+function checkValue(element: Element, name: string, rules: Rules, { report, format, now }: FormatContext): void {
+  const attribute = name.startsWith("@") && name.slice(1);
+  const value = attribute ? (element.attributes[attribute] ?? "").trim() : element.text;
+  const label = attribute ? `The ${attribute} of <${element.name}>` : `<${name}>`;
+  const say = (code: FindingCode, fault: string) => report(code, element.place, `${label} ${fault}`);
+  const refuse = (code: FindingCode, fault: string) => say(code, `${quote(value)} ${fault}`);
+  const askFor = (wanted: string) => refuse("invalid-value", `is not allowed. Write ${wanted}.`);
+
   const syntax = lookUp(rules.dates, name);
-  if (syntax) checkDate(value, syntax, label, place, context);
+  const fault = syntax && dateFault(value, syntax, now);
+  if (fault) refuse(...fault);
   if (rules.urls?.includes(name) && !hasScheme(value)) {
-    report(
-      "invalid-url",
-      place,
-      `${said()} is not a whole URL. Write it with its scheme and host: https://example.org/…`,
-    );
+    refuse("invalid-url", "is not a whole URL. Write it with its scheme and host: https://example.org/…");
   }
   if ((rules.urls?.includes(name) || name === "@href") && /[\s<>"{}|\\^`]/.test(value)) {
-    report(
-      "unescaped-url",
-      place,
-      `${said()} has a character that no URL may have. Percent-encode it: a space is %20.`,
-    );
+    refuse("unescaped-url", "has a character that no URL may have. Percent-encode it: a space is %20.");
   }
   const form = lookUp(rules.forms, name);
-  // An empty xml:lang says that the language is not known.
-  if (form && !form.syntax.test(value) && (value || name !== "@xml:lang")) {
-    if (value) report("invalid-value", place, `${said()} is not allowed. Write ${form.wanted}.`);
-    else report("empty-field", place, `${label} is empty. Write ${form.wanted}, or leave it out.`);
+  if (form && !form.syntax.test(value)) {
+    if (value) askFor(form.wanted);
+    // An empty xml:lang says that the language is not known.
+    else if (name !== "@xml:lang") say("empty-field", `is empty. Write ${form.wanted}, or leave it out.`);
   }
   if (rules.mailboxes?.includes(name) && !isMailbox(value)) {
-    report(
-      "invalid-email",
-      place,
-      `${said()} is not an e-mail address. Write ${name === "email" ? "ann@example.org" : "ann@example.org (Ann), or use <dc:creator>"}.`,
-    );
+    const example = name === "email" ? "ann@example.org" : "ann@example.org (Ann), or use <dc:creator>";
+    refuse("invalid-email", `is not an e-mail address. Write ${example}.`);
   }
   const greatest = lookUp(rules.numbers, name);
   if (greatest !== undefined && !(/^\d+$/.test(value) && Number(value) <= greatest)) {
-    report(
-      "invalid-value",
-      place,
-      `${said()} is not allowed. Write a whole number${greatest < ANY ? ` up to ${greatest}` : ""}.`,
-    );
+    askFor(greatest < ANY ? `a whole number up to ${greatest}` : "a whole number");
   }
   const choices = lookUp(rules.choices, name);
-  if (choices && !choices.includes(value)) {
-    report("invalid-value", place, `${said()} is not allowed. Write one of ${choices.join(", ")}.`);
-  }
+  if (choices && !choices.includes(value)) askFor(`one of ${choices.join(", ")}`);
   const longest = lookUp(rules.lengths, name) ?? ANY;
   const length = value.length > longest ? [...value].length : 0;
   if (length > longest) {
-    report(
-      "too-long",
-      place,
-      `${label} has ${length} characters, and ${format} allows ${longest}. Shorten it, or move to RSS 2.0.`,
-    );
+    say("too-long", `has ${length} characters, and ${format} allows ${longest}. Shorten it, or move to RSS 2.0.`);
   }
 }

@@ -4,9 +4,9 @@ import { discoverFeeds } from "../formats/discover.js";
 import type { Feed } from "../formats/model.js";
 import { LIMITS } from "../http/limits.js";
 import type { HttpClient, HttpResponse, HttpResult, RequestOptions } from "../http/types.js";
-import { parseAddress, parseHttpUrl, takeCredentials } from "../http/url.js";
+import { onwardUrl, parseAddress } from "../http/url.js";
 import { type Document, readDocument } from "./document.js";
-import { type Report, shown } from "./finding.js";
+import { shown } from "./finding.js";
 
 export interface FetchOptions {
   /** Lets it reach private and loopback addresses. Never for a URL from someone you do not trust. */
@@ -17,15 +17,10 @@ export interface FetchOptions {
 
 export type Requester = Pick<HttpClient, "request">;
 
-export interface Hop {
-  to: string;
-  permanent: boolean;
-}
-
 export interface Fetched {
   /** The address as given, or the one that the page there names. */
   start: string;
-  hops: Hop[];
+  hops: { to: string; permanent: boolean }[];
   /** What further requests go with. */
   request: RequestOptions;
   result: HttpResult;
@@ -43,17 +38,14 @@ export async function withClient<Result>(work: (client: HttpClient) => Promise<R
 }
 
 /** Where a document points to, as a URL that may be asked for. */
-export function target(location: string | undefined, base: string): string | undefined {
-  const url = location ? parseHttpUrl(location, new URL(base)) : undefined;
-  if (url) takeCredentials(url);
-  return url?.href;
-}
+export const target = (location: string | undefined, base: string): string | undefined =>
+  location ? onwardUrl(URL.parse(location, base)?.href ?? "") : undefined;
 
 export const isOk = (result: HttpResult): result is HttpResponse => result.kind === "response" && result.status === 200;
 
 export async function followRedirects(client: Requester, start: string, given: RequestOptions): Promise<Fetched> {
   const request = { ...given };
-  const hops: Hop[] = [];
+  const hops: Fetched["hops"] = [];
   for (let url = start; ; ) {
     const result = await client.request(url, request);
     // A public feed must not lead on to a private address by a redirect in its body either.
@@ -97,23 +89,4 @@ export function feedIn({ result, document }: Fetched): { feed: Feed; text: strin
   if (!document) throw noFeed(`http-${result.status}`, `The server answers HTTP ${result.status}.`);
   if (document.kind === "redirect") throw noFeed("ended", "Its publisher says that it is gone.");
   throw noFeed(document.error.code === "html-page" ? "no-feed" : document.error.code, document.error.message);
-}
-
-export function reportFailure(result: HttpResult, report: Report): void {
-  const place = { url: shown(result.url) };
-  if (result.kind === "failure") {
-    report("fetch-failed", place, `${result.message}. Check the address and its server.`);
-  } else if (result.status === 410) {
-    report(
-      "gone",
-      place,
-      "The feed is gone (HTTP 410), and readers stop polling it. If it has moved, answer 301 instead.",
-    );
-  } else {
-    const mend =
-      result.status === 401
-        ? "Give a user name and password that it accepts: https://name:password@host/…"
-        : "Serve the feed with 200; answer 301 if it has moved, or 410 if it has ended.";
-    report("http-status", place, `The server answers HTTP ${result.status}. ${mend}`);
-  }
 }

@@ -91,6 +91,16 @@ export interface Repeat {
 
 export type Report = (code: FindingCode, place: Place, message: string) => void;
 
+/** A finding that has yet to be given its place. */
+export type Fault = [code: FindingCode, message: string];
+
+export interface Context {
+  report: Report;
+  now: Date;
+  /** Where the feed is served. */
+  url?: string;
+}
+
 /** A template's fault is repeated in every entry, and would bury the other findings. */
 const MOST_OF_A_KIND = 10;
 

@@ -1,7 +1,8 @@
-import { hasScheme } from "../formats/write/values.js";
-import { type Context, checkDate } from "./dates.js";
+import { hasScheme } from "../formats/urls.js";
+import { isRecord, type Json, jsonOrNone } from "../formats/values.js";
+import { dateFault } from "./dates.js";
 import { LANGUAGE } from "./elements.js";
-import { quote } from "./finding.js";
+import { type Context, type FindingCode, quote } from "./finding.js";
 import type { Ids } from "./ids.js";
 import { checkHost, checkHtml } from "./links.js";
 
@@ -45,36 +46,32 @@ const FEED: Shape = {
   "items!": [ITEM],
 };
 
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 function checkValue(value: unknown, kind: Kind, path: string, context: Context): void {
-  const { report } = context;
-  const expect = (what: string) => report("invalid-value", { path }, `This has the wrong type. Make it ${what}.`);
+  const say = (code: FindingCode, message: string) => context.report(code, { path }, message);
+  const expect = (what: string) => say("invalid-value", `This has the wrong type. Make it ${what}.`);
   if (Array.isArray(kind)) {
     if (!Array.isArray(value)) expect("an array");
     else for (const [index, item] of value.entries()) checkValue(item, kind[0], `${path}[${index}]`, context);
   } else if (typeof kind === "object") {
-    if (isObject(value)) checkObject(value, kind, path, context);
+    if (isRecord(value)) checkObject(value, kind, path, context);
     else expect("an object");
-  } else if (kind === "date") checkDate(value, "RFC 3339", "The date", { path }, context);
-  else if (kind === "HTML" || kind === "language") {
-    if (typeof value !== "string") expect("a string");
-    else if (kind === "HTML") checkHtml(value, false, { path }, context);
-    else if (!LANGUAGE.syntax.test(value))
-      report("invalid-value", { path }, `${quote(value)} is not allowed. Write ${LANGUAGE.wanted}.`);
-  } else if (!kind.endsWith("URL")) {
+  } else if (kind === "date") {
+    const [code, fault] = dateFault(value, "RFC 3339", context.now) ?? [];
+    if (code) say(code, `The date ${quote(value)} ${fault}`);
+  } else if (kind === "URL" || kind === "own URL") {
+    const written = () => quote(JSON.stringify(value).replace(/^"|"$/g, ""));
+    if (typeof value === "string" && hasScheme(value)) checkHost(value, { path }, context, kind === "own URL");
+    else say("invalid-url", `${written()} is not a whole URL. Write it with its scheme and host.`);
+  } else if (kind === "number" || kind === "boolean") {
     if (typeof value !== kind) expect(`a ${kind}`);
-  } else if (typeof value !== "string" || !hasScheme(value)) {
-    report(
-      "invalid-url",
-      { path },
-      `${quote(JSON.stringify(value).replace(/^"|"$/g, ""))} is not a whole URL. Write it with its scheme and host.`,
-    );
-  } else checkHost(value, { path }, context, kind === "own URL");
+  } else if (typeof value !== "string") expect("a string");
+  else if (kind === "HTML") checkHtml(value, false, { path }, context);
+  else if (kind === "language" && !LANGUAGE.syntax.test(value)) {
+    say("invalid-value", `${quote(value)} is not allowed. Write ${LANGUAGE.wanted}.`);
+  }
 }
 
-function checkObject(object: Record<string, unknown>, shape: Shape, path: string, context: Context): void {
+function checkObject(object: Json, shape: Shape, path: string, context: Context): void {
   const missing = (path: string, what: string) =>
     context.report("missing-field", { path }, `There is no ${what}, which JSON Feed requires. Add it.`);
   for (const [key, kind] of Object.entries(shape)) {
@@ -89,8 +86,11 @@ function checkObject(object: Record<string, unknown>, shape: Shape, path: string
   }
 }
 
-export function checkJson(document: unknown, context: Context): Ids {
-  const feed = isObject(document) ? document : {};
+export function checkJson(text: string, context: Context): Ids | undefined {
+  const document = jsonOrNone(text);
+  // The syntax comes first; the parser has said where it is broken.
+  if (document === undefined) return undefined;
+  const feed = isRecord(document) ? document : {};
   if (typeof feed.version !== "string" || !/^https:\/\/jsonfeed\.org\/version\/1(\.1)?$/.test(feed.version)) {
     const mend = "Write https://jsonfeed.org/version/1.1.";
     context.report("unknown-version", { path: "version" }, `This names no version of JSON Feed. ${mend}`);
@@ -99,8 +99,8 @@ export function checkJson(document: unknown, context: Context): Ids {
   if (!feed.feed_url)
     context.report("missing-self", { path: "feed_url" }, "The feed does not say where it is. Add its URL.");
   const idOf = (owner: unknown, path: string) => {
-    const id = isObject(owner) ? owner.id : undefined;
-    return id && typeof id !== "object" ? [{ value: `${id}`, place: { path: `${path}.id` } }] : [];
+    const id = isRecord(owner) ? owner.id : undefined;
+    return id && typeof id !== "object" ? [{ text: `${id}`, place: { path: `${path}.id` } }] : [];
   };
   const items = Array.isArray(feed.items) ? feed.items : [];
   return {

@@ -1,9 +1,8 @@
 // The addresses and the HTML in a feed, which must work far from the site that they were written for.
 import { Parser } from "htmlparser2";
 import { splitAtDepthLimit } from "../formats/html-depth.js";
-import { hasScheme } from "../formats/write/values.js";
-import type { Context } from "./dates.js";
-import { type Place, quote, shown } from "./finding.js";
+import { hasScheme, parseWebUrl } from "../formats/urls.js";
+import { type Context, type Place, quote, shown } from "./finding.js";
 import { type Element, XHTML } from "./tree.js";
 
 const LOOPBACK = /^(?:(?:.+\.)?localhost\.?|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
@@ -31,7 +30,7 @@ const isLocal = (url: URL | null) => url !== null && (LOOPBACK.test(url.hostname
  * that is itself local, as its own address, or in prose.
  */
 export function checkHost(address: string, place: Place, context: Context, mayBeMeant = false): void {
-  const url = /^https?:/i.test(address) ? URL.parse(address) : null;
+  const url = parseWebUrl(address);
   const home = URL.parse(context.url ?? "");
   if (!url || !isLocal(url) || url.host === home?.host) return;
   const said = quote(shown(address));

@@ -1,9 +1,10 @@
 // Rules for the namespaced elements that RSS and Atom share, on a feed and on an entry alike.
-import { hasScheme } from "../formats/write/values.js";
-import { NAMESPACES } from "../formats/write/xml.js";
-import type { Context } from "./dates.js";
+
+import { hasScheme } from "../formats/urls.js";
+import { UUID } from "../formats/write/values.js";
+import { NAMESPACES } from "../formats/xml/namespaces.js";
 import { LANGUAGE, type Rules } from "./elements.js";
-import { quote } from "./finding.js";
+import { type Context, quote } from "./finding.js";
 import type { Element } from "./tree.js";
 
 const COUNT = { syntax: /^0*[1-9]\d*$/, wanted: "a whole number from 1" };
@@ -26,7 +27,7 @@ const MODULES = {
     "itunes:episodeType": { syntax: /^(?:full|trailer|bonus)$/i, wanted: "full, trailer or bonus" },
     "itunes:explicit": { syntax: /^(?:true|false|yes|no|clean|explicit)$/i, wanted: "true or false" },
     "itunes:type": { syntax: /^(?:episodic|serial)$/i, wanted: "episodic or serial" },
-    "podcast:guid": { syntax: /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i, wanted: "a UUID" },
+    "podcast:guid": { syntax: UUID, wanted: "a UUID" },
     "sy:updateFrequency": COUNT,
     "sy:updatePeriod": {
       syntax: /^(?:hour|dai|week|month|year)ly$/,

@@ -1,8 +1,10 @@
 // Finds the entries of a new feed that are posts of the old one under another id.
 // Unlike a reader's matching, a wrong guess here loses nothing, so it also allows for new links and shifted dates.
+
 import { DAY, MINUTE } from "../duration.js";
-import { htmlToText } from "../formats/html-text.js";
+import { htmlToText } from "../formats/html-line.js";
 import type { Entry } from "../formats/model.js";
+import { parseWebUrl } from "../formats/urls.js";
 import { groupBy } from "../groups.js";
 
 export type Pair = [before: Entry, after: Entry];
@@ -23,23 +25,20 @@ const letters = (text = ""): string =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}\p{Extended_Pictographic}]+/gu, "");
 
-export function webUrl(text: string | undefined): URL | undefined {
-  const url = text && /^https?:/i.test(text) ? URL.parse(text) : undefined;
-  return url ?? undefined;
-}
-
 /** A URL's place on its site, without what engines spell differently. Empty for a home page. */
 function pathOf(text: string | undefined): string {
-  const url = webUrl(text);
+  const url = parseWebUrl(text);
   if (!url) return "";
   const path = url.pathname.toLowerCase().replace(/(?:\/index)?\.(?:html?|php|aspx?)$|\/$/, "");
   const query = [...url.searchParams].filter(([name]) => !TRACKING.test(name)).join("&");
   return path + (query && `?${query}`) + (url.hash.startsWith("#utm_") ? "" : url.hash);
 }
 
+const lastPart = (path: string) => path.slice(path.lastIndexOf("/") + 1);
+
 /** An id with its variable parts blanked. One engine gives all its posts the same. */
 function styleOf(key: string): string {
-  const url = webUrl(key);
+  const url = parseWebUrl(key);
   if (!url) return key.replace(/[\p{L}\p{N}\s_.-]+/gu, "x") + /^\d+$/.test(key);
   return url.origin + url.pathname.replace(/[^/]+/g, "x") + [...url.searchParams.keys()];
 }
@@ -60,14 +59,12 @@ function toPosts(entries: readonly Entry[]): Post[] {
   const posts = entries.map((entry): Post => {
     const texts = [entry.content, entry.summary].map((html) => letters(html && htmlToText(html))).filter(Boolean);
     const [link, title] = [pathOf(entry.url), letters(entry.title)];
-    const slug = link.slice(link.lastIndexOf("/") + 1);
+    const slug = lastPart(link);
+    const file = parseWebUrl(entry.enclosures.find(({ type }) => !type?.startsWith("image"))?.url);
     const clues = {
       id: pathOf(entry.id) || (entry.id?.replace(/^(?:tag:[^:]*:|urn:uuid:)/i, "").toLowerCase() ?? ""),
       link,
-      file:
-        webUrl(entry.enclosures.find(({ type }) => !type?.startsWith("image"))?.url)
-          ?.pathname.split("/")
-          .at(-1) ?? "",
+      file: lastPart(file?.pathname ?? ""),
       title,
       opening: texts[0]?.slice(0, OPENING / 2) ?? "",
       slug: /^\d*$/.test(slug) ? "" : slug,
@@ -109,7 +106,7 @@ function timing(before: Post, after: Post): "same" | "shifted" | "apart" | "unkn
 function isSamePost(before: Post, after: Post): boolean {
   const agrees = (clue: Clue) => before.clues[clue] !== "" && before.clues[clue] === after.clues[clue];
   const [oldKey, newKey] = [keyOf(before.entry), keyOf(after.entry)];
-  const site = (key: string) => webUrl(key)?.host.replace(/^www\./, "");
+  const site = (key: string) => parseWebUrl(key)?.host.replace(/^www\./, "");
   if (site(oldKey) && site(oldKey) === site(newKey) && pathOf(oldKey) && pathOf(oldKey) === pathOf(newKey)) return true;
 
   const text = sameText(before, after);

@@ -1,6 +1,5 @@
 // What Apple's "A Podcaster's Guide to RSS" asks of a show. Other directories ask the same.
-import type { Context } from "./dates.js";
-import { quote } from "./finding.js";
+import { type Context, quote } from "./finding.js";
 import { child, childrenNamed, type Element } from "./tree.js";
 
 const toTable = (lists: Record<string, string>) =>
@@ -84,11 +83,8 @@ export function checkPodcast(channel: Element, context: Context): void {
   }
   const description = child(channel, "description");
   if (description?.text === "" && description.children.length === 0) {
-    report(
-      "podcast-field",
-      description.place,
-      "Apple Podcasts requires a <description> that is not empty. Fill it in.",
-    );
+    const { place } = description;
+    report("podcast-field", place, "Apple Podcasts requires a <description> that is not empty. Fill it in.");
   }
   for (const owner of [channel, ...items]) checkPresentation(owner, context);
   checkEpisodes(channel, items, context);

@@ -1,9 +1,8 @@
+import { WEEKDAYS } from "../formats/date-names.js";
+import { hasScheme } from "../formats/urls.js";
 import { RSS_091_LIMITS as MOST } from "../formats/write/requirements.js";
-import { WEEKDAYS } from "../formats/write/rss.js";
-import { hasScheme } from "../formats/write/values.js";
-import type { Context } from "./dates.js";
 import { ANY, checkElement, LANGUAGE, MEDIA_TYPE, type Rules } from "./elements.js";
-import { quote } from "./finding.js";
+import { type Context, type FindingCode, quote } from "./finding.js";
 import type { Ids } from "./ids.js";
 import { withModules } from "./modules.js";
 import { child, childrenNamed, type Element } from "./tree.js";
@@ -23,13 +22,16 @@ const IN_CHANNEL = IN_BOTH.concat(
   ["image", "rating", "textInput", "textinput", "skipHours", "skipDays", "item", "items", "newLocation"],
 );
 
+const hasLimits = (version: string) => version === "0.90" || version === "0.91";
+
 /** The rules for the children of `<channel>`; in the RDF versions they also stand beside it. */
 function partsOf(version: string): Record<string, Rules> {
   const isRdf = version === "0.90" || version === "1.0";
+  const { title, description, credit, url, rating } = MOST;
   const lengths = (v090: Rules["lengths"], v091: Rules["lengths"]) =>
-    version === "0.90" || version === "0.91" ? { link: MOST.url, url: MOST.url, ...(isRdf ? v090 : v091) } : undefined;
+    hasLimits(version) ? { link: url, url, ...(isRdf ? v090 : v091) } : undefined;
   const about = version === "1.0" ? ["@rdf:about"] : [];
-  const { title, description, credit } = MOST;
+  const credits = { copyright: credit, managingEditor: credit, webMaster: credit };
   const input: Rules = {
     required: [...about, ...TITLED, "name"],
     urls: ["link"],
@@ -81,18 +83,7 @@ function partsOf(version: string): Record<string, Rules> {
     urls: ["link", "docs", "itunes:new-feed-url"],
     mailboxes: ["managingEditor", "webMaster"],
     numbers: { ttl: ANY },
-    lengths: lengths(
-      { title: 40, description },
-      {
-        title,
-        description,
-        copyright: credit,
-        managingEditor: credit,
-        webMaster: credit,
-        docs: MOST.url,
-        rating: MOST.rating,
-      },
-    ),
+    lengths: lengths({ title: 40, description }, { title, description, ...credits, docs: url, rating }),
     children: isRdf ? undefined : parts,
   });
   return { ...parts, channel };
@@ -108,68 +99,39 @@ export function checkRss(root: Element, parsedVersion: string, context: Context)
     report("unknown-version", root.place, `${fault}. Write version="2.0".`);
   }
   const format = `RSS ${version}`;
-  const children = partsOf(version);
-  checkElement(
-    root,
-    { required: version === "1.0" ? ["channel", "item"] : ["channel"], single: ["channel"], children },
-    { ...context, format },
-  );
+  const required = version === "1.0" ? ["channel", "item"] : ["channel"];
+  checkElement(root, { required, single: ["channel"], children: partsOf(version) }, { ...context, format });
 
   const channel = child(root, "channel");
   const items = childrenNamed(isRdf ? root : channel, "item");
-  const excess = version === "0.90" || version === "0.91" ? items[MOST.items] : undefined;
-  if (excess) {
-    const mend = "Drop the oldest, or move to RSS 2.0.";
-    report(
-      "too-many-items",
-      excess.place,
-      `There are ${items.length} items, and ${format} allows ${MOST.items}. ${mend}`,
-    );
+  const excess = items[MOST.items];
+  if (excess && hasLimits(version)) {
+    const fault = `There are ${items.length} items, and ${format} allows ${MOST.items}`;
+    report("too-many-items", excess.place, `${fault}. Drop the oldest, or move to RSS 2.0.`);
   }
   if (version === "2.0") for (const item of items) checkModernItem(item, context);
 
-  const id = child(channel, "atom:id");
-  return {
-    feed: id && { value: id.text, place: id.place },
-    entries: items.flatMap((item) => {
-      const guid = child(item, "guid");
-      const value = guid?.text ?? item.attributes["rdf:about"]?.trim();
-      return value ? [{ value, place: (guid ?? item).place }] : [];
-    }),
-  };
+  const aboutOf = ({ attributes, place }: Element) => ({ text: attributes["rdf:about"]?.trim() ?? "", place });
+  const entries = items.map((item) => child(item, "guid") ?? aboutOf(item));
+  return { feed: child(channel, "atom:id"), entries: entries.filter(({ text }) => text) };
 }
 
 function checkModernItem(item: Element, { report }: Context): void {
+  const lacks = (code: FindingCode, what: string) => report(code, item.place, `<item> has no ${what}`);
   if (childrenNamed(item, "title", "description").length === 0) {
-    report(
-      "missing-field",
-      item.place,
-      "<item> has no <title> and no <description>. RSS 2.0 requires one: add either.",
-    );
+    lacks("missing-field", "<title> and no <description>. RSS 2.0 requires one: add either.");
   }
   const [, extra] = childrenNamed(item, "enclosure");
   if (extra) {
-    report(
-      "extra-enclosure",
-      extra.place,
-      "Most readers use only an item's first <enclosure>. Make the others <media:content>.",
-    );
+    const mend = "Make the others <media:content>.";
+    report("extra-enclosure", extra.place, `Most readers use only an item's first <enclosure>. ${mend}`);
   }
   const guid = child(item, "guid");
-  if (!guid?.text) {
-    report(
-      "missing-id",
-      item.place,
-      "<item> has no <guid>, so an edit can bring it back as new. Add one that never changes.",
-    );
-  } else if (
-    (guid.attributes.isPermaLink ?? "true") === "true" &&
-    (!hasScheme(guid.text) || /^(tag|urn):/i.test(guid.text))
-  ) {
-    report(
-      "invalid-id",
-      guid.place,
-      `<guid> ${quote(guid.text)} is taken for a link, which it is not. Add isPermaLink="false".`,
-    );
+  if (!guid?.text) lacks("missing-id", "<guid>, so an edit can bring it back as new. Add one that never changes.");
+  else if ((guid.attributes.isPermaLink ?? "true") === "true" && !isLink(guid.text)) {
+    const mend = 'Add isPermaLink="false".';
+    report("invalid-id", guid.place, `<guid> ${quote(guid.text)} is taken for a link, which it is not. ${mend}`);
   }
 }
+
+const isLink = (guid: string) => hasScheme(guid) && !/^(tag|urn):/i.test(guid);

@@ -7,8 +7,8 @@ import type { HttpResponse, RequestOptions } from "../http/types.js";
 import { type FindingCode, quote } from "./finding.js";
 
 /** Asks for the feed again. Nothing comes of a request that fails: that is no evidence. */
-export type Ask = (options?: Partial<RequestOptions>) => Promise<HttpResponse | undefined>;
-type Say = (code: FindingCode, message: string) => void;
+type Ask = (options?: Partial<RequestOptions>) => Promise<HttpResponse | undefined>;
+export type Say = (code: FindingCode, message: string) => void;
 
 const VALIDATORS = [
   { header: "etag", name: "ETag", condition: "If-None-Match", field: "etag" },
@@ -29,10 +29,8 @@ export async function checkServer(first: HttpResponse, ask: Ask, say: Say): Prom
   }
   const compressed = /gzip|br|deflate/i.test(first.headers["content-encoding"] ?? "");
   if (!compressed) {
-    say(
-      "no-compression",
-      `The feed's ${first.body.length} bytes are sent without compression. Turn on gzip for its media type.`,
-    );
+    const size = first.body.length;
+    say("no-compression", `The feed's ${size} bytes are sent without compression. Turn on gzip for its media type.`);
   }
   await checkDigests(first, compressed, ask, say);
   if (VALIDATORS.some(({ header }) => first.headers[header])) await checkValidators(first, ask, say);
@@ -51,16 +49,12 @@ async function checkDigests(first: HttpResponse, compressed: boolean, ask: Ask, 
       const digest = response && findDigest(response.status, { [header]: response.headers[header] });
       return response && digest ? isDigestOf(digest, response.body) : undefined;
     };
+    const failsAsSent = first.digest.header === header && !first.digest.verified;
+    const mend = "Compute it from the bytes as sent";
     if (compressed && matches(first)) {
-      say("wrong-digest", `${name} is the digest of the body before compression. Compute it from the bytes as sent.`);
-    } else if (
-      (first.digest.header === header && !first.digest.verified) ||
-      (!plain?.headers["content-encoding"] && matches(plain) === false)
-    ) {
-      say(
-        "wrong-digest",
-        `The digest in ${name} does not match the body. Compute it from the bytes as sent, or leave it out.`,
-      );
+      say("wrong-digest", `${name} is the digest of the body before compression. ${mend}.`);
+    } else if (failsAsSent || (!plain?.headers["content-encoding"] && matches(plain) === false)) {
+      say("wrong-digest", `The digest in ${name} does not match the body. ${mend}, or leave it out.`);
     }
   }
 }
@@ -79,30 +73,23 @@ async function checkValidators(first: HttpResponse, ask: Ask, say: Say): Promise
     const value = latest.headers[header];
     if (!value) continue;
     if (drifts(first, second, header) && drifts(second, third, header)) {
+      const fault = `${name} changes while the content does not, so every poll is a full download`;
       const mend = "Derive it from the content, and keep the time of the request or build out of the feed.";
-      say(
-        "unstable-validator",
-        `${name} changes while the content does not, so every poll is a full download. ${mend}`,
-      );
+      say("unstable-validator", `${fault}. ${mend}`);
       continue;
     }
-    const answer = await ask({ validators: { url: latest.url, [field]: value } });
+    const askWith = (validator: string) => ask({ validators: { url: latest.url, [field]: validator } });
+    const answer = await askWith(value);
     if (answer?.status === 200 && contentOf(answer) === contentOf(latest)) {
-      const mend = /-(gzip|br)"$/.test(value)
-        ? "On Apache, set DeflateAlterETag NoChange."
-        : "Answer 304 when it matches.";
-      say(
-        "conditional-ignored",
-        `A conditional request with ${condition} got the unchanged feed again, not 304. ${mend}`,
-      );
-    } else if (answer?.status === 304) {
+      const isAltered = /-(gzip|br)"$/.test(value);
+      const mend = isAltered ? "On Apache, set DeflateAlterETag NoChange." : "Answer 304 when it matches.";
+      const fault = `A conditional request with ${condition} got the unchanged feed again, not 304`;
+      say("conditional-ignored", `${fault}. ${mend}`);
+    } else if (answer?.status === 304 && value !== new Date(0).toUTCString()) {
       const stale = field === "etag" ? '"an-earlier-version"' : new Date(SECOND).toUTCString();
-      if (value === new Date(0).toUTCString()) continue;
-      if ((await ask({ validators: { url: latest.url, [field]: stale } }))?.status !== 304) continue;
-      say(
-        "false-304",
-        `${condition} gets 304 even with an outdated value, so readers never see news. Compare it with ${name}.`,
-      );
+      if ((await askWith(stale))?.status !== 304) continue;
+      const fault = `${condition} gets 304 even with an outdated value, so readers never see news`;
+      say("false-304", `${fault}. Compare it with ${name}.`);
     }
   }
 }

@@ -1,6 +1,7 @@
 // The document as its publisher wrote it. The parsed feed will not do: there, faults are already repaired.
 import { Parser } from "htmlparser2";
-import { NAMESPACES } from "../formats/write/xml.js";
+import { placesIn } from "../formats/repairs.js";
+import { USUAL_PREFIXES } from "../formats/xml/namespaces.js";
 import type { Place } from "./finding.js";
 
 export interface Element {
@@ -19,8 +20,6 @@ const DEEPEST = 1000;
 
 export const XHTML = "http://www.w3.org/1999/xhtml";
 
-const PREFIXES = new Map(Object.entries(NAMESPACES).map(([prefix, uri]) => [uri, prefix]));
-
 export const child = (parent: Element | undefined, name: string): Element | undefined =>
   parent?.children.find((element) => element.name === name);
 
@@ -38,10 +37,7 @@ export function readTree(text: string, onFault: (place: Place, message: string) 
   const open: { element: Element; declared: string[] }[] = [];
   const scopes = new Map<string, string[]>();
   const resolve = (prefix: string) => scopes.get(prefix ? `xmlns:${prefix}` : "xmlns")?.at(-1) ?? "";
-  const lineEnds = /\r\n?|\n/g;
-  let lineEnd = lineEnds.exec(text);
-  let line = 1;
-  let lineStart = 0;
+  const placeOf = placesIn(text);
   let own = "";
   let attributeCount = 0;
   let inCdata = false;
@@ -56,10 +52,6 @@ export function readTree(text: string, onFault: (place: Place, message: string) 
         inCdata = false;
       },
       onopentag(tag, attributes) {
-        for (; lineEnd && lineEnd.index < parser.startIndex; lineEnd = lineEnds.exec(text)) {
-          line++;
-          lineStart = lineEnd.index + lineEnd[0].length;
-        }
         const declared = Object.keys(attributes).filter((name) => name.startsWith("xmlns"));
         for (const name of declared) scopes.set(name, [...(scopes.get(name) ?? []), attributes[name] ?? ""]);
         const local = tag.slice(tag.indexOf(":") + 1);
@@ -69,8 +61,8 @@ export function readTree(text: string, onFault: (place: Place, message: string) 
         if (open.length === 0) own = local === "RDF" ? resolve("") : namespace;
         else if (open.length === 1 && local === "channel") own = namespace;
         const isOwn = namespace === own && (namespace !== "" || !prefix);
-        const name = isOwn || open.length === 0 ? local : `${PREFIXES.get(namespace) ?? prefix}:${local}`;
-        const place = { line, column: parser.startIndex - lineStart + 1 };
+        const name = isOwn || open.length === 0 ? local : `${USUAL_PREFIXES.get(namespace) ?? prefix}:${local}`;
+        const place = placeOf(parser.startIndex);
         if (attributeCount > Object.keys(attributes).length)
           onFault(place, "This element has an attribute twice. Remove one.");
         attributeCount = 0;

@@ -1,20 +1,11 @@
 import type { Feed } from "../formats/model.js";
-import type { HttpClient, RequestOptions } from "../http/types.js";
+import type { HttpClient, HttpResult, RequestOptions } from "../http/types.js";
 import { compareFeeds } from "./compare.js";
 import { checkDocument } from "./document.js";
-import {
-  type Fetched,
-  type FetchOptions,
-  fetchDocument,
-  followRedirects,
-  isOk,
-  reportFailure,
-  target,
-  withClient,
-} from "./fetch.js";
-import { createReport, type Finding, quote, type Report, shown } from "./finding.js";
+import { type Fetched, type FetchOptions, fetchDocument, followRedirects, isOk, target, withClient } from "./fetch.js";
+import { createReport, type Fault, type Finding, type FindingCode, quote, type Report, shown } from "./finding.js";
 import { hostOf } from "./ids.js";
-import { checkServer } from "./server.js";
+import { checkServer, type Say } from "./server.js";
 
 export interface CheckUrlOptions extends FetchOptions {
   now?: Date;
@@ -35,65 +26,64 @@ export async function checkUrl(url: string, options: CheckUrlOptions = {}): Prom
 
 async function checkFetched(client: HttpClient, fetched: Fetched, report: Report, now: Date): Promise<void> {
   const { start, hops, request, result, document } = fetched;
-  reportRedirects(fetched, report);
-  if (!isOk(result) || !document) return reportFailure(result, report);
   const { url } = result;
-  const place = { url: shown(url) };
+  const at = (address: string) => (code: FindingCode, text: string) => report(code, { url: shown(address) }, text);
+  const say = at(url);
+  checkRedirects(hops, at(start));
+  if (!isOk(result) || !document) return say(...failureOf(result));
   checkDocument(document, { report, now, url });
   if (document.kind !== "feed") return;
   const ask = async (more?: Partial<RequestOptions>) => {
     const answer = await client.request(url, { ...request, ...more });
     return answer.kind === "response" ? answer : undefined;
   };
-  await checkServer(result, ask, (code, message) => report(code, place, message));
+  await checkServer(result, ask, say);
 
   const { id, newUrl } = document.feed;
   if (hops[0]?.permanent && id && idFollowsAddress(id, url, start)) {
-    const mend = "If it was different before the move, put the old id back.";
-    report(
-      "id-from-address",
-      place,
-      `The id ${quote(shown(id))} is the new address, so it has probably changed across the redirect. ${mend}`,
-    );
+    const fault = `The id ${quote(shown(id))} is the new address, so it has probably changed across the redirect`;
+    say("id-from-address", `${fault}. If it was different before the move, put the old id back.`);
   }
   const announced = target(newUrl, url);
   if (!announced || announced === url) return;
   const onward = await followRedirects(client, announced, request);
-  if (onward.result.url !== url || !onward.document) checkMove(document.feed, onward, report);
+  if (onward.result.url !== url || !onward.document) checkMove(document.feed, onward, at(onward.result.url));
 }
 
 /** An HTTP redirect hides the old document, so the id's shape is all there is to go by. */
 const idFollowsAddress = (id: string, url: string, former: string): boolean =>
   id === url || (hostOf(id) === hostOf(url) && hostOf(id) !== hostOf(former));
 
-function reportRedirects({ start, hops }: Fetched, report: Report): void {
-  const place = { url: shown(start) };
-  const chain = hops.map(({ to }) => shown(to));
+function checkRedirects(hops: Fetched["hops"], say: Say): void {
+  const chain = hops.map(({ to }) => shown(to)).join(" → ");
   if (hops.length > 1) {
     const mend = "Redirect straight to the last.";
-    report(
-      "redirect-chain",
-      place,
-      `A chain of ${hops.length} redirects costs a request each: ${chain.join(" → ")}. ${mend}`,
-    );
+    say("redirect-chain", `A chain of ${hops.length} redirects costs a request each: ${chain}. ${mend}`);
   } else if (hops[0]?.permanent) {
-    report("moved", place, `The feed has moved to ${chain[0]}. Keep the redirect, and link to the new address.`);
+    say("moved", `The feed has moved to ${chain}. Keep the redirect, and link to the new address.`);
   }
 }
 
 /** Compares a feed with the one at the new address that it names. */
-function checkMove(old: Feed, { result, document }: Fetched, report: Report): void {
-  const place = { url: shown(result.url) };
-  if (!document) reportFailure(result, report);
+function checkMove(old: Feed, { result, document }: Fetched, say: Say): void {
+  if (!document) say(...failureOf(result));
   else if (document.kind === "unreadable") {
-    report(
-      "not-a-feed",
-      place,
-      "The feed names this as its new address, but there is no feed here. Correct the address.",
-    );
+    say("not-a-feed", "The feed names this as its new address, but there is no feed here. Correct the address.");
   } else if (document.kind === "feed") {
     for (const { level, code, message } of compareFeeds(old, document.feed)) {
-      if (level === "error" || code === "id-dropped") report("id-changed", place, message);
+      if (level === "error" || code === "id-dropped") say("id-changed", message);
     }
   }
+}
+
+function failureOf(result: HttpResult): Fault {
+  if (result.kind === "failure") return ["fetch-failed", `${result.message}. Check the address and its server.`];
+  if (result.status === 410) {
+    return ["gone", "The feed is gone (HTTP 410), and readers stop polling it. If it has moved, answer 301 instead."];
+  }
+  const mend =
+    result.status === 401
+      ? "Give a user name and password that it accepts: https://name:password@host/…"
+      : "Serve the feed with 200; answer 301 if it has moved, or 410 if it has ended.";
+  return ["http-status", `The server answers HTTP ${result.status}. ${mend}`];
 }

@@ -1,6 +1,7 @@
 /** Lower case and without accents, as the tables here are keyed. */
 export const foldName = (name: string): string => name.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "");
 
+export const WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 export const ENGLISH_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
 
 // Where two languages share a name, the earlier one has it.

@@ -6,6 +6,13 @@ import { oneLine } from "./html-line.js";
 import { baseFrom, isWebUrl } from "./urls.js";
 import { compact } from "./values.js";
 
+export interface PageOptions {
+  /** The address that the page came from, after redirects. */
+  url: string;
+  /** The `Content-Type` header, for a page that is given as bytes. */
+  contentType?: string | undefined;
+}
+
 /** A feed that a web page names. */
 export interface DiscoveredFeed {
   url: string;
@@ -26,10 +33,7 @@ const COMMENTS =
  * The feeds that a web page names in its `link` elements, in page order but with feeds of comments last. Where it
  * names none, its ordinary links that look like feeds.
  */
-export function discoverFeeds(
-  html: Uint8Array | string,
-  { url, contentType }: { url: string; contentType?: string | undefined },
-): DiscoveredFeed[] {
+export function discoverFeeds(html: Uint8Array | string, { url, contentType }: PageOptions): DiscoveredFeed[] {
   const declared: DiscoveredFeed[] = [];
   const linked: DiscoveredFeed[] = [];
   let base: string | undefined;
@@ -89,10 +93,7 @@ const MOST_BODY_FEEDS = 10;
  * The links in a page's body that may lead to feeds, likeliest first. It guesses more freely than `discoverFeeds`, from
  * each link's address, words and icon, so some lead to pages about feeds.
  */
-export function feedLinksInBody(
-  html: Uint8Array | string,
-  { url, contentType }: { url: string; contentType?: string | undefined },
-): DiscoveredFeed[] {
+export function feedLinksInBody(html: Uint8Array | string, { url, contentType }: PageOptions): DiscoveredFeed[] {
   const links: { href: string; type: string; text: string; hints: string }[] = [];
   let open: (typeof links)[number] | undefined;
   let base: string | undefined;

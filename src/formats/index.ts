@@ -1,4 +1,5 @@
 export { GodwitError } from "../errors.js";
+export type { PageOptions } from "./discover.js";
 export {
   feedFromPage,
   findSameList,
@@ -6,7 +7,6 @@ export {
   listsOnPage,
   type MatchedList,
   type PageList,
-  type PageOptions,
 } from "./page/index.js";
 export * from "./portable.js";
 export { type SafeHtmlOptions, toSafeHtml } from "./safe-html.js";

@@ -7,12 +7,7 @@ import { checkCount } from "./limits.js";
 import type { Enclosure, Entry, Feed, Person } from "./model.js";
 import { Repairs } from "./repairs.js";
 import { baseFrom, isWebUrl, Resolver } from "./urls.js";
-import { collect, compact, compactOrNone, inheritAuthors, toNumber } from "./values.js";
-
-type Json = Record<string, unknown>;
-
-const isRecord = (value: unknown): value is Json =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+import { collect, compact, compactOrNone, inheritAuthors, isRecord, type Json, toNumber } from "./values.js";
 
 /** Publishers give one value where a list is due, and PHP writes a list with gaps as an object with numbers for keys. */
 function listOf(value: unknown): unknown[] {

@@ -1,5 +1,7 @@
 // Reads and writes lists of subscriptions in OPML.
+
 import { GodwitError } from "../errors.js";
+import { groupBy } from "../groups.js";
 import { withoutControls, withoutLoneSurrogates } from "./characters.js";
 import { decodeXml, GARBLED } from "./decode.js";
 import { escapeHtml } from "./escape.js";
@@ -167,24 +169,20 @@ function describe({ kind, element }: Root, text: string): string {
 const escaped = (text: string) =>
   escapeHtml(withoutLoneSurrogates(withoutControls(text))).replace(/[\t\n\r]/g, (space) => `&#${space.charCodeAt(0)};`);
 
+function feedLine({ url, title, siteUrl, paused, pageSelector }: Outline): string {
+  const attributes = { type: "rss", text: title ?? "", title, xmlUrl: url, htmlUrl: siteUrl, pageSelector };
+  const written = Object.entries(attributes).map(([key, text]) =>
+    text === undefined ? "" : ` ${key}="${escaped(text)}"`,
+  );
+  return `<outline${written.join("")}${paused ? ' miniflux:disabled="true"' : ""}/>`;
+}
+
 /** Writes subscriptions as OPML 2.0. A folder is one outline with its whole name, so that any name reads back. */
 export function writeOpml(outlines: readonly Outline[], { title = "Subscriptions" }: { title?: string } = {}): string {
-  const folders = new Map<string, string[]>();
-  for (const { url, title: name, siteUrl, folder = "", paused, pageSelector } of outlines) {
-    const attributes = { type: "rss", text: name ?? "", title: name, xmlUrl: url, htmlUrl: siteUrl, pageSelector };
-    const written = Object.entries(attributes).map(([key, text]) =>
-      text === undefined ? "" : ` ${key}="${escaped(text)}"`,
-    );
-    if (!folders.has(folder)) folders.set(folder, []);
-    folders.get(folder)?.push(`<outline${written.join("")}${paused ? ' miniflux:disabled="true"' : ""}/>`);
-  }
-  const body = [...folders].flatMap(([folder, lines]) => {
-    if (!folder) return lines;
-    return [
-      `<outline text="${escaped(folder)}" title="${escaped(folder)}">`,
-      ...lines.map((line) => `  ${line}`),
-      "</outline>",
-    ];
+  const body = [...groupBy(outlines, ({ folder = "" }) => folder)].flatMap(([folder, feeds]) => {
+    if (!folder) return feeds.map(feedLine);
+    const name = escaped(folder);
+    return [`<outline text="${name}" title="${name}">`, ...feeds.map((feed) => `  ${feedLine(feed)}`), "</outline>"];
   });
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',

@@ -41,17 +41,23 @@ export class Repairs {
   toWarnings(text: string): Warning[] {
     if (this.places.size === 0) return [];
     const notes = [...this.places].flatMap(([code, offsets]) => offsets.map((offset) => ({ code, offset })));
-    let line = 1;
-    let lineStart = 0;
-    let lineEnd = text.indexOf("\n");
+    const placeOf = placesIn(text);
     return notes
       .sort((a, b) => a.offset - b.offset)
-      .map(({ code, offset }) => {
-        for (; lineEnd >= 0 && lineEnd < offset; lineEnd = text.indexOf("\n", lineStart)) {
-          line += 1;
-          lineStart = lineEnd + 1;
-        }
-        return { code, message: MESSAGES[code], line, column: offset - lineStart + 1 };
-      });
+      .map(({ code, offset }) => ({ code, message: MESSAGES[code], ...placeOf(offset) }));
   }
+}
+
+/** Makes a function that gives the line and column of an offset. Offsets must come in order. */
+export function placesIn(text: string): (offset: number) => { line: number; column: number } {
+  let line = 1;
+  let lineStart = 0;
+  let lineEnd = text.indexOf("\n");
+  return (offset) => {
+    for (; lineEnd >= 0 && lineEnd < offset; lineEnd = text.indexOf("\n", lineStart)) {
+      line += 1;
+      lineStart = lineEnd + 1;
+    }
+    return { line, column: offset - lineStart + 1 };
+  };
 }

@@ -59,6 +59,8 @@ const LINK_SCHEMES = ["http", "https", "mailto", "tel", "ftp", "magnet", "gemini
 const INLINE_IMAGE = /^data:image\/(?:png|gif|jpeg|webp|avif);base64,/i;
 /** Pixels, for apps that have no style for `data-emoji`. */
 const EMOJI = { width: "20", height: "20", "data-emoji": "" };
+/** One of a `srcset`: an address, and its width or density. */
+const SIZE = /([^\s,]\S*?)(?:,(?=\s|$)|\s+([\d.]+[wx])\s*(?:,|$)|(?=\s|$))/g;
 const MOST_SIZES = 20;
 /** Keeps a publisher's ids apart from those of the page around the entry. */
 const ID_PREFIX = "entry-";
@@ -101,17 +103,13 @@ function sanitise({ html, drawings }: { html: string; drawings?: Set<string> }, 
     if (!address || isTracker(address)) return undefined;
     return (rewriteImage ? rewriteImage(address) : address) || undefined;
   };
-  const imageSet = (srcset: string | undefined) =>
-    collect(
-      [...(srcset ?? "").matchAll(/([^\s,]\S*?)(?:,(?=\s|$)|\s+([\d.]+[wx])\s*(?:,|$)|(?=\s|$))/g)].slice(
-        0,
-        MOST_SIZES,
-      ),
-      ([, url, size]) => {
-        const address = url?.startsWith("data:") ? undefined : imageUrl(url);
-        return address && (size ? `${address} ${size}` : address);
-      },
-    ).join(", ") || undefined;
+  const imageSet = (srcset = "") => {
+    const sizes = collect([...srcset.matchAll(SIZE)].slice(0, MOST_SIZES), ([, url, size]) => {
+      const address = url?.startsWith("data:") ? undefined : imageUrl(url);
+      return address && (size ? `${address} ${size}` : address);
+    });
+    return sizes.join(", ") || undefined;
+  };
 
   const localId = (id: string) => (id.startsWith(ID_PREFIX) ? id : ID_PREFIX + id);
   let players = 0;
@@ -162,13 +160,8 @@ function sanitise({ html, drawings }: { html: string; drawings?: Set<string> }, 
       const srcset = imageSet(sourceSet(attribs));
       changed = src || srcset ? { ...attribs, src, srcset } : undefined;
     } else if (tagName === "audio" || tagName === "video") {
-      changed = {
-        ...attribs,
-        src: webUrl(attribs.src),
-        poster: imageUrl(attribs.poster),
-        controls: "",
-        preload: "none",
-      };
+      const [src, poster] = [webUrl(attribs.src), imageUrl(attribs.poster)];
+      changed = { ...attribs, src, poster, controls: "", preload: "none" };
     }
     if (!changed) return { tagName, attribs: {} };
     // On a picture or a table it means floating, for which a narrow column has no room.

@@ -7,7 +7,12 @@ const LONGEST_BASE = 2048;
 /** The characters that bases may add to a document's URLs: so many times its length, and a little more. */
 const GROWTH = { times: 3, least: 8 * LONGEST_BASE };
 
+export const hasScheme = (url: string): boolean => SCHEME.test(url);
+
 export const isWebUrl = (url: string): boolean => /^https?:\/\//i.test(url);
+
+/** Null for anything but a whole http or https URL. */
+export const parseWebUrl = (text = ""): URL | null => (/^https?:/i.test(text) ? URL.parse(text) : null);
 
 /** Makes a URL absolute where a base is known. An absolute URL stays as written; one that runs code is dropped. */
 export function resolveUrl(written: string | undefined, base: string | undefined): string | undefined {

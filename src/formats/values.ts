@@ -21,6 +21,20 @@ export function compactOrNone<T extends object>(record: T): T | undefined {
   return undefined;
 }
 
+export type Json = Record<string, unknown>;
+
+export const isRecord = (value: unknown): value is Json =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** Undefined where the text is not valid JSON. */
+export function jsonOrNone(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** The values that `read` finds in a list. */
 export function collect<T, R>(items: readonly T[], read: (item: T) => R | undefined): R[] {
   const found: R[] = [];

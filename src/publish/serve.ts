@@ -63,7 +63,7 @@ export async function serveFeed(request: Request, options: ServeOptions): Promis
     updated: options.modified,
   });
   const document = writeDocument(feed, format);
-  const version = versionOf(document.text, document.entries());
+  const version = versionOf(document.text, document.entries);
   const modified = lastChange(options, state, now);
 
   const headers = new Headers({ etag: `W/"${version.tag}"`, vary: "Accept-Encoding" });

@@ -1,5 +1,5 @@
 import { SECOND } from "../duration.js";
-import { GodwitError } from "../errors.js";
+import { invalid } from "../errors.js";
 import type { FeedInput } from "../formats/write/input.js";
 
 /** Where a published feed is in its life. At its `sunset`, a live feed is finished and a finished one is deleted. */
@@ -13,7 +13,7 @@ export type FeedState =
 export function stateAt(state: FeedState, now: Date): FeedState {
   // A misspelt "deleted" must not leave a feed public.
   if (!["live", "moved", "finished", "deleted"].includes(state.status)) {
-    throw new GodwitError("invalid-argument", 'state.status must be "live", "moved", "finished" or "deleted".');
+    throw invalid('state.status must be "live", "moved", "finished" or "deleted".');
   }
   if (state.status === "moved" || state.status === "deleted" || !state.sunset || state.sunset > now) return state;
   return state.status === "live" ? { status: "finished", since: state.sunset } : { status: "deleted" };

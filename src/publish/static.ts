@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { GodwitError, messageOf } from "../errors.js";
+import { GodwitError, invalid, messageOf } from "../errors.js";
 import { completeFeed } from "../formats/write/complete.js";
 import { writeFeed } from "../formats/write/feed.js";
 import type { FeedFormat, FeedInput } from "../formats/write/input.js";
@@ -36,10 +36,7 @@ export interface StaticFile {
 
 function assertFileName(name: string): void {
   if (/^[^.\p{Cc}/\\:*?"<>|][^\p{Cc}/\\:*?"<>|]*$/u.test(name)) return;
-  throw new GodwitError(
-    "invalid-argument",
-    `${JSON.stringify(name)} cannot be a file's name. Use letters, digits and dashes.`,
-  );
+  throw invalid(`${JSON.stringify(name)} cannot be a file's name. Use letters, digits and dashes.`);
 }
 
 /** `NAME.atom`, `.rss` and `.json` for a static host. A moved or deleted feed says so in its newest entry. */

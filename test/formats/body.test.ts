@@ -6,7 +6,8 @@ import { entryBody } from "../../src/formats/body/entry-body.js";
 import { leadPicture } from "../../src/formats/body/lead-picture.js";
 import { isWall } from "../../src/formats/body/walls.js";
 import { decodePage } from "../../src/formats/decode.js";
-import { htmlToReadable, htmlToText } from "../../src/formats/html-text.js";
+import { htmlToText } from "../../src/formats/html-line.js";
+import { htmlToReadable } from "../../src/formats/html-readable.js";
 import { parseFeed } from "../../src/formats/parse.js";
 import { withoutTracking } from "../../src/formats/tracking.js";
 

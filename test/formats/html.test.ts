@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { Parser } from "htmlparser2";
 import { describe, expect, test } from "vitest";
 import { discoverFeeds } from "../../src/formats/discover.js";
-import { htmlToReadable, htmlToText } from "../../src/formats/html-text.js";
+import { htmlToText } from "../../src/formats/html-line.js";
+import { htmlToReadable } from "../../src/formats/html-readable.js";
 import { toSafeHtml } from "../../src/formats/safe-html.js";
 
 const baseUrl = "https://example.org/post/";

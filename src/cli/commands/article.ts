@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { htmlToText } from "../../formats/html-text.js";
+import { htmlToText } from "../../formats/html-line.js";
 import { examples, wholeNumber } from "../arguments.js";
 import type { Session } from "../session.js";
 import { count } from "../wording.js";

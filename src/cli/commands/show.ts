@@ -1,6 +1,6 @@
 // `godwit show` and `versions`: print one entry as text.
 import type { Command } from "commander";
-import { htmlToReadable } from "../../formats/html-text.js";
+import { htmlToReadable } from "../../formats/html-readable.js";
 import type { FullEntry } from "../../reader/types.js";
 import { examples, wholeNumber } from "../arguments.js";
 import { type Line, styled } from "../output.js";

@@ -26,12 +26,6 @@ export const classOf = (element: Element): string => element.attribs.class ?? ""
 /** The deepest tree that is walked by recursion, well within the stack. */
 export const DEEPEST_TREE = 300;
 
-export function isTooDeep(nodes: ChildNode[]): boolean {
-  let level = nodes;
-  for (let depth = 0; depth < DEEPEST_TREE && level.length > 0; depth++) {
-    const next: ChildNode[] = [];
-    for (const node of level) if (isTag(node)) for (const child of node.children) next.push(child);
-    level = next;
-  }
-  return level.length > 0;
+export function isTooDeep(nodes: ChildNode[], depth = 0): boolean {
+  return nodes.some((node) => depth === DEEPEST_TREE || (isTag(node) && isTooDeep(node.children, depth + 1)));
 }

@@ -1,8 +1,8 @@
-import type { Link, Region } from "./links.js";
-import { type Box, holds, isInline, isTitle, lengthOf, upFrom } from "./outline.js";
+import { groupBy } from "../../groups.js";
+import type { Link } from "./links.js";
+import { type Box, holds, isInline, isTitle, lengthOf, type Region, type Step, upFrom } from "./outline.js";
 import type { Page } from "./page.js";
-import { groupBy, type Step } from "./paths.js";
-import { type LinkedPost, readPosts, summaryOf } from "./posts.js";
+import { type LinkedPost, readPosts, summaryOf, twinsOf } from "./posts.js";
 
 /** Links that have the same path in the page, and how much they look like posts. */
 export interface Group {
@@ -32,13 +32,13 @@ export const DATED_PATH = /[/_-](?:19|20)\d\d[/_-]?[01]\d|\/(?:19|20)\d\d\/./;
 /** The groups among some links, best first. */
 export function findGroups(page: Page, links: Iterable<Link>): Group[] {
   const usable = [...links].filter((link) => link.mayBePost);
-  const paths = [...groupBy(usable, (link) => page.steps[link.box.first] as Step)];
+  const paths = [...groupBy(usable, (link) => link.box.step)];
   const commonest = paths.sort(([, a], [, b]) => b.length - a.length).slice(0, MAX_PATHS);
   const groups = commonest.map(([step, alike]) => {
     const all = readPosts(page, alike);
     const sections = [...groupBy(all, (post) => post.item.parent).values()];
     const onlyDated =
-      sections.every((posts) => posts.length > 1 && posts.every((post) => !post.when === !posts[0]?.when)) &&
+      sections.every((posts) => posts.length > 1 && posts.every((post) => !post.when === !posts[0].when)) &&
       all.some((post) => !post.when) &&
       all.some((post) => post.when?.date);
     return weigh(page, step, onlyDated ? all.filter((post) => post.when) : all, onlyDated);
@@ -55,29 +55,18 @@ function weigh(page: Page, step: Step, posts: LinkedPost[], onlyDated: boolean):
   const signs = {
     dated: share(({ when, link }) => when ?? DATED_PATH.test(link.url.pathname)),
     headed: share(({ titleBox }) => upFrom(titleBox, 3).some(isTitle)),
-    named: share(
-      ({ item, link }) =>
-        item.name === "article" ||
-        POST_WORD.test(
-          `${link.box.words} ${item.words} ${item.parent?.words} ${link.url.pathname.replace(/[^/]*\/?$/, "")}`,
-        ),
-    ),
+    named: share(isNamedAsPost),
     worded: share(({ title }) => /\S \S+ \S/.test(title) || /[\u0e00-\u0e7f\u3040-\ud7af].{5}/.test(title)),
     slug: share(({ link }) => /[^/][-_][^/_-]+[-_]|\d{3}|%/.test(link.url.pathname + link.url.search)),
     summary: share((post) => summaryOf(page, post)),
-    repeated: share(({ item, link }) =>
-      page.linksTo
-        .get(link.key)
-        ?.slice(0, 8)
-        .some((twin) => twin !== link && holds(item, twin.box)),
-    ),
+    repeated: share(({ item, link }) => twinsOf(page, link, item).length > 0),
     local: share(({ link }) => host(link.url) === host(page.url)),
     prose: share((post) => isInProse(page, post)),
   };
   const { item, link } = posts[0] as LinkedPost;
   // A post may have its own header and sidebar. Without a second post to show that, only an article can.
   const isItem = posts.length > 1 || item.name === "article" || POST_WORD.test(item.words);
-  const region = page.regions[(isItem ? (item.parent ?? item) : link.box).first] as Region;
+  const { region } = isItem ? (item.parent ?? item) : link.box;
   const weight = Object.entries(WEIGHTS).reduce((sum, [sign, points]) => sum + signs[sign as Sign] * points, 0.5);
   const distinct = new Set(posts.map((post) => post.title)).size / posts.length;
   const quality = weight * (0.6 + 0.4 * signs.local) * (1 - 0.7 * signs.prose) * (0.3 + 0.7 * distinct);
@@ -85,6 +74,11 @@ function weigh(page: Page, step: Step, posts: LinkedPost[], onlyDated: boolean):
   const isOwnTitle = share(({ link, titleBox }) => holds(link.box, titleBox)) / 20;
   const score = (quality + isOwnTitle) ** 2 * Math.log2(1 + Math.min(posts.length, 30)) * REGION_WEIGHTS[region];
   return { step, posts, region, signs, quality, score, onlyDated };
+}
+
+function isNamedAsPost({ item, link }: LinkedPost): boolean {
+  const folder = link.url.pathname.replace(/[^/]*\/?$/, "");
+  return item.name === "article" || POST_WORD.test(`${link.box.words} ${item.words} ${item.parent?.words} ${folder}`);
 }
 
 /** A link that comes after some words of a paragraph is something that the text refers to. */

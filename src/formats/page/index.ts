@@ -1,3 +1,5 @@
+import { groupBy } from "../../groups.js";
+import type { PageOptions } from "../discover.js";
 import type { Entry, Feed } from "../model.js";
 import { compact } from "../values.js";
 import { findGroups } from "./groups.js";
@@ -5,17 +7,9 @@ import { JSON_LD, readJsonLd } from "./json-ld.js";
 import { postKey, webUrl } from "./links.js";
 import { findLists, isLikely } from "./lists.js";
 import { type Page, plainText, readPage } from "./page.js";
-import { groupBy } from "./paths.js";
 import { toEntry } from "./posts.js";
 import { selectPosts } from "./select.js";
 import { writeSelector } from "./write-selector.js";
-
-export interface PageOptions {
-  /** The address that the page came from, after redirects. */
-  url: string;
-  /** The `Content-Type` header, for a page that is given as bytes. */
-  contentType?: string | undefined;
-}
 
 /** A list of links on a page. */
 export interface PageList {
@@ -40,7 +34,7 @@ export function feedFromPage(
   html: Uint8Array | string,
   options: PageOptions & { selector?: string | undefined },
 ): Feed {
-  const page = readPage(html, options.url, options.contentType);
+  const page = readPage(html, options);
   const selector = options.selector?.trim();
   if (selector) return feedOf(page, selector);
   const [best] = rankLists(page, 3);
@@ -48,8 +42,8 @@ export function feedFromPage(
 }
 
 /** The lists on a page that could be followed, best first. */
-export function listsOnPage(html: Uint8Array | string, { url, contentType }: PageOptions): PageList[] {
-  return rankLists(readPage(html, url, contentType), MOST_LISTS);
+export function listsOnPage(html: Uint8Array | string, options: PageOptions): PageList[] {
+  return rankLists(readPage(html, options), MOST_LISTS);
 }
 
 function rankLists(page: Page, most: number): PageList[] {
@@ -66,15 +60,12 @@ function rankLists(page: Page, most: number): PageList[] {
   const shown = found[0]?.likely ? found[0].feed.entries : [];
   const declared = [H_ENTRY, JSON_LD].map((selector) => {
     const feed = feedOf(page, selector);
-    return {
-      selector,
-      feed,
-      likely: shown.length > 0 ? saysAsMuch(page, feed.entries, shown) : feed.entries.length > 1 && !isArticle,
-    };
+    const likely = shown.length > 0 ? saysAsMuch(page, feed.entries, shown) : feed.entries.length > 1 && !isArticle;
+    return { selector, feed, likely };
   });
   const lists = [...declared.filter((list) => list.likely), ...found, ...declared.filter((list) => !list.likely)];
   const distinct = groupBy(lists, ({ feed }) => feed.entries.map((entry) => entry.id).join(" "));
-  return [...distinct.values()].map((same) => same[0] as PageList).filter(({ feed }) => feed.entries.length > 0);
+  return [...distinct.values()].map(([first]) => first).filter(({ feed }) => feed.entries.length > 0);
 }
 
 /** Markup is the page's list if it has every post that is shown, with its date, and hardly any that is not. */
@@ -94,11 +85,9 @@ function keyOf(address: string | null | undefined): string {
 function feedOf(page: Page, selector: string): Feed {
   if (selector === JSON_LD) return newFeed(page, readJsonLd(page).entries);
   const entries = selectPosts(page, selector).map((post) => toEntry(page, post));
-  const distinct = groupBy(entries, (entry) => keyOf(entry.url) || entry.id);
-  return newFeed(
-    page,
-    [...distinct.values()].map((same) => same.find((entry) => entry.title) ?? (same[0] as Entry)),
-  );
+  const byLink = groupBy(entries, (entry) => keyOf(entry.url) || entry.id);
+  const distinct = [...byLink.values()].map((same) => same.find((entry) => entry.title) ?? same[0]);
+  return newFeed(page, distinct);
 }
 
 const newFeed = (page: Page, entries: Entry[]): Feed =>

@@ -1,9 +1,9 @@
+import { groupBy } from "../../groups.js";
 import { bareLink } from "../../links.js";
 import { withoutTracking } from "../tracking.js";
 import { isWebUrl } from "../urls.js";
 import { isMonthName } from "./dates.js";
 import { type Box, holds, lengthOf, type Outline, textOf } from "./outline.js";
-import { groupBy } from "./paths.js";
 
 export interface Link {
   box: Box;
@@ -19,9 +19,6 @@ export interface Links {
   /** By `key`. */
   linksTo: Map<string, Link[]>;
 }
-
-/** The part of the page that an element is in. A margin is a header or footer. */
-export type Region = "content" | "sidebar" | "margin" | "menu";
 
 const MAX_LINKS = 50_000;
 const LONGEST_URL = 2048;
@@ -52,19 +49,15 @@ export function webUrl(written: unknown, base?: string): URL | undefined {
 
 export function findLinks(outline: Outline, page: URL, base: string): Links {
   const links = new Map<Box, Link>();
-  const here = postKey(page).split("#")[0] as string;
+  const here = postKey(page).split("#")[0];
   for (const box of outline.boxes) {
     const { href, rel = "" } = box.element.attribs;
     const url = box.name === "a" && links.size < MAX_LINKS ? webUrl(href, base) : undefined;
     if (!url) continue;
     const key = postKey(url);
     const isUpwards = `${here}/`.startsWith(`${key.split("#")[0]}/`);
-    links.set(box, {
-      box,
-      url,
-      key,
-      mayBePost: !isUpwards && !INDEX_REL.test(rel) && !isIndex(url, textOf(outline, box, 30)),
-    });
+    const mayBePost = !isUpwards && !INDEX_REL.test(rel) && !isIndex(url, textOf(outline, box, 30));
+    links.set(box, { box, url, key, mayBePost });
   }
   const linksTo = groupBy(links.values(), (link) => link.key);
   for (const link of links.values()) {
@@ -95,21 +88,18 @@ function keepOne(line: Box, links: Links["links"], linksTo: Links["linksTo"]): v
   for (const link of others) if (link.box.classes[0] === post?.box.classes[0]) link.mayBePost = false;
 }
 
-/** The region of each box, by its place in `boxes`. */
-export function findRegions({ boxes, text }: Outline): Region[] {
+/** Gives each box its `region`. */
+export function assignRegions({ boxes, text }: Outline): void {
   const main = boxes.find((box) => box.name === "main" || box.element.attribs.role === "main");
-  const regions: Region[] = [];
   for (const box of boxes) {
-    const outer = regions[box.parent?.first ?? 0] ?? "content";
     const { name, words } = box;
     // A wrapper of the whole page may be named for what it also holds, as in "sidebar-layout".
-    const isWrapper = holds(box, main) || name === "body" || name === "html";
+    if (holds(box, main) || name === "body" || name === "html") continue;
+    const outer = box.parent?.region ?? "content";
     const named = lengthOf(box) > text.length * 0.6 && box.headings > 1 ? "" : words;
-    if (isWrapper) regions.push("content");
-    else if (outer === "menu" || name === "nav" || MENU.test(named)) regions.push("menu");
-    else if (outer !== "content") regions.push(outer);
-    else if (name === "footer" || (name === "header" && box.headings < 3) || MARGIN.test(named)) regions.push("margin");
-    else regions.push(name === "aside" || SIDEBAR.test(named) ? "sidebar" : "content");
+    if (outer === "menu" || name === "nav" || MENU.test(named)) box.region = "menu";
+    else if (outer !== "content") box.region = outer;
+    else if (name === "footer" || (name === "header" && box.headings < 3) || MARGIN.test(named)) box.region = "margin";
+    else if (name === "aside" || SIDEBAR.test(named)) box.region = "sidebar";
   }
-  return regions;
 }

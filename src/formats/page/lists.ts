@@ -1,6 +1,6 @@
 import { DATED_PATH, type Group, POST_WORD } from "./groups.js";
 import type { Link } from "./links.js";
-import { type Box, lengthOf, textOf } from "./outline.js";
+import { type Box, lengthOf, textOf, upFrom } from "./outline.js";
 import type { Page } from "./page.js";
 import type { LinkedPost } from "./posts.js";
 
@@ -37,22 +37,13 @@ export function findLists(groups: Group[], most: number): List[] {
   return lists;
 }
 
-function isWithin({ link }: LinkedPost, items: Set<Box>): boolean {
-  let box: Box | undefined = link.box;
-  for (let height = 0; box && height < 16; height++, box = box.parent) if (items.has(box)) return true;
-  return false;
-}
+const isWithin = ({ link }: LinkedPost, items: Set<Box>) => upFrom(link.box, 16).some((box) => items.has(box));
 
 /** An address with its last part and its numbers left open, as in "example.org/blog/0/*". All with a date are alike. */
 function shapeOf({ url: { host, pathname } }: Link): string {
   if (DATED_PATH.test(pathname)) return `${host} dated`;
-  return (
-    host +
-    pathname
-      .replace(/\/(?:index\.html)?$/, "")
-      .replace(/\/[^/]*$/, "/*")
-      .replace(/\d+/g, "0")
-  );
+  const path = pathname.replace(/\/(?:index\.html)?$/, "");
+  return host + path.replace(/\/[^/]*$/, "/*").replace(/\d+/g, "0");
 }
 
 /**
@@ -121,13 +112,10 @@ function isArticle(page: Page, posts: LinkedPost[], isDeclared: boolean): boolea
   const folder = page.url.pathname.replace(/(?:\/|\/index\.\w+|\.\w+)?$/, "/");
   if (posts.length > 1 && posts.every(({ link }) => link.url.pathname.startsWith(folder))) return false;
   const taken = new Uint8Array(page.text.length);
-  const margins = page.boxes.filter(
-    (box) => /menu|sidebar/.test(page.regions[box.first] ?? "") || box.name === "footer",
-  );
+  const margins = page.boxes.filter((box) => /menu|sidebar/.test(box.region) || box.name === "footer");
+  const items = posts.map(({ item, end }) => ({ start: item.start + 1, end }));
   let done = 0;
-  for (const { start, end } of [...margins, ...posts.map(({ item, end }) => ({ start: item.start + 1, end }))].sort(
-    (a, b) => a.start - b.start,
-  )) {
+  for (const { start, end } of [...margins, ...items].sort((a, b) => a.start - b.start)) {
     taken.fill(1, Math.max(done, start), end);
     done = Math.max(done, end);
   }

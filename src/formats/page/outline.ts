@@ -24,6 +24,20 @@ export interface Box {
   heading?: Box | undefined;
   namedTitle?: Box | undefined;
   headings: number;
+  /** These two are assigned once the whole page is read. */
+  region: Region;
+  step: Step;
+}
+
+/** The part of the page that an element is in. A margin is a header or footer. */
+export type Region = "content" | "sidebar" | "margin" | "menu";
+
+/** One step of a CSS path. Elements that play the same part, such as the titles of a list, share a step. */
+export interface Step {
+  parent?: Step;
+  name: string;
+  /** What tells it from others of its name, in CSS: `.post`, `#news`, `:nth-child(2)`, or nothing. */
+  mark: string;
 }
 
 export interface Outline {
@@ -36,6 +50,7 @@ export interface Outline {
 }
 
 const MAX_TAGS = 400_000;
+const NO_STEP: Step = { name: "", mark: "" };
 const METADATA = /^(?:title|base|meta|link|script)$/;
 const UNSEEN = /^(?:style|template|svg|select|textarea|iframe)$/;
 const INLINE = /^(?:a|abbr|b|bdi|cite|code|em|font|i|img|mark|s|small|span|strong|sub|sup|time|tt|u|wbr)$/;
@@ -129,6 +144,8 @@ function newBox(element: Element, parent: Box | undefined, { boxes, text }: Outl
     heading: undefined,
     namedTitle: undefined,
     headings: 0,
+    region: "content",
+    step: NO_STEP,
   };
   boxes.push(box);
   return box;

@@ -1,15 +1,15 @@
-import type { Element } from "domhandler";
 import { DomUtils } from "htmlparser2";
 import { invalid } from "../../errors.js";
 import { withoutControls } from "../characters.js";
 import { decodeText } from "../decode.js";
+import type { PageOptions } from "../discover.js";
 import { oneLine } from "../html-line.js";
 import { checkSize } from "../limits.js";
 import { baseFrom } from "../urls.js";
 import { type DateMark, findDates } from "./dates.js";
-import { findLinks, findRegions, type Links, type Region, webUrl } from "./links.js";
+import { assignRegions, findLinks, type Links, webUrl } from "./links.js";
 import { type Outline, readOutline } from "./outline.js";
-import { findSteps, type Step } from "./paths.js";
+import { assignSteps } from "./paths.js";
 
 /** A web page, read once for all the steps that look for posts in it. */
 export interface Page extends Outline, Links {
@@ -22,9 +22,6 @@ export interface Page extends Outline, Links {
   /** How often each short line of text occurs. */
   lineCounts: Map<string, number>;
   dates: DateMark[];
-  /** These two go by a box's `first`. */
-  regions: Region[];
-  steps: Step[];
 }
 
 const MAX_PAGE_BYTES = 10 * 1024 * 1024;
@@ -32,12 +29,14 @@ const MAX_PAGE_BYTES = 10 * 1024 * 1024;
 export const plainText = (text: unknown): string | undefined =>
   (typeof text === "string" && oneLine(withoutControls(text.slice(0, 1000)))) || undefined;
 
-export function readPage(html: Uint8Array | string, address: string, contentType: string | undefined): Page {
+export function readPage(html: Uint8Array | string, { url: address, contentType }: PageOptions): Page {
   const url = webUrl(baseFrom(address));
   if (!url) throw invalid("The page's address must be a whole http or https URL.");
   checkSize(html, MAX_PAGE_BYTES);
   const outline = readOutline(decodeText(html, contentType));
-  const named = (name: string): Element[] => outline.metadata.filter((element) => element.name === name);
+  assignRegions(outline);
+  assignSteps(outline.boxes);
+  const named = (name: string) => outline.metadata.filter((element) => element.name === name);
   const base = (webUrl(named("base").find(({ attribs }) => attribs.href)?.attribs.href, url.href) ?? url).href;
   const language = plainText(outline.boxes.find((box) => box.name === "html")?.element.attribs.lang);
   const lineCounts = new Map<string, number>();
@@ -53,7 +52,5 @@ export function readPage(html: Uint8Array | string, address: string, contentType
     ...findLinks(outline, url, base),
     lineCounts,
     dates: findDates(outline, language),
-    regions: findRegions(outline),
-    steps: findSteps(outline.boxes),
   };
 }

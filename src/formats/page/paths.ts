@@ -1,12 +1,5 @@
-import type { Box } from "./outline.js";
-
-/** One step of a CSS path. Elements that play the same part, such as the titles of a list, share a step. */
-export interface Step {
-  parent: Step | undefined;
-  name: string;
-  /** What tells it from others of its name, in CSS: `.post`, `#news`, `:nth-child(2)`, or nothing. */
-  mark: string;
-}
+import { groupBy } from "../../groups.js";
+import type { Box, Step } from "./outline.js";
 
 /** Classes that come and go with a post's subject, state or place. */
 const PASSING =
@@ -31,21 +24,19 @@ export function marksOf(box: Box): string[] {
   return marks.length === 0 && isPart ? [`#${id}`] : marks;
 }
 
-/** The step of each box, by its place in `boxes`. */
-export function findSteps(boxes: Box[]): Step[] {
-  const steps = new Array<Step>(boxes.length);
+/** Gives each box its `step`. */
+export function assignSteps(boxes: Box[]): void {
   const queue: [Step | undefined, Box[]][] = [[undefined, boxes.slice(0, 1)]];
   for (const [parent, members] of queue) {
     const children = members.flatMap((box) => box.children);
     for (const [name, peers] of groupBy(children, (box) => box.name)) {
       for (const [mark, alike] of groupBy(peers, markAmong(peers))) {
         const step = { parent, name, mark };
-        for (const box of alike) steps[box.first] = step;
+        for (const box of alike) box.step = step;
         queue.push([step, alike]);
       }
     }
   }
-  return steps;
 }
 
 /** Each element goes by the class that most of its peers have too, which leaves out a post's own classes. */
@@ -73,13 +64,4 @@ function markAmong(peers: Box[]): (box: Box) => string {
     const isOwnId = best.startsWith("#") && arePosts;
     return isOwnId || (isOnePart && count(best) < peers.length) ? "" : best;
   };
-}
-
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
 }

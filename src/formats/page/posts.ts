@@ -1,3 +1,5 @@
+import { DAY } from "../../duration.js";
+import { groupBy } from "../../groups.js";
 import { escapeHtml } from "../escape.js";
 import type { Entry } from "../model.js";
 import { compact } from "../values.js";
@@ -5,7 +7,6 @@ import { type DateMark, dateInUrl, datesBetween } from "./dates.js";
 import { type Link, steadyUrl } from "./links.js";
 import { type Box, holds, isHeading, isInline, isTitle, lengthOf, textOf, upFrom } from "./outline.js";
 import { type Page, plainText } from "./page.js";
-import { groupBy } from "./paths.js";
 
 /** A link, and what the page says around it. */
 export interface Post {
@@ -23,14 +24,14 @@ export type LinkedPost = Post & { link: Link };
 /** How far above its link a post's element is looked for. */
 const TALLEST_ITEM = 12;
 const ITEM = /^(?:article|li|tr)$/;
+const SUMMARY = /\b(?:summary|excerpt|description|teaser|e content)\b/;
 const LONGEST_SUMMARY = 500;
-const TWO_DAYS = 2 * 86_400_000;
 const READ_MORE = /^\W*(?:(?:read|learn|see|view) (?:more|on|post|article)|continue reading|more|permalink|link)\W*$/i;
 
 /** Reads links that play the same part in the page as one post each. */
 export function readPosts(page: Page, all: Link[]): LinkedPost[] {
   const byTarget = [...groupBy(all, (link) => link.key).values()];
-  const links = byTarget.map((same) => same.find((link) => lengthOf(link.box) > 0) ?? (same[0] as Link));
+  const links = byTarget.map((same) => same.find((link) => lengthOf(link.box) > 0) ?? same[0]);
   links.sort((a, b) => a.box.first - b.box.first);
   const paths = links.map((link, at) => pathToItem(page, link.box, links[at - 1]?.box, links[at + 1]?.box));
   // A post that is alone in its year or row would otherwise take in the whole of it.
@@ -75,6 +76,10 @@ export function readPost(page: Page, item: Box, link: Link | undefined, isLabel 
   return { link, item, end: item.end, title: text ?? "", titleBox, when };
 }
 
+/** The other links in an item that lead where this one does. */
+export const twinsOf = (page: Page, link: Link, item: Box): Link[] =>
+  (page.linksTo.get(link.key) ?? []).slice(0, 8).filter((other) => other !== link && holds(item, other.box));
+
 function findTitle(page: Page, item: Box, link: Link | undefined, isLabel: boolean): Box | undefined {
   if (!link) return item.heading ?? item.namedTitle ?? item;
   const { box } = link;
@@ -88,10 +93,7 @@ function findTitle(page: Page, item: Box, link: Link | undefined, isLabel: boole
   if (upFrom(box, 3).some(isTitle) && /[\p{L}\d]/u.test(textOf(page, box)) && !isLabel) return box;
   const isButton = item.heading && /\b(?:btn|button|more|readmore)\b/.test(box.words);
   if (isWorded(box) && !isLabel && !isButton) return box;
-  const twin = page.linksTo
-    .get(link.key)
-    ?.slice(0, 8)
-    .find((other) => other !== link && holds(item, other.box) && isWorded(other.box));
+  const twin = twinsOf(page, link, item).find((other) => isWorded(other.box));
   // A short line, such as "3 May · Permalink", belongs to the heading above it.
   const above = page.boxes
     .slice(Math.max(0, item.first - 8), item.first)
@@ -104,11 +106,9 @@ function findTitle(page: Page, item: Box, link: Link | undefined, isLabel: boole
 function titleText(page: Page, box: Box, marks: DateMark[]): string {
   const inside = page.boxes.slice(box.first + 1, Math.min(box.last + 1, box.first + 20));
   const isOneLine = (child: Box) => !page.text.slice(child.start + 1, child.end).includes("\n");
-  const own = inside.find(
-    (child) =>
-      marks.some(({ start, end }) => start >= child.start && end <= child.end && lengthOf(child) < end - start + 16) &&
-      isOneLine(child),
-  );
+  const holdsOnlyDate = (child: Box) =>
+    marks.some(({ start, end }) => start >= child.start && end <= child.end && lengthOf(child) < end - start + 16);
+  const own = inside.find((child) => holdsOnlyDate(child) && isOneLine(child));
   const end = Math.min(box.end, box.start + 500);
   const text = page.text.slice(box.start, Math.min(own?.start ?? end, end)) + page.text.slice(own?.end ?? end, end);
   const lines = isTitle(box) ? [text] : text.split("\n").filter((line) => line.trim());
@@ -140,23 +140,13 @@ function withSurroundings(page: Page, posts: LinkedPost[]): LinkedPost[] {
 /** The part that is named as a summary, or else the first line of some length that is not the title or byline. */
 export function summaryOf(page: Page, { item, end, title, titleBox, when }: Post): string | undefined {
   const inside = page.boxes.slice(item.first + 1, Math.min(item.last + 1, item.first + 60));
-  const named = inside.find(
-    (box) =>
-      /\b(?:summary|excerpt|description|teaser|e content)\b/.test(box.words) &&
-      lengthOf(box) > 0 &&
-      !holds(box, titleBox),
-  );
+  const named = inside.find((box) => SUMMARY.test(box.words) && lengthOf(box) > 0 && !holds(box, titleBox));
   const start = named?.start ?? titleBox?.start ?? item.start;
   const lines = page.text.slice(start, Math.min(named?.end ?? end, start + 3000)).split("\n");
   const day = when && textOf(page, when);
-  const line = lines.find((text) => {
-    const isByline = day && text.includes(day) && text.length < 120;
-    return (
-      text.trim().length >= (named ? 1 : 40) &&
-      !isByline &&
-      !(title && text.trim().startsWith(title) && text.length < title.length + 40)
-    );
-  });
+  const isByline = (text: string) => day && text.includes(day) && text.length < 120;
+  const isHeadline = (text: string) => title && text.trim().startsWith(title) && text.length < title.length + 40;
+  const line = lines.find((text) => text.trim().length >= (named ? 1 : 40) && !isByline(text) && !isHeadline(text));
   return line && shorten(line.trim());
 }
 
@@ -171,7 +161,7 @@ export function toEntry(page: Page, post: Post): Entry {
     post.link?.url ?? (anchor ? new URL(`#${encodeURIComponent(plainText(anchor) ?? "")}`, page.url) : undefined);
   const [shown, linked] = [post.when?.date, post.link && dateInUrl(post.link.url.pathname)];
   // A day that is far from the one in the post's address is that of a later change, or one that its text mentions.
-  const isOther = shown && linked && post.when?.rank !== 3 && Math.abs(+shown - +linked) > TWO_DAYS;
+  const isOther = shown && linked && post.when?.rank !== 3 && Math.abs(+shown - +linked) > 2 * DAY;
   const published = isOther ? linked : (shown ?? linked);
   return newEntry(url, post.title || undefined, published, summaryOf(page, post));
 }

@@ -2,12 +2,13 @@ import { compile } from "css-select";
 import { type AnyNode, type Element, isTag } from "domhandler";
 import { DomUtils } from "htmlparser2";
 import { GodwitError, messageOf } from "../../errors.js";
+import { groupBy } from "../../groups.js";
+import { collect } from "../values.js";
 import { findGroups } from "./groups.js";
 import type { Link } from "./links.js";
 import { findLists } from "./lists.js";
 import { type Box, holds, isInline, lengthOf, textOf, upFrom } from "./outline.js";
 import type { Page } from "./page.js";
-import { groupBy } from "./paths.js";
 import { type Post, readPost, readPosts } from "./posts.js";
 
 const LONGEST_SELECTOR = 10_000;
@@ -21,10 +22,7 @@ const badSelector = (selector: string, reason: string, cause?: unknown) =>
 /** The posts that a selector names, as links, as items or as the elements that hold them. */
 export function selectPosts(page: Page, selector: string): Post[] {
   const matches = select(page, selector);
-  const linkAround = (box: Box) =>
-    upFrom(box, 4)
-      .map((outer) => page.links.get(outer))
-      .find(Boolean);
+  const linkAround = (box: Box) => collect(upFrom(box, 4), (outer) => page.links.get(outer))[0];
   const links = matches.flatMap((box) => linkAround(box) ?? []);
   const outermost: Box[] = [];
   for (const box of matches) {
@@ -36,7 +34,7 @@ export function selectPosts(page: Page, selector: string): Post[] {
 }
 
 const readLinks = (page: Page, links: Link[]): Post[] =>
-  [...groupBy(links, (link) => page.steps[link.box.first]).values()].flatMap((alike) => readPosts(page, alike));
+  [...groupBy(links, (link) => link.box.step).values()].flatMap((alike) => readPosts(page, alike));
 
 function readElements(page: Page, boxes: Box[]): Post[] {
   const inside = boxes.map((box) =>
@@ -78,24 +76,21 @@ function mainLink(item: Box, links: Link[], ranks: Map<Link, number>): Link | un
   const title = item.heading ?? item.namedTitle;
   const isInText = ({ box }: Link) => {
     const line = upFrom(box, 4).find((outer) => !isInline(outer));
-    return (
-      title !== undefined &&
-      line !== undefined &&
-      /^(?:p|li)$/.test(line.name) &&
-      line !== item &&
-      lengthOf(line) > lengthOf(box) + 10
-    );
+    return title && line && line !== item && /^(?:p|li)$/.test(line.name) && lengthOf(line) > lengthOf(box) + 10;
   };
+  const isPermalink = (box: Box) => box.classes.includes("u-url") || box.element.attribs.rel === "bookmark";
+  const rankOf = (link: Link) => ranks.get(link) ?? 0;
   return (
-    links.find(
-      ({ box }) => (box.classes.includes("u-url") || box.element.attribs.rel === "bookmark") && !isCited(box),
-    ) ??
+    links.find(({ box }) => isPermalink(box) && !isCited(box)) ??
     links.find(({ box, mayBePost }) => mayBePost && title && (holds(title, box) || holds(box, title))) ??
-    links
-      .filter((link) => ranks.get(link) && !isInText(link))
-      .sort((a, b) => (ranks.get(b) ?? 0) - (ranks.get(a) ?? 0))[0] ??
+    links.filter((link) => rankOf(link) && !isInText(link)).sort((a, b) => rankOf(b) - rankOf(a))[0] ??
     links.find((link) => !title || holds(title, link.box))
   );
+}
+
+function datedLinks(page: Page): Set<Element> {
+  const links = [...page.links.values()].filter((link) => link.mayBePost);
+  return new Set(readLinks(page, links).flatMap(({ link, when }) => (link && when ? link.box.element : [])));
 }
 
 function select(page: Page, selector: string): Box[] {
@@ -125,16 +120,11 @@ function select(page: Page, selector: string): Box[] {
     post: (element: Element) => {
       const box = boxes.get(element);
       if (!box) return false;
-      if (box.name !== "a") return page.regions[box.parent?.first ?? 0] === "content";
-      return page.links.get(box)?.mayBePost === true && page.regions[box.first] !== "menu";
+      if (box.name !== "a") return box.parent?.region === "content";
+      return page.links.get(box)?.mayBePost === true && box.region !== "menu";
     },
     dated: (element: Element) => {
-      dated ??= new Set(
-        readLinks(
-          page,
-          [...page.links.values()].filter((link) => link.mayBePost),
-        ).flatMap(({ link, when }) => (link && when ? link.box.element : [])),
-      );
+      dated ??= datedLinks(page);
       return dated.has(element);
     },
   };

@@ -29,7 +29,7 @@ type Dialect = typeof ATOM_1;
 
 export function writeAtom(feed: FeedInput, version: "0.3" | "1.0"): WrittenFeed {
   const atom = version === "1.0" ? ATOM_1 : ATOM_03;
-  const xml = new XmlWriter({ namespace: atom.namespace });
+  const xml = new XmlWriter(atom.namespace);
   xml.text("id", feed.id || undefined);
   xml.text("title", feed.title);
   xml.text(atom.subtitle, feed.description);

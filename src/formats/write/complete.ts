@@ -2,11 +2,11 @@
 import { groupBy } from "../../groups.js";
 import { digest } from "../../platform.js";
 import { textToHtml } from "../escape.js";
-import { htmlToText } from "../html-text.js";
+import { htmlToText } from "../html-line.js";
 import { assertFormat } from "./feed.js";
 import type { EntryInput, FeedFormat, FeedInput } from "./input.js";
 import { hasAuthor, isWritableDate, REQUIRED, RSS_091_LIMITS, TYPED_ENCLOSURES } from "./requirements.js";
-import { absolute, isBlank, isIri, isLanguage, shorten } from "./values.js";
+import { absolute, isBlank, isIri, isLanguage, shorten, UUID } from "./values.js";
 
 /** What to fall back on where the feed itself gives nothing. */
 export interface FeedDefaults {
@@ -20,7 +20,6 @@ export interface FeedDefaults {
   author?: string;
 }
 
-const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const MEDIA_TYPES = new Map(
   Object.entries({
     mp3: "audio/mpeg",
@@ -71,13 +70,13 @@ export function completeFeed(feed: FeedInput, format: FeedFormat, defaults: Feed
   // RSS 1.0 must have an item. For an empty feed, the site stands in.
   const listed = entries.length === 0 && needs.includes("entries") ? [{ title, url: result.siteUrl }] : entries;
   // Made ids rest on the feed's own id alone, so that they outlive a change of its title or address.
-  const ids = new IdMaker(feed.id ?? "", format, listed);
-  return { ...result, entries: listed.map((entry) => completeEntry(entry, result, format, ids)) };
+  const nextId = idMaker(feed.id ?? "", format, listed);
+  return { ...result, entries: listed.map((entry) => completeEntry(entry, result, format, nextId(entry))) };
 }
 
-function completeEntry(entry: EntryInput, feed: FeedInput, format: FeedFormat, ids: IdMaker): EntryInput {
+function completeEntry(entry: EntryInput, feed: FeedInput, format: FeedFormat, id: string | undefined): EntryInput {
   const needs = REQUIRED[format].entry;
-  const result = { ...entry, id: ids.next(entry) };
+  const result = { ...entry, id };
   const hasText = !isBlank(entry.summary) || !isBlank(entry.content);
   if (isBlank(entry.title) && (needs.includes("title") || (format === "rss-2.0" && !hasText))) {
     const text = firstText(htmlToText(entry.summary ?? ""), htmlToText(entry.content ?? ""), entry.url) ?? "Untitled";
@@ -96,36 +95,25 @@ function completeEntry(entry: EntryInput, feed: FeedInput, format: FeedFormat, i
 }
 
 /** Gives each entry an id that the format accepts and that no earlier entry has: readers drop a repeated one. */
-class IdMaker {
-  readonly #uses = new Map<string, number>();
-  readonly #byUrl: Map<string | undefined, unknown[]>;
-
-  constructor(
-    readonly scope: string,
-    readonly format: FeedFormat,
-    entries: readonly EntryInput[],
-  ) {
-    this.#byUrl = groupBy(
-      entries.filter(({ id }) => isBlank(id)),
-      ({ url }) => url,
-    );
-  }
-
-  next(entry: EntryInput): string | undefined {
-    const needsIri = this.format.startsWith("atom") || this.format === "rss-1.0";
-    if (!needsIri && this.format !== "json-1.1" && (this.format !== "rss-2.0" || !entry.id)) return entry.id;
+function idMaker(scope: string, format: FeedFormat, entries: readonly EntryInput[]) {
+  const needsIri = format.startsWith("atom") || format === "rss-1.0";
+  const uses = new Map<string, number>();
+  const withoutIds = entries.filter(({ id }) => isBlank(id));
+  const byUrl = groupBy(withoutIds, ({ url }) => url);
+  return (entry: EntryInput): string | undefined => {
+    if (!needsIri && format !== "json-1.1" && (format !== "rss-2.0" || !entry.id)) return entry.id;
     const given = firstText(entry.id, absolute(entry.url));
-    let id = given && needsIri ? asIri(given, this.scope) : given;
+    let id = given && needsIri ? asIri(given, scope) : given;
     // As an id, a shared URL would pass to whichever entry is the newest.
-    const sharesUrl = isBlank(entry.id) && this.#byUrl.get(entry.url)?.length !== 1;
-    if (!id || sharesUrl || this.#uses.has(id)) {
+    const sharesUrl = isBlank(entry.id) && byUrl.get(entry.url)?.length !== 1;
+    if (!id || sharesUrl || uses.has(id)) {
       const { title, url, summary, content, enclosures } = entry;
-      id = urn(this.scope, given, title, url, summary ?? content, enclosures?.[0]?.url);
+      id = urn(scope, given, title, url, summary ?? content, enclosures?.[0]?.url);
     }
-    const uses = this.#uses.get(id) ?? 0;
-    this.#uses.set(id, uses + 1);
-    return uses === 0 ? id : urn(id, `${uses}`);
-  }
+    const earlier = uses.get(id) ?? 0;
+    uses.set(id, earlier + 1);
+    return earlier === 0 ? id : urn(id, `${earlier}`);
+  };
 }
 
 const firstText = (...texts: (string | undefined)[]) => texts.find((text) => !isBlank(text));

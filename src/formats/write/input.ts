@@ -23,5 +23,5 @@ export type FeedInput = Draft<Omit<Feed, "format" | "version">> & Partial<Pick<F
 export interface WrittenFeed {
   text: string;
   /** The text of each entry that was written, in order. */
-  entries(): string[];
+  entries: string[];
 }

@@ -1,5 +1,5 @@
 import { runOf } from "../../scan.js";
-import { htmlToText } from "../html-text.js";
+import { htmlToText } from "../html-line.js";
 import type { EntryInput, FeedInput, WrittenFeed } from "./input.js";
 import { rfc3339 } from "./times.js";
 import { absolute, whole } from "./values.js";
@@ -62,10 +62,8 @@ export function writeJson(feed: FeedInput): WrittenFeed {
   // `join` would copy all the text once more.
   const list = items.reduce((list, item) => (list ? `${list},\n${item}` : item), "");
   const authors = authorsOf(feed, base);
-  return {
-    text: `${head.slice(0, -1)}${authors && `,"authors":[${authors}]`},"items":[\n${list}\n]}\n`,
-    entries: () => items,
-  };
+  const text = `${head.slice(0, -1)}${authors && `,"authors":[${authors}]`},"items":[\n${list}\n]}\n`;
+  return { text, entries: items };
 }
 
 function writeItem(entry: EntryInput, base: string | undefined): string {

@@ -1,6 +1,8 @@
 // What a conversion has cost. It is found by reading the result back, so it cannot fall out of step with the writers.
+
 import { groupBy } from "../../groups.js";
 import type { Entry, Feed, UnknownElement } from "../model.js";
+import { isRecord, type Json, jsonOrNone } from "../values.js";
 
 export interface Loss {
   /** A field's path, such as `itunes.duration`, or an unknown element's name in angle brackets. */
@@ -87,18 +89,11 @@ const READ_OF_ITEM =
 
 /** The members of a JSON Feed, such as extensions, that `parseFeed` does not give. None where the JSON is broken. */
 export function unreadFields(json: string): Loss[] {
-  try {
-    const feed = JSON.parse(json);
-    const ofItem = (item: Record<string, unknown>) =>
-      Object.keys(item).filter(
-        (key) =>
-          !READ_OF_ITEM.test(key) && !(key === "external_url" && !item.url) && !(key === "banner_image" && !item.image),
-      );
-    return tally(
-      Object.keys(feed).filter((key) => !READ_OF_FEED.test(key)),
-      feed.items.flatMap(ofItem),
-    );
-  } catch {
-    return [];
-  }
+  const feed = jsonOrNone(json);
+  if (!isRecord(feed) || !Array.isArray(feed.items)) return [];
+  const isUnread = (item: Json, key: string) =>
+    !READ_OF_ITEM.test(key) && !(key === "external_url" && !item.url) && !(key === "banner_image" && !item.image);
+  const ofFeed = Object.keys(feed).filter((key) => !READ_OF_FEED.test(key));
+  const ofItems = feed.items.filter(isRecord).flatMap((item) => Object.keys(item).filter((key) => isUnread(item, key)));
+  return tally(ofFeed, ofItems);
 }

@@ -6,15 +6,7 @@ import { holds, mediaBeside, without, writeUnknown } from "./unknown.js";
 import { rssProse, rssText, whole } from "./values.js";
 import { attr, type XmlWriter } from "./xml.js";
 
-const PAGING_RELATIONS = {
-  first: "first",
-  last: "last",
-  next: "next",
-  previous: "previous",
-  current: "current",
-  prevArchive: "prev-archive",
-  nextArchive: "next-archive",
-} as const;
+const PAGES = ["first", "last", "next", "previous", "current"] as const;
 const DUBLIN_CORE = ["identifier", "type", "format", "source", "relation", "coverage"] as const;
 
 /** The feed's links to itself, its hubs and its other pages. Atom 0.3 wants a type even for a hub. */
@@ -24,9 +16,9 @@ export function writeFeedLinks(xml: XmlWriter, feed: FeedInput, element: string,
   };
   link("self", feed.selfUrl, type);
   for (const hub of feed.hubs ?? []) link("hub", hub, hubType);
-  for (const [field, rel] of Object.entries(PAGING_RELATIONS)) {
-    link(rel, feed.paging?.[field as keyof typeof PAGING_RELATIONS], type);
-  }
+  for (const rel of PAGES) link(rel, feed.paging?.[rel], type);
+  link("prev-archive", feed.paging?.prevArchive, type);
+  link("next-archive", feed.paging?.nextArchive, type);
 }
 
 /** Blog engines add an iTunes author or owner to feeds that are no podcasts. */
@@ -163,13 +155,9 @@ function writeMedia(xml: XmlWriter, media: Draft<Media>): void {
   xml.text("media:title", rssText(media.title));
   xml.text("media:description", rssText(media.description));
   for (const content of media.contents ?? []) {
-    const attributes =
-      xml.link("url", content.url) +
-      attr("type", content.type) +
-      attr("fileSize", whole(content.length)) +
-      attr("medium", content.medium) +
-      attr("duration", whole(content.duration)) +
-      size(content);
+    const { url, type, length, medium, duration } = content;
+    const file = xml.link("url", url) + attr("type", type) + attr("fileSize", whole(length));
+    const attributes = file + attr("medium", medium) + attr("duration", whole(duration)) + size(content);
     if (content.description == null) xml.empty("media:content", attributes);
     else xml.group("media:content", attributes, () => xml.text("media:description", rssText(content.description)));
   }

@@ -1,14 +1,14 @@
 // RSS 1.0. It is RDF, where an attribute needs a namespace: that rules out most podcast elements, and Atom's links.
 import type { EntryInput, FeedInput, WrittenFeed } from "./input.js";
 import { baseOf, writeDublinCore, writeEnding, writePlainFeedModules } from "./modules.js";
-import { textInputLink, writeTextInput } from "./rss.js";
+import { textInputLink, writeAuthors, writeTextInput } from "./rss.js";
 import { rfc3339 } from "./times.js";
 import { isRdf, writeUnknown } from "./unknown.js";
-import { absolute, isIri, nameOf, rssProse, rssText, whole } from "./values.js";
+import { absolute, isIri, rssProse, rssText, whole } from "./values.js";
 import { attr, XmlWriter } from "./xml.js";
 
 export function writeRdf(feed: FeedInput): WrittenFeed {
-  const xml = new XmlWriter({ namespace: "http://purl.org/rss/1.0/" });
+  const xml = new XmlWriter("http://purl.org/rss/1.0/");
   const { siteUrl, entries = [] } = feed;
   const about = ({ id, url }: EntryInput) => (isIri(id) ? id : absolute(url, siteUrl));
   const image = absolute(feed.image?.url, siteUrl);
@@ -61,8 +61,7 @@ function writeItem(xml: XmlWriter, entry: EntryInput, siteUrl: string | undefine
 }
 
 function writeCredits(xml: XmlWriter, owner: FeedInput | EntryInput): void {
-  for (const author of owner.authors ?? []) xml.text("dc:creator", rssProse(nameOf(author)));
-  for (const contributor of owner.contributors ?? []) xml.text("dc:contributor", rssProse(nameOf(contributor)));
+  writeAuthors(xml, owner);
   for (const { term } of owner.categories ?? []) xml.text("dc:subject", rssText(term));
   xml.text("dc:rights", rssProse(owner.copyright));
 }

@@ -63,7 +63,12 @@ export function assertWritable(feed: FeedInput, format: FeedFormat): void {
     throw invalid(`${path}.${field}`, `a list of ${shape}`);
   }
 
-  function assertTypes(owner: FeedInput | EntryInput, path: string): void {
+  function assertFields<T extends FeedInput | EntryInput>(owner: T, path: string, needs: Needs<T>): void {
+    for (const need of needs) {
+      if (Array.isArray(need) ? need.some((field) => has(owner, field)) : has(owner, need)) continue;
+      const fields = [need].flat().map((field) => `${path}.${String(field)}`);
+      throw missing(fields.join(" or "));
+    }
     const { title, authors, contributors, categories, unknownElements } = owner;
     if (title != null && typeof title !== "string") throw invalid(`${path}.title`, "a string");
     assertList(authors, path, "authors", "{ name, email, url }");
@@ -72,15 +77,6 @@ export function assertWritable(feed: FeedInput, format: FeedFormat): void {
     assertList(unknownElements, path, "unknownElements", "{ name, namespace, attributes, text, children }");
     const unnamed = categories?.findIndex(({ term }) => typeof term !== "string") ?? -1;
     if (unnamed >= 0) throw invalid(`${path}.categories[${unnamed}].term`, "a string");
-  }
-
-  function assertFields<T extends FeedInput | EntryInput>(owner: T, path: string, needs: Needs<T>): void {
-    for (const need of needs) {
-      if (Array.isArray(need) ? need.some((field) => has(owner, field)) : has(owner, need)) continue;
-      const fields = [need].flat().map((field) => `${path}.${String(field)}`);
-      throw missing(fields.join(" or "));
-    }
-    assertTypes(owner, path);
     if (owner.published != null && !isWritableDate(owner.published)) throw invalid(`${path}.published`, "a valid Date");
     if (owner.updated != null && !isWritableDate(owner.updated)) throw invalid(`${path}.updated`, "a valid Date");
     if (isAtom && owner.id && !isIri(owner.id)) {

@@ -1,6 +1,6 @@
 // Netscape's RSS 0.91: a DTD with no namespaces, no HTML, and limits on everything.
 import { textToHtml } from "../escape.js";
-import { htmlToText } from "../html-text.js";
+import { htmlToText } from "../html-line.js";
 import type { FeedInput, WrittenFeed } from "./input.js";
 import { RSS_091_LIMITS as MOST } from "./requirements.js";
 import { writeChannel } from "./rss.js";

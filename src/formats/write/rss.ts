@@ -1,14 +1,13 @@
 // RSS 0.92 and 2.0. The first has no namespaces, and fewer elements.
+import { WEEKDAYS } from "../date-names.js";
 import type { EntryInput, FeedInput, WrittenFeed } from "./input.js";
 import { baseOf, writeEntryModules, writeFeedLinks, writeFeedModules } from "./modules.js";
 import { rfc822, rfc3339 } from "./times.js";
 import { absolute, isBlank, isMailbox, nameOf, rssProse, rssText, whole } from "./values.js";
 import { attr, XmlWriter } from "./xml.js";
 
-export const WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
-
 export function writeRss(feed: FeedInput, version: "0.92" | "2.0"): WrittenFeed {
-  const xml = new XmlWriter({ base: feed.siteUrl });
+  const xml = new XmlWriter("", feed.siteUrl);
   const modern = version === "2.0";
   xml.group("channel", "", () => {
     writeChannel(xml, feed, "textInput");
@@ -130,11 +129,11 @@ function writeCategories(xml: XmlWriter, { categories }: FeedInput | EntryInput)
 }
 
 /** RSS's own element holds one person, and only with an e-mail address. Dublin Core takes the other names. */
-function writeAuthors(xml: XmlWriter, { authors, contributors }: FeedInput | EntryInput, element?: string): void {
-  authors?.forEach((author, index) => {
+export function writeAuthors(xml: XmlWriter, owner: FeedInput | EntryInput, element?: string): void {
+  owner.authors?.forEach((author, index) => {
     if (element && index === 0 && isMailbox(author.email)) {
       xml.text(element, author.name ? `${author.email} (${rssProse(author.name)})` : author.email);
     } else xml.text("dc:creator", rssProse(nameOf(author)));
   });
-  for (const contributor of contributors ?? []) xml.text("dc:contributor", rssProse(nameOf(contributor)));
+  for (const contributor of owner.contributors ?? []) xml.text("dc:contributor", rssProse(nameOf(contributor)));
 }

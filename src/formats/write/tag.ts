@@ -44,17 +44,13 @@ export function validateTag(text: string, { now = new Date() }: { now?: Date } =
  * A new permanent id. Mint it once and store it: an id that is computed anew changes with the date.
  * @example mintTag({ authority: "example.org", date: "2024-05", specific: "post/9" }) // tag:example.org,2024-05:post/9
  */
-export function mintTag({
-  now = new Date(),
-  date = now,
-  specific = crypto.randomUUID(),
-  ...rest
-}: MintOptions): string {
+export function mintTag(options: MintOptions): string {
+  const { authority, now = new Date(), date = now, specific = crypto.randomUUID(), fragment } = options;
   const tag = {
-    authority: normalAuthority(rest.authority.trim()),
+    authority: normalAuthority(authority.trim()),
     date: typeof date === "string" ? date : (date.toJSON()?.slice(0, 10) ?? String(date)),
     specific: encode(specific),
-    fragment: rest.fragment === undefined ? undefined : encode(rest.fragment),
+    fragment: fragment === undefined ? undefined : encode(fragment),
   };
   const faults = faultsOf(tag, now);
   if (faults.length > 0) throw new GodwitError("invalid-tag", `Cannot make a tag URI. ${faults.join(" ")}`);

@@ -20,17 +20,12 @@ function upToSeconds(date: Date, time: number, ending: number): string {
   );
 }
 
-/** As `toISOString`. */
-function isoTime(date: Date): string {
-  const time = sinceMidnight(date);
-  return upToSeconds(date, time, DOT) + String.fromCharCode(digit(time, 100), digit(time, 10), digit(time, 1), Z);
-}
-
-/** Without a fraction of a second where there is none. */
+/** As `toISOString`, but without a fraction of a second where there is none. */
 export function rfc3339(date: Date | undefined): string | undefined {
   if (!date) return undefined;
   const time = sinceMidnight(date);
-  return time % SECOND === 0 ? upToSeconds(date, time, Z) : isoTime(date);
+  if (time % SECOND === 0) return upToSeconds(date, time, Z);
+  return upToSeconds(date, time, DOT) + String.fromCharCode(digit(time, 100), digit(time, 10), digit(time, 1), Z);
 }
 
 export const rfc822 = (date: Date | undefined): string | undefined => date?.toUTCString();

@@ -1,7 +1,9 @@
 // Writes back the elements that `parseFeed` gives as `unknownElements`.
+
 import type { Media, UnknownElement } from "../model.js";
+import { NAMESPACES, USUAL_PREFIXES } from "../xml/namespaces.js";
 import type { Draft } from "./input.js";
-import { attr, escapeText, NAMESPACES, type XmlWriter } from "./xml.js";
+import { attr, escapeText, type XmlWriter } from "./xml.js";
 
 type Tree = Draft<UnknownElement>;
 export type Unknown = readonly Tree[] | undefined;
@@ -10,7 +12,6 @@ const PART = "[A-Za-z_\\xc0-\\xd6\\xd8-\\xf6\\xf8-\\u02ff\\u0370-\\u037d\\u037f-
 const WORD = `${PART}(?:${PART}|[\\d.\\xb7-])*`;
 const NAME = new RegExp(`^(?:(${WORD}):)?(${WORD})$`);
 const USUAL = new Map(Object.entries(NAMESPACES));
-const USUAL_PREFIXES = new Map([...USUAL].map(([prefix, uri]) => [uri, prefix]));
 
 /** The name under its namespace's usual prefix, whatever the source called it. */
 const usualName = ({ name, namespace = "" }: Tree): string =>

@@ -1,14 +1,15 @@
 // Tests and fits single values for writing: URLs, numbers, names and text.
+
 import { decodeHTMLStrict } from "entities/decode";
 import { GodwitError } from "../../errors.js";
 import type { Person } from "../model.js";
+import { hasScheme } from "../urls.js";
 
-const SCHEME = /^[a-z][a-z\d+.-]*:/i;
 const IRI = /^[a-z][a-z\d+.-]*:[^\s\p{Cc}<>"{}|\\^`]+$/iu;
 // The second part, a name in brackets, is RSS's.
 const MAILBOX = /^[^\s@<>()]+@[^\s@<>()]+(?: +\(.*\))?$/s;
 
-export const hasScheme = (url: string): boolean => SCHEME.test(url);
+export const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 /** Whether the text is an absolute IRI, as Atom's ids must be. */
 export const isIri = (text: string | undefined): text is string => text != null && IRI.test(text);
@@ -33,8 +34,7 @@ export const nameOf = ({ name, email, url }: Person): string | undefined => name
 /** The URL as written if it has a scheme, else resolved against the base, if that can be done. */
 export function absolute(url: string | undefined, base?: string): string | undefined {
   if (!url) return undefined;
-  if (hasScheme(url)) return url;
-  return URL.canParse(url, base) ? new URL(url, base).href : undefined;
+  return hasScheme(url) ? url : URL.parse(url, base)?.href;
 }
 
 /** The number, if a field of whole numbers from 0 to `most` can hold it. */

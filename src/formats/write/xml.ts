@@ -1,21 +1,9 @@
 // Builds and escapes XML text.
-import { runOf } from "../../scan.js";
-import { absolute } from "./values.js";
 
-export const NAMESPACES = {
-  atom: "http://www.w3.org/2005/Atom",
-  content: "http://purl.org/rss/1.0/modules/content/",
-  dc: "http://purl.org/dc/elements/1.1/",
-  dcterms: "http://purl.org/dc/terms/",
-  enc: "http://purl.oclc.org/net/rss_2.0/enc#",
-  fh: "http://purl.org/syndication/history/1.0",
-  itunes: "http://www.itunes.com/dtds/podcast-1.0.dtd",
-  media: "http://search.yahoo.com/mrss/",
-  podcast: "https://podcastindex.org/namespace/1.0",
-  rdf: "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
-  sy: "http://purl.org/rss/1.0/modules/syndication/",
-  yt: "http://www.youtube.com/xml/schemas/2015",
-};
+import { runOf } from "../../scan.js";
+import { NAMESPACES } from "../xml/namespaces.js";
+import type { WrittenFeed } from "./input.js";
+import { absolute } from "./values.js";
 
 export const DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n';
 
@@ -57,15 +45,12 @@ export class XmlWriter {
   readonly #entries: string[] = [];
   readonly #declared = new Map<string, string>();
 
-  /** Makes URLs absolute, for the formats whose readers know no base. */
-  readonly base?: string;
-  /** The root's default namespace. */
-  readonly namespace: string;
-
-  constructor({ base, namespace = "" }: { base?: string; namespace?: string } = {}) {
-    this.base = base;
-    this.namespace = namespace;
-  }
+  constructor(
+    /** The root's default namespace. */
+    readonly namespace = "",
+    /** Makes URLs absolute, for the formats whose readers know no base. */
+    readonly base?: string,
+  ) {}
 
   /** An attribute that holds a URL. */
   link(name: string, url: string | undefined): string {
@@ -125,7 +110,7 @@ export class XmlWriter {
   }
 
   /** Wraps all that was written in the root element. */
-  finish(root: string, attributes = "", doctype = ""): { text: string; entries(): string[] } {
+  finish(root: string, attributes = "", doctype = ""): WrittenFeed {
     const prefixes = new Set([root, ...this.#names].map((name) => name.slice(0, name.indexOf(":") + 1)));
     const declarations = Object.entries(NAMESPACES)
       .filter(([prefix]) => prefixes.has(`${prefix}:`))
@@ -133,7 +118,7 @@ export class XmlWriter {
       .map(([prefix, uri]) => attr(`xmlns:${prefix}`, uri))
       .join("");
     const head = `${DECLARATION}${doctype}<${root}${attr("xmlns", this.namespace || undefined)}${attributes}${declarations}>`;
-    return { text: `${head}${this.#body}\n</${root}>\n`, entries: () => this.#entries };
+    return { text: `${head}${this.#body}\n</${root}>\n`, entries: this.#entries };
   }
 
   #element(name: string, attributes: string, content: string): void {

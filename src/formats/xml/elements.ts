@@ -105,8 +105,7 @@ class Reader {
     return -1;
   }
 
-  private section(at: number): number {
-    const end = this.source.skipSection(at);
+  private section(at: number, end = this.source.skipSection(at)): number {
     if (end >= 0 || !this.endsWhole(at)) return end;
     this.source.repairs.note("unclosed-section", at);
     return at + 2;
@@ -157,14 +156,13 @@ class Reader {
     }
     const parent = open[open.length - 1] ?? this.top;
     const element = createElement(source, tag, at, parent.scope);
-    if (this.isDocument && !tag.selfClosing && (isEntry(element) || (this.isChannel(element) && !isEntry(parent))))
+    if (this.isDocument && !tag.selfClosing && (isEntry(element) || (this.isChannel(element) && !isEntry(parent)))) {
       this.openFrame(tag, at, isEntry(element));
-    else {
-      const end = tag.selfClosing ? tag.end : (this.takeSimple(element) ?? this.takeWhole(element, isEntry(parent)));
-      if (end >= 0) checkCount(parent.children?.push(element) ?? 0);
-      return end;
+      return tag.end;
     }
-    return tag.end;
+    const end = tag.selfClosing ? tag.end : (this.takeSimple(element) ?? this.takeWhole(element, isEntry(parent)));
+    if (end >= 0) checkCount(parent.children?.push(element) ?? 0);
+    return end;
   }
 
   /** Opens an entry or a channel. Neither nests, so one that is still open has lost its end tag. */
@@ -255,14 +253,11 @@ class Reader {
       if (!this.isDocument || !FRAMES.test(name)) continue;
       const quotes = quoted?.get(name) ?? 0;
       if (closing) {
+        const depth = this.depthOf(nameStart);
         if (quotes > 0) quoted?.set(name, quotes - 1);
-        else if (entries > 0 && this.depthOf(nameStart) === this.open.length - 1) entries--;
+        else if (entries > 0 && depth === this.open.length - 1) entries--;
         // An end tag with words after it is one that the text speaks of.
-        else if (
-          this.depthOf(nameStart) >= 0 &&
-          (this.depthOf(nameStart) === 0 || !/^>[^<]*\p{L}/u.test(text.slice(position, position + 20)))
-        )
-          break;
+        else if (depth === 0 || (depth > 0 && !/^>[^<]*\p{L}/u.test(text.slice(position, position + 20)))) break;
       } else if (/^(?:item|entry)$/i.test(name)) {
         if (!inEntry) break;
         entries++;
@@ -301,9 +296,7 @@ class Reader {
       source.repairs.note("unclosed-section", at);
       return at + close;
     }
-    if (end >= 0 || !this.endsWhole(at)) return end;
-    source.repairs.note("unclosed-section", at);
-    return at + 2;
+    return this.section(at, end);
   }
 }
 

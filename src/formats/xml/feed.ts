@@ -1,4 +1,5 @@
 // Reads a feed's own fields, in RSS or Atom.
+import { WEEKDAYS } from "../date-names.js";
 import { checkCount } from "../limits.js";
 import type { Cloud, Entry, Feed, Image, Paging, Syndication, TextInput } from "../model.js";
 import { baseFrom, resolveUrl } from "../urls.js";
@@ -26,7 +27,6 @@ import { readUnknown } from "./unknown.js";
 const AUTHORS = ["author", "atom:author", "managingeditor", "dc:creator", "dc:author", "itunes:author"];
 const PUBLISHED = ["pubdate", "published", "dcterms:issued", "dcterms:created"];
 const UPDATED = ["lastbuilddate", "updated", "modified", "atom:updated", "dcterms:modified", "dc:date"];
-const DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 const PERIODS = ["hourly", "daily", "weekly", "monthly", "yearly"] as const;
 
 interface Head {
@@ -99,13 +99,8 @@ export function readFeed(start: XmlRoot, url: string | undefined, unknownElement
     published: fields.best(PUBLISHED, dateOf),
     updated: fields.best(UPDATED, dateOf),
     ttl: toNumber(fields.text("ttl")),
-    // UserLand's RSS 0.91 counts the hours from 1 to 24.
-    skipHours: readList(fields, "skiphours", "hour", (text) =>
-      /^(?:[01]?\d|2[0-4])$/.test(text) ? Number(text) % 24 : undefined,
-    ),
-    skipDays: readList(fields, "skipdays", "day", (text) =>
-      DAYS.find((day) => day.toLowerCase() === text.toLowerCase()),
-    ),
+    skipHours: readList(fields, "skiphours", "hour", toHour),
+    skipDays: readList(fields, "skipdays", "day", toWeekday),
     docs: fields.url("docs"),
     rating: fields.text("rating"),
     textInput: fields.first("textinput", (input) => readTextInput(fields.inside(input))),
@@ -164,14 +159,15 @@ function readImage(fields: Fields, artwork: string | undefined): Image | undefin
     });
   });
   if (image) return image;
-  const bare = (element: Element) =>
-    fields.resolve(
-      element,
-      rdfAttribute(element, "resource") ?? (childrenOf(element).length ? undefined : textOf(element)),
-    );
+  const ownText = (element: Element) => (childrenOf(element).length ? undefined : textOf(element));
+  const bare = (element: Element) => fields.resolve(element, rdfAttribute(element, "resource") ?? ownText(element));
   const url = fields.url("logo") ?? fields.url("atom:logo") ?? artwork ?? fields.first("image", bare);
   return url ? { url } : undefined;
 }
+
+// UserLand's RSS 0.91 counts the hours from 1 to 24.
+const toHour = (text: string) => (/^(?:[01]?\d|2[0-4])$/.test(text) ? Number(text) % 24 : undefined);
+const toWeekday = (text: string) => WEEKDAYS.find((day) => day.toLowerCase() === text.toLowerCase());
 
 function readList<T>(fields: Fields, key: string, itemKey: string, read: (text: string) => T | undefined): T[] {
   const itemsOf = (list: Element) => fields.inside(list).each(itemKey, (item) => read(textOf(item) ?? ""));

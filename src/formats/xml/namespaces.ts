@@ -1,7 +1,25 @@
 import { type Attributes, spells } from "./attributes.js";
 
-/** The usual prefix of each namespace that is read, with its URIs as `looseUri` spells them. */
-const KNOWN: Record<string, string[]> = {
+/** The namespaces that are written, by their usual prefix. */
+export const NAMESPACES = {
+  atom: "http://www.w3.org/2005/Atom",
+  content: "http://purl.org/rss/1.0/modules/content/",
+  dc: "http://purl.org/dc/elements/1.1/",
+  dcterms: "http://purl.org/dc/terms/",
+  enc: "http://purl.oclc.org/net/rss_2.0/enc#",
+  fh: "http://purl.org/syndication/history/1.0",
+  itunes: "http://www.itunes.com/dtds/podcast-1.0.dtd",
+  media: "http://search.yahoo.com/mrss/",
+  podcast: "https://podcastindex.org/namespace/1.0",
+  rdf: "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+  sy: "http://purl.org/rss/1.0/modules/syndication/",
+  yt: "http://www.youtube.com/xml/schemas/2015",
+};
+
+export const USUAL_PREFIXES = new Map(Object.entries(NAMESPACES).map(([prefix, uri]) => [uri, prefix]));
+
+/** The URIs that are read besides those of `NAMESPACES`, by their usual prefix, as `looseUri` spells them. */
+const OTHER_URIS: Record<string, string[]> = {
   "": [
     "",
     "purl.org/rss/1.0",
@@ -12,26 +30,21 @@ const KNOWN: Record<string, string[]> = {
     "backend.userland.com/rss2",
     "blogs.law.harvard.edu/tech/rss",
   ],
-  atom: ["w3.org/2005/atom", "purl.org/atom/ns"],
-  content: ["purl.org/rss/1.0/modules/content"],
-  dc: ["purl.org/dc/elements/1.1", "purl.org/dc/elements/1.0"],
-  dcterms: ["purl.org/dc/terms"],
-  enc: ["purl.oclc.org/net/rss_2.0/enc"],
-  fh: ["purl.org/syndication/history/1.0"],
-  itunes: ["itunes.com/dtds/podcast-1.0.dtd", "example.com/dtds/podcast-1.0.dtd"],
-  media: ["search.yahoo.com/mrss", "video.search.yahoo.com/mrss", "rssboard.org/media-rss"],
-  podcast: ["podcastindex.org/namespace/1.0", "github.com/podcastindex-org/podcast-namespace/blob/main/docs/1.0.md"],
+  atom: ["purl.org/atom/ns"],
+  dc: ["purl.org/dc/elements/1.0"],
+  itunes: ["example.com/dtds/podcast-1.0.dtd"],
+  media: ["video.search.yahoo.com/mrss", "rssboard.org/media-rss"],
+  podcast: ["github.com/podcastindex-org/podcast-namespace/blob/main/docs/1.0.md"],
   prism: ["prismstandard.org/namespaces/basic/2.0", "prismstandard.org/namespaces/1.2/basic"],
-  rdf: ["w3.org/1999/02/22-rdf-syntax-ns"],
   redirect: ["philringnalda.com/ns/redirect"],
-  sy: ["purl.org/rss/1.0/modules/syndication"],
   xhtml: ["w3.org/1999/xhtml"],
-  yt: ["youtube.com/xml/schemas/2015"],
 };
-const PREFIXES = new Map(Object.entries(KNOWN).flatMap(([prefix, uris]) => uris.map((uri) => [uri, prefix] as const)));
 
 /** Drops what publishers get wrong in a namespace's URI: scheme, case, last slash and line breaks. */
 const looseUri = (uri: string): string => uri.toLowerCase().replace(/^\s*https?:\/\/(?:www\.)?|\s+|[/#]\s*$/g, "");
+
+const PREFIXES = new Map(Object.entries(NAMESPACES).map(([prefix, uri]) => [looseUri(uri), prefix]));
+for (const [prefix, uris] of Object.entries(OTHER_URIS)) for (const uri of uris) PREFIXES.set(uri, prefix);
 
 /** An element's name, with its prefix resolved. */
 export interface Name {

@@ -95,24 +95,18 @@ const BORROWED_CATEGORIES = ["atom:category", "dc:subject", "media:category"];
 export function readCategories(fields: Fields): Category[] {
   const categories = fields.each("category", categoryOf);
   if (!fields.hasPrefixes) return categories;
-  for (const key of BORROWED_CATEGORIES) addCategories(categories, fields.each(key, categoryOf));
-  if (fields.all("itunes:category").length > 0) {
-    const terms = readItunesCategories(fields).flatMap(({ text, subcategories }) => [text, ...subcategories]);
-    addCategories(
-      categories,
-      terms.map((term) => ({ term })),
-    );
+  const borrowed: Category[] = [];
+  for (const key of BORROWED_CATEGORIES) for (const category of fields.each(key, categoryOf)) borrowed.push(category);
+  for (const { text, subcategories } of readItunesCategories(fields)) {
+    for (const term of [text, ...subcategories]) borrowed.push({ term });
   }
-  return categories;
-}
-
-function addCategories(categories: Category[], more: Category[]): void {
-  if (more.length === 0) return;
+  if (borrowed.length === 0) return categories;
   const terms = new Set(categories.map(({ term }) => term));
-  for (const category of more) {
+  for (const category of borrowed) {
     if (!terms.has(category.term)) categories.push(category);
     terms.add(category.term);
   }
+  return categories;
 }
 
 export function readItunesCategories(fields: Fields): { text: string; subcategories: string[] }[] {

@@ -1,2 +1,0 @@
-export { htmlToText } from "./html-line.js";
-export { htmlToReadable } from "./html-readable.js";
