@@ -14,3 +14,5 @@ export interface SiteHeaders {
 
 /** Phones capitalise a name and add a space after it. */
 export const foldUserName = (name: string): string => name.trim().normalize("NFKC").toLowerCase();
+
+export const USER_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._@+-]{0,63}$/u;

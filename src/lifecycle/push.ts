@@ -82,7 +82,8 @@ export function changesPush(before: Pushable, after: Pushable): boolean {
 export const dueAt = ({ renewAt, nudgeAt = Infinity }: Channel): number => Math.min(renewAt, nudgeAt);
 
 /** Whether a channel is still the one that its feed offers. */
-export function serves(channel: Channel, feed: Pushable, offer: Offer | undefined): boolean {
+export function serves(channel: Channel, feed: Pushable): boolean {
+  const offer = offerOf(feed);
   const same = offer?.kind === channel.kind && offer.hub === channel.hub && offer.topic === channel.topic;
   return same && channel.asked !== "unsubscribe" && channel.feedUrl === feed.url && channel.private === feed.private;
 }

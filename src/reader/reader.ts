@@ -2,32 +2,32 @@
 
 import { GodwitError } from "../errors.js";
 import { findUser } from "../store/users.js";
-import { accounts } from "./accounts/index.js";
+import * as accounts from "./accounts/index.js";
 import { backfill } from "./articles/backfill.js";
 import { fetchArticle } from "./articles/fetch-article.js";
 import { type Bound, bind, type Context } from "./context.js";
-import { destinations } from "./destinations/index.js";
+import * as destinations from "./destinations/index.js";
 import { changedEntries } from "./entries/changes.js";
 import { entry, fullEntries, versions } from "./entries/full.js";
 import { countEntries, entries, entryIds, newestArrivals, search } from "./entries/list.js";
 import { mark, markAllRead, setPosition, undoMarkAllRead } from "./entries/marks.js";
 import { prune } from "./entries/prune.js";
-import { images } from "./images/index.js";
+import { fetchImage, fetchThumbnail } from "./images/pictures.js";
 import { late } from "./late.js";
 import { answer, dismiss, notices } from "./notices/answer.js";
 import { save } from "./pages/save.js";
 import { publications } from "./publications/index.js";
-import { push } from "./push/index.js";
+import * as push from "./push/index.js";
 import { refresh } from "./refresh/refresh.js";
 import { work } from "./refresh/worker.js";
-import { queries } from "./rules/saved-queries.js";
+import * as queries from "./rules/saved-queries.js";
 import { discover, readFeed as fetchFeed } from "./subscriptions/discover.js";
 import { edit, history, pause, remove, resume, resumeAll, undoMove } from "./subscriptions/edit.js";
 import { moveToFolder, renameFolder } from "./subscriptions/folders.js";
 import { feed, feeds } from "./subscriptions/list.js";
 import { stats } from "./subscriptions/stats.js";
 import { subscribe } from "./subscriptions/subscribe.js";
-import { tags } from "./tags/index.js";
+import * as tags from "./tags/tags.js";
 import { transfer } from "./transfer/index.js";
 import type { ReaderEvents } from "./types.js";
 
@@ -125,6 +125,18 @@ const articles = {
   backfill,
 };
 
+const images = {
+  /** A picture of at most 15 MB, for a proxy. Fails with `not-an-image`, or with the request's own code. */
+  fetch: fetchImage,
+  /** As `fetch`, scaled down to fit 640 by 640 pixels. SVG is never scaled, and comes as it is. */
+  thumbnail: fetchThumbnail,
+  /**
+   * A feed's icon, fetched on first use and kept for a month. Null where there is none.
+   * After `patience` milliseconds it gives what is stored, and the fetch goes on.
+   */
+  icon: late(async () => (await import("./images/icons.js")).icon),
+};
+
 /**
  * One user's view of a database. Failures are `GodwitError`s; the common codes are `not-found` (another user's
  * things too), `invalid-argument`, `invalid-url` and `conflict`.
@@ -145,20 +157,27 @@ export interface Reader extends Bound<typeof methods> {
   on<Name extends keyof ReaderEvents>(name: Name, listener: (event: ReaderEvents[Name]) => void): () => void;
   close(): Promise<void>;
 
-  /** Users, sessions and app passwords. `publicUrl` is where users reach this server, if that was given. */
+  /**
+   * Users, sessions and app passwords. Who may manage users is for the caller to decide.
+   * `publicUrl` is where users reach this server, if that was given.
+   */
   readonly accounts: Bound<typeof accounts> & { publicUrl: string | undefined };
   /** More than a feed's own document gives: whole articles, and older entries. */
   readonly articles: Bound<typeof articles>;
+  /** Pictures, fetched with the rights of the subscription that names them. */
   readonly images: Bound<typeof images>;
   /** The feeds that the user publishes. */
   readonly publications: Bound<typeof publications>;
-  /** WebSub and RSS clouds. */
+  /**
+   * WebSub and RSS clouds. Given a public URL, `work` subscribes, and hubs call `PUBLIC_URL/push/TOKEN`.
+   * A program with a server of its own hands those calls to `verify` and `receive`. Only `status` is about one user.
+   */
   readonly push: Bound<typeof push>;
-  /** Saved searches and rules. */
+  /** Saved searches and rules. `search(saved.query)` lists one's entries. */
   readonly queries: Bound<typeof queries>;
-  /** Where entries are sent, and their deliveries. */
+  /** Where entries are sent, and their deliveries. A destination is given by its name or its id. */
   readonly destinations: Bound<typeof destinations>;
-  /** The user's own tags. */
+  /** The user's own tags. `entries({ tag })` lists a tag's entries. */
   readonly tags: Bound<typeof tags>;
   /** Import, export and backup. */
   readonly transfer: Bound<typeof transfer>;

@@ -7,7 +7,7 @@ export type { ArrivalKind } from "../lifecycle/arrivals.js";
 export type { EntrySummary, EntryVersion, FullEntry } from "../model/entry.js";
 export type { FeedSettings } from "../model/feed-settings.js";
 export type { Notice, NoticeAnswer, NoticeKind, Question } from "../model/notice.js";
-export type { PollOutcome, RefreshResult, Stats, Traffic } from "../model/refresh.js";
+export type { Backfill, PollOutcome, RefreshResult, Stats, Traffic } from "../model/refresh.js";
 export type {
   FeedAccess,
   FoundFeed,

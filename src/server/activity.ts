@@ -2,8 +2,8 @@
 import { EventEmitter } from "node:events";
 import type { Logger } from "pino";
 import { GodwitError } from "../errors.js";
+import type { SavedQuery } from "../model/saved-query.js";
 import type { Reader } from "../reader/reader.js";
-import type { SavedQuery } from "../reader/rules/types.js";
 import type { Added, Notice, PollOutcome, RefreshOptions, RefreshResult } from "../reader/types.js";
 import { type Failure, failureOf } from "./failures.js";
 

@@ -2,7 +2,7 @@
 import type { Context } from "hono";
 import { SECOND } from "../duration.js";
 import { GodwitError } from "../errors.js";
-import type { Signer } from "../reader/accounts/types.js";
+import type { Signer } from "../reader/accounts/secrets.js";
 import type { Picture } from "../reader/images/pictures.js";
 import type { App, Services } from "./services.js";
 

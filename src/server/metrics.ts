@@ -1,6 +1,6 @@
 // This process's counters, in Prometheus's text format. No label holds anything that a client chose.
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
-import type { FeedTotal } from "../reader/accounts/types.js";
+import type { FeedTotal } from "../reader/accounts/users.js";
 import type { RefreshResult } from "../reader/types.js";
 
 export function createMetrics() {

@@ -2,7 +2,7 @@
 import type { Context } from "hono";
 import { GodwitError } from "../errors.js";
 import { withoutLoneSurrogates } from "../formats/characters.js";
-import type { OpenIdChecks } from "../reader/accounts/types.js";
+import type { OpenIdChecks } from "../reader/accounts/open-id.js";
 import { forgetCookie, readCookie, writeCookie } from "./cookies.js";
 import { failureOf } from "./failures.js";
 import { withoutSecrets } from "./log.js";

@@ -2,7 +2,7 @@
 import ipaddr from "ipaddr.js";
 import { isOn } from "../environment.js";
 import { invalid } from "../errors.js";
-import type { OpenIdProvider } from "../reader/accounts/types.js";
+import type { OpenIdProvider } from "../reader/accounts/open-id.js";
 
 export interface SingleSignOn {
   /** A header that names the user, and whether a socket's address is that of a proxy which may send it. */

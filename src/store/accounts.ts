@@ -1,6 +1,7 @@
 // Users, their tokens, their accounts at an OpenID provider, and the keys that sign for them.
 
 import type { Insertable, Selectable, Updateable } from "kysely";
+import type { User } from "../model/user.js";
 import { insertRows } from "./chunks.js";
 import { deleteUserEntries } from "./entry-removal.js";
 import type { Schema } from "./schema.js";
@@ -8,6 +9,10 @@ import type { Session, Store } from "./store.js";
 
 export type UserRow = Selectable<Schema["users"]>;
 export type TokenKind = Schema["tokens"]["kind"];
+
+export function userOf({ id, name, owner, allowPrivate, passwordHash }: UserRow): User {
+  return { id, name, owner: !!owner, allowPrivate: !!allowPrivate, hasPassword: passwordHash !== null };
+}
 
 export function allUsers({ db }: Session): Promise<UserRow[]> {
   return db.selectFrom("users").selectAll().orderBy("id").execute();
@@ -19,6 +24,13 @@ export function insertUser({ db }: Session, user: Insertable<Schema["users"]>): 
 
 export async function updateUser({ db }: Session, id: number, changes: Updateable<Schema["users"]>): Promise<void> {
   await db.updateTable("users").set(changes).where("id", "=", id).execute();
+}
+
+/** Whoever knew the old password, or has the first run's link, is shut out. */
+export async function storePassword(session: Session, id: number, passwordHash: string, keepSession?: number) {
+  await updateUser(session, id, { passwordHash });
+  await deleteTokens(session, id, "session", { except: keepSession });
+  await deleteTokens(session, id, "setup");
 }
 
 /** Of a published feed only the name and id stay, so that it answers 410 and is never taken over. */

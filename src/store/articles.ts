@@ -1,9 +1,13 @@
 import { sql } from "kysely";
 import { DAY } from "../duration.js";
+import type { NewJob } from "../model/job.js";
 import { noteChanged } from "./entry-changes.js";
 import { reindex } from "./entry-writes.js";
 import { enqueue } from "./jobs.js";
-import type { Indexed, Session } from "./store.js";
+import { toIndexed } from "./search-text.js";
+import type { Session } from "./store.js";
+
+export type Article = { html: string; text: string };
 
 /** Older entries get their articles on request, so that turning the setting on does not crawl a whole site. */
 const RECENT = 7 * DAY;
@@ -28,17 +32,10 @@ export async function wantArticles(
     .orderBy("datedAt", "desc")
     .orderBy("id", "desc")
     .execute();
-  await enqueue(
-    session,
-    entries.map(({ id: entryId, url }) => ({
-      kind: "fetch-article",
-      key: entryId,
-      userId,
-      url: url ?? "",
-      payload: { entryId, isNew },
-    })),
-    now,
-  );
+  const jobs = entries.map(({ id: entryId, url }): NewJob => {
+    return { kind: "fetch-article", key: entryId, userId, url: url ?? "", payload: { entryId, isNew } };
+  });
+  await enqueue(session, jobs, now);
 }
 
 export function articleSource({ db }: Session, userId: number, id: number) {
@@ -52,11 +49,14 @@ export function articleSource({ db }: Session, userId: number, id: number) {
     .executeTakeFirst();
 }
 
-export async function saveArticle(session: Session, entry: Indexed, { html, text }: { html: string; text: string }) {
-  const update = session.db.updateTable("bodies").set({ article: html, articleText: text });
-  await update.where("entryId", "=", entry.id).execute();
-  await reindex(session, [entry]);
-  await noteChanged(session, [entry.id]);
+/** Stores and indexes an entry's article. False if the entry has been deleted. */
+export async function keepArticle(session: Session, userId: number, id: number, { html, text }: Article) {
+  const source = await articleSource(session, userId, id);
+  if (!source) return false;
+  await session.db.updateTable("bodies").set({ article: html, articleText: text }).where("entryId", "=", id).execute();
+  await reindex(session, [toIndexed({ ...source, articleText: text })]);
+  await noteChanged(session, [id]);
+  return true;
 }
 
 /** The articles that these entries have, by id. */

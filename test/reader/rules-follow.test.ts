@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { defaultName } from "../../src/reader/rules/saved-queries.js";
+import { defaultName } from "../../src/reader/rules/follow-renames.js";
 import { openStore } from "../../src/store/open.js";
 import { feedServer, redirect, rss } from "../support/feed-server.js";
 import { testReader, titles } from "../support/reader.js";

@@ -3,7 +3,7 @@
 import { Argument, type Command, Option } from "commander";
 import { invalid } from "../../errors.js";
 import { isRule, READY_MADE_RULES } from "../../model/rule.js";
-import type { NewQuery, QueryChanges, SavedQuery } from "../../reader/rules/types.js";
+import type { NewQuery, QueryChanges, SavedQuery } from "../../model/saved-query.js";
 import { examples, wholeNumber } from "../arguments.js";
 import { type ListOptions, printEntries, withListOptions } from "../entry-list.js";
 import { remark } from "../output.js";

@@ -1,12 +1,15 @@
 // Links accounts at an OpenID provider to users. A name never picks the user, as people can often choose their own.
+
+import { USER_NAME } from "../../credentials.js";
 import { GodwitError, invalid } from "../../errors.js";
+import type { LinkedIdentity } from "../../model/user.js";
 import * as stored from "../../store/accounts.js";
 import type { Session } from "../../store/store.js";
 import { findUser } from "../../store/users.js";
 import type { Context } from "../context.js";
-import { type SignedIn, startSession } from "./tokens.js";
-import type { LinkedIdentity, ProviderAccount } from "./types.js";
-import { NAME, user } from "./users.js";
+import { type SignedIn, startSession } from "./issue.js";
+import type { ProviderAccount } from "./open-id.js";
+import { user } from "./users.js";
 
 /** An issuer as it is stored, so that one typed without its closing slash is the same. */
 function issuerKey(issuer: string): string {
@@ -32,10 +35,12 @@ export async function linkIdentity(context: Context, account: ProviderAccount): 
   await context.store.write([id], (session) => link(session, id, account, context.now()));
 }
 
+/** This user's accounts at OpenID providers. */
 export async function identities({ store, userId }: Context): Promise<LinkedIdentity[]> {
   return (await stored.identitiesOf(store, userId)).map((row) => ({ ...row, createdAt: new Date(row.createdAt) }));
 }
 
+/** Ends the user's sessions, but for `keepSession`. */
 export async function unlinkIdentity(
   { store, userId }: Context,
   id: number,
@@ -52,7 +57,7 @@ export async function unlinkIdentity(
 /** A user of the account's own, whose name gets a number if it is taken. */
 async function addUserFor(session: Session, account: ProviderAccount, createdAt: number) {
   const fitted = account.name?.normalize("NFC").replace(/\s+/g, "-").slice(0, 56) ?? "";
-  const wanted = NAME.test(fitted) ? fitted : "user";
+  const wanted = USER_NAME.test(fitted) ? fitted : "user";
   let name = wanted;
   for (let number = 2; await findUser(session, name); number++) name = `${wanted}-${number}`;
   const row = await stored.insertUser(session, { name, owner: 0, allowPrivate: 0, passwordHash: null, createdAt });
@@ -60,6 +65,7 @@ async function addUserFor(session: Session, account: ProviderAccount, createdAt:
   return row;
 }
 
+/** Starts a session for the account's user. Null if it has none, unless `createUser` makes one. */
 export function signInAs(
   { store, userId, now }: Context,
   account: ProviderAccount,

@@ -4,7 +4,27 @@ import { MINUTE } from "../../duration.js";
 import { GodwitError, messageOf } from "../../errors.js";
 import type { Context } from "../context.js";
 import { send } from "../outgoing.js";
-import type { OpenIdChecks, OpenIdProvider, ProviderAccount } from "./types.js";
+
+/** An OpenID Connect provider, and what it knows this server by. */
+export interface OpenIdProvider {
+  issuer: string;
+  clientId: string;
+  clientSecret: string;
+}
+
+/** Who a provider says that someone is. Only `issuer` and `subject` tell accounts apart. */
+export interface ProviderAccount {
+  issuer: string;
+  subject: string;
+  name?: string;
+}
+
+/** The secrets that tie a provider's answer to the browser that asked. */
+export interface OpenIdChecks {
+  state: string;
+  nonce: string;
+  verifier: string;
+}
 
 const MOST_BYTES = 1_000_000;
 /** Anyone can start a sign-in, so not each may cost the provider a request. */
@@ -68,6 +88,7 @@ function fail(cause: ProviderError): never {
   throw new GodwitError("sign-in-failed", `Single sign-on failed. ${reason}.`, { cause });
 }
 
+/** The provider's page to send a browser to, which sends it back to `callback`. Keep `checks` for that browser. */
 export async function startOpenId(
   context: Context,
   provider: OpenIdProvider,
@@ -99,6 +120,7 @@ const nameIn = (claims: Record<string, unknown>) =>
     (name): name is string => !!name && typeof name === "string",
   );
 
+/** The account that has signed in, from the address to which the provider sent the browser back. */
 export async function finishOpenId(
   context: Context,
   provider: OpenIdProvider,

@@ -3,8 +3,8 @@
 import { createHmac, hash, randomBytes, scrypt, timingSafeEqual } from "node:crypto";
 import { invalid } from "../../errors.js";
 import { sharedSetting } from "../../store/accounts.js";
+import { findUser } from "../../store/users.js";
 import type { Context } from "../context.js";
-import type { Signer } from "./types.js";
 
 // One of OWASP's equivalent costs: 32 MB for each hash.
 const COST = [2 ** 15, 8, 3];
@@ -45,10 +45,17 @@ export async function hashPassword(password: string): Promise<string> {
   return ["scrypt", COST.join(), salt, await derive(password, salt, COST)].join("$");
 }
 
-/** Takes as long without a hash, so that the time does not tell which names exist. */
-export async function matchesPassword(password: string, stored: string | null | undefined): Promise<boolean> {
-  const [, cost = COST.join(), salt = "", key = ""] = stored?.split("$") ?? [];
-  return isSameSecret(await derive(password, salt, cost.split(",").map(Number)), key);
+/** The user, if this is their password. It takes as long for an unknown name, so that the time tells no names. */
+export async function checkedUser({ store }: Context, name: string, password: string) {
+  const row = await findUser(store, name);
+  const [, cost = COST.join(), salt = "", key = ""] = row?.passwordHash?.split("$") ?? [];
+  return isSameSecret(await derive(password, salt, cost.split(",").map(Number)), key) ? row : undefined;
+}
+
+/** Signs text with a key that all processes on the database share. */
+export interface Signer {
+  sign(text: string): string;
+  verify(text: string, signature: string): boolean;
 }
 
 export async function signer({ store }: Context, purpose: string): Promise<Signer> {

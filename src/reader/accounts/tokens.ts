@@ -1,63 +1,23 @@
 // Sessions, app passwords and the first run's link.
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { foldUserName } from "../../credentials.js";
-import { DAY, MINUTE } from "../../duration.js";
+import { MINUTE } from "../../duration.js";
 import { GodwitError } from "../../errors.js";
+import type { Token } from "../../model/user.js";
 import * as stored from "../../store/accounts.js";
 import type { Session } from "../../store/store.js";
 import type { Context } from "../context.js";
-import { digest, feverKey, hashPassword, newSecret } from "./secrets.js";
-import type { Identity, Token } from "./types.js";
-import { checkedUser, storePassword, user, userOf } from "./users.js";
+import { dateOrNull } from "../subscriptions/list.js";
+import { expiry, type Identity, issue, type SignedIn, startSession, tokenName } from "./issue.js";
+import { checkedUser, digest, hashPassword } from "./secrets.js";
+import { user } from "./users.js";
 
-export type SignedIn = Identity & { secret: string };
-
-/** How long each kind lasts unused. */
-const LIFE = { session: 90 * DAY, setup: DAY, app: null };
 const MOST_APP_PASSWORDS = 100;
 /** Milliseconds that a request gives the database to note its token's use, before it goes on without that. */
 const NOTING_TIME = 20;
 /** The tokens whose use is still being noted. */
 const noting = new Set<number>();
-
-const expiry = (kind: stored.TokenKind, now: number) => LIFE[kind] && now + LIFE[kind];
-
-const tokenName = (typed: string) =>
-  typed
-    .replace(/\p{Cc}/gu, " ")
-    .trim()
-    .slice(0, 200);
-
-async function issue(
-  session: Session,
-  owner: { id: number; name: string },
-  kind: stored.TokenKind,
-  name: string,
-  now: number,
-) {
-  const secret = newSecret();
-  const tokenId = await stored.insertToken(session, {
-    userId: owner.id,
-    kind,
-    name: tokenName(name),
-    hash: digest(secret),
-    feverHash: kind === "app" ? digest(feverKey(owner.name, secret)) : null,
-    createdAt: now,
-    usedAt: kind === "session" ? now : null,
-    expiresAt: expiry(kind, now),
-  });
-  return { tokenId, secret };
-}
-
-/** For a user who has proved who they are. */
-export async function startSession(
-  session: Session,
-  row: stored.UserRow,
-  device: string,
-  now: number,
-): Promise<SignedIn> {
-  return { user: userOf(row), ...(await issue(session, row, "session", device, now)) };
-}
 
 async function lookUp(context: Context, kind: stored.TokenKind, secret: string, column: "hash" | "feverHash" = "hash") {
   const row = await stored.findToken(context.store, column, digest(secret.trim().toLowerCase()));
@@ -73,22 +33,26 @@ async function used(context: Context, row: Awaited<ReturnType<typeof lookUp>>): 
     // Neither another process's lock nor a full disk may keep anyone from reading.
     await Promise.race([note.finally(() => noting.delete(row.tokenId)), sleep(NOTING_TIME)]);
   }
-  return { user: userOf(row), tokenId: row.tokenId };
+  return { user: stored.userOf(row), tokenId: row.tokenId };
 }
 
+/** This, `byAppPassword` and `byFeverKey` cost one SHA-256 and one query, and record the use. */
 export async function bySession(context: Context, secret: string): Promise<Identity | null> {
   return used(context, await lookUp(context, "session", secret));
 }
 
+/** With a name, only if it is that user's. */
 export async function byAppPassword(context: Context, password: string, name?: string): Promise<Identity | null> {
   const row = await lookUp(context, "app", password);
   return row && (name === undefined || foldUserName(name) === foldUserName(row.name)) ? used(context, row) : null;
 }
 
+/** The key is `md5(name:appPassword)`, in hex. */
 export async function byFeverKey(context: Context, key: string): Promise<Identity | null> {
   return used(context, await lookUp(context, "app", key, "feverHash"));
 }
 
+/** Starts a session, which ends after 90 days without use. Null for a wrong name or password. */
 export async function signIn(context: Context, name: string, password: string, device = ""): Promise<SignedIn | null> {
   const row = await checkedUser(context, name, password);
   if (!row) return null;
@@ -102,16 +66,19 @@ export async function signIn(context: Context, name: string, password: string, d
 const ownerWithoutPassword = async (session: Session) =>
   (await stored.allUsers(session)).find((row) => row.owner && row.passwordHash === null);
 
+/** Whether the owner has yet to set a password. */
 export async function needsSetup({ store }: Context): Promise<boolean> {
   return (await ownerWithoutPassword(store)) !== undefined;
 }
 
+/** A token that sets the owner's first password, once and within a day. Null if there is a password. */
 export async function startSetup({ store, now }: Context): Promise<string | null> {
   const owner = await ownerWithoutPassword(store);
   if (!owner) return null;
   return (await store.write([owner.id], (session) => issue(session, owner, "setup", "", now()))).secret;
 }
 
+/** Sets that password and starts a session. Null for a wrong token. */
 export async function finishSetup(
   context: Context,
   token: string,
@@ -123,11 +90,12 @@ export async function finishSetup(
   const passwordHash = await hashPassword(password);
   return context.store.write([row.id], async (session) => {
     if (!(await ownerWithoutPassword(session))) return null;
-    await storePassword(session, row.id, passwordHash);
+    await stored.storePassword(session, row.id, passwordHash);
     return startSession(session, { ...row, passwordHash }, device, context.now());
   });
 }
 
+/** This user's sessions or app passwords. */
 export async function tokens({ store, userId, now }: Context, kind: "session" | "app"): Promise<Token[]> {
   return (await stored.tokensOf(store, userId, kind))
     .filter(({ expiresAt }) => (expiresAt ?? Infinity) > now())
@@ -135,10 +103,11 @@ export async function tokens({ store, userId, now }: Context, kind: "session" | 
       id,
       name,
       createdAt: new Date(createdAt),
-      usedAt: usedAt === null ? null : new Date(usedAt),
+      usedAt: dateOrNull(usedAt),
     }));
 }
 
+/** The password is shown only this once. */
 export async function addAppPassword(context: Context, name = "App"): Promise<Token & { password: string }> {
   const owner = await user(context);
   const now = context.now();

@@ -1,31 +1,34 @@
 // Lists, adds, edits and removes users, and checks their passwords.
+
+import { USER_NAME } from "../../credentials.js";
 import { GodwitError, invalid } from "../../errors.js";
+import type { User } from "../../model/user.js";
 import * as stored from "../../store/accounts.js";
-import type { Session } from "../../store/store.js";
 import { findUser } from "../../store/users.js";
 import type { Context } from "../context.js";
-import { hashPassword, matchesPassword } from "./secrets.js";
-import type { FeedTotal, User, UserChanges } from "./types.js";
+import { checkedUser, hashPassword } from "./secrets.js";
 
-export const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._@+-]{0,63}$/u;
-
-export function userOf({ id, name, owner, allowPrivate, passwordHash }: stored.UserRow): User {
-  return { id, name, owner: !!owner, allowPrivate: !!allowPrivate, hasPassword: passwordHash !== null };
+export interface UserChanges {
+  /** 8 to 1,000 characters. */
+  password?: string;
+  allowPrivate?: boolean;
 }
 
+/** By name, in any case, or by id. This reader's user unless given. */
 export async function user({ store, userId }: Context, which: string | number = userId): Promise<User> {
   const row = await findUser(store, which);
   if (!row) throw new GodwitError("not-found", `There is no user ${JSON.stringify(which)}.`);
-  return userOf(row);
+  return stored.userOf(row);
 }
 
 export async function users({ store }: Context): Promise<User[]> {
-  return (await stored.allUsers(store)).map(userOf);
+  return (await stored.allUsers(store)).map(stored.userOf);
 }
 
+/** A user without a password can use only the command and app passwords. */
 export async function addUser(context: Context, given: string, options: UserChanges = {}): Promise<User> {
   const name = given.trim().normalize("NFC");
-  if (!NAME.test(name)) {
+  if (!USER_NAME.test(name)) {
     throw invalid(
       "A user's name has up to 64 letters, digits and the signs . _ @ + -, and starts with a letter or digit.",
     );
@@ -34,20 +37,12 @@ export async function addUser(context: Context, given: string, options: UserChan
   return context.store.write([context.userId], async (session) => {
     const taken = await findUser(session, name);
     if (taken) throw new GodwitError("conflict", `There is already a user called ${taken.name}.`);
-    const allowPrivate = options.allowPrivate ? 1 : 0;
-    return userOf(
-      await stored.insertUser(session, { name, owner: 0, allowPrivate, passwordHash, createdAt: context.now() }),
-    );
+    const row = { name, owner: 0, allowPrivate: options.allowPrivate ? 1 : 0, passwordHash, createdAt: context.now() };
+    return stored.userOf(await stored.insertUser(session, row));
   });
 }
 
-/** Whoever knew the old password, or has the first run's link, is shut out. */
-export async function storePassword(session: Session, id: number, passwordHash: string, keepSession?: number) {
-  await stored.updateUser(session, id, { passwordHash });
-  await stored.deleteTokens(session, id, "session", { except: keepSession });
-  await stored.deleteTokens(session, id, "setup");
-}
-
+/** A new password ends the user's sessions, but for `keepSession`. */
 export async function editUser(
   context: Context,
   which: string | number,
@@ -60,30 +55,27 @@ export async function editUser(
   }
   const hash = password === undefined ? undefined : await hashPassword(password);
   await context.store.write([id], async (session) => {
-    if (hash) await storePassword(session, id, hash, options.keepSession);
+    if (hash) await stored.storePassword(session, id, hash, options.keepSession);
     if (revokeAppPasswords) await stored.deleteTokens(session, id, "app");
     if (allowPrivate !== undefined) await stored.updateUser(session, id, { allowPrivate: allowPrivate ? 1 : 0 });
   });
   return user(context, id);
 }
 
+/** Deletes all that the user has. The owner cannot be removed. */
 export async function removeUser(context: Context, which: string | number): Promise<void> {
   const { id, owner } = await user(context, which);
   if (owner) throw new GodwitError("conflict", "The owner cannot be removed.");
   await context.store.write([id], (session) => stored.deleteUser(session, id));
 }
 
-/** The row, so that a session can be tied to the very password that was checked. */
-export async function checkedUser({ store }: Context, name: string, password: string) {
-  const row = await findUser(store, name);
-  return (await matchesPassword(password, row?.passwordHash)) ? row : undefined;
-}
-
+/** Slow on purpose. */
 export async function byPassword(context: Context, name: string, password: string): Promise<User | null> {
   const row = await checkedUser(context, name, password);
-  return row ? userOf(row) : null;
+  return row ? stored.userOf(row) : null;
 }
 
-export function feedTotals(context: Context): Promise<FeedTotal[]> {
-  return stored.feedTotals(context.store, context.now());
-}
+/** How many feeds of all users have each status, and how many of those failed their last poll or are due. */
+export const feedTotals = ({ store, now }: Context): Promise<FeedTotal[]> => stored.feedTotals(store, now());
+
+export type FeedTotal = { status: string; feeds: number; failing: number; due: number };

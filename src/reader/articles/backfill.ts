@@ -12,9 +12,16 @@ import { accessOf } from "../outgoing.js";
 import { commit } from "../refresh/commit.js";
 import { itemsOf, knownEntries, listingOf } from "../refresh/known-entries.js";
 import { findSubscription } from "../subscriptions/list.js";
-import type { FeedRef } from "../types.js";
+import type { Backfill, FeedRef } from "../types.js";
 import { olderPages, readPage } from "./older-pages.js";
-import type { Backfill, BackfillOptions } from "./types.js";
+
+export interface BackfillOptions {
+  /** The most pages of history to ask for: 50 unless given, and 1,000 at most. */
+  pages?: number;
+  /** Ends it early. What has been stored stays. */
+  signal?: AbortSignal;
+  onProgress?: (progress: { pages: number; added: number }) => void;
+}
 
 const MOST_PAGES = 1000;
 const MOST_ENTRIES = 100_000;

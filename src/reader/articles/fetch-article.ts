@@ -1,6 +1,6 @@
 // Fetches an entry's page, and keeps its main content.
 import { GodwitError } from "../../errors.js";
-import { articleSource } from "../../store/articles.js";
+import { articleSource, keepArticle } from "../../store/articles.js";
 import { subscriptionsById } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { entry } from "../entries/full.js";
@@ -9,7 +9,6 @@ import { whyRefused } from "../refresh/read-response.js";
 import { webUrl } from "../subscriptions/list.js";
 import type { FullEntry, HtmlOptions } from "../types.js";
 import { extractArticle } from "./extract.js";
-import { keepArticle } from "./store-article.js";
 
 const MOST_BYTES = 5 * 1024 * 1024;
 

@@ -7,7 +7,7 @@ import type { Context } from "../context.js";
 import { wholeNumber } from "../entries/filter.js";
 import { runAtOnce } from "../jobs/run-jobs.js";
 import { dateOrNull } from "../subscriptions/list.js";
-import { placeOf } from "./manage.js";
+import { placeOf } from "./checks.js";
 import { TEST_ENTRY } from "./message.js";
 import { findDestination, makeDue, newDelivery, queueDeliveries, reopen } from "./queue.js";
 import type { Delivery, DeliveryFilter, DestinationRef } from "./types.js";
@@ -21,6 +21,7 @@ const toDelivery = ({ destinationId, createdAt, triedAt, nextTryAt, ...row }: Ro
   nextTryAt: dateOrNull(nextTryAt),
 });
 
+/** Those of the last 30 days, newest first. */
 export async function deliveries({ store, userId }: Context, filter: DeliveryFilter = {}): Promise<Delivery[]> {
   const { destination, status } = filter;
   if (status && !["pending", "delivered", "failed"].includes(status))
@@ -53,6 +54,7 @@ async function deliverNow(
   return toDelivery(row);
 }
 
+/** Sends one entry, and gives its delivery after the first attempt. If that failed, `refresh` and `work` try again. */
 export function send(context: Context, entryId: number, ref: DestinationRef): Promise<Delivery> {
   wholeNumber("The entry's id", entryId);
   return deliverNow(context, ref, async (session, destination) => {
@@ -71,6 +73,7 @@ export function send(context: Context, entryId: number, ref: DestinationRef): Pr
   });
 }
 
+/** Sends a made-up entry, once. If it arrives, pending deliveries are due at once. */
 export async function test(context: Context, ref: DestinationRef): Promise<Delivery> {
   const { store, userId } = context;
   const result = await deliverNow(context, ref, async (session, destination) => {
@@ -86,6 +89,7 @@ export async function test(context: Context, ref: DestinationRef): Promise<Deliv
   return result;
 }
 
+/** Makes pending and failed deliveries due at once, and gives their number. */
 export function retry(context: Context, ref: DestinationRef): Promise<number> {
   const { store, userId } = context;
   return store.write([userId], async (session) =>

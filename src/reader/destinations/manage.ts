@@ -1,18 +1,12 @@
 // Adds, changes and removes destinations.
-import { GodwitError, invalid } from "../../errors.js";
-import { KINDS } from "../../model/destination-kinds.js";
 import * as stored from "../../store/destinations.js";
 import type { Session } from "../../store/store.js";
 import type { Context } from "../context.js";
 import { hostOf } from "../host-pauses.js";
-import { locate, settlePrivate } from "../outgoing.js";
-import { cleanName } from "../subscriptions/create.js";
 import { reviewNotice } from "./attempts.js";
-import { findDestination, isNamed, makeDue } from "./queue.js";
-import { changeAccess, newSigningSecret, type Secrets } from "./secrets.js";
+import { changeAccess, checkedDestination, checkRoom, placeOf, type Secrets } from "./checks.js";
+import { findDestination, makeDue } from "./queue.js";
 import type { AddedDestination, Destination, DestinationChanges, DestinationRef, NewDestination } from "./types.js";
-
-const MOST = { destinations: 100, name: 100 };
 
 async function present(session: Session, userId: number, rows: stored.DestinationRow[]): Promise<Destination[]> {
   const counts = await stored.countUndelivered(session, userId);
@@ -29,6 +23,7 @@ async function present(session: Session, userId: number, rows: stored.Destinatio
   });
 }
 
+/** Oldest first, without their URLs and other secrets. */
 export const list = async ({ store, userId }: Context): Promise<Destination[]> =>
   present(store, userId, await stored.destinationsOf(store, userId));
 
@@ -37,30 +32,7 @@ export async function get({ store, userId }: Context, ref: DestinationRef): Prom
   return destination as Destination;
 }
 
-/** The column `private` for an address that the user gives. Throws if the user may not reach it. */
-export async function placeOf(context: Context, url: string): Promise<number | null> {
-  return (await locate(context, url)) === "unknown" ? null : Number(await settlePrivate(context, url));
-}
-
-/** Checks all but the name's being free, and gives the row's values. */
-export function checkedDestination(given: NewDestination, signing = newSigningSecret()) {
-  const { kind = "webhook" } = given;
-  if (!Object.hasOwn(KINDS, kind)) throw invalid(`A destination's kind is one of ${Object.keys(KINDS).join(", ")}.`);
-  const name = cleanName(given.name);
-  // A name is shown, so a URL that was given in its place must not become one.
-  if (!name || name.length > MOST.name || name.includes("://"))
-    throw invalid(`A destination needs a name of up to ${MOST.name} characters, which is not its address.`);
-  const before = { url: "", signing: kind === "webhook" ? signing : undefined };
-  const { url, secrets } = changeAccess(kind, { ...given, url: given.url ?? "" }, before);
-  return { name, kind, url, secrets: JSON.stringify(secrets), onStar: Number(given.onStar === true) };
-}
-
-export function checkRoom(existing: stored.DestinationRow[], name: string): void {
-  if (existing.some((one) => isNamed(one, name)))
-    throw new GodwitError("conflict", `You have a destination called “${name}” already.`);
-  if (existing.length >= MOST.destinations) throw invalid(`A user may have ${MOST.destinations} destinations at most.`);
-}
-
+/** The result's `secret` signs a webhook's requests, and is not given again. */
 export async function add(context: Context, given: NewDestination): Promise<AddedDestination> {
   const { store, userId } = context;
   const values = checkedDestination(given);
@@ -72,6 +44,7 @@ export async function add(context: Context, given: NewDestination): Promise<Adde
   return { ...(await get(context, id)), secret: (JSON.parse(values.secrets) as Secrets).signing ?? null };
 }
 
+/** With a new address or sign-in, pending deliveries are due at once. A new origin gets none of the old one's secrets. */
 export async function edit(context: Context, ref: DestinationRef, changes: DestinationChanges): Promise<Destination> {
   const { store, userId } = context;
   const { onStar, ...access } = changes;
@@ -90,6 +63,7 @@ export async function edit(context: Context, ref: DestinationRef, changes: Desti
   return get(context, seen.id);
 }
 
+/** With its deliveries, pending ones too. Rules stop sending there, and keep their other actions. */
 export function remove(context: Context, ref: DestinationRef): Promise<void> {
   const { store, userId } = context;
   return store.write([userId], async (session) => {

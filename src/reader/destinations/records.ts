@@ -5,7 +5,7 @@ import { destinationKind } from "../../model/destination.js";
 import { text } from "../../model/fields.js";
 import { destinationsOf, insertDestination } from "../../store/destinations.js";
 import type { Session } from "../../store/store.js";
-import { checkedDestination, checkRoom } from "./manage.js";
+import { checkedDestination, checkRoom } from "./checks.js";
 import { isNamed } from "./queue.js";
 
 export const destinationRecord = z.object({

@@ -8,8 +8,8 @@ import { findUser } from "../../store/users.js";
 import type { Context } from "../context.js";
 import { hostOf } from "../host-pauses.js";
 import { blocksHost, send } from "../outgoing.js";
+import type { Secrets } from "./checks.js";
 import { composeMessage } from "./message.js";
-import type { Secrets } from "./secrets.js";
 import { type Call, SERVICES } from "./services.js";
 
 export interface Failure {

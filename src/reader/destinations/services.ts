@@ -3,8 +3,8 @@ import { createHmac } from "node:crypto";
 import { GodwitError } from "../../errors.js";
 import { basicAuthorization } from "../../http/proxy.js";
 import { shorten } from "../../lifecycle/items.js";
+import { type Secrets, splitTopic } from "./checks.js";
 import type { Message } from "./message.js";
-import { type Secrets, splitTopic } from "./secrets.js";
 import type { DestinationKind } from "./types.js";
 
 /** A POST of JSON text or of a form. Without a body it is a GET. */

@@ -5,41 +5,40 @@ import { NO_ARRIVALS } from "../../lifecycle/arrivals.js";
 import { beginChange } from "../../lifecycle/change.js";
 import { showGap } from "../../lifecycle/gaps.js";
 import { planOlderPage } from "../../lifecycle/plan.js";
+import type { JobPayloads } from "../../model/job.js";
 import { subscriptionsById } from "../../store/subscriptions.js";
 import { olderPages } from "../articles/older-pages.js";
+import type { Context } from "../context.js";
 import { accessOf, mayPass } from "../outgoing.js";
 import { commit } from "../refresh/commit.js";
 import { itemsOf, listingOf } from "../refresh/known-entries.js";
-import type { JobHandler } from "./job.js";
 
 const MOST_PAGES = 10;
 
-export const fillGapJob: JobHandler<"fill-gap"> = {
-  async run(context, { feedId, url, from, to, placedAt }, signal) {
-    const { store } = context;
-    const [subscription] = await subscriptionsById(store, [feedId]);
-    if (!subscription) return undefined;
-    let [reached, pages] = [to, 0];
-    try {
-      for await (const { feed } of olderPages(context, { ...accessOf(subscription), url, signal })) {
-        const listed = await itemsOf(feed);
-        // What is older than the gap is stored already, or is from before the user subscribed.
-        const missed = listed.filter(({ published }) => (published ?? Infinity) > from);
-        await commit(context, subscription, async (current) =>
-          planOlderPage(current, await listingOf(store, current, missed), context.now(), placedAt),
-        );
-        reached = listed.reduce((oldest, { published }) => Math.min(oldest, published ?? oldest), reached);
-        if (reached <= from || ++pages === MOST_PAGES) break;
-      }
-    } catch (error) {
-      if (!(error instanceof GodwitError) || isDatabaseTrouble(error) || mayPass(error)) throw error;
+export async function fillGap(context: Context, gap: JobPayloads["fill-gap"], signal?: AbortSignal) {
+  const { feedId, url, from, to, placedAt } = gap;
+  const { store } = context;
+  const [subscription] = await subscriptionsById(store, [feedId]);
+  if (!subscription) return;
+  let [reached, pages] = [to, 0];
+  try {
+    for await (const { feed } of olderPages(context, { ...accessOf(subscription), url, signal })) {
+      const listed = await itemsOf(feed);
+      // What is older than the gap is stored already, or is from before the user subscribed.
+      const missed = listed.filter(({ published }) => (published ?? Infinity) > from);
+      await commit(context, subscription, async (current) =>
+        planOlderPage(current, await listingOf(store, current, missed), context.now(), placedAt),
+      );
+      reached = listed.reduce((oldest, { published }) => Math.min(oldest, published ?? oldest), reached);
+      if (reached <= from || ++pages === MOST_PAGES) break;
     }
-    if (reached <= from) return undefined;
-    await commit(context, subscription, async (current) => {
-      const change = beginChange(current);
-      showGap(change, { from, to: reached });
-      return { ...change, arrivals: NO_ARRIVALS };
-    });
-    return undefined;
-  },
-};
+  } catch (error) {
+    if (!(error instanceof GodwitError) || isDatabaseTrouble(error) || mayPass(error)) throw error;
+  }
+  if (reached <= from) return;
+  await commit(context, subscription, async (current) => {
+    const change = beginChange(current);
+    showGap(change, { from, to: reached });
+    return { ...change, arrivals: NO_ARRIVALS };
+  });
+}

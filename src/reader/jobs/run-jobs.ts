@@ -11,24 +11,9 @@ import type { Session, Store } from "../../store/store.js";
 import type { Context } from "../context.js";
 import { holderOf } from "../leases.js";
 import { BETWEEN_PAGES, blocksHost, mayPass } from "../outgoing.js";
-import { checkAddressJob } from "./check-address.js";
-import { fetchArticleJob } from "./fetch-article.js";
-import { fillGapJob } from "./fill-gap.js";
-import type { JobHandler } from "./job.js";
-import { pingJob } from "./ping-hub.js";
-import { openLeaseJob, renewLeaseJob } from "./push-lease.js";
-import { sendJob } from "./send-entry.js";
+import { HANDLERS, type JobHandler } from "./kinds.js";
 
-const HANDLERS: { [Kind in JobKind]: JobHandler<Kind> } = {
-  "check-address": checkAddressJob,
-  "fetch-article": fetchArticleJob,
-  "fill-gap": fillGapJob,
-  "open-lease": openLeaseJob,
-  "renew-lease": renewLeaseJob,
-  ping: pingJob,
-  send: sendJob,
-};
-
+const KINDS = Object.keys(HANDLERS) as JobKind[];
 const HOSTS_AT_ONCE = 16;
 const PER_HOST = { polite: 20, other: 1000 };
 /** No job is started after this time, since a refresh waits for them. The rest stay due. */
@@ -42,14 +27,11 @@ interface Options {
 }
 
 /** An error that no job foresees is thrown once the other jobs have had their turn. */
-export async function runJobs(
-  context: Context,
-  { signal, kinds = Object.keys(HANDLERS) as JobKind[], afterRefresh }: Options = {},
-): Promise<void> {
-  const runnable = kinds.filter(
-    (kind) =>
-      !(HANDLERS[kind].workerOnly && afterRefresh) && !(HANDLERS[kind].needsPublicUrl && !context.settings.publicUrl),
-  );
+export async function runJobs(context: Context, { signal, kinds = KINDS, afterRefresh }: Options = {}): Promise<void> {
+  const runnable = kinds.filter((kind) => {
+    const { workerOnly, needsPublicUrl } = HANDLERS[kind];
+    return !(workerOnly && afterRefresh) && !(needsPublicUrl && !context.settings.publicUrl);
+  });
   if (!afterRefresh) return runRound(context, runnable, signal);
   // Deliveries come last, as a whole article or a filled gap can cause more of them, and no next round follows.
   const ofSending = (isSending: boolean) => runnable.filter((kind) => (kind === "send") === isSending);
@@ -110,8 +92,8 @@ async function holding(store: Store, id: number, work: () => Promise<void>): Pro
 
 async function runClaimed(context: Context, job: JobRow, signal?: AbortSignal): Promise<void> {
   const { store } = context;
-  const finish = (runAt?: number, failures = 0) =>
-    store.write([], (session) => finishJob(session, job, runAt === undefined ? undefined : { runAt, failures }));
+  const finish = (runAt: unknown, failures = 0) =>
+    store.write([], (session) => finishJob(session, job, typeof runAt === "number" ? { runAt, failures } : undefined));
   const renew = () =>
     context.writeAside((session) => setLeases(session, "jobs", holderOf(store).name, [job.id], context.now() + LEASE));
   const renewing = setInterval(renew, LEASE / 5).unref();

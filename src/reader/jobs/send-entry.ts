@@ -3,12 +3,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "../../duration.js";
 import { GodwitError } from "../../errors.js";
+import type { JobPayloads } from "../../model/job.js";
 import { deliveriesOf, destinationsOf, updateDeliveries } from "../../store/destinations.js";
 import type { Session } from "../../store/store.js";
 import type { Context } from "../context.js";
 import { recordAttempt } from "../destinations/attempts.js";
 import { pauseMessage } from "../outgoing.js";
-import type { JobHandler } from "./job.js";
 
 /** Discord asks for such a pause after every few messages. */
 const SHORT_PAUSE = 3 * SECOND;
@@ -32,21 +32,18 @@ async function awaitHost(context: Context, url: string, deliveryId: number, sign
   throw new GodwitError("host-paused", error);
 }
 
-export const sendJob: JobHandler<"send"> = {
-  async run(context, { deliveryId }, signal) {
-    const { store, userId } = context;
-    const before = await findPending(store, userId, deliveryId);
-    if (!before) return undefined;
-    // A test is answered at once, with the pause as its failure.
-    if (before.delivery.cause !== "test") await awaitHost(context, before.destination.url, deliveryId, signal);
-    const { deliver } = await import("../destinations/sender.js");
-    const failure = await deliver(context, before.destination, before.delivery, signal);
-    const notice = await store.write([userId], async (session) => {
-      // The user may have removed the destination, or asked for a retry, meanwhile.
-      const current = await findPending(session, userId, deliveryId);
-      return current && recordAttempt(session, current.destination, current.delivery, failure, context.now());
-    });
-    if (notice) context.events.emit(userId, "notice", notice);
-    return undefined;
-  },
-};
+export async function sendEntry(context: Context, { deliveryId }: JobPayloads["send"], signal?: AbortSignal) {
+  const { store, userId } = context;
+  const before = await findPending(store, userId, deliveryId);
+  if (!before) return;
+  // A test is answered at once, with the pause as its failure.
+  if (before.delivery.cause !== "test") await awaitHost(context, before.destination.url, deliveryId, signal);
+  const { deliver } = await import("../destinations/sender.js");
+  const failure = await deliver(context, before.destination, before.delivery, signal);
+  const notice = await store.write([userId], async (session) => {
+    // The user may have removed the destination, or asked for a retry, meanwhile.
+    const current = await findPending(session, userId, deliveryId);
+    return current && recordAttempt(session, current.destination, current.delivery, failure, context.now());
+  });
+  if (notice) context.events.emit(userId, "notice", notice);
+}

@@ -3,23 +3,21 @@ import { createHmac } from "node:crypto";
 import { DAY, SECOND } from "../../duration.js";
 import { FeedError } from "../../formats/errors.js";
 import { planPush } from "../../lifecycle/plan.js";
-import { type Channel, denied, granted, isBelievable, notified } from "../../lifecycle/push.js";
+import { type Channel, denied, granted, isBelievable, notified, serves } from "../../lifecycle/push.js";
 import type { StoredSubscription } from "../../store/subscriptions.js";
 import { isSameSecret } from "../accounts/secrets.js";
 import type { Context } from "../context.js";
 import { commit } from "../refresh/commit.js";
 import { itemsOf, listingOf } from "../refresh/known-entries.js";
 import { parseDocument } from "../refresh/parse-document.js";
-import { findChannel, servedFeed, takeStep } from "./channels.js";
+import { findChannel, takeStep } from "./channels.js";
 import { quoted } from "./requests.js";
-import type { PushOutcome, PushRequest } from "./types.js";
-import { MOST_PUSH_BYTES } from "./types.js";
+import { MOST_PUSH_BYTES, type PushOutcome, type PushRequest } from "./types.js";
 
-export async function verify(
-  context: Context,
-  token: string,
-  given: Record<string, string | undefined>,
-): Promise<string | undefined> {
+type Query = Record<string, string | undefined>;
+
+/** Takes a GET's query parameters. Gives the body to answer with, as plain text, or nothing for a 404. */
+export async function verify(context: Context, token: string, given: Query): Promise<string | undefined> {
   const found = await findChannel(context.store, token);
   if (!found) return undefined;
   const { kind, topic, asked } = found.channel;
@@ -28,12 +26,10 @@ export async function verify(
   const { "hub.mode": mode, "hub.challenge": challenge } = given;
   if (given["hub.topic"] !== topic || (mode !== "denied" && !challenge)) return undefined;
   const seconds = Number(given["hub.lease_seconds"]);
+  const reason = `The hub denied the subscription${quoted(given["hub.reason"])}`;
   const step = await takeStep(context, found.channel, ({ channel, feed }) => {
     if (channel.asked === "unsubscribe") return mode === "unsubscribe" || mode === "denied" ? {} : undefined;
-    if (mode === "denied")
-      return {
-        channel: denied(channel, `The hub denied the subscription${quoted(given["hub.reason"])}`, context.now()),
-      };
+    if (mode === "denied") return { channel: denied(channel, reason, context.now()) };
     if (mode !== "subscribe" || !channel.asked || !feed) return undefined;
     return { channel: granted(channel, seconds > 0 ? seconds * SECOND : DAY, context.now()) };
   });
@@ -53,7 +49,7 @@ async function store(context: Context, channel: Channel, feed: StoredSubscriptio
     const items = await itemsOf(pushed);
     const committed = await commit(context, feed, async (stored) => {
       const listing = await listingOf(context.store, stored, items);
-      if (!servedFeed(channel, stored) || !isBelievable(channel, stored, pushed, listing)) return undefined;
+      if (!serves(channel, stored) || !isBelievable(channel, stored, pushed, listing)) return undefined;
       return planPush(stored, listing, context.now());
     });
     return committed !== undefined;
@@ -63,6 +59,7 @@ async function store(context: Context, channel: Channel, feed: StoredSubscriptio
   }
 }
 
+/** Takes a POST. */
 export async function receive(context: Context, token: string, request: PushRequest): Promise<PushOutcome> {
   if (request.body.length > MOST_PUSH_BYTES) return "too-large";
   const { channel: seen, feed } = (await findChannel(context.store, token)) ?? {};

@@ -1,7 +1,7 @@
 // A channel is one feed's subscription at a hub or cloud. This changes one, and keeps the feed's polls in step.
 
 import { beginChange } from "../../lifecycle/change.js";
-import { type Channel, isPersonal, offerOf, serves } from "../../lifecycle/push.js";
+import { type Channel, isPersonal, serves } from "../../lifecycle/push.js";
 import { schedule } from "../../lifecycle/schedule.js";
 import { channelsWhere, deleteChannel, saveChannel } from "../../store/pushes.js";
 import type { Session } from "../../store/store.js";
@@ -15,20 +15,18 @@ export interface Found {
   feed?: StoredSubscription;
 }
 
-/** What becomes of a channel: without one, it is forgotten. `due` has its feed polled now. */
+/** What becomes of a channel: without one, it is forgotten. `due` has its feed polled now, `send` its hub told. */
 export interface Step {
   channel?: Channel;
   due?: boolean;
+  send?: boolean;
 }
-
-export const servedFeed = (channel: Channel, feed: StoredSubscription | undefined) =>
-  feed && serves(channel, feed, offerOf(feed)) ? feed : undefined;
 
 export async function findChannel(session: Session, token: string): Promise<Found | undefined> {
   const [channel] = /^[\w-]+$/.test(token) ? await channelsWhere(session, { token }) : [];
   if (!channel) return undefined;
   const [feed] = await subscriptionsById(session, [channel.subscriptionId]);
-  return { channel, feed: servedFeed(channel, feed) };
+  return { channel, feed: feed && serves(channel, feed) ? feed : undefined };
 }
 
 /** Keeps a feed's polls in step with its channels. */
@@ -36,7 +34,7 @@ async function settlePolls(context: Context, session: Session, subscriptionId: n
   const [feed] = await subscriptionsById(session, [subscriptionId]);
   if (!feed) return;
   const channels = await channelsWhere(session, { subscriptionId });
-  const pushedUntil = channels.find((one) => servedFeed(one, feed) && !isPersonal(one, feed))?.leaseUntil;
+  const pushedUntil = channels.find((one) => serves(one, feed) && !isPersonal(one, feed))?.leaseUntil;
   if (!due && pushedUntil === feed.pollState.push.lease?.to) return;
   const now = context.now();
   const change = beginChange(feed);
@@ -56,11 +54,7 @@ async function settlePolls(context: Context, session: Session, subscriptionId: n
 }
 
 /** Decides on a channel as it stands inside a transaction, so that two processes never take the same step. */
-export function takeStep<Taken extends Step>(
-  context: Context,
-  { token, userId }: Channel,
-  decide: (found: Found) => Taken | undefined,
-): Promise<Taken | undefined> {
+export function takeStep(context: Context, { token, userId }: Channel, decide: (found: Found) => Step | undefined) {
   return context.store.write([userId], async (session) => {
     const found = await findChannel(session, token);
     const step = found && decide(found);

@@ -1,21 +1,19 @@
 // Opens, renews and ends a feed's subscription at its hub or cloud.
+
 import { randomBytes } from "node:crypto";
 import { GodwitError, isDatabaseTrouble } from "../../errors.js";
-import { asking, type Channel, CLOUD_LEASE, dueAt, ending, granted, offerOf } from "../../lifecycle/push.js";
+import { pluck } from "../../groups.js";
+import { asking, type Channel, CLOUD_LEASE, dueAt, ending, granted, offerOf, serves } from "../../lifecycle/push.js";
 import { channelsWhere, reviewPush, saveChannel } from "../../store/pushes.js";
 import { subscriptionsById } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
-import { type Found, findChannel, type Step, servedFeed, takeStep } from "./channels.js";
+import { type Found, findChannel, type Step, takeStep } from "./channels.js";
 import { sendRequest } from "./requests.js";
 
 const unguessable = () => randomBytes(24).toString("base64url");
 
-/** What time, or a change to its feed, asks of a channel. With `send`, its hub has to be told. */
-function stepDue(
-  { channel, feed }: Found,
-  publicUrl: string | undefined,
-  now: number,
-): (Step & { send?: true }) | undefined {
+/** What time, or a change to its feed, asks of a channel. */
+function stepDue({ channel, feed }: Found, publicUrl: string | undefined, now: number): Step | undefined {
   if (channel.asked === "unsubscribe") return channel.renewAt <= now ? {} : undefined;
   // A cloud cannot be told: it drops a callback that fails.
   if (!feed || channel.publicUrl !== publicUrl)
@@ -49,39 +47,28 @@ export async function advanceChannel(
   return undefined;
 }
 
-/** Gives a feed its channel, unless it has one or offers none. Gives the new channel's token. */
-export function openChannel(context: Context, feedId: number): Promise<string | undefined> {
-  const {
-    userId,
-    settings: { publicUrl },
-  } = context;
-  return context.store.write([userId], async (session) => {
-    const [feed] = await subscriptionsById(session, [feedId]);
+/** Gives a feed its channel and subscribes, unless it has one or offers none. */
+export async function openChannel(context: Context, subscriptionId: number, signal?: AbortSignal): Promise<void> {
+  const { store, userId } = context;
+  const { publicUrl } = context.settings;
+  const token = await store.write([userId], async (session) => {
+    const [feed] = await subscriptionsById(session, [subscriptionId]);
     const offer = feed && offerOf(feed);
-    const there = await channelsWhere(session, { subscriptionId: feedId });
-    if (!offer || !publicUrl || there.some((other) => other.publicUrl === publicUrl && servedFeed(other, feed)))
-      return undefined;
+    const there = await channelsWhere(session, { subscriptionId });
+    if (!offer || !publicUrl || there.some((other) => other.publicUrl === publicUrl && serves(other, feed))) return;
     const own = { token: unguessable(), secret: unguessable(), publicUrl, attempts: 0, renewAt: context.now() };
-    await saveChannel(session, {
-      ...offer,
-      ...own,
-      subscriptionId: feedId,
-      userId,
-      feedUrl: feed.url,
-      private: feed.private,
-    });
+    await saveChannel(session, { ...offer, ...own, subscriptionId, userId, feedUrl: feed.url, private: feed.private });
     return own.token;
   });
+  if (token) await advanceChannel(context, token, signal);
 }
 
 /** Has the channels replaced that were opened under another public URL. */
 export async function reviewChannels({ store, settings: { publicUrl }, now }: Context): Promise<void> {
-  const stale = (publicUrl ? await channelsWhere(store) : []).filter(
+  if (!publicUrl) return;
+  const stale = (await channelsWhere(store)).filter(
     (one) => one.publicUrl !== publicUrl && one.asked !== "unsubscribe",
   );
-  for (const feed of await subscriptionsById(
-    store,
-    stale.map(({ subscriptionId }) => subscriptionId),
-  ))
+  for (const feed of await subscriptionsById(store, pluck(stale, "subscriptionId")))
     await store.write([], (session) => reviewPush(session, feed, now()));
 }

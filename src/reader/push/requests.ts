@@ -59,12 +59,8 @@ export async function postForm(
 /** Sends the request that a channel has saved. Throws a `GodwitError` unless it is accepted. */
 export async function sendRequest(context: Context, channel: Channel, signal?: AbortSignal): Promise<void> {
   const who = channel.kind === "cloud" ? "cloud" : "hub";
-  const text = await postForm(
-    context,
-    { who, url: channel.hub, allowPrivate: channel.private },
-    formOf(channel),
-    signal,
-  );
+  const to = { who, url: channel.hub, allowPrivate: channel.private } as const;
+  const text = await postForm(context, to, formOf(channel), signal);
   // A cloud's yes is its only confirmation, while a hub calls back.
   if (who === "cloud" && !/\bsuccess\s*=\s*["']true["']/i.test(text))
     throw new GodwitError("refused", "The cloud refused.");

@@ -2,7 +2,9 @@
 
 import { GodwitError } from "../../errors.js";
 import { nameOf } from "../../lifecycle/change.js";
+import { shorten } from "../../lifecycle/items.js";
 import { isRule } from "../../model/rule.js";
+import type { SavedQuery } from "../../model/saved-query.js";
 import { cleanFolder } from "../../query/folders.js";
 import { MAX_QUERY_LENGTH, namesFeed, namesFolder, parseQuery, withNames } from "../../query/parse.js";
 import { withExceptions } from "../../query/rewrite.js";
@@ -10,8 +12,10 @@ import { tagKey } from "../../query/tags.js";
 import { queriesOf, updateQuery } from "../../store/queries.js";
 import type { Session } from "../../store/store.js";
 import { subscriptionNames } from "../../store/subscriptions.js";
-import { defaultName } from "./saved-queries.js";
-import type { SavedQuery } from "./types.js";
+import { cleanName } from "../subscriptions/create.js";
+
+/** What a search or rule without a name is called. */
+export const defaultName = (query: string): string => cleanName(shorten(query, 100)) ?? query;
 
 async function rewrite(session: Session, userId: number, change: (saved: SavedQuery) => string): Promise<void> {
   for (const saved of await queriesOf(session, userId)) {

@@ -1,8 +1,8 @@
-// Keeps saved searches and rules.
+// The methods of `reader.queries`, which keep saved searches and rules.
 
 import { GodwitError, invalid } from "../../errors.js";
-import { shorten } from "../../lifecycle/items.js";
 import { isRule } from "../../model/rule.js";
+import type { Applied, CheckedQuery, NewQuery, Preview, QueryChanges, SavedQuery } from "../../model/saved-query.js";
 import { patternProblem } from "../../query/patterns.js";
 import { warningsFor } from "../../query/warnings.js";
 import { selectEntries } from "../../store/entry-filter.js";
@@ -18,13 +18,10 @@ import { countEntries, search, type ThumbnailOptions } from "../entries/list.js"
 import { newUndoNumber } from "../entries/marks.js";
 import { cleanName } from "../subscriptions/create.js";
 import { checkedTag } from "../tags/names.js";
-import type { Applied, CheckedQuery, NewQuery, Preview, QueryChanges, SavedQuery } from "./types.js";
+import { defaultName } from "./follow-renames.js";
 
 /** Every rule is run whenever entries arrive. */
 const MOST_QUERIES = 1000;
-
-/** What one without a name is called. */
-export const defaultName = (query: string): string => cleanName(shorten(query, 100)) ?? query;
 
 /** A rule runs inside each poll's transaction, so only what a search accepts may be stored. */
 async function checked(session: Session, userId: number, given: NewQuery): Promise<Omit<SavedQuery, "id">> {
@@ -59,11 +56,13 @@ async function find(session: Session, userId: number, id: number): Promise<Saved
   return found;
 }
 
-const list = ({ store, userId }: Context): Promise<SavedQuery[]> => queriesOf(store, userId);
+/** Oldest first, which is the order that rules run in. */
+export const list = ({ store, userId }: Context): Promise<SavedQuery[]> => queriesOf(store, userId);
 
-const get = ({ store, userId }: Context, id: number): Promise<SavedQuery> => find(store, userId, id);
+export const get = ({ store, userId }: Context, id: number): Promise<SavedQuery> => find(store, userId, id);
 
-function add({ store, userId }: Context, given: NewQuery): Promise<CheckedQuery> {
+/** With `action`, `tag` or `send` it is a rule, for the entries that arrive from now on. See its `warnings`. */
+export function add({ store, userId }: Context, given: NewQuery): Promise<CheckedQuery> {
   return store.write([userId], async (session) => {
     if ((await queriesOf(session, userId)).length >= MOST_QUERIES)
       throw invalid(`A user may have ${MOST_QUERIES} saved searches and rules at most.`);
@@ -71,7 +70,7 @@ function add({ store, userId }: Context, given: NewQuery): Promise<CheckedQuery>
   });
 }
 
-function edit({ store, userId }: Context, id: number, changes: QueryChanges): Promise<CheckedQuery> {
+export function edit({ store, userId }: Context, id: number, changes: QueryChanges): Promise<CheckedQuery> {
   return store.write([userId], async (session) => {
     const before = await find(session, userId, id);
     const { name = before.name, query = before.query, action = before.action, tag = before.tag } = changes;
@@ -90,16 +89,19 @@ function edit({ store, userId }: Context, id: number, changes: QueryChanges): Pr
   });
 }
 
-function remove({ store, userId }: Context, id: number): Promise<void> {
+/** The marks and tags that a rule has set stay. */
+export function remove({ store, userId }: Context, id: number): Promise<void> {
   return store.write([userId], async (session) => deleteQuery(session, (await find(session, userId, id)).id));
 }
 
-function warnings(_: Context, query: string): Promise<string[]> {
+/** A sentence for each term that looks like an operator and is none, and for a pattern that cannot be used. */
+export function warnings(_: Context, query: string): Promise<string[]> {
   checkedQuery(query);
   return warningsFor(query);
 }
 
-async function preview(
+/** What a query matches today, with 10 entries unless told. It changes nothing. */
+export async function preview(
   context: Context,
   query: string,
   options: { limit?: number } & ThumbnailOptions = {},
@@ -112,7 +114,8 @@ async function preview(
   };
 }
 
-async function apply(context: Context, id: number): Promise<Applied> {
+/** Runs a rule on the entries that are there already. It marks and tags them, and sends none. */
+export async function apply(context: Context, id: number): Promise<Applied> {
   const { store, userId } = context;
   const saved = await find(store, userId, id);
   const { name, query, action, tag } = saved;
@@ -139,21 +142,3 @@ async function apply(context: Context, id: number): Promise<Applied> {
   });
   return { count, undo };
 }
-
-/** The methods of `reader.queries`. `reader.search(saved.query)` lists one's entries. */
-export const queries = {
-  /** Oldest first, which is the order that rules run in. */
-  list,
-  get,
-  /** With `action`, `tag` or `send` it is a rule, for the entries that arrive from now on. See its `warnings`. */
-  add,
-  edit,
-  /** The marks and tags that a rule has set stay. */
-  remove,
-  /** What a query matches today, with 10 entries unless told. It changes nothing. */
-  preview,
-  /** A sentence for each term that looks like an operator and is none, and for a pattern that cannot be used. */
-  warnings,
-  /** Runs a rule on the entries that are there already. It marks and tags them, and sends none. */
-  apply,
-};

@@ -4,7 +4,7 @@ import { setImmediate } from "node:timers/promises";
 import type { KnownEntry } from "../../lifecycle/items.js";
 import { matchEntries } from "../../lifecycle/matching.js";
 import { hasSameText, textOf } from "../../lifecycle/text.js";
-import { articlesOf } from "../../store/articles.js";
+import { articlesOf, keepArticle } from "../../store/articles.js";
 import { inChunks } from "../../store/chunks.js";
 import { addHistory } from "../../store/history.js";
 import { allKnown, readTexts } from "../../store/known.js";
@@ -12,7 +12,6 @@ import { type Double, mergeSubscriptions } from "../../store/merge.js";
 import { reviewPush } from "../../store/pushes.js";
 import type { Session } from "../../store/store.js";
 import { isEarlierFeed, subscriptionsAt, subscriptionsById } from "../../store/subscriptions.js";
-import { keepArticle } from "../articles/store-article.js";
 import { followMerge } from "../rules/follow-renames.js";
 
 async function findDoubles(session: Session, one: number, other: number): Promise<Double[]> {

@@ -2,12 +2,12 @@
 import { GodwitError, isDatabaseTrouble } from "../../errors.js";
 import { nameOf } from "../../lifecycle/change.js";
 import { shorten } from "../../lifecycle/items.js";
+import type { NewQuery } from "../../model/saved-query.js";
 import { namesFeed, withNames } from "../../query/parse.js";
 import { subscriptionNames } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { restoreDestination } from "../destinations/records.js";
-import { queries as saved } from "../rules/saved-queries.js";
-import type { NewQuery } from "../rules/types.js";
+import * as saved from "../rules/saved-queries.js";
 import { type Intake, type SourceFeed, titleOf } from "./staging.js";
 
 const NO_ACTIONS = { action: null, tag: null, send: null };

@@ -2,7 +2,7 @@
 
 import { type OpenAPIHono, type RouteConfig, z } from "@hono/zod-openapi";
 import type { Context, MiddlewareHandler } from "hono";
-import type { Identity } from "../../reader/accounts/types.js";
+import type { Identity } from "../../reader/accounts/issue.js";
 import type { Reader } from "../../reader/reader.js";
 import { sendText } from "../compression.js";
 import { failure } from "../failures.js";

@@ -1,13 +1,13 @@
 // The API as a client sees it. All of it follows from the routes and the reader's own types.
-import type * as A from "../../reader/accounts/types.js";
+import type * as A from "../../model/user.js";
 import type * as P from "../../reader/publications/types.js";
 import type * as T from "../../reader/types.js";
 import type * as Activity from "../activity.js";
 import type { AnyRoute } from "./index.js";
 
-export type { User } from "../../reader/accounts/types.js";
+export type { SavedQuery } from "../../model/saved-query.js";
+export type { User } from "../../model/user.js";
 export type { PublicationChanges, PublicationSource } from "../../reader/publications/types.js";
-export type { SavedQuery } from "../../reader/rules/types.js";
 export type { FoundFeed, Mark, NoticeAnswer, Stats, SubscriptionChanges } from "../../reader/types.js";
 export type { Failure } from "../failures.js";
 

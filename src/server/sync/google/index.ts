@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { type Context, Hono } from "hono";
 import { parseOpml } from "../../../formats/opml.js";
-import type { Identity } from "../../../reader/accounts/types.js";
+import type { Identity } from "../../../reader/accounts/issue.js";
 import type { Reader } from "../../../reader/reader.js";
 import { sendText } from "../../compression.js";
 import { clientHolds, etagOf } from "../../etag.js";

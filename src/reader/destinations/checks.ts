@@ -1,11 +1,16 @@
-// Checks what a destination is reached with: its URL, headers, token and login. No message repeats any of them.
+// Checks a destination: its name, URL, headers, token and login. No message repeats a secret.
 import { randomBytes } from "node:crypto";
 import type { Credentials } from "../../credentials.js";
 import { GodwitError, invalid } from "../../errors.js";
 import { mayReceive, parseAddress } from "../../http/url.js";
 import { KINDS } from "../../model/destination-kinds.js";
+import type { DestinationRow } from "../../store/destinations.js";
+import type { Context } from "../context.js";
+import { locate, settlePrivate } from "../outgoing.js";
 import { changeSecrets } from "../subscriptions/access.js";
-import type { DestinationChanges, DestinationKind } from "./types.js";
+import { cleanName } from "../subscriptions/create.js";
+import { isNamed } from "./queue.js";
+import type { DestinationChanges, DestinationKind, NewDestination } from "./types.js";
 
 export interface Secrets {
   /** Signs a webhook's requests. */
@@ -17,9 +22,10 @@ export interface Secrets {
   client?: { id: string; secret: string };
 }
 
-const LONGEST = { url: 2048, token: 4000 };
+const LONGEST = { name: 100, url: 2048, token: 4000 };
+const MOST_DESTINATIONS = 100;
 
-export const newSigningSecret = (): string => `whsec_${randomBytes(32).toString("base64")}`;
+const newSigningSecret = (): string => `whsec_${randomBytes(32).toString("base64")}`;
 
 /** The server and the topic that an ntfy address names. */
 export const splitTopic = (path: string) => /^(.*\/)([\w-]{1,64})\/?$/.exec(path)?.slice(1);
@@ -89,4 +95,28 @@ export function changeAccess(kind: DestinationKind, changes: DestinationChanges,
   if (takes.includes("client") && !secrets.client !== !secrets.login)
     throw invalid(`${label} needs both a login and an API client's id and secret.`);
   return { url, secrets };
+}
+
+/** The column `private` for an address that the user gives. Throws if the user may not reach it. */
+export async function placeOf(context: Context, url: string): Promise<number | null> {
+  return (await locate(context, url)) === "unknown" ? null : Number(await settlePrivate(context, url));
+}
+
+/** Checks all but the name's being free, and gives the row's values. */
+export function checkedDestination(given: NewDestination, signing = newSigningSecret()) {
+  const { kind = "webhook" } = given;
+  if (!Object.hasOwn(KINDS, kind)) throw invalid(`A destination's kind is one of ${Object.keys(KINDS).join(", ")}.`);
+  const name = cleanName(given.name);
+  // A name is shown, so a URL that was given in its place must not become one.
+  if (!name || name.length > LONGEST.name || name.includes("://"))
+    throw invalid(`A destination needs a name of up to ${LONGEST.name} characters, which is not its address.`);
+  const before = { url: "", signing: kind === "webhook" ? signing : undefined };
+  const { url, secrets } = changeAccess(kind, { ...given, url: given.url ?? "" }, before);
+  return { name, kind, url, secrets: JSON.stringify(secrets), onStar: Number(given.onStar === true) };
+}
+
+export function checkRoom(existing: DestinationRow[], name: string): void {
+  if (existing.some((one) => isNamed(one, name)))
+    throw new GodwitError("conflict", `You have a destination called “${name}” already.`);
+  if (existing.length >= MOST_DESTINATIONS) throw invalid(`A user may have ${MOST_DESTINATIONS} destinations at most.`);
 }

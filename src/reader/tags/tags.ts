@@ -1,4 +1,4 @@
-// The user's own tags. A tag is there for as long as an entry has it.
+// The methods of `reader.tags`. A tag is there for as long as an entry has it.
 import { GodwitError, invalid } from "../../errors.js";
 import { tagKey } from "../../query/tags.js";
 import { currentIds, ownIds } from "../../store/entry-reads.js";
@@ -8,13 +8,43 @@ import type { Context } from "../context.js";
 import { timeOf } from "../entries/filter.js";
 import { followTag } from "../rules/follow-renames.js";
 import { checkedTag } from "./names.js";
-import type { EntryTag, TagChanges, Tagged } from "./types.js";
+
+export interface EntryTag {
+  name: string;
+  /** The entries that have it. */
+  count: number;
+  unread: number;
+}
+
+export interface TagChanges {
+  add?: string[];
+  remove?: string[];
+  /** When a change was made earlier, offline. It does not undo a newer one. */
+  at?: Date;
+}
+
+export interface Tagged {
+  /** How many of the ids were those of entries. */
+  tagged: number;
+  unknown: number[];
+}
 
 const MOST_NAMES = 100;
 
-const list = ({ store, userId }: Context): Promise<EntryTag[]> => tagCounts(store, userId);
+/** By name. */
+export const list = ({ store, userId }: Context): Promise<EntryTag[]> => tagCounts(store, userId);
 
-async function change(context: Context, given: number[], { add = [], remove = [], at }: TagChanges): Promise<Tagged> {
+/**
+ * Puts tags on entries and takes them off. Case does not count. Unknown ids are returned, and the others are changed.
+ *
+ * @example
+ * await reader.tags.change([12, 15], { add: ["recipes"], remove: ["later"] });
+ */
+export async function change(
+  context: Context,
+  given: number[],
+  { add = [], remove = [], at }: TagChanges,
+): Promise<Tagged> {
   const { store, userId } = context;
   if (![add, remove].every(Array.isArray)) throw invalid("add and remove are lists of tags.");
   if (add.length + remove.length > MOST_NAMES) throw invalid(`One change may name ${MOST_NAMES} tags at most.`);
@@ -50,7 +80,8 @@ async function takeOffAll(session: Session, userId: number, name: string, now: n
   return ids;
 }
 
-function rename(context: Context, name: string, newName: string): Promise<number> {
+/** Also in rules and saved searches. Two tags with the same name become one. Gives the number of entries. */
+export function rename(context: Context, name: string, newName: string): Promise<number> {
   const { store, userId } = context;
   const [from, to] = [checkedTag(name), checkedTag(newName)];
   return store.write([userId], async (session) => {
@@ -67,23 +98,7 @@ function rename(context: Context, name: string, newName: string): Promise<number
   });
 }
 
-function remove({ store, userId, now }: Context, name: string): Promise<number> {
+/** Takes a tag off all entries, and gives their number. A rule that sets it goes on doing so. */
+export function remove({ store, userId, now }: Context, name: string): Promise<number> {
   return store.write([userId], async (session) => (await takeOffAll(session, userId, checkedTag(name), now())).length);
 }
-
-/** The methods of `reader.tags`. `reader.entries({ tag })` lists a tag's entries. */
-export const tags = {
-  /** By name. */
-  list,
-  /**
-   * Puts tags on entries and takes them off. Case does not count. Unknown ids are returned, and the others are changed.
-   *
-   * @example
-   * await reader.tags.change([12, 15], { add: ["recipes"], remove: ["later"] });
-   */
-  change,
-  /** Also in rules and saved searches. Two tags with the same name become one. Gives the number of entries. */
-  rename,
-  /** Takes a tag off all entries, and gives their number. A rule that sets it goes on doing so. */
-  remove,
-};
