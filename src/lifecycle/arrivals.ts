@@ -44,13 +44,8 @@ export function planArrivals(items: Item[], matches: Map<Item, KnownEntry>, plac
     if (!known) {
       const datedAt = Math.min(item.published ?? placedAt, placedAt);
       const read = readBefore !== undefined && datedAt <= readBefore;
-      arrivals.add.push({
-        keys: item.keys,
-        placedAt: kind === "new" ? placedAt : datedAt,
-        datedAt,
-        read,
-        ...toContent(item),
-      });
+      const place = kind === "new" ? placedAt : datedAt;
+      arrivals.add.push({ keys: item.keys, placedAt: place, datedAt, read, ...toContent(item) });
       continue;
     }
     for (const key of item.keys) if (!known.keys.includes(key)) arrivals.aliases.push({ key, entryId: known.id });

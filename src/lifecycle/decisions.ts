@@ -67,12 +67,8 @@ export function undoMove(state: FeedState, formerUrl: string, isPrivate: boolean
   next.private = isPrivate;
   next.permanentId = null;
   next.pollState.identity.formerUrls = next.pollState.identity.formerUrls?.filter((url) => url !== formerUrl);
-  change.history.push({
-    kind: "move-undone",
-    message: `You moved it back to ${formerUrl}.`,
-    from: state.url,
-    to: formerUrl,
-  });
+  const message = `You moved it back to ${formerUrl}.`;
+  change.history.push({ kind: "move-undone", message, from: state.url, to: formerUrl });
   return change;
 }
 

@@ -7,6 +7,9 @@ import type { Change, FailureStreak, FeedState, FetchResult, NewNotice, PollStat
 const MISSING_POLLS = 3;
 const TELL_NOT_FOUND_AFTER = DAY;
 const TELL_FAILING_AFTER = 3 * DAY;
+const MARKED = "Its publisher has marked it as ended";
+
+type Ending = "gone" | "missing" | "finished";
 
 export interface Moment {
   now: number;
@@ -22,15 +25,10 @@ function describeOffers(offers: NewNotice["offers"] = []): string {
   );
 }
 
-function end(
-  change: Change,
-  kind: "gone" | "missing" | "finished",
-  reason: string,
-  offers: NewNotice["offers"] = [],
-  told = reason,
-) {
-  const message = `“${nameOf(change.next)}” is ${kind}. ${told}${describeOffers(offers)} Its entries are kept; resume it to poll again.`;
-  stop(change, kind, reason, { kind, message, offers });
+/** The notice gives `reason`, and the history `detail`. */
+function end(change: Change, kind: Ending, reason: string, offers: NewNotice["offers"] = [], detail = reason) {
+  const message = `“${nameOf(change.next)}” is ${kind}. ${reason}${describeOffers(offers)} Its entries are kept; resume it to poll again.`;
+  stop(change, kind, detail, { kind, message, offers });
 }
 
 /** Behind a temporary redirect, or one that the user has undone, an ending is somebody else's. */
@@ -42,27 +40,20 @@ const isNotFound = (result: FetchResult, pollState: PollState) =>
 /** Stops the feed if the answer says that it is over for good. */
 export function endByAnswer(change: Change, result: FetchResult, offers?: NewNotice["offers"]): boolean {
   if (!isDirect(result, change.next.pollState)) return false;
-  if (result.kind === "ended")
-    end(change, "finished", "Its publisher has marked it as ended (an empty <newLocation/>).");
+  if (result.kind === "ended") end(change, "finished", `${MARKED} (an empty <newLocation/>).`);
   else if (result.response.status === 410) end(change, "gone", "Its server answered 410 Gone.", offers);
   else return false;
   return true;
 }
 
 export function endByMarker(change: Change, { ended }: Feed): void {
-  const { pollState } = change.next;
-  const onward = pollState.identity.announcedUrl
-    ? ` It also names a new address, which gave no feed: ${pollState.identity.announcedUrl}.`
+  const { identity, health } = change.next.pollState;
+  const onward = identity.announcedUrl
+    ? ` It also names a new address, which gave no feed: ${identity.announcedUrl}.`
     : "";
-  if (ended && ended !== pollState.health.endSeen)
-    end(
-      change,
-      "finished",
-      `Its publisher has marked it as ended (${ended}).${onward}`,
-      [],
-      `Its publisher has marked it as ended.${onward}`,
-    );
-  pollState.health.endSeen = ended;
+  if (ended && ended !== health.endSeen)
+    end(change, "finished", `${MARKED}.${onward}`, [], `${MARKED} (${ended}).${onward}`);
+  health.endSeen = ended;
 }
 
 function extend(pollState: PollState, result: FetchResult, now: number): FailureStreak {
@@ -77,11 +68,7 @@ function extend(pollState: PollState, result: FetchResult, now: number): Failure
 }
 
 /** Why this answer would make the feed `missing`, if it would. */
-export function whyMissing(
-  { pollState }: FeedState,
-  result: FetchResult,
-  { now, missingAfter }: Moment,
-): string | undefined {
+export function whyMissing({ pollState }: FeedState, result: FetchResult, { now, missingAfter }: Moment) {
   if (!isNotFound(result, pollState)) return undefined;
   const { since = now, count = 1 } = extend(pollState, result, now).notFound ?? {};
   if ((result.response.sunset ?? pollState.health.sunset ?? Infinity) <= now) {

@@ -7,6 +7,8 @@ export const MAX_HOPS = 10;
 export const MAX_FEED_URL = 2048;
 const FORMER_URLS = 10;
 
+const latest = (urls: string[]) => [...new Set(urls)].slice(0, FORMER_URLS);
+
 /** The hop that ends the leading run of permanent ones, if that is a new address and no refused one is on the way. */
 export function permanentHop({ url, pollState }: FeedState, hops: Hop[]): Hop | undefined {
   const end = hops.findIndex((hop) => !hop.permanent);
@@ -20,7 +22,7 @@ export function moveTo(change: Change, to: string, why: string): void {
   if (to === next.url) return;
   change.history.push({ kind: "moved", message: `Moved to ${to} (${why}).`, from: next.url, to });
   const former = [next.url, ...(next.pollState.identity.formerUrls ?? [])].filter((url) => url !== to);
-  next.pollState.identity.formerUrls = [...new Set(former)].slice(0, FORMER_URLS);
+  next.pollState.identity.formerUrls = latest(former);
   // What was learnt about one server says nothing of the next.
   next.pollState.http.distrust = undefined;
   next.pollState.health.sunset = undefined;
@@ -38,16 +40,13 @@ export function followMove(change: Change, result: FetchResult): void {
 }
 
 export function noteOtherUrls({ next }: Change, urls: (string | undefined)[]): void {
-  const seen = urls.flatMap((url) => (url && url !== next.url && url.length <= MAX_FEED_URL ? url : []));
-  if (seen.length > 0)
-    next.pollState.identity.otherUrls = [...new Set([...seen, ...(next.pollState.identity.otherUrls ?? [])])].slice(
-      0,
-      FORMER_URLS,
-    );
+  const { identity } = next.pollState;
+  const seen = urls.flatMap((url) => storable(url) ?? []).filter((url) => url !== next.url);
+  if (seen.length > 0) identity.otherUrls = latest([...seen, ...(identity.otherUrls ?? [])]);
 }
 
 export function refuseUrl({ next }: Change, url: string): void {
-  next.pollState.identity.refusedUrls = [url, ...(next.pollState.identity.refusedUrls ?? [])].slice(0, FORMER_URLS);
+  next.pollState.identity.refusedUrls = latest([url, ...(next.pollState.identity.refusedUrls ?? [])]);
 }
 
 /** A URL that a document names, unless it is too long to keep. */

@@ -163,16 +163,14 @@ function takeUnchanged(change: Change, state: FeedState, result: FetchResult, no
   if (result.hops.length === 0 && !identity.announcedUrl) closeQuestion(change);
   // The document is the one that was last read, so it is the same feed unless that one was in doubt.
   if (!identity.askedAbout && !identity.detour && !http.cache?.empty) followMove(change, result);
-  checkShortcut(change, state, result.response, [], now);
+  checkShortcut(change, state, result, [], now);
   if (result.kind === "same-body") noteBody(change, result, result.body, now);
   else noteUnsent(change, result);
   // A 304 may leave out what has not changed.
   const keeps = result.kind === "not-modified";
   health.sunset = result.response.sunset ?? (keeps ? health.sunset : undefined);
-  schedule.hints = {
-    ...schedule.hints,
-    fresh: result.response.freshFor ?? (keeps ? schedule.hints?.fresh : undefined),
-  };
+  const fresh = result.response.freshFor ?? (keeps ? schedule.hints?.fresh : undefined);
+  schedule.hints = { ...schedule.hints, fresh };
 }
 
 function takeDocument(change: Plan, state: FeedState, result: FetchedFeed, poll: Poll): void {
@@ -214,11 +212,8 @@ function takeDocument(change: Plan, state: FeedState, result: FetchedFeed, poll:
   if (cutOff) {
     // What is missing from it may only have been cut off, so a likeness to that waits for a whole document.
     const certain = matchEntries(items, known, { ...evidence, whole: false });
-    change.arrivals = planArrivals(
-      items.filter((item) => certain.has(item) || !matches.has(item)),
-      certain,
-      placing,
-    );
+    const beyondDoubt = items.filter((item) => certain.has(item) || !matches.has(item));
+    change.arrivals = planArrivals(beyondDoubt, certain, placing);
     return;
   }
   change.arrivals = planArrivals(items, matches, placing);
@@ -232,7 +227,7 @@ function takeDocument(change: Plan, state: FeedState, result: FetchedFeed, poll:
   // Until the subscription has moved to an announced address, polls go on asking the old one.
   if (poll.announced && change.next.url === state.url) return;
 
-  if (!hop) checkShortcut(change, state, result.response, news, now);
+  if (!hop) checkShortcut(change, state, result, news, now);
   if (!hop && !first) checkHub(change, state, news, now);
   if (delta) noteUnsent(change, result);
   else noteBody(change, result, result.body, now);
@@ -260,12 +255,10 @@ function adoptDocument(change: Plan, comparison: Comparison, { announced, moving
   adoptIdentity(change, comparison, change.arrivals.add.length > 0);
   adoptOffer(change, result);
   const description = feed.description ? shorten(feed.description, 1000) : null;
+  const siteUrl = storable(feed.siteUrl) ?? next.siteUrl;
   const { title, permanentId } = next;
   // Copies, since a parsed string is a slice of its document and would keep all of it in memory.
-  Object.assign(
-    next,
-    structuredClone({ title, permanentId, description, siteUrl: storable(feed.siteUrl) ?? next.siteUrl }),
-  );
+  Object.assign(next, structuredClone({ title, permanentId, description, siteUrl }));
   next.pollState.iconUrl = storable(feed.icon ?? feed.itunes?.image);
   schedule.hints = { fresh: response.freshFor, ...hintsOf(feed) };
   if (!result.delta && items.length > 0) schedule.window = windowOf(items, now);

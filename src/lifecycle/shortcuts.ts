@@ -4,7 +4,7 @@ import { DAY, MINUTE } from "../duration.js";
 import type { NewEntry } from "./arrivals.js";
 import { trialIsOver } from "./identity.js";
 import { UNDATED_WINDOW } from "./schedule.js";
-import type { Body, Cache, Change, FeedState, FetchResult, PollState, ResponseHints, Shortcut } from "./types.js";
+import type { Body, Cache, Change, FeedState, FetchResult, PollState, Shortcut } from "./types.js";
 
 const CHECK_SILENT_EVERY = 8 * DAY;
 const SILENCE = { rhythms: 4, least: DAY, most: 30 * DAY };
@@ -40,20 +40,13 @@ function distrust({ next, history }: Change, shortcut: Shortcut, why: string): v
 }
 
 /** Judges the shortcut that a check went around, by what the check found. */
-export function checkShortcut(
-  change: Change,
-  before: FeedState,
-  response: ResponseHints,
-  news: NewEntry[],
-  now: number,
-): void {
+export function checkShortcut(change: Change, before: FeedState, result: FetchResult, news: NewEntry[], now: number) {
   const { cutShortBy, cache, emptyChecks = 0 } = before.pollState.http;
   const wasCheck = needsCheck(before.pollState, now);
   if (wasCheck || news.length > 0)
     change.next.pollState.http.emptyChecks = news.length > 0 ? undefined : emptyChecks + 1;
   if (!cutShortBy || !wasCheck || news.length === 0) return;
-  const renewed =
-    response.etag !== cache?.etag || response.lastModified !== cache?.lastModified || response.digest !== cache?.digest;
+  const renewed = (["etag", "lastModified", "digest"] as const).some((name) => result.response[name] !== cache?.[name]);
   const justPosted = news.every(({ published }) => published !== null && published > (before.polledAt ?? 0));
   if (!(renewed && justPosted)) distrust(change, cutShortBy, "hid new entries");
 }
@@ -70,20 +63,13 @@ function workingTag({ offered, response: { etag }, kind }: FetchResult, cache: C
 
 /** Remembers a whole body. Only this and `noteUnsent` store validators, and only with the entries that they cover. */
 export function noteBody(change: Change, result: FetchResult, body: Body, now: number): void {
-  const { pollState } = change.next;
+  const { http } = change.next.pollState;
   const { lastModified, digest, badDigest } = result.response;
   if (badDigest) distrust(change, "digest", "does not match what it sends");
-  const empty = result.kind === "same-body" ? pollState.http.cache?.empty : undefined;
-  pollState.http.cache = {
-    url: result.url,
-    etag: workingTag(result, pollState.http.cache),
-    lastModified,
-    digest,
-    empty,
-    ...body,
-  };
-  pollState.http.fullAt = now;
-  pollState.http.cutShortBy = undefined;
+  const empty = result.kind === "same-body" ? http.cache?.empty : undefined;
+  http.cache = { url: result.url, etag: workingTag(result, http.cache), lastModified, digest, empty, ...body };
+  http.fullAt = now;
+  http.cutShortBy = undefined;
 }
 
 /** A feed that suddenly empties is often being rebuilt, under the validators that the full one will have. */

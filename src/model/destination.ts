@@ -1,31 +1,29 @@
 // Where entries are sent, and what became of each.
 import { z } from "zod";
-import { count, id, maybeDate, maybeText, text } from "./fields.js";
+import { count, id, maybeDate, maybeText, named, text } from "./fields.js";
 
 export const destinationKind = z.enum(["webhook", "ntfy", "discord", "slack", "linkding", "readeck", "wallabag"]);
 export type DestinationKind = z.infer<typeof destinationKind>;
 
 /** It holds no secret, and so not its URL. */
-export const destination = z
-  .object({
-    id,
-    name: z.string(),
-    kind: destinationKind,
-    /** Of its URL. */
-    host: z.string(),
-    /** Every entry that is starred is sent there. */
-    onStar: z.boolean(),
-    /** The names of its own request headers. */
-    headers: z.array(z.string()),
-    /** The name that it signs in with. */
-    login: maybeText,
-    hasToken: z.boolean(),
-    /** Deliveries that are still to be made. */
-    pending: count,
-    /** Deliveries that were given up. */
-    failed: count,
-  })
-  .meta({ id: "Destination" });
+export const destination = named("Destination", {
+  id,
+  name: z.string(),
+  kind: destinationKind,
+  /** Of its URL. */
+  host: z.string(),
+  /** Every entry that is starred is sent there. */
+  onStar: z.boolean(),
+  /** The names of its own request headers. */
+  headers: z.array(z.string()),
+  /** The name that it signs in with. */
+  login: maybeText,
+  hasToken: z.boolean(),
+  /** Deliveries that are still to be made. */
+  pending: count,
+  /** Deliveries that were given up. */
+  failed: count,
+});
 export type Destination = z.infer<typeof destination>;
 
 /** `secret` signs a webhook's requests, and is given only this once. */
@@ -54,24 +52,22 @@ export type NewDestination = z.infer<typeof newDestination>;
 
 export const deliveryStatus = z.enum(["pending", "delivered", "failed"]);
 
-export const delivery = z
-  .object({
-    id,
-    /** Its name. */
-    destination: z.string(),
-    /** A webhook's `webhook-id`, the same at every attempt. */
-    messageId: z.string(),
-    cause: z.enum(["rule", "star", "user", "test"]),
-    /** Null for a test. */
-    entryId: id.nullable(),
-    title: z.string(),
-    status: deliveryStatus,
-    attempts: count,
-    /** Why it has not arrived. */
-    error: maybeText,
-    createdAt: z.date(),
-    triedAt: maybeDate,
-    nextTryAt: maybeDate,
-  })
-  .meta({ id: "Delivery" });
+export const delivery = named("Delivery", {
+  id,
+  /** Its name. */
+  destination: z.string(),
+  /** A webhook's `webhook-id`, the same at every attempt. */
+  messageId: z.string(),
+  cause: z.enum(["rule", "star", "user", "test"]),
+  /** Null for a test. */
+  entryId: id.nullable(),
+  title: z.string(),
+  status: deliveryStatus,
+  attempts: count,
+  /** Why it has not arrived. */
+  error: maybeText,
+  createdAt: z.date(),
+  triedAt: maybeDate,
+  nextTryAt: maybeDate,
+});
 export type Delivery = z.infer<typeof delivery>;

@@ -9,3 +9,6 @@ export const maybeDate = z.date().nullable();
 
 /** Text that a client sends. PostgreSQL cannot store NUL. Its length is the reader's to check, for the library too. */
 export const text = z.string().refine((value) => !value.includes("\0"), "must not contain NUL");
+
+/** A record that the OpenAPI document lists under a name of its own. */
+export const named = <Shape extends z.ZodRawShape>(name: string, shape: Shape) => z.object(shape).meta({ id: name });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { count, id, maybeText } from "./fields.js";
+import { count, id, maybeText, named } from "./fields.js";
 import { foundFeed } from "./subscription.js";
 
 export const noticeKind = z.enum([
@@ -23,17 +23,15 @@ export type Question = z.infer<typeof question>;
 export const noticeAnswer = z.enum(["same", "new", "stay", "page", "feed"]);
 export type NoticeAnswer = z.infer<typeof noticeAnswer>;
 
-export const notice = z
-  .object({
-    id,
-    feedId: id,
-    kind: noticeKind,
-    message: z.string(),
-    at: z.date(),
-    /** Of a `different-feed` notice. */
-    question: question.nullable(),
-    /** What the subscription could go on with: other feeds of its site, or a page that lists its posts. */
-    offers: z.array(foundFeed),
-  })
-  .meta({ id: "Notice" });
+export const notice = named("Notice", {
+  id,
+  feedId: id,
+  kind: noticeKind,
+  message: z.string(),
+  at: z.date(),
+  /** Of a `different-feed` notice. */
+  question: question.nullable(),
+  /** What the subscription could go on with: other feeds of its site, or a page that lists its posts. */
+  offers: z.array(foundFeed),
+});
 export type Notice = z.infer<typeof notice>;

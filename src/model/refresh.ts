@@ -1,44 +1,40 @@
 import { z } from "zod";
-import { count, id, maybeText } from "./fields.js";
+import { count, id, maybeText, named } from "./fields.js";
 import { notice } from "./notice.js";
 import { status } from "./subscription.js";
 
-export const pollOutcome = z
-  .object({
-    feedId: id,
-    title: z.string(),
-    url: z.string(),
-    /** `waiting`: its host has asked for a pause. */
-    result: z.enum(["changed", "unchanged", "failed", "waiting"]),
-    status,
-    moved: z.boolean(),
-    added: count,
-    updated: count,
-    error: maybeText,
-  })
-  .meta({ id: "PollOutcome" });
+export const pollOutcome = named("PollOutcome", {
+  feedId: id,
+  title: z.string(),
+  url: z.string(),
+  /** `waiting`: its host has asked for a pause. */
+  result: z.enum(["changed", "unchanged", "failed", "waiting"]),
+  status,
+  moved: z.boolean(),
+  added: count,
+  updated: count,
+  error: maybeText,
+});
 export type PollOutcome = z.infer<typeof pollOutcome>;
 
-export const refreshResult = z
-  .object({
-    polled: count,
-    unchanged: count,
-    failed: count,
-    moved: count,
-    stopped: count,
-    waiting: count,
-    /** Entries. */
-    added: count,
-    updated: count,
-    requests: count,
-    bytes: count,
-    /** This machine's network seems to be down, so no feed was blamed. */
-    offline: z.boolean(),
-    failures: z.array(pollOutcome),
-    /** Those that this refresh raised. */
-    notices: z.array(notice),
-  })
-  .meta({ id: "RefreshResult" });
+export const refreshResult = named("RefreshResult", {
+  polled: count,
+  unchanged: count,
+  failed: count,
+  moved: count,
+  stopped: count,
+  waiting: count,
+  /** Entries. */
+  added: count,
+  updated: count,
+  requests: count,
+  bytes: count,
+  /** This machine's network seems to be down, so no feed was blamed. */
+  offline: z.boolean(),
+  failures: z.array(pollOutcome),
+  /** Those that this refresh raised. */
+  notices: z.array(notice),
+});
 export type RefreshResult = z.infer<typeof refreshResult>;
 
 /** What polls and subscribing cost, and what each step saved. Bytes never sent are estimated from the last whole body. */
@@ -65,16 +61,14 @@ export const traffic = z.object({
 });
 export type Traffic = z.infer<typeof traffic>;
 
-export const stats = z
-  .object({
-    /** With what feeds cost that have been removed since. */
-    total: traffic,
-    /** UTC days, as YYYY-MM-DD, oldest first. */
-    days: z.array(traffic.extend({ day: z.string() })),
-    /** Most bytes first. */
-    feeds: z.array(traffic.extend({ feedId: id, title: z.string() })),
-  })
-  .meta({ id: "Stats" });
+export const stats = named("Stats", {
+  /** With what feeds cost that have been removed since. */
+  total: traffic,
+  /** UTC days, as YYYY-MM-DD, oldest first. */
+  days: z.array(traffic.extend({ day: z.string() })),
+  /** Most bytes first. */
+  feeds: z.array(traffic.extend({ feedId: id, title: z.string() })),
+});
 export type Stats = z.infer<typeof stats>;
 
 /** What fetching a feed's older entries came to. */

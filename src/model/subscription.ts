@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { eachSetting, type FeedSettings } from "./feed-settings.js";
-import { count, id, maybeDate, maybeText, text } from "./fields.js";
+import { count, id, maybeDate, maybeText, named, text } from "./fields.js";
 
 export const status = z.enum(["active", "paused", "gone", "missing", "finished", "held"]);
 export type Status = z.infer<typeof status>;
@@ -13,41 +13,39 @@ export const feedSettings = z.object(
   },
 );
 
-export const subscription = z
-  .object({
-    id,
-    /** Never holds credentials. */
-    url: z.string(),
-    /** The user's name for it, else the publisher's, else its host. */
-    title: z.string(),
-    folder: maybeText,
-    siteUrl: maybeText,
-    description: maybeText,
-    status,
-    /** Why it is not polled, in a sentence. */
-    stoppedBecause: maybeText,
-    unread: count,
-    lastHttpStatus: count.nullable(),
-    lastError: maybeText,
-    lastPollAt: maybeDate,
-    nextPollAt: maybeDate,
-    /** Why the next poll is when it is, in a sentence. */
-    nextPollReason: maybeText,
-    /** Minutes between polls, where the user has fixed them. */
-    interval: count.nullable(),
-    /** Its address before its last move. */
-    movedFrom: maybeText,
-    /** The latest periods from which entries may be missing, as they left the feed between two polls. */
-    gaps: z.array(z.object({ from: z.date(), to: z.date() })),
-    /** The name in its login. The password is never given out. */
-    login: maybeText,
-    /** The names of its own request headers. Their values are never given out. */
-    headers: z.array(z.string()),
-    ...feedSettings.shape,
-    /** The feed that shows notices to phone apps. Listed only on request. */
-    builtIn: z.boolean(),
-  })
-  .meta({ id: "Subscription" });
+export const subscription = named("Subscription", {
+  id,
+  /** Never holds credentials. */
+  url: z.string(),
+  /** The user's name for it, else the publisher's, else its host. */
+  title: z.string(),
+  folder: maybeText,
+  siteUrl: maybeText,
+  description: maybeText,
+  status,
+  /** Why it is not polled, in a sentence. */
+  stoppedBecause: maybeText,
+  unread: count,
+  lastHttpStatus: count.nullable(),
+  lastError: maybeText,
+  lastPollAt: maybeDate,
+  nextPollAt: maybeDate,
+  /** Why the next poll is when it is, in a sentence. */
+  nextPollReason: maybeText,
+  /** Minutes between polls, where the user has fixed them. */
+  interval: count.nullable(),
+  /** Its address before its last move. */
+  movedFrom: maybeText,
+  /** The latest periods from which entries may be missing, as they left the feed between two polls. */
+  gaps: z.array(z.object({ from: z.date(), to: z.date() })),
+  /** The name in its login. The password is never given out. */
+  login: maybeText,
+  /** The names of its own request headers. Their values are never given out. */
+  headers: z.array(z.string()),
+  ...feedSettings.shape,
+  /** The feed that shows notices to phone apps. Listed only on request. */
+  builtIn: z.boolean(),
+});
 export type Subscription = z.infer<typeof subscription>;
 
 /** What a feed's server needs to let Godwit in. It goes only to the origin that the feed has when it is given. */
@@ -96,16 +94,14 @@ export const subscriptionChanges = feedAccess
 export type SubscriptionChanges = z.infer<typeof subscriptionChanges>;
 
 /** A feed at an address, or named by the page there. */
-export const foundFeed = z
-  .object({
-    url: z.string(),
-    title: z.string().optional(),
-    /** The titles of its latest entries, where it has been read. */
-    latest: z.array(z.string()).optional(),
-    /** Set where it is no feed, but the list that this selector names on the page at `url`. */
-    selector: z.string().optional(),
-  })
-  .meta({ id: "FoundFeed" });
+export const foundFeed = named("FoundFeed", {
+  url: z.string(),
+  title: z.string().optional(),
+  /** The titles of its latest entries, where it has been read. */
+  latest: z.array(z.string()).optional(),
+  /** Set where it is no feed, but the list that this selector names on the page at `url`. */
+  selector: z.string().optional(),
+});
 export type FoundFeed = z.infer<typeof foundFeed>;
 
 export const historyKind = z.enum([
@@ -114,16 +110,14 @@ export const historyKind = z.enum([
 ]);
 export type HistoryKind = z.infer<typeof historyKind>;
 
-export const historyLine = z
-  .object({
-    id,
-    at: z.date(),
-    kind: historyKind,
-    message: z.string(),
-    from: maybeText,
-    to: maybeText,
-    /** Whether this is the move that `undoMove` would undo. */
-    undoable: z.boolean(),
-  })
-  .meta({ id: "HistoryLine" });
+export const historyLine = named("HistoryLine", {
+  id,
+  at: z.date(),
+  kind: historyKind,
+  message: z.string(),
+  from: maybeText,
+  to: maybeText,
+  /** Whether this is the move that `undoMove` would undo. */
+  undoable: z.boolean(),
+});
 export type HistoryLine = z.infer<typeof historyLine>;

@@ -1,17 +1,15 @@
 import { z } from "zod";
-import { id, maybeDate } from "./fields.js";
+import { id, maybeDate, named } from "./fields.js";
 
-export const user = z
-  .object({
-    id,
-    name: z.string(),
-    /** The first user, who manages the others. */
-    owner: z.boolean(),
-    /** Whether the user may subscribe to private addresses. */
-    allowPrivate: z.boolean(),
-    hasPassword: z.boolean(),
-  })
-  .meta({ id: "User" });
+export const user = named("User", {
+  id,
+  name: z.string(),
+  /** The first user, who manages the others. */
+  owner: z.boolean(),
+  /** Whether the user may subscribe to private addresses. */
+  allowPrivate: z.boolean(),
+  hasPassword: z.boolean(),
+});
 export type User = z.infer<typeof user>;
 
 /** A session or an app password, without its secret. */

@@ -3,7 +3,7 @@
 import { hash, randomUUID } from "node:crypto";
 import { readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
-import { groupBy } from "../groups.js";
+import { groupBy, pluck } from "../groups.js";
 import { leasesOn, setLeases } from "../store/claims.js";
 import type { Store } from "../store/store.js";
 
@@ -53,22 +53,12 @@ export function hasEnded(name: string): boolean | undefined {
 /** Those of this machine's dead processes, and those that this one could not give back. Another machine's run out. */
 export async function endAbandonedLeases(store: Store): Promise<void> {
   const own = holderOf(store);
-  for (const [table, held] of [
-    ["subscriptions", own.feeds],
-    ["jobs", own.jobs],
-  ] as const) {
+  for (const table of ["subscriptions", "jobs"] as const) {
+    const held = table === "jobs" ? own.jobs : own.feeds;
     const abandoned = (await leasesOn(store, table, MACHINE)).filter(({ id, holder }) =>
       holder === own.name ? !held.has(id) : hasEnded(holder),
     );
     for (const [holder, rows] of groupBy(abandoned, (lease) => lease.holder))
-      await store.write([], (session) =>
-        setLeases(
-          session,
-          table,
-          holder,
-          rows.map(({ id }) => id),
-          null,
-        ),
-      );
+      await store.write([], (session) => setLeases(session, table, holder, pluck(rows, "id"), null));
   }
 }

@@ -1,7 +1,7 @@
 // `openReader`: opens the database, and sets up what all of its users share.
 
 import { DAY, parseDuration } from "../duration.js";
-import { GodwitError, messageOf } from "../errors.js";
+import { invalid, messageOf } from "../errors.js";
 import type { HttpClient, HttpOptions } from "../http/types.js";
 import { openStore } from "../store/open.js";
 import type { Context } from "./context.js";
@@ -35,15 +35,14 @@ function daysIn(variable: string): number | undefined {
   try {
     return text ? parseDuration(text, "d") : undefined;
   } catch (error) {
-    throw new GodwitError("invalid-argument", `${variable}: ${messageOf(error)}`);
+    throw invalid(`${variable}: ${messageOf(error)}`);
   }
 }
 
 function settingsOf(options: ReaderOptions): Context["settings"] {
   const publicUrl = (options.publicUrl ?? process.env.GODWIT_PUBLIC_URL)?.replace(/\/+$/, "") || undefined;
-  if (publicUrl && !(/^https?:\/\//.test(publicUrl) && URL.canParse(publicUrl))) {
-    throw new GodwitError("invalid-argument", "The public URL must begin with http:// or https://.");
-  }
+  if (publicUrl && !(/^https?:\/\//.test(publicUrl) && URL.canParse(publicUrl)))
+    throw invalid("The public URL must begin with http:// or https://.");
   return {
     missingAfter: options.missingAfter ?? daysIn("GODWIT_MISSING_AFTER") ?? 7 * DAY,
     // Whoever writes 0 means "off" more often than "everything".
@@ -93,16 +92,7 @@ export async function openReader(options: ReaderOptions): Promise<Reader> {
 
   const close = () => (closing ??= closeAll().finally(store.close));
   const hosts = createHostPauses(store, now, writeAside);
-  const shared = {
-    store,
-    now,
-    random,
-    http,
-    hosts,
-    scheduler: createScheduler(hosts),
-    events: createEvents(),
-    writeAside,
-    settings,
-  };
+  const scheduler = createScheduler(hosts);
+  const shared = { store, now, random, http, hosts, scheduler, events: createEvents(), writeAside, settings };
   return readersOn(shared, close)(options.user).catch((error) => close().then(() => Promise.reject(error)));
 }

@@ -19,11 +19,8 @@ interface Limits {
 const threads = new Map<string, { queue: PQueue; pool?: Piscina }>();
 
 /** Calls the default export of `script`, a path below `dist/reader`: the command is a bundle, and has no such files. */
-export function onThread<Result>(
-  script: string,
-  task: unknown,
-  { seconds, refuse, signal: stop }: Limits,
-): Promise<Result> {
+export function onThread<Result>(script: string, task: unknown, limits: Limits): Promise<Result> {
+  const { seconds, refuse, signal: stop } = limits;
   const thread = threads.get(script) ?? { queue: new PQueue({ concurrency: 1 }) };
   threads.set(script, thread);
   return thread.queue.add(async () => {

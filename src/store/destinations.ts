@@ -67,7 +67,7 @@ export function enqueueDeliveries(session: Session, { userId, url }: Destination
   return enqueue(session, jobs, runAt);
 }
 
-interface Which {
+export interface Which {
   id?: number;
   destinationId?: number;
   entryId?: number;

@@ -3,14 +3,9 @@ import { insertRows } from "./chunks.js";
 import type { Session } from "./store.js";
 
 export function addHistory(session: Session, subscriptionId: number, lines: NewHistoryLine[], at: number) {
-  const rows = lines.map(({ kind, message, from: fromUrl = null, to: toUrl = null }) => ({
-    subscriptionId,
-    at,
-    kind,
-    message,
-    fromUrl,
-    toUrl,
-  }));
+  const rows = lines.map(({ kind, message, from = null, to = null }) => {
+    return { subscriptionId, at, kind, message, fromUrl: from, toUrl: to };
+  });
   return insertRows(session, "history", rows);
 }
 

@@ -6,7 +6,7 @@ import { inChunks, insertRows } from "./chunks.js";
 import { noteChanged } from "./entry-changes.js";
 import { deleteEntries, idsWhere } from "./entry-removal.js";
 import { insertKeys } from "./entry-writes.js";
-import { rulesOf } from "./rules.js";
+import { rulesOf } from "./queries.js";
 import type { Session } from "./store.js";
 import { markDuplicates, sharedStories } from "./stories.js";
 import {

@@ -1,28 +1,23 @@
 import type { Selectable } from "kysely";
 import { pluck } from "../groups.js";
 import type { NewNotice } from "../lifecycle/types.js";
-import type { NoticeKind } from "../model/notice.js";
+import type { Notice, NoticeKind } from "../model/notice.js";
 import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
-import { recountUnread } from "./subscriptions.js";
+import { recountUnread, type StoredSubscription } from "./subscriptions.js";
 
-export type NoticeRow = Selectable<Schema["notices"]>;
+type Row = Selectable<Schema["notices"]>;
 
-export function insertNotice(
-  { db }: Session,
-  subscription: { id: number; userId: number },
-  { kind, message, ...details }: NewNotice,
-  createdAt: number,
-): Promise<NoticeRow> {
-  const row = {
-    userId: subscription.userId,
-    subscriptionId: subscription.id,
-    kind,
-    message,
-    details: JSON.stringify(details),
-    createdAt,
-  };
-  return db.insertInto("notices").values(row).returningAll().executeTakeFirstOrThrow();
+function toNotice({ id, subscriptionId, kind, message, details, createdAt }: Row): Notice {
+  const { question, offers = [] }: Partial<NewNotice> = JSON.parse(details);
+  return { id, feedId: subscriptionId, kind, message, at: new Date(createdAt), question: question ?? null, offers };
+}
+
+export async function insertNotice({ db }: Session, about: StoredSubscription, notice: NewNotice, createdAt: number) {
+  const { kind, message, ...rest } = notice;
+  const details = JSON.stringify(rest);
+  const row = { userId: about.userId, subscriptionId: about.id, kind, message, details, createdAt };
+  return toNotice(await db.insertInto("notices").values(row).returningAll().executeTakeFirstOrThrow());
 }
 
 export async function rewordNotice({ db }: Session, id: number, message: string): Promise<void> {
@@ -57,6 +52,7 @@ export async function closeNotices(session: Session, subscriptionId: number, kin
   }
 }
 
-export function noticesOf({ db }: Session, userId: number): Promise<NoticeRow[]> {
-  return db.selectFrom("notices").selectAll().where("userId", "=", userId).orderBy("id").execute();
-}
+export const noticeRows = ({ db }: Session, userId: number): Promise<Row[]> =>
+  db.selectFrom("notices").selectAll().where("userId", "=", userId).orderBy("id").execute();
+
+export const noticesOf = async (session: Session, userId: number) => (await noticeRows(session, userId)).map(toNotice);

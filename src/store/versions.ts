@@ -47,15 +47,9 @@ type NewVersion = Omit<Version, "html"> & { html: string | null; seenAt: number;
 export async function addVersions(session: Session, entryId: number, versions: NewVersion[]): Promise<void> {
   const { db } = session;
   await listShown(session, entryId);
-  const rows = versions.map(({ title, url, html, bodyHash, seenAt, kept = 0 }) => ({
-    entryId,
-    title,
-    url,
-    html,
-    bodyHash,
-    seenAt,
-    kept,
-  }));
+  const rows = versions.map(({ title, url, html, bodyHash, seenAt, kept = 0 }) => {
+    return { entryId, title, url, html, bodyHash, seenAt, kept };
+  });
   await session.dialect.insert(db, "versions", rows);
   const own = db.selectFrom("versions").select("id").where("entryId", "=", entryId);
   await db

@@ -64,6 +64,8 @@ async function connect(context: Context, provider: OpenIdProvider) {
   return { client, configure };
 }
 
+type Connection = Awaited<ReturnType<typeof connect>>;
+
 interface ProviderError {
   status?: number;
   error?: string;
@@ -83,20 +85,20 @@ function reasonOf(failure: ProviderError): string {
   return messageOf(cause instanceof Error ? cause : failure);
 }
 
-function fail(cause: ProviderError): never {
-  const reason = reasonOf(cause).slice(0, 300).replace(/\.$/, "");
-  throw new GodwitError("sign-in-failed", `Single sign-on failed. ${reason}.`, { cause });
+/** Does `work` with the provider, and puts any failure into words for the user. */
+function withProvider<Result>(context: Context, provider: OpenIdProvider, work: (to: Connection) => Promise<Result>) {
+  return connect(context, provider)
+    .then(work)
+    .catch((cause: ProviderError) => {
+      const reason = reasonOf(cause).slice(0, 300).replace(/\.$/, "");
+      throw new GodwitError("sign-in-failed", `Single sign-on failed. ${reason}.`, { cause });
+    });
 }
 
 /** The provider's page to send a browser to, which sends it back to `callback`. Keep `checks` for that browser. */
-export async function startOpenId(
-  context: Context,
-  provider: OpenIdProvider,
-  callback: string,
-): Promise<{ url: string; checks: OpenIdChecks }> {
-  try {
-    const { client, configure } = await connect(context, provider);
-    const checks = {
+export function startOpenId(context: Context, provider: OpenIdProvider, callback: string) {
+  return withProvider(context, provider, async ({ client, configure }) => {
+    const checks: OpenIdChecks = {
       state: client.randomState(),
       nonce: client.randomNonce(),
       verifier: client.randomPKCECodeVerifier(),
@@ -110,9 +112,7 @@ export async function startOpenId(
       code_challenge_method: "S256",
     });
     return { url: url.href, checks };
-  } catch (error) {
-    fail(error as ProviderError);
-  }
+  });
 }
 
 const nameIn = (claims: Record<string, unknown>) =>
@@ -121,15 +121,9 @@ const nameIn = (claims: Record<string, unknown>) =>
   );
 
 /** The account that has signed in, from the address to which the provider sent the browser back. */
-export async function finishOpenId(
-  context: Context,
-  provider: OpenIdProvider,
-  answer: string,
-  { state, nonce, verifier }: OpenIdChecks,
-): Promise<ProviderAccount> {
-  try {
-    const { client, configure } = await connect(context, provider);
-    const checks = { expectedState: state, expectedNonce: nonce, pkceCodeVerifier: verifier };
+export function finishOpenId(context: Context, provider: OpenIdProvider, answer: string, kept: OpenIdChecks) {
+  return withProvider(context, provider, async ({ client, configure }): Promise<ProviderAccount> => {
+    const checks = { expectedState: kept.state, expectedNonce: kept.nonce, pkceCodeVerifier: kept.verifier };
     const redeem = (config: Client.Configuration) => client.authorizationCodeGrant(config, new URL(answer), checks);
     // A provider may want the secret in the body, and does not say which way it expects of this client.
     const tokens = await redeem(configure()).catch((error) =>
@@ -141,7 +135,5 @@ export async function finishOpenId(
       nameIn(claims) ??
       (await client.fetchUserInfo(configure(), tokens.access_token, claims.sub).then(nameIn, () => undefined));
     return { issuer: claims.iss, subject: claims.sub, name };
-  } catch (error) {
-    fail(error as ProviderError);
-  }
+  });
 }

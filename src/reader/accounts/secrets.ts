@@ -1,6 +1,8 @@
 // Hashes passwords, and makes, compares and signs with random secrets.
 
-import { createHmac, hash, randomBytes, scrypt, timingSafeEqual } from "node:crypto";
+import { createHmac, hash, randomBytes, type ScryptOptions, scrypt, timingSafeEqual } from "node:crypto";
+import { promisify } from "node:util";
+import PQueue from "p-queue";
 import { invalid } from "../../errors.js";
 import { sharedSetting } from "../../store/accounts.js";
 import { findUser } from "../../store/users.js";
@@ -9,18 +11,13 @@ import type { Context } from "../context.js";
 // One of OWASP's equivalent costs: 32 MB for each hash.
 const COST = [2 ** 15, 8, 3];
 
-let lastHash = Promise.resolve("");
-
 /** One at a time, since Node's few threads also serve DNS and compression. */
-function derive(password: string, salt: string, [N, r, p]: number[]): Promise<string> {
-  const run = () =>
-    new Promise<string>((resolve, reject) =>
-      scrypt(password.normalize("NFKC"), salt, 32, { N, r, p, maxmem: 2 ** 28 }, (error, key) =>
-        error ? reject(error) : resolve(key.toString("hex")),
-      ),
-    );
-  lastHash = lastHash.then(run, run);
-  return lastHash;
+const hashing = new PQueue({ concurrency: 1 });
+const slowHash = promisify<string, string, number, ScryptOptions, Buffer>(scrypt);
+
+async function derive(password: string, salt: string, [N, r, p]: number[]): Promise<string> {
+  const key = await hashing.add(() => slowHash(password.normalize("NFKC"), salt, 32, { N, r, p, maxmem: 2 ** 28 }));
+  return key.toString("hex");
 }
 
 /** In constant time. */

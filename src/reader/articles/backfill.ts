@@ -1,5 +1,5 @@
 // Brings in a feed's history, from its pages of older entries.
-import { GodwitError, isDatabaseTrouble } from "../../errors.js";
+import { GodwitError, invalid, isDatabaseTrouble } from "../../errors.js";
 import { wayToOlderPages } from "../../lifecycle/gaps.js";
 import { judgeFeed } from "../../lifecycle/identity.js";
 import { matchEntries } from "../../lifecycle/matching.js";
@@ -42,14 +42,8 @@ async function readFront(context: Context, subscription: StoredSubscription, sig
   const { items, known } = await knownEntries(context.store, subscription, front);
   const matches = matchEntries(items, known, { whole: true });
   const first = subscription.pollState.http.fullAt === undefined;
-  const verdict = judgeFeed(subscription, {
-    result: front,
-    items,
-    matches,
-    first,
-    hop: permanentHop(subscription, front.hops),
-    now: context.now(),
-  });
+  const hop = permanentHop(subscription, front.hops);
+  const verdict = judgeFeed(subscription, { result: front, items, matches, first, hop, now: context.now() });
   if (verdict !== "same" && verdict !== "on-trial")
     throw new GodwitError("conflict", "Its address now leads to a different feed, whose history is not this one's.");
   return { front, current: items.map((item, id) => ({ id, pruned: false, ...item })) };
@@ -58,7 +52,7 @@ async function readFront(context: Context, subscription: StoredSubscription, sig
 export async function backfill(context: Context, ref: FeedRef, options: BackfillOptions = {}): Promise<Backfill> {
   const { signal, onProgress } = options;
   const most = wholeNumber("The number of pages", options.pages, 1) ?? 50;
-  if (most > MOST_PAGES) throw new GodwitError("invalid-argument", `A backfill reads ${MOST_PAGES} pages at most.`);
+  if (most > MOST_PAGES) throw invalid(`A backfill reads ${MOST_PAGES} pages at most.`);
   const subscription = await findSubscription(context, ref);
   const { front, current } = await readFront(context, subscription, signal);
   const done = { pages: 0, added: 0 };
@@ -71,12 +65,9 @@ export async function backfill(context: Context, ref: FeedRef, options: Backfill
   const way = wayToOlderPages(front.feed);
   const url = way && front.feed.paging?.[way];
   if (!url) return end(front.feed.paging?.complete ? "complete" : "no-history");
+  const request = { ...accessOf(subscription), allowPrivate: front.private, url, signal };
   try {
-    for await (const { feed, hasMore } of olderPages(
-      context,
-      { ...accessOf(subscription), allowPrivate: front.private, url, signal },
-      front,
-    )) {
+    for await (const { feed, hasMore } of olderPages(context, request, front)) {
       // What the front lists is a poll's to bring, unread.
       const listed = await itemsOf(feed);
       const onFront = matchEntries(listed, current, { whole: false });
@@ -94,7 +85,8 @@ export async function backfill(context: Context, ref: FeedRef, options: Backfill
     }
   } catch (error) {
     if (!(error instanceof GodwitError) || isDatabaseTrouble(error)) throw error;
-    return signal?.aborted ? end("stopped") : error.code === "loop" ? end("loop") : end("failed", error.message);
+    if (signal?.aborted) return end("stopped");
+    return error.code === "loop" ? end("loop") : end("failed", error.message);
   }
   return end(way === "prevArchive" ? "complete" : "last-page");
 }

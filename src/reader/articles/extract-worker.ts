@@ -43,17 +43,13 @@ function makeAbsolute(document: Page, url: string, length: number): void {
   const base = baseFrom(declared) ?? baseFrom(url);
   const urls = new Resolver(length);
   const absolute = (written: string) => (written.startsWith("#") ? written : (urls.resolve(written, base) ?? written));
+  const absoluteSet = (set: string) =>
+    set.replace(/([^\s,]\S*)(\s+[\d.]+[wx])?/g, (_, one, size = "") => absolute(one) + size);
   for (const element of document.querySelectorAll("a, img, source, video, audio, iframe, embed")) {
     for (const name of [...URL_ATTRIBUTES, ...SET_ATTRIBUTES]) {
       const value: string | null = element.getAttribute(name);
       if (!value) continue;
-      const isSet = SET_ATTRIBUTES.includes(name);
-      element.setAttribute(
-        name,
-        isSet
-          ? value.replace(/([^\s,]\S*)(\s+[\d.]+[wx])?/g, (_, one, size = "") => absolute(one) + size)
-          : absolute(value),
-      );
+      element.setAttribute(name, SET_ATTRIBUTES.includes(name) ? absoluteSet(value) : absolute(value));
     }
   }
 }

@@ -1,7 +1,9 @@
 // Finds the article on a fetched page, on a thread, and judges whether it is one.
+
 import { GodwitError, invalid, messageOf } from "../../errors.js";
 import { isWall } from "../../formats/body/walls.js";
 import { htmlToText } from "../../formats/html-line.js";
+import type { Article } from "../../store/articles.js";
 import { onThread } from "../threads.js";
 import type { Extracted, Reply, Request } from "./extract-worker.js";
 
@@ -42,10 +44,7 @@ export async function extractPage(page: Request, signal?: AbortSignal): Promise<
 }
 
 /** As `extractPage`, with the text too, unless the page has less to offer than the feed. */
-export async function extractArticle(
-  { feedHtml, ...page }: ArticlePage,
-  signal?: AbortSignal,
-): Promise<{ html: string; text: string }> {
+export async function extractArticle({ feedHtml, ...page }: ArticlePage, signal?: AbortSignal): Promise<Article> {
   const { selector } = page;
   const { html } = await extractPage(page, signal);
   const [text, teaser] = [htmlToText(html), htmlToText(feedHtml)];

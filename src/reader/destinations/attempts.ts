@@ -26,25 +26,20 @@ export async function recordAttempt(
     return reviewNotice(session, userId, now);
   }
 
+  const { error, blame, notBefore = 0 } = failure;
   // Where the host does not answer, one request stands for all that are due, so that a thousand cost one timeout.
-  const isShared = failure.blame === "host" || failure.blame === "network";
+  const isShared = blame === "host" || blame === "network";
   const due = isShared ? await stored.deliveriesOf(session, userId, { destinationId, dueBy: now }) : [];
   const others = due.filter(({ id, cause }) => id !== delivery.id && cause !== "test");
   let isNews = false;
   for (const one of [delivery, ...others]) {
     const attempts = one.attempts + 1;
-    const wait = WAITS[attempts - 1] ?? (failure.blame === "network" ? HOUR : undefined);
-    const ends = wait === undefined || failure.blame === "entry" || one.cause === "test";
+    const wait = WAITS[attempts - 1] ?? (blame === "network" ? HOUR : undefined);
+    const ends = wait === undefined || blame === "entry" || one.cause === "test";
     // It goes behind the others, in case its own entry is what the host cannot take.
-    const nextTryAt = ends ? null : Math.max(now + wait, failure.notBefore ?? 0) - Number(one !== delivery);
+    const nextTryAt = ends ? null : Math.max(now + wait, notBefore) - Number(one !== delivery);
     const status = ends ? "failed" : "pending";
-    await stored.updateDeliveries(session, [one.id], {
-      status,
-      attempts,
-      error: failure.error,
-      triedAt: now,
-      nextTryAt,
-    });
+    await stored.updateDeliveries(session, [one.id], { status, attempts, error, triedAt: now, nextTryAt });
     if (nextTryAt) await stored.enqueueDeliveries(session, destination, [one.id], nextTryAt);
     isNews ||= one.cause !== "test" && (ends || attempts === NOTICE_AT_ATTEMPT);
   }
@@ -58,11 +53,8 @@ async function describeTrouble(session: Session, userId: number): Promise<string
     for (const { status, count } of counts.filter(({ destinationId }) => destinationId === id)) {
       const entries = count === 1 ? "1 entry" : `${count} entries`;
       const why = await stored.lastError(session, id, status);
-      sentences.push(
-        status === "failed"
-          ? `Godwit has given up sending ${entries} to “${name}”. ${why}`
-          : `Godwit is still trying to send ${entries} to “${name}”. ${why}`,
-      );
+      const does = status === "failed" ? "has given up sending" : "is still trying to send";
+      sentences.push(`Godwit ${does} ${entries} to “${name}”. ${why}`);
     }
   }
   return sentences.join(" ");
@@ -74,7 +66,7 @@ export async function reviewNotice(session: Session, userId: number, now: number
   if (!open && !isNews) return undefined;
   const message = await describeTrouble(session, userId);
   if (open && message) await rewordNotice(session, open.id, message);
-  else if (open) await closeNotices(session, open.subscriptionId, ["undelivered"]);
+  else if (open) await closeNotices(session, open.feedId, ["undelivered"]);
   else if (message)
     return raiseNotice(session, await noticesFeed(session, userId, now), { kind: "undelivered", message }, now);
   return undefined;

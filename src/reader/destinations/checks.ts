@@ -30,20 +30,19 @@ const newSigningSecret = (): string => `whsec_${randomBytes(32).toString("base64
 /** The server and the topic that an ntfy address names. */
 export const splitTopic = (path: string) => /^(.*\/)([\w-]{1,64})\/?$/.exec(path)?.slice(1);
 
+const badAddress = (message: string) => new GodwitError("invalid-url", message);
+
 function checkedAddress(kind: DestinationKind, typed: string) {
   let address: ReturnType<typeof parseAddress>;
   try {
     address = parseAddress(typed);
   } catch {
-    throw new GodwitError(
-      "invalid-url",
-      "That is not an http or https address. In a password, write / ? # as %2F %3F %23.",
-    );
+    throw badAddress("That is not an http or https address. In a password, write / ? # as %2F %3F %23.");
   }
   if (address.url.length > LONGEST.url)
-    throw new GodwitError("invalid-url", `A destination's address may have ${LONGEST.url} characters at most.`);
+    throw badAddress(`A destination's address may have ${LONGEST.url} characters at most.`);
   if (kind === "ntfy" && !splitTopic(new URL(address.url).pathname))
-    throw new GodwitError("invalid-url", "An ntfy address ends in its topic: up to 64 letters, digits, - and _.");
+    throw badAddress("An ntfy address ends in its topic: up to 64 letters, digits, - and _.");
   return address;
 }
 
@@ -63,19 +62,12 @@ export function changeAccess(kind: DestinationKind, changes: DestinationChanges,
   const secrets: Secrets = mayReceive({ origin: oldUrl }, url) ? old : { signing: old.signing };
   const { token, client, headers } = changes;
   const login = credentials ? { name: credentials.username, password: credentials.password } : changes.login;
-  for (const [part, value] of [
-    ["token", token],
-    ["login", login],
-    ["client", client],
-  ] as const) {
-    if (value && !takes.includes(part)) throw invalid(`A ${label} destination takes no ${part}.`);
-  }
+  const given = { token, login, client };
+  const unwanted = (["token", "login", "client"] as const).find((part) => given[part] && !takes.includes(part));
+  if (unwanted) throw invalid(`A ${label} destination takes no ${unwanted}.`);
 
-  const changed = changeSecrets(
-    url,
-    { login, headers },
-    { siteHeaders: { origin: url, headers: secrets.headers ?? {} } },
-  );
+  const siteHeaders = { origin: url, headers: secrets.headers ?? {} };
+  const changed = changeSecrets(url, { login, headers }, { siteHeaders });
   if (headers) secrets.headers = changed.siteHeaders?.headers;
   const reserved = Object.keys(secrets.headers ?? {}).find((name) => /^(content-type|webhook-.*)$/.test(name));
   if (reserved) throw invalid(`Godwit sets the header ${reserved} itself.`);

@@ -9,8 +9,10 @@ import { runAtOnce } from "../jobs/run-jobs.js";
 import { dateOrNull } from "../subscriptions/list.js";
 import { placeOf } from "./checks.js";
 import { TEST_ENTRY } from "./message.js";
-import { findDestination, makeDue, newDelivery, queueDeliveries, reopen } from "./queue.js";
+import { addDeliveries, findDestination, makeDue, queueDeliveries } from "./queue.js";
 import type { Delivery, DeliveryFilter, DestinationRef } from "./types.js";
+
+const UNDELIVERED: Delivery["status"][] = ["pending", "failed"];
 
 type Row = Awaited<ReturnType<typeof stored.deliveriesOf>>[number];
 
@@ -28,9 +30,8 @@ export async function deliveries({ store, userId }: Context, filter: DeliveryFil
     throw invalid("A delivery's status is pending, delivered or failed.");
   const destinationId = destination === undefined ? undefined : (await findDestination(store, userId, destination)).id;
   const limit = wholeNumber("The limit", filter.limit, 1) ?? 50;
-  return (await stored.deliveriesOf(store, userId, { destinationId, status: status && [status], limit })).map(
-    toDelivery,
-  );
+  const rows = await stored.deliveriesOf(store, userId, { destinationId, status: status && [status], limit });
+  return rows.map(toDelivery);
 }
 
 /** Queues one delivery, and gives it after its first attempt. */
@@ -59,15 +60,10 @@ export function send(context: Context, entryId: number, ref: DestinationRef): Pr
   wholeNumber("The entry's id", entryId);
   return deliverNow(context, ref, async (session, destination) => {
     const [current = entryId] = await currentIds(session, [entryId]);
-    const { userId, id: destinationId } = destination;
+    const now = context.now();
     // Pressing again after a failure hurries the delivery that is under way, or the entry would arrive twice.
-    const [waiting] = await stored.deliveriesOf(session, userId, {
-      destinationId,
-      entryId: current,
-      status: ["pending", "failed"],
-    });
-    if (waiting) await reopen(session, destination, [waiting], context.now());
-    const [id] = waiting ? [waiting.id] : await queueDeliveries(session, destination, [current], "user", context.now());
+    const hurried = await makeDue(session, destination, { entryId: current, status: UNDELIVERED, limit: 1 }, now);
+    const [id] = hurried.length > 0 ? hurried : await queueDeliveries(session, destination, [current], "user", now);
     if (id === undefined) throw new GodwitError("not-found", `There is no entry ${entryId}.`);
     return id;
   });
@@ -75,24 +71,20 @@ export function send(context: Context, entryId: number, ref: DestinationRef): Pr
 
 /** Sends a made-up entry, once. If it arrives, pending deliveries are due at once. */
 export async function test(context: Context, ref: DestinationRef): Promise<Delivery> {
-  const { store, userId } = context;
   const result = await deliverNow(context, ref, async (session, destination) => {
-    const row = newDelivery(destination.id, { cause: "test", entryId: null, title: TEST_ENTRY.title }, context.now());
-    const ids = await stored.insertDeliveries(session, [row]);
-    await stored.enqueueDeliveries(session, destination, ids, context.now());
-    return ids[0] as number;
+    const wanted = { cause: "test", entryId: null, title: TEST_ENTRY.title } as const;
+    return (await addDeliveries(session, destination, [wanted], context.now()))[0] as number;
   });
-  if (result.status === "delivered")
-    await store.write([userId], async (session) =>
-      makeDue(session, await findDestination(session, userId, ref), ["pending"], context.now()),
-    );
+  if (result.status === "delivered") await hurry(context, ref, ["pending"]);
   return result;
 }
 
 /** Makes pending and failed deliveries due at once, and gives their number. */
-export function retry(context: Context, ref: DestinationRef): Promise<number> {
-  const { store, userId } = context;
-  return store.write([userId], async (session) =>
-    makeDue(session, await findDestination(session, userId, ref), ["pending", "failed"], context.now()),
-  );
+export const retry = (context: Context, ref: DestinationRef): Promise<number> => hurry(context, ref, UNDELIVERED);
+
+function hurry({ store, userId, now }: Context, ref: DestinationRef, status: Delivery["status"][]): Promise<number> {
+  return store.write([userId], async (session) => {
+    const destination = await findDestination(session, userId, ref);
+    return (await makeDue(session, destination, { status }, now())).length;
+  });
 }

@@ -1,6 +1,5 @@
 // Adds, changes and removes destinations.
 import * as stored from "../../store/destinations.js";
-import type { Session } from "../../store/store.js";
 import type { Context } from "../context.js";
 import { hostOf } from "../host-pauses.js";
 import { reviewNotice } from "./attempts.js";
@@ -8,29 +7,27 @@ import { changeAccess, checkedDestination, checkRoom, placeOf, type Secrets } fr
 import { findDestination, makeDue } from "./queue.js";
 import type { AddedDestination, Destination, DestinationChanges, DestinationRef, NewDestination } from "./types.js";
 
-async function present(session: Session, userId: number, rows: stored.DestinationRow[]): Promise<Destination[]> {
-  const counts = await stored.countUndelivered(session, userId);
-  return rows.map(({ id, name, kind, url, onStar, secrets }) => {
-    const { headers = {}, login, token }: Secrets = JSON.parse(secrets);
-    const count = (status: string) =>
-      counts.find((one) => one.destinationId === id && one.status === status)?.count ?? 0;
-    return {
-      ...{ id, name, kind, host: hostOf(url), onStar: onStar === 1 },
-      // Some services put their key in the name, and leave the password empty.
-      ...{ headers: Object.keys(headers), login: login ? login.password && login.username : null },
-      ...{ hasToken: Boolean(token), pending: count("pending"), failed: count("failed") },
-    };
-  });
+type Counts = Awaited<ReturnType<typeof stored.countUndelivered>>;
+
+function toDestination({ id, name, kind, url, onStar, secrets }: stored.DestinationRow, counts: Counts): Destination {
+  const { headers = {}, login, token }: Secrets = JSON.parse(secrets);
+  const count = (status: string) => counts.find((one) => one.destinationId === id && one.status === status)?.count ?? 0;
+  return {
+    ...{ id, name, kind, host: hostOf(url), onStar: onStar === 1 },
+    // Some services put their key in the name, and leave the password empty.
+    ...{ headers: Object.keys(headers), login: login ? login.password && login.username : null },
+    ...{ hasToken: Boolean(token), pending: count("pending"), failed: count("failed") },
+  };
 }
 
 /** Oldest first, without their URLs and other secrets. */
-export const list = async ({ store, userId }: Context): Promise<Destination[]> =>
-  present(store, userId, await stored.destinationsOf(store, userId));
-
-export async function get({ store, userId }: Context, ref: DestinationRef): Promise<Destination> {
-  const [destination] = await present(store, userId, [await findDestination(store, userId, ref)]);
-  return destination as Destination;
+export async function list({ store, userId }: Context): Promise<Destination[]> {
+  const counts = await stored.countUndelivered(store, userId);
+  return (await stored.destinationsOf(store, userId)).map((row) => toDestination(row, counts));
 }
+
+export const get = async ({ store, userId }: Context, ref: DestinationRef): Promise<Destination> =>
+  toDestination(await findDestination(store, userId, ref), await stored.countUndelivered(store, userId));
 
 /** The result's `secret` signs a webhook's requests, and is not given again. */
 export async function add(context: Context, given: NewDestination): Promise<AddedDestination> {
@@ -58,7 +55,7 @@ export async function edit(context: Context, ref: DestinationRef, changes: Desti
     const values = { url, secrets: JSON.stringify(secrets), onStar: Number(onStar ?? before.onStar) };
     const after = await stored.updateDestination(session, before.id, { ...values, private: isPrivate });
     if (Object.values(access).some((value) => value !== undefined))
-      await makeDue(session, after, ["pending"], context.now());
+      await makeDue(session, after, { status: ["pending"] }, context.now());
   });
   return get(context, seen.id);
 }

@@ -1,4 +1,5 @@
 // What a delivery carries: the entry as it is now, or a made-up one for a test.
+
 import { GodwitError } from "../../errors.js";
 import { withoutLoneSurrogates } from "../../formats/characters.js";
 import { escapeHtml } from "../../formats/escape.js";
@@ -7,6 +8,7 @@ import type { DeliveryRow } from "../../store/destinations.js";
 import { subscriptionsById } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { fullEntries } from "../entries/full.js";
+import { singleLine } from "../subscriptions/create.js";
 import type { FullEntry } from "../types.js";
 
 export interface Message {
@@ -33,13 +35,7 @@ export const TEST_ENTRY = {
   ...{ excerpt: TEST_TEXT, html: `<p>${TEST_TEXT}</p>` },
 };
 
-const line = (text: string, most: number) =>
-  shorten(
-    withoutLoneSurrogates(text)
-      .replace(/[\s\p{Cc}]+/gu, " ")
-      .trim(),
-    most,
-  );
+const line = (text: string, most: number) => shorten(singleLine(withoutLoneSurrogates(text)), most);
 
 /** A link such as "#more" in an entry without a page of its own leads to its feed's address, with any secret in that. */
 function withoutAddress(entry: FullEntry, feedUrl: string): FullEntry {

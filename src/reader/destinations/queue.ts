@@ -24,14 +24,17 @@ export async function findDestination(session: Session, userId: number, ref: str
   throw new GodwitError("not-found", `There is no such destination. You have ${names || "none yet"}.`);
 }
 
-export const newDelivery = (
-  destinationId: number,
-  { cause, entryId, title }: Pick<stored.DeliveryRow, "cause" | "entryId" | "title">,
-  now: number,
-): Omit<stored.DeliveryRow, "id"> => ({
-  ...{ destinationId, cause, entryId, title, messageId: `msg_${randomUUID().replaceAll("-", "")}` },
-  ...{ status: "pending", attempts: 0, error: null, createdAt: now, triedAt: null, nextTryAt: now },
-});
+type Wanted = Pick<stored.DeliveryRow, "cause" | "entryId" | "title">;
+
+/** Makes deliveries that are due at once, and gives their ids. */
+export async function addDeliveries(session: Session, to: stored.DestinationRow, wanted: Wanted[], now: number) {
+  const start = { destinationId: to.id, status: "pending", attempts: 0, error: null, triedAt: null } as const;
+  const newId = () => `msg_${randomUUID().replaceAll("-", "")}`;
+  const rows = wanted.map((one) => ({ ...one, ...start, messageId: newId(), createdAt: now, nextTryAt: now }));
+  const ids = await stored.insertDeliveries(session, rows);
+  await stored.enqueueDeliveries(session, to, ids, now);
+  return ids;
+}
 
 /** Gives the deliveries' ids. Only the user's own request sends an entry that has been sent there before. */
 export async function queueDeliveries(
@@ -44,14 +47,12 @@ export async function queueDeliveries(
   const { id, userId } = destination;
   await stored.forgetDeliveries(session, id, now - KEPT_FOR);
   const entries = await stored.sendableEntries(session, userId, entryIds, cause === "user" ? undefined : id);
-  const ids = await stored.insertDeliveries(
-    session,
-    entries.map((entry) =>
-      newDelivery(id, { cause, entryId: entry.id, title: shorten(entry.title || entry.excerpt, 200) }, now),
-    ),
-  );
-  await stored.enqueueDeliveries(session, destination, ids, now);
-  return ids;
+  const wanted = entries.map((entry) => ({
+    cause,
+    entryId: entry.id,
+    title: shorten(entry.title || entry.excerpt, 200),
+  }));
+  return addDeliveries(session, destination, wanted, now);
 }
 
 /** For entries that a rule has matched. It never fails for an unknown name, as that would undo the poll. */
@@ -68,29 +69,17 @@ export async function queueForStars(session: Session, userId: number, entryIds: 
     if (destination.onStar) await queueDeliveries(session, destination, entryIds, "star", now);
 }
 
-/** Makes deliveries due at once, under their old ids. One that had been given up gets all its attempts anew. */
-export async function reopen(
-  session: Session,
-  destination: stored.DestinationRow,
-  deliveries: stored.DeliveryRow[],
-  now: number,
-): Promise<void> {
+/**
+ * Makes a destination's deliveries due at once, under their old ids, and gives those. One that had been given up gets
+ * all its attempts anew. Tests are left alone.
+ */
+export async function makeDue(session: Session, to: stored.DestinationRow, which: stored.Which, now: number) {
+  const all = await stored.deliveriesOf(session, to.userId, { ...which, destinationId: to.id });
+  const deliveries = all.filter(({ cause }) => cause !== "test").reverse();
   const ids = deliveries.map(({ id }) => id);
   const failed = deliveries.flatMap(({ id, status }) => (status === "failed" ? id : []));
   await stored.updateDeliveries(session, failed, { attempts: 0 });
   await stored.updateDeliveries(session, ids, { status: "pending", nextTryAt: now });
-  await stored.enqueueDeliveries(session, destination, ids, now);
-}
-
-/** Reopens all of a destination's deliveries with such a status, and gives their number. */
-export async function makeDue(
-  session: Session,
-  destination: stored.DestinationRow,
-  status: stored.DeliveryRow["status"][],
-  now: number,
-): Promise<number> {
-  const all = await stored.deliveriesOf(session, destination.userId, { destinationId: destination.id, status });
-  const deliveries = all.filter(({ cause }) => cause !== "test").reverse();
-  await reopen(session, destination, deliveries, now);
-  return deliveries.length;
+  await stored.enqueueDeliveries(session, to, ids, now);
+  return ids;
 }

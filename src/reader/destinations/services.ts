@@ -5,7 +5,6 @@ import { basicAuthorization } from "../../http/proxy.js";
 import { shorten } from "../../lifecycle/items.js";
 import { type Secrets, splitTopic } from "./checks.js";
 import type { Message } from "./message.js";
-import type { DestinationKind } from "./types.js";
 
 /** A POST of JSON text or of a form. Without a body it is a GET. */
 export interface Call {
@@ -126,12 +125,4 @@ const wallabag: Service = async (message, { url, login, client, call }) => {
   await call({ url: below(url, "/api/entries.json"), body, headers: authorization({ token: token as string }) });
 };
 
-export const SERVICES: Record<DestinationKind, Service> = {
-  webhook,
-  ntfy,
-  discord,
-  slack,
-  linkding,
-  readeck,
-  wallabag,
-};
+export const SERVICES = { webhook, ntfy, discord, slack, linkding, readeck, wallabag };

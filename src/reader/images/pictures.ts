@@ -1,13 +1,14 @@
 // Fetches an entry's picture for the user, so that its publisher learns nothing of them.
+
 import { hash } from "node:crypto";
 import { HOUR } from "../../duration.js";
 import { GodwitError, isDatabaseTrouble } from "../../errors.js";
 import type { RequestOptions } from "../../http/types.js";
-import type { Store } from "../../store/store.js";
 import { subscriptionsById } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { askedWait } from "../host-pauses.js";
 import { accessOf, mayPass, pauseMessage, request } from "../outgoing.js";
+import { recentValues } from "../recent.js";
 import { webUrl } from "../subscriptions/list.js";
 
 export interface Picture {
@@ -17,7 +18,6 @@ export interface Picture {
 }
 
 const MOST_BYTES = 15_000_000;
-const MOST_FAILURES = 5000;
 
 /** False for what says nothing about the picture or its site. */
 export const isPicturesFault = (error: unknown): error is GodwitError =>
@@ -70,24 +70,17 @@ export async function requestPicture(context: Context, url: string, options: Req
   return { type, bytes: result.body };
 }
 
-/** By store, the pictures that failed of late, oldest first. */
-const failures = new WeakMap<Store, Map<string, { error: GodwitError; at: number }>>();
+const failures = recentValues<GodwitError>({ most: 5000, time: HOUR });
 
 /** Gives the same failure for an hour, since every load of a list or an entry asks for its pictures again. */
 async function unlessFailed(context: Context, name: string, get: () => Promise<Picture>): Promise<Picture> {
-  const failed = failures.get(context.store) ?? new Map();
-  failures.set(context.store, failed);
-  const key = hash("sha256", `${context.userId} ${name}`, "base64");
-  const known = failed.get(key);
-  if (known && Math.abs(context.now() - known.at) < HOUR) throw known.error;
-  failed.delete(key);
-  try {
-    return await get();
-  } catch (error) {
-    if (isPicturesFault(error)) failed.set(key, { error, at: context.now() });
-    if (failed.size > MOST_FAILURES) failed.delete(failed.keys().next().value);
+  const key = hash("sha256", name, "base64");
+  const known = failures.get(context, key);
+  if (known) throw known;
+  return get().catch((error) => {
+    if (isPicturesFault(error)) failures.set(context, key, error);
     throw error;
-  }
+  });
 }
 
 export const fetchImage = (context: Context, feedId: number, url: string, signal?: AbortSignal): Promise<Picture> =>

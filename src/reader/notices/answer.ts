@@ -1,6 +1,6 @@
 // Lists, answers and dismisses notices.
 
-import { GodwitError } from "../../errors.js";
+import { GodwitError, invalid } from "../../errors.js";
 import { answerQuestion } from "../../lifecycle/decisions.js";
 import { closeNotices, noticesOf } from "../../store/notices.js";
 import type { Session } from "../../store/store.js";
@@ -13,16 +13,13 @@ import { startSubscription } from "../subscriptions/create.js";
 import { edit } from "../subscriptions/edit.js";
 import { feed, findSubscription } from "../subscriptions/list.js";
 import type { Notice, NoticeAnswer, Subscription } from "../types.js";
-import { toNotice } from "./raise.js";
 
-export async function notices({ store, userId }: Context): Promise<Notice[]> {
-  return (await noticesOf(store, userId)).map(toNotice);
-}
+export const notices = ({ store, userId }: Context): Promise<Notice[]> => noticesOf(store, userId);
 
 async function findNotice(session: Session, userId: number, id: number): Promise<Notice> {
-  const row = (await noticesOf(session, userId)).find((notice) => notice.id === id);
-  if (!row) throw new GodwitError("not-found", `There is no open notice ${id}.`);
-  return toNotice(row);
+  const found = (await noticesOf(session, userId)).find((notice) => notice.id === id);
+  if (!found) throw new GodwitError("not-found", `There is no open notice ${id}.`);
+  return found;
 }
 
 export async function dismiss({ store, userId }: Context, id: number): Promise<void> {
@@ -48,8 +45,7 @@ async function takeOffer(context: Context, id: number, kind: "page" | "feed"): P
 export async function answer(context: Context, id: number, given: NoticeAnswer): Promise<Subscription> {
   const { store, userId } = context;
   if (given === "page" || given === "feed") return takeOffer(context, id, given);
-  if (!["same", "new", "stay"].includes(given))
-    throw new GodwitError("invalid-argument", "The answer must be same, new, stay, page or feed.");
+  if (!["same", "new", "stay"].includes(given)) throw invalid("The answer must be same, new, stay, page or feed.");
   const { feedId, kind, question } = await findNotice(store, userId, id);
   if (!question) throw new GodwitError("conflict", `Notice ${id} says that a feed is ${kind}, and asks no question.`);
   const { url, title } = question.other;
@@ -63,19 +59,12 @@ export async function answer(context: Context, id: number, given: NoticeAnswer):
     if (given === "same") change.next.private = staysPrivate;
     await writeChange(session, old, change, now);
     if (given !== "new") return old.id;
-    const others = await subscriptionsAt(session, userId, url);
-    const existing = others.find(
-      (other) => other.id !== old.id && other.role === "feed" && other.status !== "finished",
-    );
+    const others = (await subscriptionsAt(session, userId, url)).filter((other) => other.id !== old.id);
+    const existing = others.find(({ role, status }) => role === "feed" && status !== "finished");
+    if (existing) return existing.id;
     const { folder, credentials, siteHeaders } = old;
-    return (
-      existing ??
-      (await startSubscription(
-        session,
-        { userId, url, title, folder, credentials, siteHeaders, private: staysPrivate },
-        now,
-      ))
-    ).id;
+    const fresh = { userId, url, title, folder, credentials, siteHeaders, private: staysPrivate };
+    return (await startSubscription(session, fresh, now)).id;
   });
   if (given !== "stay") await refresh(context, { feeds: [goOnWith] });
   return feed(context, goOnWith);

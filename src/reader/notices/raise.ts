@@ -2,9 +2,9 @@
 import { escapeHtml } from "../../formats/escape.js";
 import { nameOf } from "../../lifecycle/change.js";
 import type { NewNotice } from "../../lifecycle/types.js";
-import type { NoticeKind } from "../../model/notice.js";
+import type { Notice, NoticeKind } from "../../model/notice.js";
 import { insertEntries } from "../../store/entry-writes.js";
-import { closeNotices, insertNotice, type NoticeRow } from "../../store/notices.js";
+import { closeNotices, insertNotice } from "../../store/notices.js";
 import type { Session } from "../../store/store.js";
 import {
   insertSubscription,
@@ -12,7 +12,6 @@ import {
   type StoredSubscription,
   subscriptionsOf,
 } from "../../store/subscriptions.js";
-import type { Notice } from "../types.js";
 
 const HEADLINES: Record<NoticeKind, string> = {
   undelivered: "have not arrived",
@@ -24,21 +23,11 @@ const HEADLINES: Record<NoticeKind, string> = {
   "different-feed": "now leads to a different feed",
 };
 
-export function toNotice({ id, subscriptionId, kind, message, details, createdAt }: NoticeRow): Notice {
-  const { question, offers = [] }: Partial<NewNotice> = JSON.parse(details);
-  return { id, feedId: subscriptionId, kind, message, at: new Date(createdAt), question: question ?? null, offers };
-}
-
-export async function raiseNotice(
-  session: Session,
-  subscription: StoredSubscription,
-  notice: NewNotice,
-  now: number,
-): Promise<Notice> {
-  await closeNotices(session, subscription.id, [notice.kind]);
-  const row = await insertNotice(session, subscription, notice, now);
-  await showToApps(session, subscription, row, now);
-  return toNotice(row);
+export async function raiseNotice(session: Session, about: StoredSubscription, notice: NewNotice, now: number) {
+  await closeNotices(session, about.id, [notice.kind]);
+  const raised = await insertNotice(session, about, notice, now);
+  await showToApps(session, about, raised, now);
+  return raised;
 }
 
 /** The built-in feed, made on first use. A notice that is about no feed belongs to it. */
@@ -49,7 +38,7 @@ export async function noticesFeed(session: Session, userId: number, now: number)
 }
 
 /** Phone apps know only entries, and ask for ids above the last one: so each notice is a real entry too. */
-async function showToApps(session: Session, about: StoredSubscription, { id, kind, message }: NoticeRow, now: number) {
+async function showToApps(session: Session, about: StoredSubscription, { id, kind, message }: Notice, now: number) {
   const subscription = await noticesFeed(session, about.userId, now);
   const subject = kind === "undelivered" ? "Entries that were sent" : `“${nameOf(about)}”`;
   const entry = {

@@ -1,4 +1,5 @@
 // Keeps any web page as a starred entry, in a subscription that is never listed or polled.
+
 import { GodwitError } from "../../errors.js";
 import type { Entry } from "../../formats/model.js";
 import { withoutTracking } from "../../formats/tracking.js";
@@ -6,8 +7,9 @@ import { parseAddress } from "../../http/url.js";
 import { planArrivals } from "../../lifecycle/arrivals.js";
 import { beginChange } from "../../lifecycle/change.js";
 import { toItem } from "../../lifecycle/items.js";
-import { isSavedPages, SAVED_PAGES } from "../../model/saved-pages.js";
+import { SAVED_PAGES } from "../../model/saved-pages.js";
 import { knownFor, readTexts } from "../../store/known.js";
+import type { Session } from "../../store/store.js";
 import { insertSubscription, subscriptionsAt } from "../../store/subscriptions.js";
 import { extractPage } from "../articles/extract.js";
 import { fetchPage } from "../articles/fetch-article.js";
@@ -34,6 +36,14 @@ async function download(context: Context, url: string, access: Access): Promise<
   }
 }
 
+/** Pages at private addresses are kept apart, so that a public one's pictures get no right to those. */
+async function savedPages(session: Session, userId: number, isPrivate: boolean, now: number) {
+  const url = isPrivate ? SAVED_PAGES.privateUrl : SAVED_PAGES.url;
+  const [existing] = await subscriptionsAt(session, userId, url);
+  const given = { userId, role: "removed", url, title: SAVED_PAGES.title, private: isPrivate } as const;
+  return existing ?? insertSubscription(session, given, now);
+}
+
 export async function save(
   context: Context,
   address: string,
@@ -49,39 +59,19 @@ export async function save(
   });
   const link = withoutTracking(page.url ?? url);
   const lists = { authors: [], contributors: [], categories: [], enclosures: [] };
-  const item = toItem({
-    ...lists,
-    ...page,
-    id: link,
-    url: link,
-    title: page.title || cleanName(title) || link,
-  });
+  const item = toItem({ ...lists, ...page, id: link, url: link, title: page.title || cleanName(title) || link });
 
   const id = await store.write([userId], async (session) => {
     const now = context.now();
-    // Pages at private addresses are kept apart, so that a public one's pictures get no right to those.
-    const home = access.allowPrivate ? SAVED_PAGES.privateUrl : SAVED_PAGES.url;
-    const given = {
-      userId,
-      role: "removed",
-      url: home,
-      title: SAVED_PAGES.title,
-      private: access.allowPrivate,
-    } as const;
-    const subscription =
-      (await subscriptionsAt(session, userId, home)).find(isSavedPages) ??
-      (await insertSubscription(session, given, now));
+    const subscription = await savedPages(session, userId, access.allowPrivate, now);
     const known = await knownFor(session, subscription.id, [item]);
     await readTexts(session, known, [item]);
     const before = known.find(({ keys, pruned }) => !pruned && keys.includes(item.keys[0] ?? ""));
     if (before && !item.html) return before.id;
     const placing = { now, placedAt: now, kind: "first", readBefore: now } as const;
     const arrivals = planArrivals([item], new Map(before ? [[item, before]] : []), placing);
-    const [written] = await writePlans(
-      session,
-      [{ subscription, plan: { ...beginChange(subscription), arrivals } }],
-      now,
-    );
+    const plan = { ...beginChange(subscription), arrivals };
+    const [written] = await writePlans(session, [{ subscription, plan }], now);
     return before?.id ?? written?.added[0] ?? 0;
   });
   await mark(context, "starred", [id]);

@@ -1,14 +1,16 @@
 // The forms that Godwit posts to hubs and clouds.
+
 import { SECOND } from "../../duration.js";
 import { GodwitError } from "../../errors.js";
 import { shorten } from "../../lifecycle/items.js";
 import { type Channel, WANTED_LEASE } from "../../lifecycle/push.js";
 import type { Context } from "../context.js";
 import { send } from "../outgoing.js";
+import { singleLine } from "../subscriptions/create.js";
 
 /** A hub's or a cloud's own words, fit for a one-line message. */
 export const quoted = (words = "") => {
-  const line = shorten(words.replace(/[\s\p{Cc}]+/gu, " ").trim(), 200);
+  const line = shorten(singleLine(words), 200);
   return line ? `: “${line}”` : ".";
 };
 

@@ -1,5 +1,5 @@
 // Runs rules on entries as they arrive. Each entry is read once, however many rules there are.
-import { addTo, groupBy } from "../../groups.js";
+import { addTo, groupBy, pluck } from "../../groups.js";
 import type { ArrivalKind } from "../../lifecycle/arrivals.js";
 import { nameOf } from "../../lifecycle/change.js";
 import { matcherFor, type SearchableEntry } from "../../query/match.js";
@@ -7,7 +7,7 @@ import { parseQuery } from "../../query/parse.js";
 import { inChunks, takingTurns } from "../../store/chunks.js";
 import { shownLink } from "../../store/entry-scan.js";
 import { markUnasked } from "../../store/marks.js";
-import { entriesForRules, rulesOf } from "../../store/rules.js";
+import { entriesForRules, rulesOf } from "../../store/queries.js";
 import { searchedDetails, toIndexed } from "../../store/search-text.js";
 import type { Session } from "../../store/store.js";
 import { subscriptionNames } from "../../store/subscriptions.js";
@@ -40,11 +40,7 @@ async function runRules(session: Session, userId: number, rules: Rule[], arrived
   await inChunks([...arrived.keys()], async (ids) => {
     const rows = await entriesForRules(session, ids);
     const tags = await tagsOf(session, ids);
-    const names = await subscriptionNames(
-      session,
-      userId,
-      rows.map(({ subscriptionId }) => subscriptionId),
-    );
+    const names = await subscriptionNames(session, userId, pluck(rows, "subscriptionId"));
     const feeds = new Map(names.map((feed) => [feed.id, { ...feed, title: nameOf(feed) }]));
     const marked = { read: [] as Row[], starred: [] as Row[] };
     const tagged: TagChange[] = [];
@@ -73,12 +69,8 @@ async function runRules(session: Session, userId: number, rules: Rule[], arrived
     await markUnasked(session, marked.starred, "starred");
     await changeTags(session, userId, tagged, now);
     for (const [name, entryIds] of sent) await queueForRule(session, userId, name, entryIds, now);
-    await queueForStars(
-      session,
-      userId,
-      marked.starred.flatMap(({ id }) => (arrived.get(id) ? id : [])),
-      now,
-    );
+    const newStars = pluck(marked.starred, "id").filter((id) => arrived.get(id));
+    await queueForStars(session, userId, newStars, now);
   });
 }
 

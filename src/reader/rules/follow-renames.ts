@@ -1,6 +1,7 @@
 // Saved searches and rules go on meaning the same feeds when those get another id, name, address or folder.
 
 import { GodwitError } from "../../errors.js";
+import { pluck } from "../../groups.js";
 import { nameOf } from "../../lifecycle/change.js";
 import { shorten } from "../../lifecycle/items.js";
 import { isRule } from "../../model/rule.js";
@@ -48,28 +49,25 @@ const parts = (path: string) => path.split("/").filter((part) => part.trim());
 const valueFor = (path: string, folders: (string | null)[]) =>
   folders.some((other) => namesFolder(path, other) && !namesFolder(`/${path}`, other)) ? `/${path}` : path;
 
-/** `filed` has each feed's folder before and after. Refuses where a rule would begin to mark other feeds' news read. */
+/** A feed's folder before and after a rename. */
+type Filed = { before: string | null; after: string | null };
+
+/** Refuses where a rule would begin to mark other feeds' news read. */
 export function followRename(
   session: Session,
   userId: number,
-  { folder, name, filed }: { folder: string; name: string | null; filed: [string | null, string | null][] },
+  { folder, name, filed }: { folder: string; name: string | null; filed: Filed[] },
 ): Promise<void> {
   return rewrite(session, userId, (saved) =>
     withNames(saved.query, "folder", (value, negated) => {
       // Where another folder goes by the same name, the term stays, and `followEdits` adds the feeds that it loses.
-      if (!namesFolder(`/${folder}`, value) || filed.some(([, after]) => namesFolder(value, after))) return undefined;
+      if (!namesFolder(`/${folder}`, value) || filed.some(({ after }) => namesFolder(value, after))) return undefined;
       const path = cleanFolder([name, ...parts(value).slice(parts(folder).length)].join("/"));
       const picksNoMore = (now: string) =>
-        filed.every(([before, after]) => namesFolder(now, after) === negated || namesFolder(value, before) !== negated);
-      const choices = path
-        ? [
-            valueFor(
-              path,
-              filed.map(([, after]) => after),
-            ),
-            value,
-          ]
-        : [value];
+        filed.every(
+          ({ before, after }) => namesFolder(now, after) === negated || namesFolder(value, before) !== negated,
+        );
+      const choices = path ? [valueFor(path, pluck(filed, "after")), value] : [value];
       const safe = mustNotWiden(saved) ? choices.find(picksNoMore) : choices[0];
       if (safe !== undefined) return safe === value ? undefined : safe;
       throw new GodwitError("conflict", `The rule “${saved.name}” would no longer spare “${folder}”. Change it first.`);

@@ -1,6 +1,7 @@
 // The methods of `reader.queries`, which keep saved searches and rules.
 
 import { GodwitError, invalid } from "../../errors.js";
+import { pluck } from "../../groups.js";
 import { isRule } from "../../model/rule.js";
 import type { Applied, CheckedQuery, NewQuery, Preview, QueryChanges, SavedQuery } from "../../model/saved-query.js";
 import { patternProblem } from "../../query/patterns.js";
@@ -31,10 +32,8 @@ async function checked(session: Session, userId: number, given: NewQuery): Promi
   // PostgreSQL cannot store NUL.
   const query = given.query.replaceAll("\0", " ").trim();
   const parsed = checkedQuery(query);
-  const problem =
-    parsed.length > 0
-      ? await patternProblem(parsed)
-      : "That query has no word or condition, so it would match nothing.";
+  if (parsed.length === 0) throw invalid("That query has no word or condition, so it would match nothing.");
+  const problem = await patternProblem(parsed);
   if (problem) throw invalid(problem);
   return {
     name: cleanName(given.name) ?? defaultName(query),
@@ -78,13 +77,8 @@ export function edit({ store, userId }: Context, id: number, changes: QueryChang
     const ownName = name === defaultName(before.query) ? undefined : name;
     // An imported rule may name a destination that has yet to be added.
     const keepsSend = changes.send === undefined || changes.send === before.send;
-    const after = await checked(session, userId, {
-      name: ownName,
-      query,
-      action,
-      tag,
-      send: keepsSend ? null : changes.send,
-    });
+    const send = keepsSend ? null : changes.send;
+    const after = await checked(session, userId, { name: ownName, query, action, tag, send });
     return withWarnings(await updateQuery(session, id, keepsSend ? { ...after, send: before.send } : after));
   });
 }
@@ -129,13 +123,9 @@ export async function apply(context: Context, id: number): Promise<Applied> {
     const now = context.now();
     // Found once, as the mark may change what the query finds.
     const rows = await selectEntries(session, selection).query.select(["entries.id", "read", "starred"]).execute();
-    const ids = rows.map(({ id }) => id);
-    const changed = await changeTags(
-      session,
-      userId,
-      tag ? ids.map((entryId) => ({ entryId, name: tag, at: now })) : [],
-      now,
-    );
+    const ids = pluck(rows, "id");
+    const tagging = tag ? ids.map((entryId) => ({ entryId, name: tag, at: now })) : [];
+    const changed = await changeTags(session, userId, tagging, now);
     if (!action) return changed.size;
     await markSelected(session, { userId, ids }, action, now, undo ?? undefined);
     return rows.filter((row) => changed.has(row.id) || !row[action]).length;

@@ -1,7 +1,7 @@
 // Makes a subscription's row, and checks its names and address.
 
-import { GodwitError } from "../../errors.js";
-import { beginChange, emptyPollState, restart } from "../../lifecycle/change.js";
+import { GodwitError, invalid } from "../../errors.js";
+import { newFeedState } from "../../lifecycle/change.js";
 import { MAX_FEED_URL } from "../../lifecycle/moves.js";
 import { DEFAULT_SETTINGS } from "../../model/feed-settings.js";
 import { cleanFolder } from "../../query/folders.js";
@@ -19,11 +19,12 @@ import {
 
 const MAX_NAME = 500;
 
+export const singleLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, " ").trim();
+
 /** A title or a folder as the user gave it. Blank is none. */
 export function cleanName(name: string | null | undefined): string | null {
-  const clean = name?.replace(/[\s\p{Cc}]+/gu, " ").trim();
-  if (clean && clean.length > MAX_NAME)
-    throw new GodwitError("invalid-argument", `A name may have ${MAX_NAME} characters at most.`);
+  const clean = singleLine(name ?? "");
+  if (clean.length > MAX_NAME) throw invalid(`A name may have ${MAX_NAME} characters at most.`);
   return clean || null;
 }
 
@@ -41,44 +42,20 @@ export async function checkPostSelector(selector: string): Promise<void> {
 }
 
 /** Makes a subscription that is due at once. One that was removed but kept its stars comes back, so that they are not doubled. */
-export async function startSubscription(
-  session: Session,
-  given: NewSubscription,
-  now: number,
-): Promise<StoredSubscription> {
-  const removed = (await subscriptionsAt(session, given.userId, given.url)).find(({ role }) => role === "removed");
-  const subscription = removed
-    ? await revive(session, removed, given, now)
-    : await insertSubscription(session, given, now);
-  await addHistory(
-    session,
-    subscription.id,
-    [{ kind: "subscribed", message: `Subscribed to ${given.url}.`, to: given.url }],
-    now,
-  );
-  return subscription;
+export async function startSubscription(session: Session, given: NewSubscription, now: number) {
+  const { userId, url } = given;
+  const removed = (await subscriptionsAt(session, userId, url)).find(({ role }) => role === "removed");
+  const started = await (removed ? revive(session, removed, given, now) : insertSubscription(session, given, now));
+  await addHistory(session, started.id, [{ kind: "subscribed", message: `Subscribed to ${url}.`, to: url }], now);
+  return started;
 }
 
 async function revive(session: Session, removed: StoredSubscription, given: NewSubscription, now: number) {
-  const { imported } = removed.pollState;
-  const change = beginChange({
-    ...removed,
-    private: given.private,
-    interval: null,
-    permanentId: null,
-    polledAt: null,
-    pollState: { ...emptyPollState(), imported },
-  });
-  restart(change, now);
-  await saveFeedState(session, removed, change.next);
+  const { id, url, title, description, siteUrl, lastHttpStatus } = removed;
+  const state = { ...newFeedState(url, given.private, now), title, description, siteUrl, lastHttpStatus };
+  state.pollState.imported = removed.pollState.imported;
+  await saveFeedState(session, removed, state);
   const { customTitle = null, folder = null, credentials, siteHeaders, settings = DEFAULT_SETTINGS } = given;
-  await updateSubscription(session, removed.id, {
-    role: "feed",
-    customTitle,
-    folder,
-    credentials,
-    siteHeaders,
-    settings,
-  });
-  return (await subscriptionsById(session, [removed.id]))[0] ?? removed;
+  await updateSubscription(session, id, { role: "feed", customTitle, folder, credentials, siteHeaders, settings });
+  return (await subscriptionsById(session, [id]))[0] ?? removed;
 }

@@ -20,33 +20,26 @@ const HANDLE = /^\s*(@|\/?(r|u|user)\/)/;
 const TRIED = 6;
 /** For all the addresses together that nothing names as a feed. */
 const GUESSING = { time: 4 * SECOND, atOnce: 2 };
+const ENDED = "has been marked as ended by its publisher (an empty <newLocation/>).";
 
 type Reached = Visit<[FetchedFeed, ...FetchResult[]]>;
 /** A feed to choose. It is not `reached` where it was not asked for, or wants a login. */
 type Candidate = FoundFeed & { reached?: Reached };
 
+const candidateOf = (reached: Reached): Candidate => ({ url: reached.request.url, reached });
 const hasFeed = (found: Visit): found is Reached => found.results[0].kind === "feed";
 
 function notAFeed({ request: { url }, results: [result] }: Visit): GodwitError {
   if (result.kind === "host-paused") return new GodwitError(result.kind, result.message);
-  if (result.kind !== "failure")
-    return new GodwitError(
-      "ended",
-      `The feed at ${url} has been marked as ended by its publisher (an empty <newLocation/>).`,
-    );
+  if (result.kind !== "failure") return new GodwitError("ended", `The feed at ${url} ${ENDED}`);
   return new GodwitError(result.code, `No ${result.listed ? "posts" : "feed"} at ${url}: ${result.message}`);
 }
 
 /** The feeds at an address, best first. Unless `all` are wanted, the search ends at the first that works. */
-async function findFeeds(
-  search: Search,
-  address: string,
-  options: SubscribeOptions,
-  all: boolean,
-): Promise<Candidate[]> {
+async function findFeeds(search: Search, address: string, options: SubscribeOptions, all: boolean) {
   const { knownSiteFeeds } = HANDLE.test(address) ? await import("../../formats/known-sites.js") : {};
   const typed = await visit(search, knownSiteFeeds?.(address)[0]?.url ?? address, options);
-  if (hasFeed(typed)) return [{ url: typed.request.url, reached: typed }];
+  if (hasFeed(typed)) return [candidateOf(typed)];
   if (typed.request.asPage) throw notAFeed(typed);
 
   const [result] = typed.results;
@@ -63,7 +56,7 @@ async function findFeeds(
   }
   if (found.some(({ reached }) => reached)) return found;
   const lucky = await guess(search, typed, guessed);
-  if (lucky) return [{ url: lucky.request.url, reached: lucky }];
+  if (lucky) return [candidateOf(lucky)];
   if (firstError || result.kind !== "failure" || result.code !== "html-page") throw firstError ?? notAFeed(typed);
   throw new GodwitError("no-feed", `The page at ${typed.request.url} names no feed.`);
 }
@@ -73,10 +66,8 @@ function guess(search: Search, page: Visit, urls: string[]): Promise<Reached | u
   return within(GUESSING.time, [], async (signal) => {
     const found: Reached[] = [];
     const tryOne = (url: string, place: number) => async () => {
-      const tried =
-        found.length > 0 || signal.aborted
-          ? undefined
-          : await visitLink(search, page, url, signal).catch(unlessRefused);
+      if (found.length > 0 || signal.aborted) return;
+      const tried = await visitLink(search, page, url, signal).catch(unlessRefused);
       if (tried && hasFeed(tried) && tried.results[0].feed.entries.length > 0) found[place] = tried;
     };
     await new PQueue({ concurrency: GUESSING.atOnce }).addAll(urls.flatMap((url) => onwardUrl(url) ?? []).map(tryOne));
@@ -94,10 +85,9 @@ export async function discover(context: Context, address: string, options: Disco
   return found.flatMap(({ url, title, reached }): FoundFeed[] => {
     if (!reached) return [{ url, title }];
     const [{ feed, listed }] = reached.results;
+    if (listed) return listed.lists.map((list) => toFound(url, list.feed, list.selector));
     const own = toFound(url, feed);
-    return (
-      listed?.lists.map((list) => toFound(url, list.feed, list.selector)) ?? [{ ...own, title: title ?? own.title }]
-    );
+    return [{ ...own, title: title ?? own.title }];
   });
 }
 

@@ -112,11 +112,9 @@ export async function edit(context: Context, ref: FeedRef, changes: Subscription
 /** Two subscriptions become one only where their entries show that they are the same, or the user says so. */
 async function checkFree(session: Session, subscription: StoredSubscription, url: string): Promise<void> {
   const [other] = await occupantsAt(session, subscription, url);
-  if (other)
-    throw new GodwitError(
-      "already-subscribed",
-      `You already subscribe to that address, as “${nameOf(other)}” (feed ${other.id}).`,
-    );
+  if (!other) return;
+  const message = `You already subscribe to that address, as “${nameOf(other)}” (feed ${other.id}).`;
+  throw new GodwitError("already-subscribed", message);
 }
 
 export async function remove(context: Context, ref: FeedRef): Promise<void> {
@@ -125,16 +123,13 @@ export async function remove(context: Context, ref: FeedRef): Promise<void> {
   });
 }
 
-async function linesOf(session: Session, { id, url }: StoredSubscription): Promise<HistoryLine[]> {
-  const rows = await historyOf(session, id);
+export async function history(context: Context, ref: FeedRef): Promise<HistoryLine[]> {
+  const { id, url } = await findSubscription(context, ref);
+  const rows = await historyOf(context.store, id);
   const lastMove = rows.findLast(({ kind, toUrl }) => kind === "moved" && toUrl === url);
   return rows.map(({ id: line, at, kind, message, fromUrl, toUrl }) => {
     return { id: line, at: new Date(at), kind, message, from: fromUrl, to: toUrl, undoable: line === lastMove?.id };
   });
-}
-
-export async function history(context: Context, ref: FeedRef): Promise<HistoryLine[]> {
-  return linesOf(context.store, await findSubscription(context, ref));
 }
 
 export async function undoMove(context: Context, ref: FeedRef): Promise<Subscription> {

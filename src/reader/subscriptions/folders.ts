@@ -1,6 +1,6 @@
 // Renames folders and moves feeds between them, with the rules and published feeds that name them.
 import { GodwitError } from "../../errors.js";
-import { afterRename, cleanFolder, isBelow } from "../../query/folders.js";
+import { afterRename, isBelow } from "../../query/folders.js";
 import type { Session } from "../../store/store.js";
 import { subscriptionNames, updateSubscription } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
@@ -8,7 +8,7 @@ import { renamePublishedFolder } from "../publications/folders.js";
 import { freezeEnded } from "../publications/shared.js";
 import { followEdits, followRename } from "../rules/follow-renames.js";
 import type { FeedRef } from "../types.js";
-import { cleanName } from "./create.js";
+import { checkedFolder, cleanName } from "./create.js";
 import { findSubscription } from "./list.js";
 
 async function move(session: Session, userId: number, moves: { id: number; folder: string | null }[]) {
@@ -17,12 +17,8 @@ async function move(session: Session, userId: number, moves: { id: number; folde
 }
 
 /** Renames a folder and its subfolders, and the rules and published feeds that name them. */
-export async function renameFolder(
-  { store, userId, now }: Context,
-  folder: string,
-  name: string | null,
-): Promise<void> {
-  const renamed = cleanFolder(cleanName(name));
+export async function renameFolder({ store, userId, now }: Context, folder: string, name: string | null) {
+  const renamed = checkedFolder(name);
   await store.write([userId], async (session) => {
     const all = await subscriptionNames(session, userId);
     const after = (own: string | null) =>
@@ -33,18 +29,15 @@ export async function renameFolder(
     if (moves.length === 0) throw new GodwitError("not-found", `There is no folder “${folder}”.`);
     await freezeEnded(session, [userId], now());
     await renamePublishedFolder(session, userId, folder, renamed);
-    await followRename(session, userId, {
-      folder,
-      name: renamed,
-      filed: all.map((one) => [one.folder, after(one.folder)]),
-    });
+    const filed = all.map((one) => ({ before: one.folder, after: after(one.folder) }));
+    await followRename(session, userId, { folder, name: renamed, filed });
     await move(session, userId, moves);
   });
 }
 
 /** Moves the feeds in one step, so that rules see where all of a folder's feeds went. */
 export async function moveToFolder(context: Context, feeds: FeedRef[], name: string | null): Promise<void> {
-  const folder = cleanFolder(cleanName(name));
+  const folder = checkedFolder(name);
   await context.store.write([context.userId], async (session) => {
     await freezeEnded(session, [context.userId], context.now());
     const moves = [];

@@ -14,27 +14,22 @@ import type { Session } from "../../store/store.js";
 import { isEarlierFeed, subscriptionsAt, subscriptionsById } from "../../store/subscriptions.js";
 import { followMerge } from "../rules/follow-renames.js";
 
+/** The one that stays is not pruned, has more text, or else was there first. */
+const isBetter = (a: KnownEntry, b: KnownEntry) =>
+  (Number(b.pruned) - Number(a.pruned) || textOf(a).length - textOf(b).length || b.id - a.id) > 0;
+
 async function findDoubles(session: Session, one: number, other: number): Promise<Double[]> {
-  const sought = (await allKnown(session, other)).map((entry) => ({ ...entry, keyedBy: "id" as const }));
+  const byId = (entry: KnownEntry) => ({ ...entry, keyedBy: "id" as const });
+  const sought = (await allKnown(session, other)).map(byId);
   // Each step is long for a large feed, so requests are served between them.
   await setImmediate();
   const known = await allKnown(session, one);
   await readTexts(session, known, sought);
-  await readTexts(
-    session,
-    sought,
-    known.map((entry) => ({ ...entry, keyedBy: "id" })),
-  );
+  await readTexts(session, sought, known.map(byId));
   await setImmediate();
   const matches = matchEntries(sought, known, { whole: true, elsewhere: true, listed: known.length });
   // One of each pair is deleted, so a shared key is not enough.
   const alike = [...matches].filter(([a, b]) => a.title === b.title || (a.bodyHash && hasSameText(a, b)));
-  // The one that stays is not pruned, has more text, or else was there first.
-  const ranks = (entry: KnownEntry) => [Number(!entry.pruned), textOf(entry).length, -entry.id];
-  const isBetter = (a: KnownEntry, b: KnownEntry) =>
-    (ranks(a)
-      .map((rank, at) => rank - (ranks(b)[at] ?? 0))
-      .find(Boolean) ?? 0) > 0;
   return alike.map(([a, b]) => {
     const [keep, drop] = isBetter(a, b) ? [a, b] : [b, a];
     return { keep, drop, differs: !drop.pruned && (keep.title !== drop.title || !hasSameText(keep, drop)) };
@@ -44,10 +39,8 @@ async function findDoubles(session: Session, one: number, other: number): Promis
 /** An article's page may be gone by now, so it is not dropped with its entry. */
 async function handOverArticles(session: Session, userId: number, doubles: Double[]): Promise<void> {
   await inChunks(doubles, async (chunk) => {
-    const articles = await articlesOf(
-      session,
-      chunk.flatMap(({ keep, drop }) => [keep.id, drop.id]),
-    );
+    const ids = chunk.flatMap(({ keep, drop }) => [keep.id, drop.id]);
+    const articles = await articlesOf(session, ids);
     for (const { keep, drop } of chunk) {
       const article = articles.get(drop.id);
       if (article && !articles.has(keep.id)) await keepArticle(session, userId, keep.id, article);
@@ -67,20 +60,8 @@ export async function mergeAtNewAddress(session: Session, id: number, now: numbe
     await handOverArticles(session, moved.userId, doubles);
     await mergeSubscriptions(session, moved, other, doubles);
     if (other.role === "feed") await followMerge(session, moved.userId, other.id, id);
-    await addHistory(
-      session,
-      id,
-      [
-        {
-          kind: "merged",
-          message:
-            other.role === "feed"
-              ? `Merged with your other subscription to ${moved.url}.`
-              : `Took over the stars of your removed subscription to ${moved.url}.`,
-        },
-      ],
-      now,
-    );
+    const what = other.role === "feed" ? "Merged with your other" : "Took over the stars of your removed";
+    await addHistory(session, id, [{ kind: "merged", message: `${what} subscription to ${moved.url}.` }], now);
     for (const { drop } of doubles) dropped.add(drop.id);
   }
   return dropped;

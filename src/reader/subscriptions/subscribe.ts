@@ -39,6 +39,7 @@ export async function subscribe(
   const movedTo = permanentHop(newFeedState(url, allowPrivate, startedAt), last.hops)?.to;
   const source = { page: Boolean(last.listed), pageSelector: last.listed?.lists[0]?.selector ?? null };
   const settings = { ...DEFAULT_SETTINGS, ...source };
+  const fresh = { userId, url, credentials, siteHeaders, private: allowPrivate, settings, ...names };
 
   // First the row alone: should the entries not follow, it is simply due.
   const subscription = await store.write([userId], async (session) => {
@@ -47,12 +48,7 @@ export async function subscribe(
       ...(movedTo ? await subscriptionsAt(session, userId, movedTo) : []),
     ];
     const existing = there.findLast(({ role }) => role === "feed");
-    if (!existing)
-      return startSubscription(
-        session,
-        { userId, url, credentials, siteHeaders, private: allowPrivate, settings, ...names },
-        startedAt,
-      );
+    if (!existing) return startSubscription(session, fresh, startedAt);
     await followEdits(session, userId, [{ id: existing.id, ...names }]);
     const changes = { ...names, ...secretsFor(existing.url, request), settings: { ...existing.settings, ...source } };
     await updateSubscription(session, existing.id, changes);

@@ -4,10 +4,10 @@ import { MINUTE } from "../../duration.js";
 import { onwardUrl, parseAddress } from "../../http/url.js";
 import { addCosts, NO_COST, NO_TRAFFIC } from "../../lifecycle/traffic.js";
 import type { Cost } from "../../lifecycle/types.js";
-import type { Store } from "../../store/store.js";
 import { addTraffic, dayOf, NO_FEED } from "../../store/traffic.js";
 import type { Context } from "../context.js";
 import { settlePrivate } from "../outgoing.js";
+import { recentValues } from "../recent.js";
 import { type FetchResults, followAnnouncedMoves } from "../refresh/announced-moves.js";
 import type { FeedRequest } from "../refresh/fetch-feed.js";
 import type { SubscribeOptions } from "../types.js";
@@ -15,8 +15,9 @@ import { changeSecrets } from "./access.js";
 import { checkLength, checkPostSelector } from "./create.js";
 
 const FORWARDS = 3;
+const REMEMBERED_FOR = 5 * MINUTE;
 /** What `discover` has fetched serves the `subscribe` that follows: some servers allow one whole request a day. */
-const REMEMBERED = { answers: 12, time: 5 * MINUTE };
+const remembered = recentValues<FetchResults>({ most: 12, time: REMEMBERED_FOR });
 
 /** An address and what it answered. */
 export interface Visit<Results = FetchResults> {
@@ -31,29 +32,17 @@ export interface Search {
   remember?: boolean;
 }
 
-const remembered = new WeakMap<Store, Map<string, { results: FetchResults; at: number }>>();
-
 async function fetchOnce(search: Search, request: FeedRequest): Promise<Visit> {
   const { context } = search;
-  const recent = remembered.get(context.store) ?? new Map();
-  remembered.set(context.store, recent);
-  const key = JSON.stringify([
-    context.userId,
-    request.url,
-    request.allowPrivate,
-    request.credentials,
-    request.siteHeaders,
-    request.asPage,
-  ]);
-  const kept = recent.get(key);
-  recent.delete(key);
-  const isFresh = kept && !search.remember && Math.abs(context.now() - kept.at) < REMEMBERED.time;
-  const results: FetchResults = isFresh ? kept.results : await followAnnouncedMoves(context, request, {});
+  const { url, allowPrivate, credentials, siteHeaders, asPage } = request;
+  const key = JSON.stringify([url, allowPrivate, credentials, siteHeaders, asPage]);
+  const kept = search.remember ? undefined : remembered.get(context, key);
+  remembered.forget(context, key);
+  const results = kept ?? (await followAnnouncedMoves(context, request, {}));
   for (const result of results) [search.cost, result.cost] = [addCosts(search.cost, result.cost), NO_COST];
   if (search.remember && (results[0].kind === "feed" || results[0].page)) {
-    recent.set(key, { results, at: context.now() });
-    if (recent.size > REMEMBERED.answers) recent.delete(recent.keys().next().value);
-    setTimeout(() => recent.delete(key), REMEMBERED.time).unref();
+    remembered.set(context, key, results);
+    setTimeout(remembered.forget, REMEMBERED_FOR, context, key).unref();
   }
   return { request, results };
 }
@@ -73,17 +62,13 @@ export async function visit(search: Search, address: string, options: SubscribeO
   const origin = home.schemeGuessed && new URL(home.url).host === new URL(url).host ? url : home.url;
   const inAddress = typed.credentials ?? (home.credentials && { ...home.credentials, origin: new URL(origin).origin });
   const given = changeSecrets(origin, access);
-  const secrets = { credentials: given.credentials ?? inAddress, siteHeaders: given.siteHeaders ?? undefined };
+  const credentials = given.credentials ?? inAddress;
+  const siteHeaders = given.siteHeaders ?? undefined;
   if (selector?.trim()) await checkPostSelector(selector);
   const asPage = page || selector?.trim() ? { selector: selector?.trim() || undefined } : undefined;
-  let found = await fetchOnce(search, {
-    url,
-    allowPrivate: await settlePrivate(search.context, url),
-    ...secrets,
-    asPage,
-  });
+  const allowPrivate = await settlePrivate(search.context, url);
+  let found = await fetchOnce(search, { url, allowPrivate, credentials, siteHeaders, asPage });
 
-  const { credentials, siteHeaders, allowPrivate } = found.request;
   // A secret crosses the internet in the clear only if the user has asked for http.
   const mayFallBack = schemeGuessed && (allowPrivate || !(credentials || siteHeaders));
   if (mayFallBack && found.results[0].hops.length === 0 && mayTryHttp(failureOf(found))) {
@@ -110,18 +95,9 @@ export async function visit(search: Search, address: string, options: SubscribeO
 }
 
 /** A page at a public address cannot lead to a private one. */
-export async function visitLink(
-  search: Search,
-  { request, results: [page] }: Visit,
-  url: string,
-  signal?: AbortSignal,
-): Promise<Visit> {
-  return fetchOnce(search, {
-    ...request,
-    url,
-    signal,
-    allowPrivate: page.private && (await settlePrivate(search.context, url)),
-  });
+export async function visitLink(search: Search, from: Visit, url: string, signal?: AbortSignal): Promise<Visit> {
+  const allowPrivate = from.results[0].private && (await settlePrivate(search.context, url));
+  return fetchOnce(search, { ...from.request, url, signal, allowPrivate });
 }
 
 /** Counts what a search cost, for the feed that it led to or for none. */

@@ -2,7 +2,6 @@
 import { GodwitError, invalid } from "../../errors.js";
 import { tagKey } from "../../query/tags.js";
 import { currentIds, ownIds } from "../../store/entry-reads.js";
-import type { Session } from "../../store/store.js";
 import { changeTags, tagCounts, taggedWith } from "../../store/tags.js";
 import type { Context } from "../context.js";
 import { timeOf } from "../entries/filter.js";
@@ -52,12 +51,10 @@ export async function change(
   const both = added.find((name) => removed.some((other) => tagKey(other) === tagKey(name)));
   if (both) throw invalid(`The tag “${both}” cannot be both added and removed.`);
   const madeAt = timeOf("The change's time", at);
+  const safeIds = given.map((id) => (Number.isSafeInteger(id) ? id : 0));
   return store.write([userId], async (session) => {
     const now = context.now();
-    const ids = await currentIds(
-      session,
-      given.map((id) => (Number.isSafeInteger(id) ? id : 0)),
-    );
+    const ids = await currentIds(session, safeIds);
     const known = new Set(await ownIds(session, userId, ids));
     const changes = [...added, ...removed].flatMap((name) =>
       [...known].map((entryId) => ({ entryId, name, present: added.includes(name), at: madeAt ?? now })),
@@ -67,38 +64,25 @@ export async function change(
   });
 }
 
-/** Gives the entries that had it. */
-async function takeOffAll(session: Session, userId: number, name: string, now: number): Promise<number[]> {
-  const ids = await taggedWith(session, userId, name);
-  if (ids.length === 0) throw new GodwitError("not-found", `There is no tag “${name}”.`);
-  await changeTags(
-    session,
-    userId,
-    ids.map((entryId) => ({ entryId, name, present: false, at: now })),
-    now,
-  );
-  return ids;
-}
-
-/** Also in rules and saved searches. Two tags with the same name become one. Gives the number of entries. */
-export function rename(context: Context, name: string, newName: string): Promise<number> {
-  const { store, userId } = context;
-  const [from, to] = [checkedTag(name), checkedTag(newName)];
+/** Takes a tag off all its entries, and puts `to` on them if that is given. Gives their number. */
+function replaceTag({ store, userId, now }: Context, from: string, to?: string): Promise<number> {
   return store.write([userId], async (session) => {
-    const now = context.now();
-    const ids = await takeOffAll(session, userId, from, now);
-    await changeTags(
-      session,
-      userId,
-      ids.map((entryId) => ({ entryId, name: to, at: now })),
-      now,
-    );
-    await followTag(session, userId, from, to);
+    const at = now();
+    const ids = await taggedWith(session, userId, from);
+    if (ids.length === 0) throw new GodwitError("not-found", `There is no tag “${from}”.`);
+    const onAll = (name: string, present: boolean) => ids.map((entryId) => ({ entryId, name, present, at }));
+    await changeTags(session, userId, onAll(from, false), at);
+    if (to) {
+      await changeTags(session, userId, onAll(to, true), at);
+      await followTag(session, userId, from, to);
+    }
     return ids.length;
   });
 }
 
+/** Also in rules and saved searches. Two tags with the same name become one. Gives the number of entries. */
+export const rename = (context: Context, name: string, newName: string): Promise<number> =>
+  replaceTag(context, checkedTag(name), checkedTag(newName));
+
 /** Takes a tag off all entries, and gives their number. A rule that sets it goes on doing so. */
-export function remove({ store, userId, now }: Context, name: string): Promise<number> {
-  return store.write([userId], async (session) => (await takeOffAll(session, userId, checkedTag(name), now())).length);
-}
+export const remove = (context: Context, name: string): Promise<number> => replaceTag(context, checkedTag(name));

@@ -8,7 +8,7 @@ import { GodwitError } from "../../errors.js";
 import { groupBy } from "../../groups.js";
 import * as rows from "../../store/export-reads.js";
 import { historyOf } from "../../store/history.js";
-import { noticesOf } from "../../store/notices.js";
+import { noticeRows } from "../../store/notices.js";
 import { publicationsOf } from "../../store/publications.js";
 import { queriesOf } from "../../store/queries.js";
 import { subscriptionsById } from "../../store/subscriptions.js";
@@ -39,7 +39,7 @@ async function pastOf({ store, userId }: Context, subscriptionId: number) {
 async function* records(context: Context): AsyncGenerator<ExportRecord[]> {
   const { store, userId } = context;
   const subscriptions = await rows.subscriptionRows(store, userId);
-  const notices = groupBy(await noticesOf(store, userId), ({ subscriptionId }) => subscriptionId);
+  const notices = groupBy(await noticeRows(store, userId), ({ subscriptionId }) => subscriptionId);
   for (const { role, credentials, siteHeaders, settings, pollState, ...row } of subscriptions) {
     const subscription = {
       type: "subscription",
