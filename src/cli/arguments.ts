@@ -2,10 +2,6 @@
 import { invalid } from "../errors.js";
 import type { FeedRef } from "../reader/types.js";
 
-/** For `addHelpText("after", …)`. Each line is what follows "godwit". */
-export const examples = (...lines: string[]): string =>
-  `\nExamples:\n${lines.map((line) => `  godwit ${line}`).join("\n")}`;
-
 /** Reads an id or a count. */
 export function wholeNumber(text: string): number {
   if (!/^\d{1,15}$/.test(text)) throw invalid(`"${text}" is not a whole number.`);
@@ -24,3 +20,6 @@ export const FEED = "a subscription's id or URL";
 
 /** Whether FILE|URL is a URL. It needs its scheme, or a mistyped file name would be looked up as a host. */
 export const isUrl = (source: string): boolean => /^([a-z][a-z\d+.-]+:\/\/|feed:)/i.test(source);
+
+/** Collects the values of an option that may be repeated. */
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];

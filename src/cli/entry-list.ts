@@ -1,12 +1,12 @@
 // Filters, pages and prints lists of entries.
-import type { Command } from "commander";
+
 import { GodwitError } from "../errors.js";
 import type { Reader } from "../reader/reader.js";
 import type { EntryFilter, EntryPaging, EntrySummary, Page } from "../reader/types.js";
 import { FEED, feedRef, wholeNumber } from "./arguments.js";
-import { remark } from "./output.js";
-import type { Session } from "./session.js";
-import { table } from "./table.js";
+import type { Command } from "./command.js";
+import { remark, writeJsonList } from "./output.js";
+import { globalOptions, printTable } from "./session.js";
 import { moment } from "./wording.js";
 
 export type ListOptions = Pick<EntryFilter, "feed" | "folder" | "unread" | "starred" | "tag" | "withQuiet"> & {
@@ -48,37 +48,34 @@ export async function requireFolder(reader: Reader, folder: EntryFilter["folder"
   throw new GodwitError("not-found", `There is no folder “${folder}”. To list them: godwit feeds`);
 }
 
-export async function printEntries(
-  session: Session,
-  { limit, ...filter }: ListOptions,
-  find: (reader: Reader, which: EntryFilter & EntryPaging) => Promise<Page<EntrySummary>>,
-): Promise<void> {
-  const reader = await session.reader();
+export function printEntryTable(entries: EntrySummary[]): void {
+  printTable(entries, "No entries.", [
+    { heading: "ID", text: ({ id }) => id, right: true },
+    {
+      heading: "",
+      text: ({ read, starred }) => (read ? " " : "N") + (starred ? "*" : " "),
+      style: () => "yellow",
+    },
+    { heading: "DATE", text: ({ published, arrived }) => moment(published ?? arrived), style: () => "dim" },
+    { heading: "FEED", text: ({ feedTitle }) => feedTitle, style: () => "cyan", shrinkTo: 10, most: 24 },
+    {
+      heading: "TITLE",
+      text: ({ title, excerpt }) => title || excerpt || "(no title)",
+      style: ({ read }) => (read ? undefined : "bold"),
+      shrinkTo: 30,
+    },
+  ]);
+}
+
+/** Prints the entries that the options pick or, with `query`, those that it finds among them. */
+export async function printEntries(reader: Reader, { limit, ...filter }: ListOptions, query?: string): Promise<void> {
   await requireFolder(reader, filter.folder);
-  const list = (paging: EntryPaging) => find(reader, { ...filter, ...paging });
-  if (session.json) return session.printList(pagesOf(list, limit));
+  const list = (paging: EntryPaging) =>
+    query === undefined ? reader.entries({ ...filter, ...paging }) : reader.search(query, { ...filter, ...paging });
+  if (globalOptions.json) return writeJsonList(pagesOf(list, limit));
   const entries: EntrySummary[] = [];
   for await (const page of pagesOf(list, limit ?? TABLE_ROWS + 1)) entries.push(...page);
   const shown = entries.slice(0, limit ?? TABLE_ROWS);
-  session.print(
-    shown,
-    table(shown, [
-      { heading: "ID", text: ({ id }) => id, right: true },
-      {
-        heading: "",
-        text: ({ read, starred }) => (read ? " " : "N") + (starred ? "*" : " "),
-        style: () => "yellow",
-      },
-      { heading: "DATE", text: ({ published, arrived }) => moment(published ?? arrived), style: () => "dim" },
-      { heading: "FEED", text: ({ feedTitle }) => feedTitle, style: () => "cyan", shrinkTo: 10, most: 24 },
-      {
-        heading: "TITLE",
-        text: ({ title, excerpt }) => title || excerpt || "(no title)",
-        style: ({ read }) => (read ? undefined : "bold"),
-        shrinkTo: 30,
-      },
-    ]),
-  );
-  if (!entries.length) remark("No entries.");
+  printEntryTable(shown);
   if (entries.length > shown.length) remark(`Showing the newest ${TABLE_ROWS}. There are more: use --limit N.`);
 }

@@ -1,8 +1,10 @@
 // The options that `add` and `edit` share: a feed's login and request headers.
-import type { Command } from "commander";
+
 import { invalid } from "../errors.js";
 import type { FeedAccess } from "../reader/types.js";
-import { readPassword } from "./password.js";
+import { repeated } from "./arguments.js";
+import type { Command } from "./command.js";
+import { readPassword, required } from "./password.js";
 
 export interface AccessOptions {
   header?: string[];
@@ -14,11 +16,7 @@ export const withAccessOptions = (command: Command): Command =>
   command
     .option("--login <name>", "a user name for the feed; its password comes from a prompt or standard input")
     .option("--no-login", "remove its login")
-    .option(
-      "--header <line>",
-      'a request header, as "Name: value"; may be repeated; "Name:" removes it',
-      (line, all: string[] = []) => [...all, line],
-    )
+    .option("--header <line>", 'a request header, as "Name: value"; may be repeated; "Name:" removes it', repeated)
     .option("--user-agent <text>", 'short for --header "User-Agent: text"');
 
 export async function readAccess({ header = [], userAgent, login }: AccessOptions): Promise<FeedAccess> {
@@ -32,7 +30,5 @@ export async function readAccess({ header = [], userAgent, login }: AccessOption
   if (login === undefined) return access;
   if (login === false) return { ...access, login: null };
   const password = await readPassword(`Password for ${login}: `);
-  if (password === undefined)
-    throw invalid("No password was given. Type it at the prompt, or send it to standard input.");
-  return { ...access, login: { name: login, password } };
+  return { ...access, login: { name: login, password: required("password", password) } };
 }

@@ -29,7 +29,7 @@ function render(lines: Line[], stream: { isTTY?: boolean }): string {
   return lines.map((line) => `${Array.isArray(line) ? line.map(span).join("") : span(line)}\n`).join("");
 }
 
-/** To standard output. A command's result goes through `Session.print`. */
+/** To standard output. A command's result goes through `print`. */
 export function write(lines: Line[]): void {
   if (lines.length) process.stdout.write(render(lines, process.stdout));
 }
@@ -48,6 +48,7 @@ export function writeJson(value: unknown): void {
   writeDocument(JSON.stringify(value ?? null, null, 2), "json");
 }
 
+/** A JSON array that may be too long to hold at once. */
 export async function writeJsonList(pages: AsyncIterable<unknown[]>): Promise<void> {
   let opening = "[";
   for await (const page of pages) {

@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline";
 import { Writable } from "node:stream";
-import { GodwitError } from "../errors.js";
+import { GodwitError, invalid } from "../errors.js";
 
 async function prompt(question: string, twice: boolean): Promise<string | undefined> {
   // Readline edits the line as usual, and its echo goes nowhere.
@@ -42,4 +42,10 @@ export async function readPassword(
   process.stdin.destroy();
   // PowerShell and Notepad start their text with a byte order mark.
   return value.replace(/^\ufeff/, "") || undefined;
+}
+
+/** Refuses a secret that was asked for and not given. */
+export function required(name: string, secret: string | undefined): string {
+  if (!secret) throw invalid(`No ${name} was given. Type it at the prompt, or send it to standard input.`);
+  return secret;
 }

@@ -1,15 +1,13 @@
 // Loads the command that was named, runs it, and turns its failure into an exit status.
-import { Command, CommanderError } from "commander";
+import { CommanderError } from "commander";
 import { GodwitError, messageOf } from "../errors.js";
 import { version } from "../installation.js";
-import { examples } from "./arguments.js";
+import { Command, program } from "./command.js";
 import { complain, ignoreClosedPipes } from "./output.js";
-import { Session } from "./session.js";
-
-type Loader = () => Promise<{ register(program: Command, session: Session): void }>;
+import { closeReader, globalOptions } from "./session.js";
 
 /** The help's groups, and in each the files by the commands that they hold. A command loads only its own file. */
-const GROUPS: Record<string, Record<string, Loader>> = {
+const GROUPS: Record<string, Record<string, () => Promise<unknown>>> = {
   Reading: {
     refresh: () => import("./commands/refresh.js"),
     "entries search": () => import("./commands/entries.js"),
@@ -25,8 +23,7 @@ const GROUPS: Record<string, Record<string, Loader>> = {
     add: () => import("./commands/add.js"),
     feeds: () => import("./commands/feeds.js"),
     edit: () => import("./commands/edit.js"),
-    "pause resume undo-move": () => import("./commands/pause.js"),
-    remove: () => import("./commands/remove.js"),
+    "pause resume undo-move remove": () => import("./commands/pause.js"),
     "notices answer dismiss": () => import("./commands/notices.js"),
     history: () => import("./commands/history.js"),
     backfill: () => import("./commands/backfill.js"),
@@ -64,25 +61,25 @@ const withGlobalOptions = (command: Command) =>
     .configureOutput({ outputError: (text) => complain(plainly(text)) })
     .exitOverride();
 
-async function buildProgram(args: string[]): Promise<{ program: Command; session: Session }> {
-  const program = withGlobalOptions(new Command("godwit"))
+async function buildProgram(args: string[]): Promise<void> {
+  withGlobalOptions(program)
     .description("A feed reader and publisher that follows feeds through moves and endings.")
     .version(args.includes("--json") ? JSON.stringify(version) : version, "--version", "print the version")
     .configureHelp({ showGlobalOptions: true })
-    .addHelpText("after", examples("add example.org", "refresh", "entries --unread", "show 12", "help search"));
-  const session = new Session(program);
+    .examples("add example.org", "refresh", "entries --unread", "show 12", "help search")
+    .hook("preAction", () => void Object.assign(globalOptions, program.opts()));
   const [name = ""] = withGlobalOptions(new Command()).parseOptions(args).operands;
   const files = Object.entries(GROUPS).flatMap(([group, loaders]) =>
     Object.entries(loaders).map(([names, load]) => ({ group, names: names.split(" "), load })),
   );
   const named = files.filter(({ names }) => names.includes(name));
   for (const { group, load } of named.length || args.join() === "--version" ? named : files) {
-    (await load()).register(program.commandsGroup(`${group}:`), session);
+    program.commandsGroup(`${group}:`);
+    await load();
   }
   program.commandsGroup("Help:").helpCommand("help [command]", "show a command's options and examples");
   // The list of all commands has room only for their names. Set last, so that no command inherits it.
   program.configureHelp({ subcommandTerm: (command) => command.name() });
-  return { program, session };
 }
 
 /** Commander's `help` reads only one name, so `help user add` becomes `user add --help`. */
@@ -94,13 +91,8 @@ export async function run(args: string[]): Promise<number> {
   ignoreClosedPipes();
   process.on("uncaughtException", (error) => process.exit(report(error)));
   try {
-    const { program, session } = await buildProgram(args);
-    try {
-      await program.parseAsync(args.length ? withNestedHelp(args) : ["--help"], { from: "user" });
-    } finally {
-      await session.close();
-    }
-    session.finish();
+    await buildProgram(args);
+    await program.parseAsync(args.length ? withNestedHelp(args) : ["--help"], { from: "user" }).finally(closeReader);
     return Number(process.exitCode ?? 0);
   } catch (error) {
     return report(error);

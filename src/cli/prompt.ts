@@ -1,6 +1,7 @@
 import { createInterface } from "node:readline";
 import { GodwitError } from "../errors.js";
 import { write } from "./output.js";
+import { isInteractive } from "./session.js";
 
 /** Asks until one of the choices, or its start, is typed. Enter alone, Ctrl-C and Ctrl-D give no choice. */
 export async function choose<Choice extends string>(question: string, choices: Choice[]): Promise<Choice | undefined> {
@@ -23,8 +24,9 @@ export async function choose<Choice extends string>(question: string, choices: C
 
 export const YES = ["-y, --yes", "do not ask first on a terminal"] as const;
 
-/** Asks before what cannot be undone, and throws unless the answer is yes. */
-export async function confirm(warning: string): Promise<void> {
+/** On a terminal and without `--yes`, asks before what cannot be undone, and throws unless the answer is yes. */
+export async function confirm({ yes }: { yes?: boolean }, warning: string): Promise<void> {
+  if (yes || !isInteractive()) return;
   write([warning]);
   if ((await choose("Go ahead? [y/N]", ["yes", "no"])) !== "yes")
     throw new GodwitError("cancelled", "Nothing was changed.");

@@ -1,10 +1,18 @@
+// What the global options decide for the one command that a process runs: its reader, and how its result is printed.
 import { existsSync, mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
-import type { Command } from "commander";
 import { GodwitError, invalid } from "../errors.js";
 import type { Reader } from "../reader/reader.js";
-import { type Line, write, writeDocument, writeJson, writeJsonList } from "./output.js";
+import { type Line, remark, write, writeDocument, writeJson } from "./output.js";
+import { type Column, table } from "./table.js";
+
+/** Filled in before the command's action runs. */
+export const globalOptions: { db?: string; user?: string; json?: boolean } = {};
+
+/** Whether there is somebody to answer a question. */
+export const isInteractive = (): boolean =>
+  !globalOptions.json && process.stdin.isTTY === true && process.stdout.isTTY === true;
 
 function dataFolder(): string {
   const { XDG_DATA_HOME, LOCALAPPDATA } = process.env;
@@ -13,87 +21,49 @@ function dataFolder(): string {
   return join(homedir(), process.platform === "darwin" ? "Library/Application Support" : ".local/share");
 }
 
-/** What every command is given: the global options, the reader, and the way to print its result. */
-export class Session {
-  readonly #program: Command;
-  readonly #opened: Reader[] = [];
-  #reader?: Promise<Reader>;
-  #printed = false;
+/** The database's path or URL. Asking for the default one makes its folder. */
+export function database(): string {
+  const named = globalOptions.db ?? (process.env.GODWIT_DB || undefined);
+  if (named === "") throw invalid("--db is empty. Give a path or a postgres:// URL.");
+  // A shell leaves the tilde of --db=~/feeds.db as it is.
+  if (named) return named.replace(/^~(?=[/\\])/, homedir);
+  const folder = join(dataFolder(), "godwit");
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  return join(folder, "godwit.db");
+}
 
-  constructor(program: Command) {
-    this.#program = program;
-  }
+let reader: Reader | undefined;
 
-  get json(): boolean {
-    return this.#program.getOptionValue("json") === true;
-  }
+/** The reader of `--db` and `--user`. It is opened once, and closed when the command's action ends. */
+export async function getReader(): Promise<Reader> {
+  const { openReader } = await import("../reader/open.js");
+  reader ??= await openReader({ database: database(), user: globalOptions.user });
+  return reader;
+}
 
-  /** Whether there is somebody to answer a question. */
-  get interactive(): boolean {
-    return !this.json && process.stdin.isTTY === true && process.stdout.isTTY === true;
-  }
+/** For commands that copy data out. With a mistyped path they would make an empty database, and copy that. */
+export function existingReader(): Promise<Reader> {
+  const path = database();
+  if (path.includes("://") || existsSync(path)) return getReader();
+  throw new GodwitError("not-found", `There is no database at ${path}.`);
+}
 
-  /** The database's path or URL. Asking for the default one makes its folder. */
-  database(): string {
-    const named: string | undefined = this.#program.getOptionValue("db") ?? (process.env.GODWIT_DB || undefined);
-    if (named === "") throw invalid("--db is empty. Give a path or a postgres:// URL.");
-    // A shell leaves the tilde of --db=~/feeds.db as it is.
-    if (named) return named.replace(/^~(?=[/\\])/, homedir);
-    const folder = join(dataFolder(), "godwit");
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    return join(folder, "godwit.db");
-  }
+export const closeReader = () => reader?.close();
 
-  /** The reader of `--db` and `--user`. It is opened once, and closed when the command's action ends. */
-  reader(): Promise<Reader> {
-    this.#reader ??= this.#open(this.database(), this.#program.getOptionValue("user"));
-    return this.#reader;
-  }
+/** Prints the command's result, once: `value` with `--json`, else the lines. */
+export function print(value: unknown, lines: Line[] | (() => Line[])): void {
+  if (globalOptions.json) writeJson(value);
+  else write(typeof lines === "function" ? lines() : lines);
+}
 
-  /** For commands that copy data out. With a mistyped path they would make an empty database, and copy that. */
-  existingReader(): Promise<Reader> {
-    const database = this.database();
-    if (database.includes("://") || existsSync(database)) return this.reader();
-    throw new GodwitError("not-found", `There is no database at ${database}.`);
-  }
+/** Prints a result that is a list, and remarks `none` if it is empty. */
+export function printTable<Row>(rows: Row[], none: string, columns: Column<Row>[]): void {
+  print(rows, table(rows, columns));
+  if (rows.length === 0) remark(none);
+}
 
-  /** A reader that stores nothing, for commands that only fetch. */
-  scratchReader(): Promise<Reader> {
-    return this.#open(":memory:");
-  }
-
-  async #open(database: string, user?: string): Promise<Reader> {
-    const { openReader } = await import("../reader/open.js");
-    const reader = await openReader({ database, user });
-    this.#opened.push(reader);
-    return reader;
-  }
-
-  /** Prints the command's result, once: `value` with `--json`, else the lines. */
-  print(value: unknown, lines: Line[] | (() => Line[])): void {
-    this.#printed = true;
-    if (this.json) writeJson(value);
-    else write(typeof lines === "function" ? lines() : lines);
-  }
-
-  /** Prints a JSON array that may be too long to hold at once. */
-  async printList(pages: AsyncIterable<unknown[]>): Promise<void> {
-    this.#printed = true;
-    await writeJsonList(pages);
-  }
-
-  /** Prints a document as it is, or with `--json` the value that holds it. */
-  printDocument(value: unknown, text: string, syntax: "json" | "xml"): void {
-    if (this.json) this.print(value, []);
-    else writeDocument(text, syntax);
-  }
-
-  /** With `--json`, a command that had nothing to print still gives a value. */
-  finish(): void {
-    if (!this.#printed) this.print({}, []);
-  }
-
-  async close(): Promise<void> {
-    for (const reader of this.#opened.splice(0)) await reader.close();
-  }
+/** Prints a document as it is, or with `--json` the value that holds it. */
+export function printDocument(value: unknown, text: string, syntax: "json" | "xml"): void {
+  if (globalOptions.json) writeJson(value);
+  else writeDocument(text, syntax);
 }

@@ -3,16 +3,8 @@ import type { Feed } from "../formats/model.js";
 import { isUrl } from "./arguments.js";
 import { readInput } from "./files.js";
 import { remark } from "./output.js";
-import type { Session } from "./session.js";
 
 export const SOURCE = "a file, a URL with its scheme, or - for standard input";
-
-/** The feed in FILE, at URL or on standard input. `url` is where a file's relative links resolve. */
-export async function readFeed(session: Session, source: string, url?: string): Promise<Feed> {
-  if (isUrl(source)) return (await session.scratchReader()).fetchFeed(source);
-  const { parseFeed } = await import("../formats/parse.js");
-  return parseFeed(await readInput(source), { url });
-}
 
 /** The address is the user's own, so it may be a private one. */
 export const FETCHING = {
@@ -20,7 +12,7 @@ export const FETCHING = {
   onPage: (feed: string) => remark(`That is a web page. Using the feed that it names: ${feed}`),
 };
 
-/** As `readFeed`, with the feed's unknown elements and the document's text. */
+/** The feed with its unknown elements, and the document's text. `url` is where a file's relative links resolve. */
 export async function readWholeFeed(source: string, url?: string): Promise<{ feed: Feed; text: string }> {
   if (isUrl(source)) return (await import("../check/fetch.js")).fetchWholeFeed(source, FETCHING);
   const { parseFeed } = await import("../formats/parse.js");

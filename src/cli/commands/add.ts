@@ -1,12 +1,11 @@
-import type { Command } from "commander";
 import { GodwitError } from "../../errors.js";
 import type { Reader } from "../../reader/reader.js";
 import type { FoundFeed, SubscribeOptions } from "../../reader/types.js";
-import { examples } from "../arguments.js";
+import { command } from "../command.js";
 import { type AccessOptions, readAccess, withAccessOptions } from "../feed-options.js";
 import { styled, write } from "../output.js";
 import { choose } from "../prompt.js";
-import type { Session } from "../session.js";
+import { getReader, isInteractive, print } from "../session.js";
 import { count, feedName } from "../wording.js";
 
 type Options = Pick<SubscribeOptions, "title" | "folder" | "page" | "selector"> & AccessOptions;
@@ -59,33 +58,27 @@ function subscribeToFirst(reader: Reader, url: string, options: SubscribeOptions
   });
 }
 
-export function register(program: Command, session: Session): void {
-  withAccessOptions(program.command("add"))
-    .description("subscribe to a feed, a site, a channel or a profile")
-    .argument("<url>", "the feed or page, or @user@host; it may hold a name and password, which are not shown again")
-    .option("--title <title>", "your name for it")
-    .option("--folder <name>", "put it in this folder")
-    .option("--page", "follow the posts that the page lists, in place of a feed")
-    .option("--selector <css>", "with --page, a CSS selector for those posts")
-    .addHelpText(
-      "after",
-      examples(
-        "add example.org",
-        "add https://example.org/feed.xml --folder News",
-        "add https://example.org/paid.xml --login ann",
-        "add example.org/news --page",
-      ),
-    )
-    .action(async (url: string, { title, folder, page, selector, ...access }: Options) => {
-      const options = { title, folder, page, selector, ...(await readAccess(access)) };
-      const reader = await session.reader();
-      const before = await reader.feeds();
-      const feed = await (session.interactive ? subscribeByChoice : subscribeToFirst)(reader, url, options);
-      const known = before.some(({ id }) => id === feed.id);
-      session.print(feed, [
-        `${known ? "Already subscribed" : "Subscribed"} to ${feedName(feed)}, with ${count(feed.unread, "unread entry", "unread entries")}.`,
-        styled("dim", feed.url),
-        ...(feed.stoppedBecause ? [styled("yellow", feed.stoppedBecause)] : []),
-      ]);
-    });
-}
+withAccessOptions(command("add", "subscribe to a feed, a site, a channel or a profile"))
+  .argument("<url>", "the feed or page, or @user@host; it may hold a name and password, which are not shown again")
+  .option("--title <title>", "your name for it")
+  .option("--folder <name>", "put it in this folder")
+  .option("--page", "follow the posts that the page lists, in place of a feed")
+  .option("--selector <css>", "with --page, a CSS selector for those posts")
+  .examples(
+    "add example.org",
+    "add https://example.org/feed.xml --folder News",
+    "add https://example.org/paid.xml --login ann",
+    "add example.org/news --page",
+  )
+  .action(async (url: string, { title, folder, page, selector, ...access }: Options) => {
+    const options = { title, folder, page, selector, ...(await readAccess(access)) };
+    const reader = await getReader();
+    const before = await reader.feeds();
+    const feed = await (isInteractive() ? subscribeByChoice : subscribeToFirst)(reader, url, options);
+    const known = before.some(({ id }) => id === feed.id);
+    print(feed, [
+      `${known ? "Already subscribed" : "Subscribed"} to ${feedName(feed)}, with ${count(feed.unread, "unread entry", "unread entries")}.`,
+      styled("dim", feed.url),
+      ...(feed.stoppedBecause ? [styled("yellow", feed.stoppedBecause)] : []),
+    ]);
+  });

@@ -1,11 +1,11 @@
 import { dirname, join } from "node:path";
-import type { Command } from "commander";
 import type { Finding } from "../../check/index.js";
 import { invalid } from "../../errors.js";
-import { examples, isUrl } from "../arguments.js";
+import { isUrl } from "../arguments.js";
+import { command } from "../command.js";
 import { readInput } from "../files.js";
 import { type Line, styled } from "../output.js";
-import type { Session } from "../session.js";
+import { print } from "../session.js";
 import { FETCHING, SOURCE } from "../source.js";
 import { count } from "../wording.js";
 
@@ -44,30 +44,23 @@ const linesOf = ({ level, code, message, repeats = [] }: Finding): Line[] => [
   ...repeats.map(({ oldId, newId }): Line => [`${" ".repeat(9)}keep ${oldId}`, styled("dim", `  not ${newId}`)]),
 ];
 
-export function register(program: Command, session: Session): void {
-  program
-    .command("check")
-    .description("tell what is wrong with a feed, and for a URL with its server; exit 1 on an error")
-    .argument("<source>", SOURCE)
-    .option("--against <old>", "tell instead what subscribers of this feed would see; a file or a URL")
-    .option("--url <url>", "where a file will be served")
-    .addHelpText(
-      "after",
-      examples(
-        "check feed.xml",
-        "check https://example.org/feed.xml",
-        "check public/index.xml --against https://example.org/feed/",
-      ),
-    )
-    .action(async (source: string, { against, url }: { against?: string; url?: string }) => {
-      if (against === "") throw invalid("--against is empty. Give the old feed's file or URL.");
-      const findings = await (against ? compare(source, against, url) : check(source, url));
-      const errors = findings.filter(({ level }) => level === "error").length;
-      const allWell = against ? "Subscribers will see no entry twice." : "Nothing wrong was found.";
-      session.print(findings, () => [
-        ...findings.flatMap(linesOf),
-        findings.length ? `${count(errors, "error")}, ${count(findings.length - errors, "warning")}.` : allWell,
-      ]);
-      if (errors) process.exitCode = 1;
-    });
-}
+command("check", "tell what is wrong with a feed, and for a URL with its server; exit 1 on an error")
+  .argument("<source>", SOURCE)
+  .option("--against <old>", "tell instead what subscribers of this feed would see; a file or a URL")
+  .option("--url <url>", "where a file will be served")
+  .examples(
+    "check feed.xml",
+    "check https://example.org/feed.xml",
+    "check public/index.xml --against https://example.org/feed/",
+  )
+  .action(async (source: string, { against, url }: { against?: string; url?: string }) => {
+    if (against === "") throw invalid("--against is empty. Give the old feed's file or URL.");
+    const findings = await (against ? compare(source, against, url) : check(source, url));
+    const errors = findings.filter(({ level }) => level === "error").length;
+    const allWell = against ? "Subscribers will see no entry twice." : "Nothing wrong was found.";
+    print(findings, () => [
+      ...findings.flatMap(linesOf),
+      findings.length ? `${count(errors, "error")}, ${count(findings.length - errors, "warning")}.` : allWell,
+    ]);
+    if (errors) process.exitCode = 1;
+  });

@@ -1,49 +1,41 @@
 // `godwit prune`, `backup` and `copy`: look after the database.
-import type { Command } from "commander";
 import { parseDuration } from "../../duration.js";
 import type { FeedRef } from "../../reader/types.js";
-import { examples, FEED, feedRef } from "../arguments.js";
+import { FEED, feedRef } from "../arguments.js";
+import { command } from "../command.js";
 import { progressBar } from "../progress.js";
-import type { Session } from "../session.js";
+import { existingReader, print } from "../session.js";
 import { count, countEntries, size } from "../wording.js";
 
-export function register(program: Command, session: Session): void {
-  program
-    .command("prune")
-    .description("delete old entries that are read, and neither starred nor tagged")
-    .requiredOption("--older-than <time>", "their least age, such as 90d", (text) => parseDuration(text))
-    .option("--feed <feed>", `only this feed: ${FEED}`, feedRef)
-    .addHelpText("after", examples("prune --older-than 90d", "prune --older-than 2w --feed 3"))
-    .action(async (options: { olderThan: number; feed?: FeedRef }) => {
-      const pruned = await (await session.reader()).prune(options);
-      session.print({ pruned }, [`Deleted ${countEntries(pruned)}. Unread, starred and tagged entries stay.`]);
-    });
+command("prune", "delete old entries that are read, and neither starred nor tagged")
+  .requiredOption("--older-than <time>", "their least age, such as 90d", (text) => parseDuration(text))
+  .option("--feed <feed>", `only this feed: ${FEED}`, feedRef)
+  .examples("prune --older-than 90d", "prune --older-than 2w --feed 3")
+  .withReader(async (reader, options: { olderThan: number; feed?: FeedRef }) => {
+    const pruned = await reader.prune(options);
+    print({ pruned }, [`Deleted ${countEntries(pruned)}. Unread, starred and tagged entries stay.`]);
+  });
 
-  program
-    .command("backup")
-    .description("copy the SQLite database, with all its users, while it is in use")
-    .argument("<file>", "where to write; to restore, use it as the database")
-    .option("--overwrite", "replace the file if it exists")
-    .addHelpText("after", examples("backup godwit-backup.db", "--db godwit-backup.db feeds"))
-    .action(async (file: string, options: { overwrite?: boolean }) => {
-      const { bytes } = await (await session.existingReader()).transfer.backup(file, options);
-      session.print({ file, bytes }, [`Wrote ${size(bytes)} to ${file}.`]);
-    });
+command("backup", "copy the SQLite database, with all its users, while it is in use")
+  .argument("<file>", "where to write; to restore, use it as the database")
+  .option("--overwrite", "replace the file if it exists")
+  .examples("backup godwit-backup.db", "--db godwit-backup.db feeds")
+  .action(async (file: string, options: { overwrite?: boolean }) => {
+    const { bytes } = await (await existingReader()).transfer.backup(file, options);
+    print({ file, bytes }, [`Wrote ${size(bytes)} to ${file}.`]);
+  });
 
-  program
-    .command("copy")
-    .description("copy the whole SQLite database to an empty PostgreSQL one, ids kept")
-    .argument("<url>", "the postgres:// URL; its password may be in PGPASSWORD")
-    .addHelpText("after", examples("--db godwit.db copy postgres://godwit@localhost/godwit"))
-    .action(async (url: string) => {
-      const { transfer } = await session.existingReader();
-      const bar = progressBar();
-      const rows = await transfer
-        .copyTo(url, { onProgress: (done, total) => bar.update(done, total, "rows") })
-        .finally(bar.end);
-      session.print(rows, [
-        `Copied ${count(rows.users ?? 0, "user")} and ${countEntries(rows.entries ?? 0)}.`,
-        "From now on, give that URL as --db or GODWIT_DB. Later changes to the SQLite file are not copied.",
-      ]);
-    });
-}
+command("copy", "copy the whole SQLite database to an empty PostgreSQL one, ids kept")
+  .argument("<url>", "the postgres:// URL; its password may be in PGPASSWORD")
+  .examples("--db godwit.db copy postgres://godwit@localhost/godwit")
+  .action(async (url: string) => {
+    const { transfer } = await existingReader();
+    const bar = progressBar();
+    const rows = await transfer
+      .copyTo(url, { onProgress: (done, total) => bar.update(done, total, "rows") })
+      .finally(bar.end);
+    print(rows, [
+      `Copied ${count(rows.users ?? 0, "user")} and ${countEntries(rows.entries ?? 0)}.`,
+      "From now on, give that URL as --db or GODWIT_DB. Later changes to the SQLite file are not copied.",
+    ]);
+  });

@@ -1,23 +1,18 @@
-import type { Command } from "commander";
 import type { Subscription } from "../../reader/types.js";
-import { examples } from "../arguments.js";
+import { command } from "../command.js";
 import { type Line, remark, withoutPasswords } from "../output.js";
-import type { Session } from "../session.js";
+import { database, globalOptions, print } from "../session.js";
 import { labelled, table } from "../table.js";
 import { feedName } from "../wording.js";
 
-export function register(program: Command, session: Session): void {
-  program
-    .command("feeds")
-    .description("list subscriptions, and why any has stopped")
-    .addHelpText("after", examples("feeds", "feeds --json"))
-    .action(async () => {
-      const feeds = await (await session.reader()).feeds();
-      session.print(feeds, () => lines(feeds));
-      if (!feeds.length && !session.json)
-        remark(`No subscriptions yet in ${withoutPasswords(session.database())}. Try: godwit add example.org`);
-    });
-}
+command("feeds", "list subscriptions, and why any has stopped")
+  .examples("feeds", "feeds --json")
+  .withReader(async (reader) => {
+    const feeds = await reader.feeds();
+    print(feeds, () => lines(feeds));
+    if (!feeds.length && !globalOptions.json)
+      remark(`No subscriptions yet in ${withoutPasswords(database())}. Try: godwit add example.org`);
+  });
 
 const trouble = (feed: Subscription) => feed.stoppedBecause ?? feed.lastError;
 

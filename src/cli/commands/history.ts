@@ -1,41 +1,36 @@
-import type { Command } from "commander";
 import type { FeedRef, Subscription } from "../../reader/types.js";
-import { examples, FEED, feedRef } from "../arguments.js";
+import { FEED, feedRef } from "../arguments.js";
+import { command } from "../command.js";
 import { type Line, styled } from "../output.js";
-import type { Session } from "../session.js";
+import { print } from "../session.js";
 import { table } from "../table.js";
 import { moment } from "../wording.js";
 
-export function register(program: Command, session: Session): void {
-  program
-    .command("history")
-    .description("show a feed's moves and endings, and why its next poll is when it is")
-    .argument("<feed>", FEED, feedRef)
-    .addHelpText("after", examples("history 3"))
-    .action(async (ref: FeedRef) => {
-      const reader = await session.reader();
-      const feed = await reader.feed(ref);
-      const history = await reader.history(feed.id);
-      session.print({ ...feed, history }, [
-        [styled("bold", feed.title), ` (feed ${feed.id}) ${feed.url}`],
-        "",
-        ...table(
-          history,
-          [
-            { heading: "WHEN", text: ({ at }) => moment(at), style: () => "dim" },
-            { heading: "WHAT", text: ({ kind }) => kind, style: () => "cyan" },
-            { heading: "", text: ({ message }) => message },
-          ],
-          Infinity,
-        ),
-        "",
-        ...(feed.login === null ? [] : [`Login: ${feed.login}`]),
-        ...(feed.headers.length > 0 ? [`Headers of its own: ${feed.headers.join(", ")}`] : []),
-        ...polls(feed),
-        ...(history.some(({ undoable }) => undoable) ? [`To undo the last move: godwit undo-move ${feed.id}`] : []),
-      ]);
-    });
-}
+command("history", "show a feed's moves and endings, and why its next poll is when it is")
+  .argument("<feed>", FEED, feedRef)
+  .examples("history 3")
+  .withReader(async (reader, ref: FeedRef) => {
+    const feed = await reader.feed(ref);
+    const history = await reader.history(feed.id);
+    print({ ...feed, history }, [
+      [styled("bold", feed.title), ` (feed ${feed.id}) ${feed.url}`],
+      "",
+      ...table(
+        history,
+        [
+          { heading: "WHEN", text: ({ at }) => moment(at), style: () => "dim" },
+          { heading: "WHAT", text: ({ kind }) => kind, style: () => "cyan" },
+          { heading: "", text: ({ message }) => message },
+        ],
+        Infinity,
+      ),
+      "",
+      ...(feed.login === null ? [] : [`Login: ${feed.login}`]),
+      ...(feed.headers.length > 0 ? [`Headers of its own: ${feed.headers.join(", ")}`] : []),
+      ...polls(feed),
+      ...(history.some(({ undoable }) => undoable) ? [`To undo the last move: godwit undo-move ${feed.id}`] : []),
+    ]);
+  });
 
 function polls(feed: Subscription): Line[] {
   const answer = feed.lastError ?? (feed.lastHttpStatus ? `HTTP ${feed.lastHttpStatus}` : "");

@@ -1,56 +1,49 @@
 // `godwit import`: imports a file or a running Miniflux, polls the new feeds, and reports how they fared.
-import type { Command } from "commander";
 import { invalid } from "../../errors.js";
 import { HEALTH, type Health, healthOf, OFFLINE } from "../../reader/transfer/health.js";
 import type { Imported } from "../../reader/transfer/types.js";
 import type { PollOutcome } from "../../reader/types.js";
-import { examples, isUrl } from "../arguments.js";
+import { isUrl } from "../arguments.js";
+import { command } from "../command.js";
 import { type Line, withoutPasswords } from "../output.js";
 import { readPassword } from "../password.js";
 import { refreshWithProgress } from "../polling.js";
 import { progressBar } from "../progress.js";
-import type { Session } from "../session.js";
+import { getReader, print } from "../session.js";
 import { labelled } from "../table.js";
 import { count, countEntries, feedName } from "../wording.js";
 
-export function register(program: Command, session: Session): void {
-  program
-    .command("import")
-    .description("add the feeds of an OPML file, or another reader's feeds and entries with their marks")
-    .argument(
-      "<source>",
-      "OPML, FreshRSS's ZIP or SQLite, Google Reader JSON, Newsboat's urls or cache.db, a list of addresses, YouTube's subscriptions.csv or a full export; - is standard input",
-    )
-    .option(
-      "--miniflux",
-      "the source is the address of a running Miniflux; its API key is MINIFLUX_API_KEY, or asked for",
-    )
-    .option("--no-refresh", "do not poll the new feeds now; they are due at the next refresh")
-    .addHelpText(
-      "after",
-      examples(
-        "import subscriptions.opml",
-        "import ~/.newsboat/cache.db",
-        "import --miniflux https://miniflux.example.org",
-      ),
-    )
-    .action(async (source: string, { refresh, miniflux }: { refresh: boolean; miniflux?: boolean }) => {
-      if (!miniflux && isUrl(source)) throw invalid("Give a file, or add --miniflux if that is a Miniflux's address.");
-      const key = miniflux ? process.env.MINIFLUX_API_KEY || (await readPassword("Miniflux API key: ")) || "" : "";
-      const reader = await session.reader();
-      const bar = progressBar();
-      const options = { onProgress: (done: number, total: number) => bar.update(done, total, "entries") };
-      const imported = await (miniflux
-        ? reader.transfer.importMiniflux({ url: source, key }, options)
-        : reader.transfer.importFile(source === "-" ? process.stdin : source, options)
-      ).finally(bar.end);
-      const feeds = refresh ? imported.added : [];
-      const polled = feeds.length ? await refreshWithProgress(reader, { feeds }) : undefined;
-      if (polled?.result.offline) imported.warnings.push(OFFLINE);
-      const report = reportOn(imported, polled?.outcomes ?? [], polled?.result.offline);
-      session.print(report, lines(report, refresh));
-    });
-}
+command("import", "add the feeds of an OPML file, or another reader's feeds and entries with their marks")
+  .argument(
+    "<source>",
+    "OPML, FreshRSS's ZIP or SQLite, Google Reader JSON, Newsboat's urls or cache.db, a list of addresses, YouTube's subscriptions.csv or a full export; - is standard input",
+  )
+  .option(
+    "--miniflux",
+    "the source is the address of a running Miniflux; its API key is MINIFLUX_API_KEY, or asked for",
+  )
+  .option("--no-refresh", "do not poll the new feeds now; they are due at the next refresh")
+  .examples(
+    "import subscriptions.opml",
+    "import ~/.newsboat/cache.db",
+    "import --miniflux https://miniflux.example.org",
+  )
+  .action(async (source: string, { refresh, miniflux }: { refresh: boolean; miniflux?: boolean }) => {
+    if (!miniflux && isUrl(source)) throw invalid("Give a file, or add --miniflux if that is a Miniflux's address.");
+    const key = miniflux ? process.env.MINIFLUX_API_KEY || (await readPassword("Miniflux API key: ")) || "" : "";
+    const reader = await getReader();
+    const bar = progressBar();
+    const options = { onProgress: (done: number, total: number) => bar.update(done, total, "entries") };
+    const imported = await (miniflux
+      ? reader.transfer.importMiniflux({ url: source, key }, options)
+      : reader.transfer.importFile(source === "-" ? process.stdin : source, options)
+    ).finally(bar.end);
+    const feeds = refresh ? imported.added : [];
+    const polled = feeds.length ? await refreshWithProgress(reader, { feeds }) : undefined;
+    if (polled?.result.offline) imported.warnings.push(OFFLINE);
+    const report = reportOn(imported, polled?.outcomes ?? [], polled?.result.offline);
+    print(report, lines(report, refresh));
+  });
 
 /** A line without a name is often called by its address. */
 const printable = ({ title, reason }: Imported["notes"][number]) => ({

@@ -1,11 +1,11 @@
-import type { Command } from "commander";
 import { Argument } from "commander";
 import { GodwitError, invalid } from "../../errors.js";
 import type { Reader } from "../../reader/reader.js";
 import type { EntryFilter, Mark } from "../../reader/types.js";
-import { examples, FEED, feedRef, wholeNumber } from "../arguments.js";
+import { FEED, feedRef, wholeNumber } from "../arguments.js";
+import { command } from "../command.js";
 import { pagesOf, requireFolder } from "../entry-list.js";
-import type { Session } from "../session.js";
+import { getReader, print } from "../session.js";
 import { countEntries } from "../wording.js";
 
 type Options = Pick<EntryFilter, "feed" | "folder"> & { all?: boolean; undo?: number };
@@ -18,36 +18,32 @@ const LACKING: Record<Mark, EntryFilter> = {
   unstarred: { starred: true },
 };
 
-export function register(program: Command, session: Session): void {
-  program
-    .command("mark")
-    .description("mark entries read, unread, starred or unstarred")
-    .addArgument(new Argument("<mark>").choices(Object.keys(LACKING)))
-    .argument("[entries...]", "their ids")
-    .option("--feed <feed>", `all entries of this feed: ${FEED}`, feedRef)
-    .option("--folder <name>", "all entries of this folder, with its subfolders")
-    .option("--all", "all entries")
-    .option("--undo <n>", 'with "unread": take back a marking of many as read', wholeNumber)
-    .addHelpText("after", examples("mark starred 12 15", "mark read --feed 3", "mark read --all"))
-    .action(async (mark: Mark, entries: string[], { all, undo, ...filter }: Options) => {
-      const ids = entries.map(wholeNumber);
-      const many = all || filter.feed !== undefined || filter.folder !== undefined;
-      if ([ids.length, many, undo !== undefined].filter(Boolean).length !== 1) {
-        throw invalid("Say which entries to mark: either their ids, or --feed, --folder or --all.");
-      }
-      if (undo !== undefined && mark !== "unread") throw invalid('--undo goes with "mark unread".');
+command("mark", "mark entries read, unread, starred or unstarred")
+  .addArgument(new Argument("<mark>").choices(Object.keys(LACKING)))
+  .argument("[entries...]", "their ids")
+  .option("--feed <feed>", `all entries of this feed: ${FEED}`, feedRef)
+  .option("--folder <name>", "all entries of this folder, with its subfolders")
+  .option("--all", "all entries")
+  .option("--undo <n>", 'with "unread": take back a marking of many as read', wholeNumber)
+  .examples("mark starred 12 15", "mark read --feed 3", "mark read --all")
+  .action(async (mark: Mark, entries: string[], { all, undo, ...filter }: Options) => {
+    const ids = entries.map(wholeNumber);
+    const many = all || filter.feed !== undefined || filter.folder !== undefined;
+    if ([ids.length, many, undo !== undefined].filter(Boolean).length !== 1) {
+      throw invalid("Say which entries to mark: either their ids, or --feed, --folder or --all.");
+    }
+    if (undo !== undefined && mark !== "unread") throw invalid('--undo goes with "mark unread".');
 
-      const reader = await session.reader();
-      const result: { marked: number; unknown?: number[]; undo?: number } =
-        undo !== undefined
-          ? { marked: await reader.undoMarkAllRead(undo) }
-          : await (many ? markMany(reader, mark, filter) : reader.mark(mark, ids));
-      const hint = result.undo && result.marked ? ` To take it back: godwit mark unread --undo ${result.undo}` : "";
-      const { marked, unknown = [] } = result;
-      if (marked || !unknown.length) session.print(result, [`Marked ${countEntries(marked)} ${mark}.${hint}`]);
-      if (unknown.length) throw new GodwitError("not-found", `There is no entry ${unknown.join(", ")}.`);
-    });
-}
+    const reader = await getReader();
+    const result: { marked: number; unknown?: number[]; undo?: number } =
+      undo !== undefined
+        ? { marked: await reader.undoMarkAllRead(undo) }
+        : await (many ? markMany(reader, mark, filter) : reader.mark(mark, ids));
+    const hint = result.undo && result.marked ? ` To take it back: godwit mark unread --undo ${result.undo}` : "";
+    const { marked, unknown = [] } = result;
+    if (marked || !unknown.length) print(result, [`Marked ${countEntries(marked)} ${mark}.${hint}`]);
+    if (unknown.length) throw new GodwitError("not-found", `There is no entry ${unknown.join(", ")}.`);
+  });
 
 async function markMany(reader: Reader, mark: Mark, filter: EntryFilter) {
   await requireFolder(reader, filter.folder);

@@ -1,23 +1,31 @@
-import type { Command } from "commander";
 import type { Feed } from "../../formats/model.js";
-import { examples } from "../arguments.js";
+import { isUrl } from "../arguments.js";
+import { command } from "../command.js";
+import { readInput } from "../files.js";
 import { type Line, styled } from "../output.js";
-import type { Session } from "../session.js";
-import { readFeed, SOURCE } from "../source.js";
+import { print } from "../session.js";
+import { SOURCE } from "../source.js";
 import { table } from "../table.js";
 import { countEntries, moment } from "../wording.js";
 
-export function register(program: Command, session: Session): void {
-  program
-    .command("parse")
-    .description("read any feed, without subscribing; --json gives all of it")
-    .argument("<source>", SOURCE)
-    .option("--url <url>", "where a file came from, for its relative links")
-    .addHelpText("after", examples("parse feed.xml", "parse https://example.org/feed.xml --json"))
-    .action(async (source: string, { url }: { url?: string }) => {
-      const feed = await readFeed(session, source, url);
-      session.print(feed, () => lines(feed));
-    });
+command("parse", "read any feed, without subscribing; --json gives all of it")
+  .argument("<source>", SOURCE)
+  .option("--url <url>", "where a file came from, for its relative links")
+  .examples("parse feed.xml", "parse https://example.org/feed.xml --json")
+  .action(async (source: string, { url }: { url?: string }) => {
+    const feed = await (isUrl(source) ? fetchFeed(source) : readFeed(source, url));
+    print(feed, () => lines(feed));
+  });
+
+async function fetchFeed(url: string): Promise<Feed> {
+  const { openReader } = await import("../../reader/open.js");
+  const reader = await openReader({ database: ":memory:" });
+  return reader.fetchFeed(url).finally(() => reader.close());
+}
+
+async function readFeed(file: string, url?: string): Promise<Feed> {
+  const { parseFeed } = await import("../../formats/parse.js");
+  return parseFeed(await readInput(file), { url });
 }
 
 function lines(feed: Feed): Line[] {

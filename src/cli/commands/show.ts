@@ -1,48 +1,41 @@
 // `godwit show` and `versions`: print one entry as text.
-import type { Command } from "commander";
 import { htmlToReadable } from "../../formats/html-readable.js";
 import type { FullEntry } from "../../reader/types.js";
-import { examples, wholeNumber } from "../arguments.js";
+import { wholeNumber } from "../arguments.js";
+import { command } from "../command.js";
 import { type Line, styled } from "../output.js";
-import type { Session } from "../session.js";
+import { print } from "../session.js";
 import { terminalWidth, wrap } from "../table.js";
 import { moment, size } from "../wording.js";
 
 const READING_WIDTH = 100;
 
-export function register(program: Command, session: Session): void {
-  program
-    .command("show")
-    .description("print one entry")
-    .argument("<entry>", "its id", wholeNumber)
-    .option("--mark-read", "also mark it read")
-    .addHelpText("after", examples("show 12", "show 12 --mark-read | less"))
-    .action(async (id: number, { markRead }: { markRead?: boolean }) => {
-      const reader = await session.reader();
-      if (markRead) await reader.mark("read", [id]);
-      const entry = await reader.entry(id);
-      session.print(entry, () => lines(entry));
-    });
+command("show", "print one entry")
+  .argument("<entry>", "its id", wholeNumber)
+  .option("--mark-read", "also mark it read")
+  .examples("show 12", "show 12 --mark-read | less")
+  .withReader(async (reader, id: number, { markRead }: { markRead?: boolean }) => {
+    if (markRead) await reader.mark("read", [id]);
+    const entry = await reader.entry(id);
+    print(entry, () => lines(entry));
+  });
 
-  program
-    .command("versions")
-    .description("print the titles and texts that an entry has had, oldest first")
-    .argument("<entry>", "its id", wholeNumber)
-    .addHelpText("after", examples("versions 12"))
-    .action(async (id: number) => {
-      const versions = await (await session.reader()).versions(id);
-      session.print(versions, () =>
-        versions.flatMap(({ title, url, html, seenAt }, index) => [
-          ...(index > 0 ? [""] : []),
-          styled("dim", `Version ${index + 1} of ${versions.length}, seen ${moment(seenAt)}`),
-          styled("bold", title || "(no title)"),
-          ...(url ? [styled("cyan", url)] : []),
-          "",
-          ...textLines(html),
-        ]),
-      );
-    });
-}
+command("versions", "print the titles and texts that an entry has had, oldest first")
+  .argument("<entry>", "its id", wholeNumber)
+  .examples("versions 12")
+  .withReader(async (reader, id: number) => {
+    const versions = await reader.versions(id);
+    print(versions, () =>
+      versions.flatMap(({ title, url, html, seenAt }, index) => [
+        ...(index > 0 ? [""] : []),
+        styled("dim", `Version ${index + 1} of ${versions.length}, seen ${moment(seenAt)}`),
+        styled("bold", title || "(no title)"),
+        ...(url ? [styled("cyan", url)] : []),
+        "",
+        ...textLines(html),
+      ]),
+    );
+  });
 
 function lines(entry: FullEntry): Line[] {
   const byline = [...new Set([entry.feedTitle, entry.author]), moment(entry.published), entry.starred && "starred"];

@@ -1,8 +1,8 @@
-import type { Command } from "commander";
 import type { FeedRef, Stats, Traffic } from "../../reader/types.js";
-import { examples, FEED, feedRef, wholeNumber } from "../arguments.js";
+import { FEED, feedRef, wholeNumber } from "../arguments.js";
+import { command } from "../command.js";
 import type { Line } from "../output.js";
-import type { Session } from "../session.js";
+import { print } from "../session.js";
 import { type Column, table } from "../table.js";
 import { count, countEntries, size } from "../wording.js";
 
@@ -10,18 +10,14 @@ import { count, countEntries, size } from "../wording.js";
 const MOST_FEEDS = 20;
 const ESTIMATES = ["requestsAvoided", "savedBySchedule", "savedByValidators", "savedByDigest"];
 
-export function register(program: Command, session: Session): void {
-  program
-    .command("stats")
-    .description("show requests and bytes spent and saved, per day and per feed")
-    .argument("[feed]", `only this feed: ${FEED}`, feedRef)
-    .option("--days <n>", "how many days back", wholeNumber, 30)
-    .addHelpText("after", examples("stats", "stats 3 --days 7"))
-    .action(async (feed: FeedRef | undefined, { days }: { days: number }) => {
-      const stats = await (await session.reader()).stats({ feed, days });
-      session.print({ ...stats, estimates: ESTIMATES }, () => lines(stats, days));
-    });
-}
+command("stats", "show requests and bytes spent and saved, per day and per feed")
+  .argument("[feed]", `only this feed: ${FEED}`, feedRef)
+  .option("--days <n>", "how many days back", wholeNumber, 30)
+  .examples("stats", "stats 3 --days 7")
+  .withReader(async (reader, feed: FeedRef | undefined, { days }: { days: number }) => {
+    const stats = await reader.stats({ feed, days });
+    print({ ...stats, estimates: ESTIMATES }, () => lines(stats, days));
+  });
 
 const bytes = (heading: string, field: keyof Traffic): Column<Traffic> => ({
   heading,
