@@ -62,10 +62,7 @@ export function createActivity(log: Logger, stopping: AbortSignal, onRefresh: (r
           onRefresh(result);
           tell(reader.userId, "refreshed", result);
         },
-        (error) => {
-          const { code, message } = failureOf(error, log);
-          tell(reader.userId, "refresh-failed", { code, message });
-        },
+        (error) => tell(reader.userId, "refresh-failed", failureOf(error, log).body),
       );
       return refresh;
     },

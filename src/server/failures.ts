@@ -31,24 +31,24 @@ const STATUSES: Record<string, ContentfulStatusCode> = {
 };
 
 /** What a client is told of an error. One that was not foreseen goes to the log instead. */
-export function failureOf(error: unknown, log: Logger): Failure & { status: ContentfulStatusCode } {
+export function failureOf(error: unknown, log: Logger): { status: ContentfulStatusCode; body: Failure } {
   if (error instanceof HTTPException) {
     const message = error.status === 415 ? "Send the body with Content-Type: application/json." : error.message;
-    return { status: error.status, code: "invalid-argument", message };
+    return { status: error.status, body: { code: "invalid-argument", message } };
   }
   if (error instanceof GodwitError && !isDatabaseTrouble(error)) {
     // Any other code is about a feed or a file: the request itself was sound.
-    return { status: STATUSES[error.code] ?? 422, code: error.code, message: error.message };
+    return { status: STATUSES[error.code] ?? 422, body: { code: error.code, message: error.message } };
   }
   log.error({ err: error }, "failed");
   const message = "The server could not do that. Its log says why.";
   return error instanceof GodwitError
-    ? { status: 503, code: error.code, message }
-    : { status: 500, code: "internal", message };
+    ? { status: 503, body: { code: error.code, message } }
+    : { status: 500, body: { code: "internal", message } };
 }
 
 export function answerFailure(c: Context, error: unknown, log: Logger): Response {
-  const { status, ...body } = failureOf(error, log);
+  const { status, body } = failureOf(error, log);
   if (error instanceof TooManyGuesses) c.header("Retry-After", String(error.seconds));
   if (status === 503) c.header("Retry-After", "5");
   if (status === 401) c.header("WWW-Authenticate", "Bearer");

@@ -83,7 +83,7 @@ export function openIdRoutes(app: App, services: Services): void {
 
   /** The reason goes in a cookie: in the address, anyone could send a link that shows words of their own. */
   function keepProblem(c: Context<PublicEnv>, error: unknown): void {
-    const { message } = failureOf(error, log);
+    const { message } = failureOf(error, log).body;
     log.warn({ client: c.var.client, reason: withoutSecrets(message) }, "single sign-on failed");
     writeCookie(c, "problem", withoutLoneSurrogates(message));
   }

@@ -16,6 +16,8 @@ const TICKS_PER_LOOK = 12;
 const TICKS_PER_HEARTBEAT = 80;
 const MOST_STREAMS = 50;
 const MOST_UNSENT = 20_000;
+/** A change to one of these in any feed makes the event `feeds`. */
+const WATCHED = ["id", "title", "folder", "status", "unread", "lastError", "cards", "quiet"] as const;
 
 async function report(c: Context<ApiEnv>, stream: SSEStreamingApi, { activity, stopping, log }: Services) {
   const { reader } = c.var;
@@ -37,16 +39,7 @@ async function report(c: Context<ApiEnv>, stream: SSEStreamingApi, { activity, s
   }
 
   async function look(): Promise<void> {
-    const feeds = (await reader.feeds()).map((one) => [
-      one.id,
-      one.title,
-      one.folder,
-      one.status,
-      one.unread,
-      one.lastError,
-      one.cards,
-      one.quiet,
-    ]);
+    const feeds = (await reader.feeds()).map((feed) => WATCHED.map((field) => feed[field]));
     sendIfNew("entries", { latestId: (await reader.entryIds({ limit: 1 })).latestId });
     sendIfNew("changes", { cursor: (await reader.changedEntries()).cursor });
     sendIfNew("queries", await reader.queries.list());
@@ -82,29 +75,18 @@ async function report(c: Context<ApiEnv>, stream: SSEStreamingApi, { activity, s
   }
 }
 
-export function eventRoutes(services: Services) {
+export function eventRoute(services: Services) {
   const open = new Map<number, number>();
   const count = (userId: number, change: number) => open.set(userId, (open.get(userId) ?? 0) + change);
 
-  return [
-    route(
-      "GET /events",
-      {
-        summary: "New and changed entries, notices and the progress of refreshes, as they happen",
-        answerType: "text/event-stream",
-      },
-      async ({ c, reader: { userId } }) => {
-        if ((open.get(userId) ?? 0) >= MOST_STREAMS) {
-          throw new GodwitError(
-            "too-many-streams",
-            `A user can have ${MOST_STREAMS} event streams open. Close some tabs.`,
-          );
-        }
-        count(userId, 1);
-        // Or nginx holds the events back.
-        c.header("X-Accel-Buffering", "no");
-        return streamSSE(c, (stream) => report(c, stream, services).finally(() => count(userId, -1)));
-      },
-    ),
-  ];
+  const summary = "New and changed entries, notices and the progress of refreshes, as they happen";
+  return route("GET /events", { summary, answerType: "text/event-stream" }, async ({ c, reader: { userId } }) => {
+    if ((open.get(userId) ?? 0) >= MOST_STREAMS) {
+      throw new GodwitError("too-many-streams", `A user can have ${MOST_STREAMS} event streams open. Close some tabs.`);
+    }
+    count(userId, 1);
+    // Or nginx holds the events back.
+    c.header("X-Accel-Buffering", "no");
+    return streamSSE(c, (stream) => report(c, stream, services).finally(() => count(userId, -1)));
+  });
 }

@@ -2,34 +2,24 @@
 
 import { z } from "@hono/zod-openapi";
 import { DAY } from "../../duration.js";
+import { pluck } from "../../groups.js";
 import { id, text } from "../../model/fields.js";
 import { notice, noticeAnswer } from "../../model/notice.js";
 import { refreshResult, stats } from "../../model/refresh.js";
-import {
-  discoverOptions,
-  foundFeed,
-  historyLine,
-  subscribeOptions,
-  subscription,
-  subscriptionChanges,
-} from "../../model/subscription.js";
+import * as model from "../../model/subscription.js";
 import type { Reader } from "../../reader/reader.js";
 import { type Failure, failure, failureOf } from "../failures.js";
 import { ICON_WAIT, sendPicture } from "../images.js";
 import type { Services } from "../services.js";
 import { idInText, route } from "./route.js";
 
-const answer = subscription;
+const answer = model.subscription;
 const ids = z.array(id).max(20_000);
-const sharedChanges = subscriptionChanges.omit({ title: true, url: true, login: true, headers: true });
+const sharedChanges = model.subscriptionChanges.omit({ title: true, url: true, login: true, headers: true });
 
 async function moveAll(reader: Reader, ids: number[], folder: string | null | undefined) {
   if (folder === undefined || ids.length === 0) return;
-  const known = await reader.feeds({ ids });
-  await reader.moveToFolder(
-    known.map((feed) => feed.id),
-    folder,
-  );
+  await reader.moveToFolder(pluck(await reader.feeds({ ids }), "id"), folder);
 }
 
 export const feedRoutes = ({ activity, log }: Services) => [
@@ -40,7 +30,7 @@ export const feedRoutes = ({ activity, log }: Services) => [
     "POST /feeds",
     {
       summary: "Subscribe to a feed, or to the first that a page names",
-      body: subscribeOptions.extend({ url: text }),
+      body: model.subscribeOptions.extend({ url: text }),
       answer,
     },
     ({ reader, body: { url, ...options } }) => reader.subscribe(url, options),
@@ -49,8 +39,8 @@ export const feedRoutes = ({ activity, log }: Services) => [
     "POST /feeds/discover",
     {
       summary: "The feeds at an address or, with `page`, its lists of posts",
-      body: discoverOptions.extend({ url: text }),
-      answer: z.array(foundFeed),
+      body: model.discoverOptions.extend({ url: text }),
+      answer: z.array(model.foundFeed),
     },
     ({ reader, body: { url, ...access } }) => reader.discover(url, access),
   ),
@@ -76,8 +66,7 @@ export const feedRoutes = ({ activity, log }: Services) => [
           await (action === "edit" ? reader.edit(id, changes) : reader[action](id));
           done.push(id);
         } catch (error) {
-          const { code, message } = failureOf(error, log);
-          failed.push({ id, code, message });
+          failed.push({ id, ...failureOf(error, log).body });
         }
         // SQLite answers without leaving the event loop, so other requests would wait for the whole batch.
         await new Promise(setImmediate);
@@ -98,7 +87,7 @@ export const feedRoutes = ({ activity, log }: Services) => [
   route("GET /feeds/{id}", { summary: "One subscription", answer }, ({ reader, id }) => reader.feed(id)),
   route(
     "PATCH /feeds/{id}",
-    { summary: "Edit a subscription", body: subscriptionChanges, answer },
+    { summary: "Edit a subscription", body: model.subscriptionChanges, answer },
     ({ reader, id, body }) => reader.edit(id, body),
   ),
   route("DELETE /feeds/{id}", { summary: "Unsubscribe. Starred and tagged entries stay" }, ({ reader, id }) =>
@@ -113,7 +102,7 @@ export const feedRoutes = ({ activity, log }: Services) => [
   ),
   route(
     "GET /feeds/{id}/history",
-    { summary: "Moves and endings, oldest first", answer: z.array(historyLine) },
+    { summary: "Moves and endings, oldest first", answer: z.array(model.historyLine) },
     ({ reader, id }) => reader.history(id),
   ),
   route("GET /feeds/{id}/icon", { summary: "The icon, or 204", answerType: "image/*" }, async ({ c, reader, id }) =>

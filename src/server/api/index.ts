@@ -1,5 +1,5 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
-import { GodwitError } from "../../errors.js";
+import { invalid } from "../../errors.js";
 import { version } from "../../installation.js";
 import { limitBody } from "../failures.js";
 import type { Services } from "../services.js";
@@ -8,7 +8,7 @@ import { articleRoutes } from "./articles.js";
 import { authenticate } from "./authentication.js";
 import { destinationRoutes } from "./destinations.js";
 import { entryRoutes } from "./entries.js";
-import { eventRoutes } from "./events.js";
+import { eventRoute } from "./events.js";
 import { feedRoutes } from "./feeds.js";
 import { publicationRoutes } from "./publications.js";
 import { queryRoutes } from "./queries.js";
@@ -22,7 +22,7 @@ const signedInRoutes = (services: Services) => [
   ...accountRoutes(services),
   ...feedRoutes(services),
   ...entryRoutes(services),
-  ...eventRoutes(services),
+  eventRoute(services),
   ...transferRoutes(services),
   ...publicationRoutes(services),
   ...queryRoutes(services),
@@ -38,8 +38,7 @@ export async function createApi(services: Services): Promise<Api> {
   const api: Api = new OpenAPIHono({
     defaultHook(result) {
       const issue = result.success ? undefined : result.error.issues[0];
-      if (issue)
-        throw new GodwitError("invalid-argument", `${issue.path.join(".") || result.target}: ${issue.message}`);
+      if (issue) throw invalid(`${issue.path.join(".") || result.target}: ${issue.message}`);
     },
   });
   const limit = limitBody(1);

@@ -7,7 +7,7 @@ import type { AnyRoute } from "./index.js";
 
 export type { SavedQuery } from "../../model/saved-query.js";
 export type { User } from "../../model/user.js";
-export type { PublicationChanges, PublicationSource } from "../../reader/publications/types.js";
+export type { MoveCheck, PublicationChanges, PublicationSource } from "../../reader/publications/types.js";
 export type { FoundFeed, Mark, NoticeAnswer, Stats, SubscriptionChanges } from "../../reader/types.js";
 export type { Failure } from "../failures.js";
 
@@ -29,8 +29,6 @@ export type Notice = Json<T.Notice>;
 export type RefreshResult = Json<T.RefreshResult>;
 export type Token = Json<A.Token>;
 export type Publication = Json<P.Publication>;
-export type Sharing = P.Sharing;
-export type MoveCheck = P.MoveCheck;
 export type Post = Json<P.Post>;
 export type PushStatus = Routes["GET /push"]["answer"];
 export type Session = Routes["GET /session"]["answer"];

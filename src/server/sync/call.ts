@@ -2,18 +2,10 @@ import type { Context } from "hono";
 import { GodwitError, invalid } from "../../errors.js";
 import type { Reader } from "../../reader/reader.js";
 
-/** A request's query and form as one. Where both have a key, the form's values stand. */
-export interface Fields {
-  has(name: string): boolean;
-  all(name: string): string[];
-  /** An empty value counts as none. */
-  one(name: string): string | undefined;
-}
-
 /** A signed-in app's request. */
 export interface Call {
   reader: Reader;
-  fields: Fields;
+  fields: Awaited<ReturnType<typeof fieldsOf>>;
   origin: string;
   /** Set for an app that needs an answer that would be wrong for the others. */
   app?: "NetNewsWire" | "Read You" | "Readrops";
@@ -37,26 +29,32 @@ async function formOf({ req }: Context): Promise<URLSearchParams | FormData> {
   });
 }
 
-export async function fieldsOf(c: Context): Promise<Fields> {
+/** A request's query and form as one. Where both have a key, the form's values stand. */
+export async function fieldsOf(c: Context) {
   const [query, form] = [new URL(c.req.url).searchParams, await formOf(c)];
+  const has = (name: string) => form.has(name) || query.has(name);
   const all = (name: string) => (form.has(name) ? form : query).getAll(name).map(String);
-  return { all, has: (name) => form.has(name) || query.has(name), one: (name) => all(name)[0]?.trim() || undefined };
-}
+  /** An empty value counts as none. */
+  const one = (name: string) => all(name)[0]?.trim() || undefined;
 
-export function wholeField(fields: Fields, name: string): number | undefined {
-  const text = fields.one(name);
-  if (text === undefined) return undefined;
-  if (!/^\d+$/.test(text)) throw invalid(`${name} must be a whole number.`);
-  // Some apps say "no bound" with the largest 64-bit number.
-  return Math.min(Number(text), Number.MAX_SAFE_INTEGER);
-}
+  function whole(name: string): number | undefined {
+    const text = one(name);
+    if (text === undefined) return undefined;
+    if (!/^\d+$/.test(text)) throw invalid(`${name} must be a whole number.`);
+    // Some apps say "no bound" with the largest 64-bit number.
+    return Math.min(Number(text), Number.MAX_SAFE_INTEGER);
+  }
 
-/** Apps send seconds, milliseconds or microseconds, which their size tells apart. 0 is no time. */
-export function timeField(fields: Fields, name: string): Date | undefined {
-  const time = Number(fields.one(name) ?? 0);
-  if (!Number.isFinite(time)) throw invalid(`${name} must be a number of seconds since 1970.`);
-  if (time === 0) return undefined;
-  return new Date(Math.min(Math.max(0, time >= 1e14 ? time / 1000 : time >= 1e11 ? time : time * 1000), 8e15));
+  /** Apps send seconds, milliseconds or microseconds, which their size tells apart. 0 is no time. */
+  function time(name: string): Date | undefined {
+    const given = Number(one(name) ?? 0);
+    if (!Number.isFinite(given)) throw invalid(`${name} must be a number of seconds since 1970.`);
+    if (given === 0) return undefined;
+    const inMilliseconds = given >= 1e11 ? given : given * 1000;
+    return new Date(Math.min(Math.max(0, given >= 1e14 ? given / 1000 : inMilliseconds), 8e15));
+  }
+
+  return { has, all, one, whole, time };
 }
 
 export const seconds = (date: Date): number => Math.floor(date.getTime() / 1000);

@@ -2,7 +2,7 @@ import { sendText } from "../../compression.js";
 import { limitBody } from "../../failures.js";
 import type { App, Services } from "../../services.js";
 import { appFeeds, UNFILED } from "../app-view.js";
-import { appOf, fieldsOf, seconds, wholeField } from "../call.js";
+import { appOf, fieldsOf, seconds } from "../call.js";
 import { createFavicons } from "./favicons.js";
 import { groupsOf, items, joinedIds, toFeed } from "./lists.js";
 import { createMarker } from "./marks.js";
@@ -41,7 +41,7 @@ export function feverRoutes(app: App, services: Services, paths: string[]): void
     if (wants("favicons")) answer.favicons = await favicons(reader);
     if (wants("items")) {
       const sent = await items(call);
-      const known = [lastSentIds.get(identity.tokenId), wholeField(fields, "since_id")];
+      const known = [lastSentIds.get(identity.tokenId), fields.whole("since_id")];
       lastSentIds.set(identity.tokenId, Math.max(...known.map((id) => id ?? 0), ...sent.map(({ id }) => id)));
       answer.items = sent;
       answer.total_items = await reader.countEntries({ withNotices: true });

@@ -1,8 +1,9 @@
 import { hash } from "node:crypto";
 import { invalid } from "../../../errors.js";
+import { groupBy, pluck } from "../../../groups.js";
 import type { EntryFilter } from "../../../reader/types.js";
 import { ALL_FEEDS, type AppEntry, type AppFeed, appEntries, dateForApps } from "../app-view.js";
-import { type Call, seconds, wholeField } from "../call.js";
+import { type Call, seconds } from "../call.js";
 
 const PAGE = 50;
 
@@ -11,20 +12,13 @@ const PAGE = 50;
  * Folders have no ids, so each gets 31 bits of its name's hash.
  */
 export function groupsOf(feeds: AppFeed[]) {
-  const groups = new Map<string | null, { id: number; folder: string | null; feedIds: number[] }>();
   const taken = new Set([0]);
-  for (const { id: feedId, folder } of feeds) {
-    let group = groups.get(folder);
-    if (!group) {
-      let id = hash("sha256", folder ?? "", "buffer").readUInt32BE() >>> 1;
-      while (taken.has(id)) id += 1;
-      taken.add(id);
-      group = { id, folder, feedIds: [] };
-      groups.set(folder, group);
-    }
-    group.feedIds.push(feedId);
-  }
-  return [...groups.values()];
+  return [...groupBy(feeds, (feed) => feed.folder)].map(([folder, members]) => {
+    let id = hash("sha256", folder ?? "", "buffer").readUInt32BE() >>> 1;
+    while (taken.has(id)) id += 1;
+    taken.add(id);
+    return { id, folder, feedIds: pluck(members, "id") };
+  });
 }
 
 export const toFeed = ({ id, title, url, siteUrl, lastPollAt }: AppFeed) => ({
@@ -37,20 +31,17 @@ export const toFeed = ({ id, title, url, siteUrl, lastPollAt }: AppFeed) => ({
   last_updated_on_time: lastPollAt ? seconds(lastPollAt) : 0,
 });
 
-function toItem(entry: AppEntry) {
-  const { id, feed, title, author, html, url, starred, read } = entry;
-  return {
-    id,
-    feed_id: feed.id,
-    title,
-    author: author ?? "",
-    html,
-    url,
-    is_saved: Number(starred),
-    is_read: Number(read),
-    created_on_time: seconds(dateForApps(entry)),
-  };
-}
+const toItem = (entry: AppEntry) => ({
+  id: entry.id,
+  feed_id: entry.feed.id,
+  title: entry.title,
+  author: entry.author ?? "",
+  html: entry.html,
+  url: entry.url,
+  is_saved: Number(entry.starred),
+  is_read: Number(entry.read),
+  created_on_time: seconds(dateForApps(entry)),
+});
 
 export function idList({ fields }: Call, name: string): number[] {
   const ids = fields.all(name).flatMap((list) => list.split(",").filter((id) => id.trim()));
@@ -61,7 +52,7 @@ export function idList({ fields }: Call, name: string): number[] {
 export async function items(call: Call) {
   const { reader, fields } = call;
   if (fields.has("with_ids")) return (await appEntries(call, idList(call, "with_ids").slice(0, PAGE))).map(toItem);
-  const [afterId, below] = [wholeField(fields, "since_id"), wholeField(fields, "max_id")];
+  const [afterId, below] = [fields.whole("since_id"), fields.whole("max_id")];
   const order = below === undefined || (afterId && !below) ? "earliest-arrival" : "latest-arrival";
   const listing = { afterId, upToId: below ? below - 1 : undefined, order, withNotices: true } as const;
   // Apps stop at the first short page, so one is filled up where entries were left out.

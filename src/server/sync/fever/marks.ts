@@ -2,7 +2,7 @@ import { HOUR, MINUTE } from "../../../duration.js";
 import { invalid } from "../../../errors.js";
 import type { EntryFilter, Mark } from "../../../reader/types.js";
 import { appFeeds, dateForApps, filtersToMark } from "../app-view.js";
-import { type Call, timeField, unlessGone } from "../call.js";
+import { type Call, unlessGone } from "../call.js";
 import { groupsOf, idList } from "./lists.js";
 
 /** How far back `unread_recently_read` reaches. */
@@ -32,7 +32,7 @@ async function listOf(call: Call, kind: "feed" | "group", id: number): Promise<E
  * dated before it and that the app has been sent: an app of the first kind has none.
  */
 async function markBefore({ reader, fields }: Call, filter: EntryFilter, lastSentId?: number): Promise<void> {
-  const before = timeField(fields, "before");
+  const before = fields.time("before");
   await reader.markAllRead({ ...filter, arrivedUntil: before });
   if (!before) return;
   // After a restart it is not known what the app has, and only the age of `before` tells what it means.

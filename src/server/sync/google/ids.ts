@@ -31,25 +31,9 @@ export function feedOf(id: string): FeedRef {
 
 /** A state's entries. Null for one that no entry has, such as `broadcast`. */
 export function stateFilter(state: string | undefined, has = true): EntryFilter | null {
-  switch (state) {
-    case "read":
-      return { unread: !has };
-    case "unread":
-    case "kept-unread":
-    case "fresh":
-      return { unread: has };
-    case "starred":
-      return { starred: has };
-    case "reading-list":
-      return has ? {} : null;
-    default:
-      return has ? null : {};
-  }
-}
-
-export function streamFilter(id: string): EntryFilter | null {
-  if (id.startsWith("feed/")) return { feed: feedOf(id) };
-  if (stateOf(id)) return stateFilter(stateOf(id));
-  if (isLabel(id)) return { folder: folderOf(id) ?? null };
-  throw invalid("A stream is feed/ID, user/-/label/NAME or user/-/state/com.google/STATE.");
+  if (state === "read") return { unread: !has };
+  if (state === "unread" || state === "kept-unread" || state === "fresh") return { unread: has };
+  if (state === "starred") return { starred: has };
+  const everyEntryHasIt = state === "reading-list";
+  return has === everyEntryHasIt ? {} : null;
 }

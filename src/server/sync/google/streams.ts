@@ -3,7 +3,7 @@ import { invalid } from "../../../errors.js";
 import { tagKey } from "../../../reader/tags/names.js";
 import type { EntryFilter, Mark } from "../../../reader/types.js";
 import { appEntries, filtersToMark, forReader } from "../app-view.js";
-import { type Call, seconds, timeField, unlessGone, wholeField } from "../call.js";
+import { type Call, seconds, unlessGone } from "../call.js";
 import { entryIdOf, stateFilter, stateId, stateOf } from "./ids.js";
 import { toAtom, toItem } from "./items.js";
 import { filterOf, tagsAmong } from "./labels.js";
@@ -27,26 +27,21 @@ function allOf(filters: (EntryFilter | null)[]): EntryFilter | null {
 }
 
 // `ot` and `nt` go by arrival, or an entry with an old date would never be among an app's new ones.
-async function pageOf(
-  call: Call,
-  stream: string,
-  max: number,
-  arrivedSince = timeField(call.fields, "ot"),
-): Promise<IdPage> {
+async function pageOf(call: Call, stream: string, max: number, since = call.fields.time("ot")): Promise<IdPage> {
   const { reader, fields } = call;
   const picked = allOf([
     ...(await Promise.all([stream, ...fields.all("it").filter(Boolean)].map((id) => filterOf(call, id)))),
     ...fields.all("xt").map((id) => stateFilter(stateOf(id), false)),
   ]);
   if (!picked) return { ids: [] };
-  const until = timeField(fields, "nt");
-  const filter = { ...picked, arrivedSince, arrivedUntil: until && new Date(seconds(until) * 1000 + 999) };
-  const limit = Math.min(wholeField(fields, "n") || 20, max);
+  const until = fields.time("nt");
+  const filter = { ...picked, arrivedSince: since, arrivedUntil: until && new Date(seconds(until) * 1000 + 999) };
+  const limit = Math.min(fields.whole("n") || 20, max);
   const oldestFirst = fields.one("r") === "o";
 
   // Fluent Reader takes the first item of the whole reading list for the latest arrival.
   const isWholeList = Object.keys(picked).length === 0;
-  const byArrival = isWholeList || (arrivedSince && filter.feed === undefined && !filter.unread && !filter.starred);
+  const byArrival = isWholeList || (since && filter.feed === undefined && !filter.unread && !filter.starred);
   const orders = byArrival ? (["latest-arrival", "earliest-arrival"] as const) : (["newest", "oldest"] as const);
   const paging = { limit, cursor: fields.one("c"), order: orders[oldestFirst ? 1 : 0] };
   const page = await unlessGone(reader.entryIds({ ...forReader(filter), ...paging }));
@@ -87,7 +82,7 @@ export async function itemContents(call: Call) {
 
 export async function streamContents(call: Call, inPath?: string) {
   const stream = streamOf(call, inPath);
-  const ot = timeField(call.fields, "ot");
+  const ot = call.fields.time("ot");
   const isPlain = !inPath && !["s", "it", "xt", "nt", "r"].some(call.fields.has);
   const { ids, continuation } = await (ot && isPlain ? newsSince(call, stream, ot) : pageOf(call, stream, MAX.items));
   return { ...envelope(call, stream), items: (await appEntries(call, ids)).map(toItem), continuation };
@@ -121,7 +116,7 @@ export async function markAllAsRead(call: Call): Promise<void> {
   if (!stream) throw invalid("s must name the stream to mark as read.");
   const filter = await filterOf(call, stream);
   if (!filter) return;
-  const arrivedUntil = timeField(call.fields, "ts");
+  const arrivedUntil = call.fields.time("ts");
   for (const one of await filtersToMark(call, filter))
     await unlessGone(call.reader.markAllRead({ ...one, arrivedUntil }));
 }
