@@ -92,6 +92,31 @@ inBrowser("hosting", () => {
     expect(await other.evaluate(() => ({ ...localStorage }))).toEqual({ preferences: "the neighbour's" });
   });
 
+  test.skipIf(!nginx)(
+    "under a path, tabs share their preferences, and all that is stored is named for it",
+    async () => {
+      const { open, root } = await underPath();
+      const page = await open(`${root}/unread`, { user: null });
+      await signIn(page);
+      await link(page, /Peas/).click();
+      const tab = await page.context().newPage();
+      await tab.goto(`${root}/settings`);
+      await field(tab, "Theme").selectOption("dark");
+      await eventually(() => page.locator("html").getAttribute("data-theme")).toBe("dark");
+
+      await page.bringToFront();
+      const names = () => page.evaluate(() => Object.keys({ ...localStorage, ...sessionStorage }));
+      expect(await names()).toContain("/rss:opened");
+      await link(page, "Add feeds").click();
+      const buffer = Buffer.from(
+        '<opml version="2.0"><body><outline text="A" xmlUrl="ftp://localhost/a"/></body></opml>',
+      );
+      await page.locator("[type=file]").setInputFiles({ name: "feeds.opml", mimeType: "text/x-opml", buffer });
+      await sees(page, "Imported 0 feeds");
+      expect((await names()).filter((name) => !name.startsWith("/rss:"))).toEqual([]);
+    },
+  );
+
   test.skipIf(!nginx)("under a path, the app opens offline, with its pictures", async () => {
     const { open, root, stopProxy } = await underPath();
     const page = await open(`${root}/unread`, { user: null });

@@ -76,6 +76,12 @@ export async function remember<Name extends keyof Remembered>(name: Name, value:
   await (await database).put("state", value, name).catch(() => {});
 }
 
+/** Changes those of the entries that the device keeps. */
+export async function changeKept(ids: Iterable<number>, change: (kept: KeptEntry) => KeptEntry) {
+  const { store, done } = (await database).transaction("entries", "readwrite");
+  await Promise.all([done, ...[...ids].map((id) => store.get(id).then((kept) => kept && store.put(change(kept))))]);
+}
+
 /** `caches` exists only on HTTPS and localhost. */
 const dropPictures = () =>
   Promise.all([...Object.values(PICTURE_CACHES), ICON_CACHE].map((name) => globalThis.caches?.delete(name)));

@@ -15,6 +15,13 @@ export const unread = signal(new Map<number, number>());
 
 export const feedsById = computed(() => new Map(feeds.value.map((feed) => [feed.id, feed])));
 
+/** A feed's status or, for an active one, how its polls go. */
+export function stateOf({ status, lastError, lastHttpStatus }: Subscription) {
+  if (status !== "active") return status;
+  if (lastError) return "failing";
+  return lastHttpStatus ? "healthy" : "waiting";
+}
+
 /** A folder and those around it, outermost first. */
 export const lineage = (folder: string | null) =>
   folder

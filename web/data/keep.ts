@@ -3,7 +3,7 @@ import type { EntrySummary, FullEntry, Routes } from "../../src/server/api/types
 import { api } from "./api.js";
 import { BASE, ownName } from "./base.js";
 import { changesSince } from "./changes.js";
-import { database, type KeptEntry, recall, remember } from "./device.js";
+import { changeKept, database, type KeptEntry, recall, remember } from "./device.js";
 import { feeds, feedsById } from "./feeds.js";
 import { keepImages } from "./keep-images.js";
 import { is, isWorthKeeping, knownIds, learn, learnEntries, markedHere, placeIn, tagsOn } from "./marks.js";
@@ -80,11 +80,7 @@ export async function renew(entry: FullEntry) {
 /** Notes which of the kept entries have changed on the server. */
 async function findStale() {
   const { changed, cursor } = await changesSince((await recall("changes")) ?? 0);
-  const { store, done } = (await database).transaction("entries", "readwrite");
-  const work = [...changed.keys()].map((id) =>
-    store.get(id).then((kept) => kept && store.put({ ...kept, stale: true })),
-  );
-  await Promise.all([done, ...work]);
+  await changeKept(changed.keys(), (kept) => ({ ...kept, stale: true }));
   await remember("changes", cursor);
 }
 
@@ -195,19 +191,13 @@ async function update() {
   const text = kept.reduce((sum, entry) => sum + entry.bytes, 0);
   usage.value = { images: 0, bytes: text, ...usage.value, entries: kept.length };
   let bytes = text;
-  async function keepAll(kind: "thumbnails" | "images", paths: string[]) {
-    const sizes = await keepImages(kind, [...new Set(paths)], room - bytes, () => request !== requests);
+  async function keepAll(kind: "thumbnails" | "images", pathsOf: (entry: KeptEntry) => string | string[]) {
+    const sizes = await keepImages(kind, [...new Set(kept.flatMap(pathsOf))], room - bytes, () => request !== requests);
     for (const size of sizes.values()) bytes += size;
     return sizes.size;
   }
-  await keepAll(
-    "thumbnails",
-    kept.flatMap((entry) => entry.thumbnail ?? []),
-  );
-  const images = await keepAll(
-    "images",
-    kept.flatMap((entry) => entry.images),
-  );
+  await keepAll("thumbnails", (entry) => entry.thumbnail ?? []);
+  const images = await keepAll("images", (entry) => entry.images);
   usage.value = { entries: kept.length, images, bytes };
 }
 

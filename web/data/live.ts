@@ -20,25 +20,14 @@ export const latestId = signal(0);
 /** How far a refresh or an import that this user started has come. */
 export const progress = signal<{ done: number; total: number } | undefined>(undefined);
 
-const EVENTS = [
-  "entries",
-  "changes",
-  "queries",
-  "notices",
-  "feeds",
-  "progress",
-  "refreshed",
-  "refresh-failed",
-  "signed-out",
-];
-const relay = new EventTarget();
 let source: EventSource | undefined;
+const listeners: [name: string, hear: (event: MessageEvent) => void][] = [];
 
-/** Hears one of the server's events, across reconnections. Gives the function that stops listening. */
+/** Hears one of the server's events, across reconnections. */
 export function listen<Name extends keyof ServerEvents>(name: Name, listener: (data: ServerEvents[Name]) => void) {
-  const hear = (event: Event) => listener((event as CustomEvent).detail);
-  relay.addEventListener(name, hear);
-  return () => relay.removeEventListener(name, hear);
+  const hear = ({ data }: MessageEvent) => listener(JSON.parse(data));
+  listeners.push([name, hear]);
+  source?.addEventListener(name, hear);
 }
 
 /** Runs `work` soon, but not more often than every `interval`. */
@@ -90,11 +79,7 @@ async function connect() {
     // Tells a server that is gone from a stream that a proxy has merely cut.
     checkSession().catch(() => {});
   };
-  for (const name of EVENTS) {
-    source.addEventListener(name, ({ data }) =>
-      relay.dispatchEvent(new CustomEvent(name, { detail: JSON.parse(data) })),
-    );
-  }
+  for (const [name, hear] of listeners) source.addEventListener(name, hear);
   await flush();
   feedsSoon();
   tagsSoon();

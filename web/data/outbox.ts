@@ -3,7 +3,7 @@ import { addTo } from "../../src/groups.js";
 import { withTag } from "../../src/query/tags.js";
 import type { MarkBatch } from "../../src/server/api/types.js";
 import { ApiError, api, isOffline, messageOf } from "./api.js";
-import { type Change, database, type KeptEntry, recall } from "./device.js";
+import { type Change, changeKept, type KeptEntry, recall } from "./device.js";
 import { oneAtATime } from "./one-at-a-time.js";
 import { removeChanges, storeChange, storedChanges } from "./outbox-storage.js";
 
@@ -100,11 +100,7 @@ function afterChange(entry: KeptEntry, change: Change): KeptEntry {
 async function applyToKept(changes: Change[]) {
   const byEntry = new Map<number, Change[]>();
   for (const change of changes) for (const id of change.ids) addTo(byEntry, id, change);
-  const { store, done } = (await database).transaction("entries", "readwrite");
-  const work = [...byEntry].map(([id, own]) =>
-    store.get(id).then((kept) => kept && store.put(own.reduce(afterChange, kept))),
-  );
-  await Promise.all([done, ...work]);
+  await changeKept(byEntry.keys(), (kept) => (byEntry.get(kept.id) ?? []).reduce(afterChange, kept));
 }
 
 /** A change leaves the outbox only once the server has it. Two tabs may both send it: its time makes that harmless. */

@@ -23,21 +23,20 @@ const defaults = {
 
 export type Preferences = typeof defaults;
 
-const stored = (): Preferences => ({
-  ...defaults,
-  ...JSON.parse(localStorage.getItem(ownName("preferences")) ?? "{}"),
-});
+const KEY = ownName("preferences");
+
+const stored = (): Preferences => ({ ...defaults, ...JSON.parse(localStorage.getItem(KEY) ?? "{}") });
 
 /** This device's own choices. */
 export const preferences = signal(stored());
 
 export function prefer(changes: Partial<Preferences>) {
   preferences.value = { ...preferences.value, ...changes };
-  localStorage.setItem(ownName("preferences"), JSON.stringify(preferences.value));
+  localStorage.setItem(KEY, JSON.stringify(preferences.value));
 }
 
 addEventListener("storage", ({ key }) => {
-  if (key === "preferences") preferences.value = stored();
+  if (key === KEY) preferences.value = stored();
 });
 
 effect(() => {

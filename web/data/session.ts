@@ -1,5 +1,6 @@
 import { effect, signal } from "@preact/signals";
 import type { Session } from "../../src/server/api/types.js";
+import type { SignOnStatus } from "../../src/server/open-id.js";
 import { ApiError, api, messageOf, refused } from "./api.js";
 import { BASE, ownName } from "./base.js";
 import { recallChanges, skipEarlierChanges } from "./changes.js";
@@ -75,6 +76,9 @@ export async function start() {
 effect(() => {
   if (refused.value && access.value.state === "signed-in") void forgetEntries().then(() => location.reload());
 });
+
+/** What the server offers in the way of single sign-on. */
+export const signOnStatus = async (): Promise<SignOnStatus> => (await fetch(`${BASE}/auth/status`)).json();
 
 export async function signIn(name: string, password: string) {
   await api("POST /session", { body: { name, password } });

@@ -5,7 +5,7 @@ import { reloadFeeds } from "../data/feeds.js";
 import { refresh } from "../shell/feed-actions.js";
 import { Button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
-import { Field, Form, type Values, verbatim } from "../ui/form.js";
+import { Field, Form, typedOnce, type Values } from "../ui/form.js";
 import { toast } from "../ui/toast.js";
 import { Item, Section } from "./page.js";
 
@@ -39,18 +39,16 @@ export function accessIn(values: Values, knownLogin?: string | null): Access {
   };
 }
 
-const secret = { autocomplete: "off", ...verbatim } as const;
-
 export const AccessFields = ({ login }: { login?: string | null }) => (
   <>
     <div class="columns">
-      <Field label="Login name" name="login" placeholder={login ?? ""} {...secret} />
+      <Field label="Login name" name="login" placeholder={login ?? ""} {...typedOnce} />
       {/* With any other `autocomplete`, a browser fills in the password for Godwit itself. */}
       <Field label="Password" name="password" type="password" autocomplete="new-password" />
     </div>
     <div class="columns">
-      <Field label="User-Agent" name="User-Agent" placeholder="Godwit’s own" {...secret} />
-      <Field label="Cookie" name="Cookie" placeholder="name=value; other=value" {...secret} />
+      <Field label="User-Agent" name="User-Agent" placeholder="Godwit’s own" {...typedOnce} />
+      <Field label="Cookie" name="Cookie" placeholder="name=value; other=value" {...typedOnce} />
     </div>
     <Field
       label="Other headers"
@@ -58,7 +56,7 @@ export const AccessFields = ({ login }: { login?: string | null }) => (
       rows={2}
       placeholder="Authorization: Bearer …"
       hint="One on each line. All of these go only to this site, and no value is shown again."
-      {...secret}
+      {...typedOnce}
     />
   </>
 );

@@ -1,15 +1,14 @@
 import type { SignOnStatus } from "../../src/server/open-id.js";
 import { api } from "../data/api.js";
 import { countUnsent, flush } from "../data/outbox.js";
-import { signOut } from "../data/session.js";
-import { signOnStatus } from "../data/sign-on.js";
-import { Button } from "../ui/controls.js";
+import { signOnStatus, signOut } from "../data/session.js";
+import { Button, Problem } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { Field, Form, NewPassword, type Values } from "../ui/form.js";
 import { fromNow, plural } from "../ui/format.js";
 import { useLoad } from "../ui/load.js";
 import { toast } from "../ui/toast.js";
-import { Item, Page, Section, Shown, session } from "./page.js";
+import { Item, Page, Section, ShownList, session } from "./page.js";
 
 async function leave() {
   await flush();
@@ -63,11 +62,7 @@ function LinkedAccounts({ provider, problem, onUnlink }: Partial<SignOnStatus> &
           ))}
         </ul>
       )}
-      {problem && (
-        <p class="problem" role="alert">
-          {problem}
-        </p>
-      )}
+      <Problem text={problem} />
       {provider && (
         <div class="row">
           <Button onClick={link}>Link an account</Button>
@@ -113,27 +108,23 @@ export default function Account() {
         </Section>
       )}
       <Section title="Sessions" about="A revoked browser removes its entries when it next reaches the server.">
-        <Shown loaded={sessions}>
-          {(list) => (
-            <ul class="items">
-              {list.map(({ id, name, usedAt, createdAt, current }) => (
-                <Item
-                  key={id}
-                  name={browserName(name)}
-                  detail={`Signed in ${fromNow(createdAt)} · last used ${fromNow(usedAt ?? createdAt)}`}
-                >
-                  {current ? (
-                    <span class="badge good">This one</span>
-                  ) : (
-                    <Button onClick={() => api("DELETE /sessions/{id}", { path: [id] }).then(sessions.reload)}>
-                      Revoke
-                    </Button>
-                  )}
-                </Item>
-              ))}
-            </ul>
+        <ShownList loaded={sessions}>
+          {({ id, name, usedAt, createdAt, current }) => (
+            <Item
+              key={id}
+              name={browserName(name)}
+              detail={`Signed in ${fromNow(createdAt)} · last used ${fromNow(usedAt ?? createdAt)}`}
+            >
+              {current ? (
+                <span class="badge good">This one</span>
+              ) : (
+                <Button onClick={() => api("DELETE /sessions/{id}", { path: [id] }).then(sessions.reload)}>
+                  Revoke
+                </Button>
+              )}
+            </Item>
           )}
-        </Shown>
+        </ShownList>
       </Section>
       <p class="soft small">Godwit {session()?.version}</p>
     </Page>

@@ -4,7 +4,7 @@ import { api } from "../data/api.js";
 import { feeds, feedsById, loadFeeds, reloadFeeds } from "../data/feeds.js";
 import { Found } from "../shell/found-feed.js";
 import { go } from "../shell/router.js";
-import { Field, Form, type Values, verbatim } from "../ui/form.js";
+import { Field, Form, type Values, verbatim, webAddress } from "../ui/form.js";
 import { listed } from "../ui/format.js";
 import { toast } from "../ui/toast.js";
 import { AccessFields, accessIn, wasRefused } from "./access.js";
@@ -73,11 +73,8 @@ function ByAddress() {
           name="url"
           placeholder="example.org"
           defaultValue={sharedAddress()}
-          required
-          inputMode="url"
-          autocomplete="off"
           onInput={() => setChoices([])}
-          {...verbatim}
+          {...webAddress}
         />
         <FolderField />
       </div>

@@ -1,13 +1,13 @@
 import { useState } from "preact/hooks";
+import { DAY } from "../../src/duration.js";
 import type { Stats } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
 import { Empty } from "../ui/controls.js";
 import { Choice } from "../ui/form.js";
 import { number, plural, size } from "../ui/format.js";
 import { useLoad } from "../ui/load.js";
-import { Facts, Item, LongList, Page, Section, Shown } from "./page.js";
+import { Facts, Item, List, Page, Section, Shown } from "./page.js";
 
-const DAY = 86_400_000;
 const dayName = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short", timeZone: "UTC" });
 
 const savedIn = (traffic: Stats["total"]) =>
@@ -28,7 +28,7 @@ export function Chart({ stats, days }: { stats: Stats; days: number }) {
   return (
     <>
       <Facts
-        class="figures"
+        kind="figures"
         facts={{
           Spent: spent,
           "Saved, about": saved,
@@ -74,20 +74,6 @@ function Report({ stats, days }: { stats: Stats; days: number }) {
         What checking your feeds costs will be shown here.
       </Empty>
     );
-  const savings: [string, string, number][] = [
-    [
-      "Not asking",
-      "Each feed is checked as often as it posts. Estimated, against every 30 minutes.",
-      total.savedBySchedule,
-    ],
-    [
-      "Asking only for changes",
-      "The site answered that nothing, or little, was new. Estimated.",
-      total.savedByValidators,
-    ],
-    ["Compression", "Measured.", total.savedByCompression],
-    ["Hanging up early", "The checksum in the headers was known already. Estimated.", total.savedByDigest],
-  ];
   return (
     <>
       <div class="stack">
@@ -95,29 +81,36 @@ function Report({ stats, days }: { stats: Stats; days: number }) {
       </div>
       <Section title="How it was saved">
         <ul class="items">
-          {savings.map(([name, detail, bytes]) => (
-            <Item key={name} name={name} detail={detail}>
-              {size(bytes)}
-            </Item>
-          ))}
+          <Item
+            name="Not asking"
+            detail="Each feed is checked as often as it posts. Estimated, against every 30 minutes."
+          >
+            {size(total.savedBySchedule)}
+          </Item>
+          <Item name="Asking only for changes" detail="The site answered that nothing, or little, was new. Estimated.">
+            {size(total.savedByValidators)}
+          </Item>
+          <Item name="Compression" detail="Measured.">
+            {size(total.savedByCompression)}
+          </Item>
+          <Item name="Hanging up early" detail="The checksum in the headers was known already. Estimated.">
+            {size(total.savedByDigest)}
+          </Item>
         </ul>
       </Section>
       <Section title="Feeds that cost most">
-        <LongList rows={stats.feeds} first={10}>
+        <List rows={stats.feeds} first={10}>
           {(feed) => (
             <Item
               key={feed.feedId}
-              name={
-                <a class="name" href={`/subscriptions/${feed.feedId}`}>
-                  {feed.title}
-                </a>
-              }
+              name={feed.title}
+              href={`/subscriptions/${feed.feedId}`}
               detail={plural(feed.requests, "request")}
             >
               {size(feed.bytes)}
             </Item>
           )}
-        </LongList>
+        </List>
       </Section>
     </>
   );
@@ -132,11 +125,7 @@ export default function Bandwidth() {
         <Choice
           label="Period"
           value="30"
-          options={[
-            ["7", "Last 7 days"],
-            ["30", "Last 30 days"],
-            ["90", "Last 90 days"],
-          ]}
+          options={{ "7": "Last 7 days", "30": "Last 30 days", "90": "Last 90 days" }}
           onChange={(value) => setDays(Number(value))}
         />
       </div>

@@ -5,21 +5,19 @@ import type { Routes } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
 import { loadQueries, reloadFeeds } from "../data/feeds.js";
 import { type Destination, loadDestinations } from "../reading/send.js";
-import { Button } from "../ui/controls.js";
+import { Button, RemoveButton } from "../ui/controls.js";
 import { ask, showDialog } from "../ui/dialog.js";
-import { Check, Choice, Field, Form, type Values, verbatim } from "../ui/form.js";
+import { Check, Choice, Field, Form, typedOnce, type Values } from "../ui/form.js";
 import { countEntries, fromNow, number, plural } from "../ui/format.js";
 import { useLoad } from "../ui/load.js";
 import { toast } from "../ui/toast.js";
-import { Copyable, Item, LongList, Page, Section, Shown } from "./page.js";
+import { Copyable, Item, List, Page, Section, Shown, Status } from "./page.js";
 
 type Kind = Destination["kind"];
 type Delivery = Routes["GET /deliveries"]["answer"][number];
 
 const RELOAD_EVERY = 4000;
 const CAUSES = { rule: "by a rule", star: "on starring", user: "by you", test: "as a test" };
-const STATUSES = { pending: ["Pending", "warn"], delivered: ["Delivered", "soft"], failed: ["Failed", "bad"] };
-const plain = { ...verbatim, autocomplete: "off" } as const;
 const secret = { type: "password", autocomplete: "new-password" } as const;
 
 /** With `saved`, an empty field keeps what is stored, as the server never gives a secret back. */
@@ -37,18 +35,18 @@ function Fields({ kind, saved }: { kind: Kind; saved?: Destination }) {
         required={!saved}
         placeholder={saved && `Unchanged, at ${saved.host}`}
         hint={`${address}. ${saved ? "On another host, give the sign-in and headers again." : "It is kept like a password, and not shown again."}`}
-        {...plain}
+        {...typedOnce}
       />
       {takes.includes("token") && <Field label="Token" name="token" {...secret} {...given} />}
       {takes.includes("login") && (
         <div class="columns">
-          <Field label="User name" name="user" {...plain} {...given} />
+          <Field label="User name" name="user" {...typedOnce} {...given} />
           <Field label="Password" name="password" {...secret} {...given} />
         </div>
       )}
       {takes.includes("client") && (
         <div class="columns">
-          <Field label="Client ID" name="clientId" {...plain} {...given} />
+          <Field label="Client ID" name="clientId" {...typedOnce} {...given} />
           <Field label="Client secret" name="clientSecret" {...secret} {...given} />
         </div>
       )}
@@ -58,7 +56,7 @@ function Fields({ kind, saved }: { kind: Kind; saved?: Destination }) {
         rows={2}
         placeholder="Optional"
         hint={`One on each line, as “Name: value”.${saved?.headers.length ? ` It has ${saved.headers.join(", ")}; “Name:” removes one.` : ""}`}
-        {...plain}
+        {...typedOnce}
       />
       <Check label="Send every entry that gets a star" name="onStar" on={saved?.onStar} />
     </>
@@ -154,9 +152,7 @@ function Saved({ saved, reload }: { saved: Destination; reload: () => void }) {
         <Button onClick={test}>Test</Button>
         {pending + failed > 0 && <Button onClick={retry}>Retry now</Button>}
         <Button onClick={edit}>Edit…</Button>
-        <Button class="danger" onClick={remove}>
-          Remove…
-        </Button>
+        <RemoveButton onClick={remove} />
       </div>
     </Item>
   );
@@ -164,7 +160,6 @@ function Saved({ saved, reload }: { saved: Destination; reload: () => void }) {
 
 function Sent({ delivery }: { delivery: Delivery }) {
   const { title, destination, cause, status, attempts, error, createdAt, nextTryAt } = delivery;
-  const [label, tone] = STATUSES[status];
   const next = nextTryAt && (Date.parse(nextTryAt) > Date.now() + 60_000 ? fromNow(nextTryAt) : "soon");
   const detail = (
     <>
@@ -176,7 +171,7 @@ function Sent({ delivery }: { delivery: Delivery }) {
   );
   return (
     <Item name={title || "Untitled"} detail={detail}>
-      <span class={`badge ${tone}`}>{label}</span>
+      <Status is={status} />
     </Item>
   );
 }
@@ -202,17 +197,15 @@ export default function Destinations() {
               title="Destinations"
               about="Send entries to a chat, your phone, a read-later service or a program of your own: by a rule, on starring, or with an entry’s Send button."
             >
-              <ul class="items">
-                {destinations.map((saved) => (
-                  <Saved key={saved.id} saved={saved} reload={loaded.reload} />
-                ))}
-              </ul>
+              <List rows={destinations}>
+                {(saved) => <Saved key={saved.id} saved={saved} reload={loaded.reload} />}
+              </List>
             </Section>
             {deliveries.length > 0 && (
               <Section title="Recent deliveries" about="One that fails is tried again for three days.">
-                <LongList rows={deliveries} first={8}>
+                <List rows={deliveries} first={8}>
                   {(delivery) => <Sent key={delivery.id} delivery={delivery} />}
-                </LongList>
+                </List>
               </Section>
             )}
           </>

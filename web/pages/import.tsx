@@ -1,21 +1,23 @@
 // The forms that start an import, and the report on how its feeds fared.
+
 import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { MINUTE } from "../../src/duration.js";
-import { HEALTH, type Health, healthOf, OFFLINE } from "../../src/reader/transfer/health.js";
+import { groupBy } from "../../src/groups.js";
+import { healthOf, OFFLINE } from "../../src/reader/transfer/health.js";
 import type { Routes, Subscription } from "../../src/server/api/types.js";
 import { api, messageOf } from "../data/api.js";
-import { feedsById, loadQueries, reloadFeeds } from "../data/feeds.js";
+import { ownName } from "../data/base.js";
+import { feedsById, loadQueries, reloadFeeds, stateOf } from "../data/feeds.js";
 import { listen } from "../data/live.js";
 import { confirmRemoval } from "../shell/feed-actions.js";
 import { address, go } from "../shell/router.js";
-import { Button } from "../ui/controls.js";
-import { Field, Form, verbatim } from "../ui/form.js";
+import { Button, Problem } from "../ui/controls.js";
+import { Field, Form, typedOnce, verbatim } from "../ui/form.js";
 import { countEntries, number, plural } from "../ui/format.js";
 import { Icon } from "../ui/icon.js";
 import { toast } from "../ui/toast.js";
-import { Health as Badge } from "./health.js";
-import { Facts, Item, LongList, Section, session } from "./page.js";
+import { Facts, Item, List, Section, Status, session } from "./page.js";
 
 type Imported = Routes["POST /import"]["answer"];
 
@@ -26,7 +28,7 @@ interface Run {
 }
 
 /** The report is kept for this tab and user, so that it outlives a reload. */
-const storageKey = () => `import ${session()?.user.id} ${session()?.user.name}`;
+const storageKey = () => ownName(`import ${session()?.user.id} ${session()?.user.name}`);
 
 /** The import that is going on or has just ended. It outlives the page, so the user can read meanwhile. */
 export const importing = signal<Run | undefined>(
@@ -93,11 +95,7 @@ export function ImportSources() {
         </span>
         <input type="file" disabled={Boolean(state.reading)} onChange={(event) => upload(event.currentTarget)} />
       </label>
-      {state.problem && (
-        <p class="problem" role="alert">
-          {state.problem}
-        </p>
-      )}
+      <Problem text={state.problem} />
       <details>
         <summary>From a running Miniflux</summary>
         <Form
@@ -119,9 +117,8 @@ export function ImportSources() {
               label="API key"
               name="key"
               required
-              autocomplete="off"
               hint="From its Settings, API Keys. It is not stored."
-              {...verbatim}
+              {...typedOnce}
             />
           </div>
         </Form>
@@ -138,14 +135,11 @@ function Group({ title, about, feeds }: { title: string; about: string; feeds: S
         {feeds.map((feed) => (
           <Item
             key={feed.id}
-            name={
-              <a class="name" href={`/subscriptions/${feed.id}`}>
-                {feed.title}
-              </a>
-            }
+            name={feed.title}
+            href={`/subscriptions/${feed.id}`}
             detail={feed.stoppedBecause ?? feed.lastError ?? (feed.lastPollAt ? null : feed.nextPollReason) ?? feed.url}
           >
-            <Badge feed={feed} />
+            <Status is={stateOf(feed)} />
           </Item>
         ))}
       </ul>
@@ -160,9 +154,9 @@ function Remarks({ title, about, lines }: { title: string; about?: string; lines
   if (!lines.length) return null;
   return (
     <Section title={title} about={about}>
-      <LongList rows={[...lines.entries()]} first={20}>
+      <List rows={[...lines.entries()]} first={20}>
         {([index, line]) => <Item key={index} name={line.title ?? line.reason} detail={line.title && line.reason} />}
-      </LongList>
+      </List>
     </Section>
   );
 }
@@ -170,19 +164,13 @@ function Remarks({ title, about, lines }: { title: string; about?: string; lines
 export function ImportReport({ run: { result, ended } }: { run: Run }) {
   const known = (ids: number[]) => ids.flatMap((id) => feedsById.value.get(id) ?? []);
   const feeds = known(result.added);
-  const groups = Object.fromEntries(HEALTH.map((name) => [name, [] as Subscription[]])) as Record<
-    Health,
-    Subscription[]
-  >;
-  for (const feed of feeds) {
+  const groups = groupBy(feeds, (feed) => {
     // A full export also brings its feeds' earlier moves.
     const moved = Boolean(feed.movedFrom) && result.kind !== "godwit";
-    groups[healthOf({ ...feed, moved, failed: Boolean(feed.lastError), polled: Boolean(feed.lastHttpStatus) })].push(
-      feed,
-    );
-  }
-  const { healthy, moved, held, dead, failing, waiting } = groups;
-  const stopped = [...groups.finished, ...groups.paused];
+    return healthOf({ ...feed, moved, failed: Boolean(feed.lastError), polled: Boolean(feed.lastHttpStatus) });
+  });
+  const { healthy = [], moved = [], held = [], dead = [], failing = [], waiting = [] } = Object.fromEntries(groups);
+  const stopped = [...(groups.get("finished") ?? []), ...(groups.get("paused") ?? [])];
   // The refresh may have ended during a reload. It has then put off each feed that it could not check.
   const done = ended !== undefined || waiting.every(isPutOff);
   // A finished report has been seen once the user goes on to something else.
@@ -206,7 +194,7 @@ export function ImportReport({ run: { result, ended } }: { run: Run }) {
       >
         {!done && <progress aria-label="Feeds checked" max={feeds.length} value={feeds.length - waiting.length} />}
         <Facts
-          class="figures"
+          kind="figures"
           facts={{
             Healthy: number(healthy.length),
             Moved: number(moved.length),

@@ -1,4 +1,4 @@
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, RenderableProps } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { folders } from "../data/feeds.js";
 import { access } from "../data/session.js";
@@ -69,15 +69,7 @@ export function Page({ title, group, parent, children }: PageProps) {
   );
 }
 
-export const Section = ({
-  title,
-  about,
-  children,
-}: {
-  title: string;
-  about?: ComponentChildren;
-  children?: ComponentChildren;
-}) => (
+export const Section = ({ title, about, children }: RenderableProps<{ title: string; about?: ComponentChildren }>) => (
   <section class="stack">
     <header>
       <h2>{title}</h2>
@@ -87,14 +79,10 @@ export const Section = ({
   </section>
 );
 
+type Draws<Value> = { children: (value: Value) => ComponentChildren };
+
 /** Shows what is loaded, or why it is not. */
-export function Shown<Value>({
-  loaded,
-  children,
-}: {
-  loaded: Loaded<Value>;
-  children: (value: Value) => ComponentChildren;
-}) {
+export function Shown<Value>({ loaded, children }: { loaded: Loaded<Value> } & Draws<Value>) {
   if (loaded.value !== undefined) return <>{children(loaded.value)}</>;
   if (!loaded.problem) return <Loading />;
   return (
@@ -105,20 +93,22 @@ export function Shown<Value>({
   );
 }
 
-/** A row of a list: a name, a line below it, and buttons. */
-export const Item = ({
-  name,
-  detail,
-  children,
-}: {
-  name: ComponentChildren;
-  detail?: ComponentChildren;
-  children?: ComponentChildren;
-}) => (
+type ItemProps = RenderableProps<{ name: string; href?: string; detail?: ComponentChildren }>;
+
+/** A row of a list: a name, which may be a link, a line below it, and buttons. */
+export const Item = ({ name, href, detail, children }: ItemProps) => (
   <li>
     <div class="grow">
       <p class="name">
-        <bdi>{name}</bdi>
+        <bdi>
+          {href ? (
+            <a class="name" href={href}>
+              {name}
+            </a>
+          ) : (
+            name
+          )}
+        </bdi>
       </p>
       {detail && <p class="soft small">{detail}</p>}
     </div>
@@ -126,9 +116,8 @@ export const Item = ({
   </li>
 );
 
-/** A list whose rows past the `first` wait for a press. */
-export function LongList<Row>(props: { rows: Row[]; first: number; children: (row: Row) => ComponentChildren }) {
-  const { rows, first, children } = props;
+/** A list. Its rows past the `first` wait for a press. */
+export function List<Row>({ rows, first = Infinity, children }: { rows: Row[]; first?: number } & Draws<Row>) {
   const [whole, setWhole] = useState(false);
   return (
     <>
@@ -138,14 +127,26 @@ export function LongList<Row>(props: { rows: Row[]; first: number; children: (ro
   );
 }
 
+export const ShownList = <Row,>({ loaded, ...list }: { loaded: Loaded<Row[]>; first?: number } & Draws<Row>) => (
+  <Shown loaded={loaded}>{(rows) => <List rows={rows} {...list} />}</Shown>
+);
+
+const TONES = {
+  good: ["healthy", "live"],
+  warn: ["failing", "held", "pending"],
+  bad: ["gone", "missing", "failed", "deleted"],
+};
+
+export const capitalised = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
+
+/** The status of a subscription, a published feed or a delivery. */
+export function Status({ is }: { is: string }) {
+  const [tone = "soft"] = Object.entries(TONES).find(([, statuses]) => statuses.includes(is)) ?? [];
+  return <span class={`badge ${tone}`}>{capitalised(is)}</span>;
+}
+
 /** Leaves out the facts that have no value. */
-export const Facts = ({
-  facts,
-  class: kind = "facts",
-}: {
-  facts: Record<string, ComponentChildren>;
-  class?: string;
-}) => (
+export const Facts = ({ facts, kind = "facts" }: { facts: Record<string, ComponentChildren>; kind?: string }) => (
   <dl class={kind}>
     {Object.entries(facts).map(
       ([name, value]) =>

@@ -6,7 +6,7 @@ import { ask } from "../ui/dialog.js";
 import { Field, Form, type Values } from "../ui/form.js";
 import { fromNow } from "../ui/format.js";
 import { useLoad } from "../ui/load.js";
-import { Copyable, Facts, Item, Page, Section, Shown, session } from "./page.js";
+import { Copyable, Facts, Item, Page, Section, ShownList, session } from "./page.js";
 
 export default function Phone() {
   const apps = useLoad(() => api("GET /app-passwords"));
@@ -35,7 +35,7 @@ export default function Phone() {
         about="In NetNewsWire, Reeder, Capy Reader, Read You, Readrops or Fluent Reader, add an account of the kind FreshRSS or Google Reader, and give it these."
       >
         <Facts
-          class="facts centred"
+          kind="facts centred"
           facts={{
             Address: <Copyable text={origin} label="the address" />,
             "For Fever": <Copyable text={`${origin}/fever/`} label="the Fever address" />,
@@ -64,25 +64,18 @@ export default function Phone() {
         </Form>
       </Section>
       <Section title="Your apps" about="An app password also lets a program use the REST API.">
-        <Shown loaded={apps}>
-          {(list) =>
-            list.length ? (
-              <ul class="items">
-                {list.map((app) => (
-                  <Item
-                    key={app.id}
-                    name={app.name}
-                    detail={app.usedAt ? `Last synced ${fromNow(app.usedAt)}` : "Has not synced yet"}
-                  >
-                    <Button onClick={() => revoke(app)}>Revoke…</Button>
-                  </Item>
-                ))}
-              </ul>
-            ) : (
-              <p class="soft small">None yet.</p>
-            )
-          }
-        </Shown>
+        <ShownList loaded={apps}>
+          {(app) => (
+            <Item
+              key={app.id}
+              name={app.name}
+              detail={app.usedAt ? `Last synced ${fromNow(app.usedAt)}` : "Has not synced yet"}
+            >
+              <Button onClick={() => revoke(app)}>Revoke…</Button>
+            </Item>
+          )}
+        </ShownList>
+        {apps.value?.length === 0 && <p class="soft small">None yet.</p>}
       </Section>
     </Page>
   );

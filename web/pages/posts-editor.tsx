@@ -125,10 +125,7 @@ export function PostEditor(props: { feed: Publication; post?: Post; onSaved: () 
           key={draft.key}
           label="Written as"
           value={fields.format}
-          options={[
-            ["text", "Plain text"],
-            ["html", "HTML"],
-          ]}
+          options={{ text: "Plain text", html: "HTML" }}
           onChange={(format) => set("format", format)}
         />
         <Field label="Date" type="datetime-local" hint={!post && "Now, if you leave it empty."} {...bound("date")} />

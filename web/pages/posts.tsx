@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Post, Publication } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
-import { Button } from "../ui/controls.js";
+import { Button, RemoveButton } from "../ui/controls.js";
 import { ask, showDialog } from "../ui/dialog.js";
 import { longDate } from "../ui/format.js";
 import { useLoad } from "../ui/load.js";
@@ -78,9 +78,7 @@ export function Posts({ feed }: { feed: Publication }) {
                     <Item key={post.id} name={post.title || "Untitled"} detail={longDate(post.published)}>
                       <div class="row">
                         <Button onClick={() => edit(post)}>Edit…</Button>
-                        <Button class="danger" onClick={() => remove(post)}>
-                          Remove…
-                        </Button>
+                        <RemoveButton onClick={() => remove(post)} />
                       </div>
                     </Item>
                   ) : (

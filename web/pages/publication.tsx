@@ -6,10 +6,10 @@ import { Choice, Field, Form, type Values } from "../ui/form.js";
 import { longDate } from "../ui/format.js";
 import { useLoad } from "../ui/load.js";
 import { toast } from "../ui/toast.js";
-import { Copyable, Facts, Page, Section, Shown, session } from "./page.js";
+import { Copyable, Facts, Page, Section, Shown, Status, session } from "./page.js";
 import { Posts } from "./posts.js";
 import { guideMove } from "./publication-move.js";
-import { describe, durations, lengthOf, Status, statusHere } from "./published.js";
+import { describe, durations, lengthOf, statusHere } from "./published.js";
 import { ShareableCount, SharedFeeds } from "./sharing.js";
 
 interface Props {
@@ -51,9 +51,9 @@ function Overview({ feed, reload }: Props) {
   return (
     <Section title="About" about={describe(feed.source)}>
       <Facts
-        class="facts centred"
+        kind="facts centred"
         facts={{
-          Status: <Status of={feed} />,
+          Status: <Status is={feed.status} />,
           "Moved to": feed.movedTo?.atom,
           [status === "live" ? "Finishes" : "Finished"]: feed.endsAt && longDate(feed.endsAt),
           [feed.status === "deleted" ? "Deleted" : "Will be deleted"]: deletion,
@@ -84,28 +84,19 @@ function Overview({ feed, reload }: Props) {
   );
 }
 
-const texts = {
-  description: "Description",
-  siteUrl: "Site",
-  author: "Author",
-  language: "Language",
-  hub: "WebSub hub",
-  cloud: "RSS cloud",
-} as const;
-const examples = {
-  description: "",
-  siteUrl: "https://",
-  author: "",
-  language: "en-GB",
-  hub: "https://",
-  cloud: "http://",
-};
-const textNames = Object.keys(texts) as (keyof typeof texts)[];
+const TEXTS = [
+  { name: "description", label: "Description" },
+  { name: "siteUrl", label: "Site", placeholder: "https://" },
+  { name: "author", label: "Author" },
+  { name: "language", label: "Language", placeholder: "en-GB" },
+  { name: "hub", label: "WebSub hub", placeholder: "https://" },
+  { name: "cloud", label: "RSS cloud", placeholder: "http://" },
+] as const;
 
 function Settings({ feed, reload }: Props) {
   const save = async (values: Values) => {
     const body: PublicationChanges = { title: values("title").trim() };
-    for (const name of textNames) body[name] = values(name).trim() || null;
+    for (const { name } of TEXTS) body[name] = values(name).trim() || null;
     for (const name of ["endsIn", "deleteAfter"] as const) if (values(name)) body[name] = JSON.parse(values(name));
     await api("PATCH /publications/{name}", { path: [feed.name], body });
     reload();
@@ -122,14 +113,8 @@ function Settings({ feed, reload }: Props) {
       <Form key={`${feed.endsAt} ${feed.deleteAfter}`} submit="Save" onSubmit={save}>
         <Field label="Title" name="title" required defaultValue={feed.title} />
         <div class="columns">
-          {textNames.map((name) => (
-            <Field
-              key={name}
-              label={texts[name]}
-              name={name}
-              placeholder={examples[name]}
-              defaultValue={feed[name] ?? ""}
-            />
+          {TEXTS.map((text) => (
+            <Field key={text.name} {...text} defaultValue={feed[text.name] ?? ""} />
           ))}
           {statusHere(feed) === "live" && (
             <Choice label="It finishes" name="endsIn" options={plan(feed.endsAt !== null, "When I say so", "In")} />

@@ -1,15 +1,15 @@
 import { useState } from "preact/hooks";
-import type { Publication, PublicationSource } from "../../src/server/api/types.js";
+import { HOUR } from "../../src/duration.js";
+import type { Publication, PublicationSource, Routes } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
 import { folders } from "../data/feeds.js";
 import { go } from "../shell/router.js";
-import { Choice, Field, Form, type Values, verbatim } from "../ui/form.js";
+import { Choice, Field, Form, typedOnce, type Values, verbatim, webAddress } from "../ui/form.js";
 import { fromNow, plural } from "../ui/format.js";
 import { useLoad } from "../ui/load.js";
-import { Item, Page, Section, Shown, session } from "./page.js";
+import { Item, Page, Section, ShownList, Status, session } from "./page.js";
 import { ShareableCount } from "./sharing.js";
 
-const HOUR = 3_600_000;
 const spans = { "6 hours": 6, "1 day": 24, "2 days": 48, "1 week": 168, "30 days": 720, "1 year": 8760 };
 
 /** Choices of a length of time, in milliseconds. */
@@ -19,23 +19,23 @@ export const durations = (lead: string) =>
 export const lengthOf = (ms: number) =>
   ms % (24 * HOUR) === 0 ? plural(ms / (24 * HOUR), "day") : plural(Number((ms / HOUR).toFixed(2)), "hour");
 
-const statuses = {
-  live: ["Live", "good"],
-  moved: ["Moved", "soft"],
-  finished: ["Finished", "soft"],
-  deleted: ["Deleted", "bad"],
-};
-
-export const Status = ({ of }: { of: Publication }) => (
-  <span class={`badge ${statuses[of.status][1]}`}>{statuses[of.status][0]}</span>
-);
-
 /** Its status for its author, who goes on writing a feed that has only moved to files exported from here. */
 export const statusHere = ({ status, movedToExport, endsAt }: Publication) =>
   movedToExport ? (endsAt && Date.parse(endsAt) <= Date.now() ? "finished" : "live") : status;
 
 export const describe = (source: PublicationSource) =>
   source.kind === "folder" ? `The folder ${source.folder}` : { posts: "My own posts", stars: "My stars" }[source.kind];
+
+function nameFor(title: string) {
+  const unaccented = title.normalize("NFD").toLowerCase().replace(/\p{M}/gu, "");
+  return (unaccented.match(/[a-z\d]+/g) ?? []).join("-").slice(0, 64);
+}
+
+const nameField = { name: "name", hint: "It can never be changed or used again.", ...typedOnce };
+
+async function start(body: Routes["POST /publications"]["body"]) {
+  go(`/published/${(await api("POST /publications", { body })).name}`);
+}
 
 function NewFeed() {
   const [source, setSource] = useState<PublicationSource>({ kind: "posts" });
@@ -46,27 +46,14 @@ function NewFeed() {
     ...folders.value.map((folder) => ({ kind: "folder" as const, folder })),
   ];
   const { hostname } = new URL(session()?.origin ?? location.origin);
-  const suggest = (title: string) =>
-    setName(
-      title
-        .normalize("NFD")
-        .toLowerCase()
-        .replace(/\p{M}/gu, "")
-        .match(/[a-z\d]+/g)
-        ?.join("-")
-        .slice(0, 64) ?? "",
-    );
-  const publish = async (values: Values) => {
-    const endsIn = Number(values("endsIn")) || undefined;
-    const body = {
+  const publish = (values: Values) =>
+    start({
       title: values("title").trim(),
       name: values("name").trim() || name,
       authority: values("authority").trim(),
       source,
-      endsIn,
-    };
-    go(`/published/${(await api("POST /publications", { body })).name}`);
-  };
+      endsIn: Number(values("endsIn")) || undefined,
+    });
   return (
     <Form submit="Publish" onSubmit={publish}>
       <div class="columns">
@@ -75,17 +62,9 @@ function NewFeed() {
           name="title"
           required
           autocomplete="off"
-          onInput={(event) => suggest(event.currentTarget.value)}
+          onInput={(event) => setName(nameFor(event.currentTarget.value))}
         />
-        <Field
-          label="Name in its address"
-          name="name"
-          placeholder={name}
-          required={!name}
-          hint="It can never be changed or used again."
-          autocomplete="off"
-          {...verbatim}
-        />
+        <Field label="Name in its address" placeholder={name} required={!name} {...nameField} />
       </div>
       <div class="columns">
         <Choice
@@ -109,54 +88,37 @@ function NewFeed() {
 }
 
 function Adopt() {
-  const adopt = async (values: Values) => {
-    const body = { adopt: values("adopt").trim(), name: values("name").trim() };
-    go(`/published/${(await api("POST /publications", { body })).name}`);
-  };
+  const adopt = (values: Values) => start({ adopt: values("adopt").trim(), name: values("name").trim() });
   return (
     <Form submit="Take over" onSubmit={adopt}>
       <div class="columns">
-        <Field label="Its present address" name="adopt" required inputMode="url" autocomplete="off" {...verbatim} />
-        <Field
-          label="Name in its new address"
-          name="name"
-          required
-          hint="It can never be changed or used again."
-          autocomplete="off"
-          {...verbatim}
-        />
+        <Field label="Its present address" name="adopt" {...webAddress} />
+        <Field label="Name in its new address" required {...nameField} />
       </div>
     </Form>
   );
 }
 
 export default function Published() {
-  const publications = useLoad(() => api("GET /publications"));
+  const publications = useLoad(async () => (await api("GET /publications")).reverse());
   return (
     <Page title="Published feeds" group="Feeds">
       <Section
         title="Your published feeds"
         about="Publish your own posts, your stars or a folder, as Atom, RSS and JSON Feed. Anyone with the address can read it. Nothing is public until you do."
       >
-        <Shown loaded={publications}>
-          {(list) => (
-            <ul class="items">
-              {list.toReversed().map((one) => (
-                <Item
-                  key={one.name}
-                  name={
-                    <a class="name" href={`/published/${one.name}`}>
-                      {one.title || one.name}
-                    </a>
-                  }
-                  detail={`${one.name} · ${describe(one.source)} · changed ${fromNow(one.updatedAt)}`}
-                >
-                  <Status of={one} />
-                </Item>
-              ))}
-            </ul>
+        <ShownList loaded={publications}>
+          {(one) => (
+            <Item
+              key={one.name}
+              name={one.title || one.name}
+              href={`/published/${one.name}`}
+              detail={`${one.name} · ${describe(one.source)} · changed ${fromNow(one.updatedAt)}`}
+            >
+              <Status is={one.status} />
+            </Item>
           )}
-        </Shown>
+        </ShownList>
       </Section>
       <Section title="Start a feed">
         <NewFeed />

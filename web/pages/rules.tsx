@@ -12,11 +12,11 @@ import { loadDestinations } from "../reading/send.js";
 import { nameOf, searchPath } from "../reading/view.js";
 import { Button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
-import { Choice, changesTo, Field, Form, type Values, verbatim } from "../ui/form.js";
+import { Choice, changesTo, Field, Form, typedOnce, type Values } from "../ui/form.js";
 import { countEntries, number } from "../ui/format.js";
 import { useLoad } from "../ui/load.js";
 import { toast } from "../ui/toast.js";
-import { Item, Page, Section, Shown } from "./page.js";
+import { Item, List, Page, Section, Shown } from "./page.js";
 
 const actions = { read: "Mark it read", starred: "Star it" };
 
@@ -84,9 +84,8 @@ function Fields({ saved }: { saved?: SavedQuery }) {
         defaultValue={saved?.query}
         placeholder="title:sponsored OR author:promotions"
         hint="Words, word*, “phrases”, OR, -not, title:, title:/pattern/, author:, url:, category:, tag:, feed:, folder:, has:, is:, before: and after:"
-        autocomplete="off"
         onInput={(event) => setTyped(event.currentTarget.value)}
-        {...verbatim}
+        {...typedOnce}
       />
       <div class="columns">
         <Choice
@@ -95,7 +94,7 @@ function Fields({ saved }: { saved?: SavedQuery }) {
           name="action"
           value={chosen}
           onChange={setAction}
-          options={[...Object.entries(actions), ["", "Don’t mark it"]]}
+          options={{ ...actions, "": "Don’t mark it" }}
         />
         <Field
           label="Name"
@@ -191,11 +190,8 @@ function Saved({ saved }: { saved: SavedQuery }) {
     );
   return (
     <Item
-      name={
-        <a class="name" href={searchPath(saved.query)}>
-          {saved.name}
-        </a>
-      }
+      name={saved.name}
+      href={searchPath(saved.query)}
       detail={
         <>
           <code>{saved.query}</code> · {describe(saved)}
@@ -228,11 +224,7 @@ export default function Rules() {
         title="Rules and saved searches"
         about="A rule marks, tags or sends entries as they arrive. It never deletes one. A query that does nothing is a saved search, and stands in the sidebar."
       >
-        <ul class="items">
-          {queries.value.map((saved) => (
-            <Saved key={saved.id} saved={saved} />
-          ))}
-        </ul>
+        <List rows={queries.value}>{(saved) => <Saved key={saved.id} saved={saved} />}</List>
       </Section>
       <ReadyMade />
       <Section title="Add one">

@@ -1,7 +1,7 @@
 import { api } from "../data/api.js";
 import { keepNow } from "../data/live.js";
 import { go, parameter } from "../shell/router.js";
-import { Field, Form, type Values, verbatim } from "../ui/form.js";
+import { Field, Form, type Values, webAddress } from "../ui/form.js";
 import { toast } from "../ui/toast.js";
 import { Page, Section } from "./page.js";
 
@@ -38,15 +38,7 @@ export default function Save() {
     <Page title="Save a page" parent="/add">
       <Section title="Save for later" about="Its article is kept with your stars, to read offline and to search.">
         <Form submit="Save" onSubmit={save} beside={follow}>
-          <Field
-            label="Address"
-            name="url"
-            defaultValue={shared}
-            required
-            inputMode="url"
-            autocomplete="off"
-            {...verbatim}
-          />
+          <Field label="Address" name="url" defaultValue={shared} {...webAddress} />
         </Form>
       </Section>
       <Section

@@ -1,27 +1,17 @@
+import type { ComponentProps } from "preact";
 import { useEffect } from "preact/hooks";
 import { keep, usage } from "../data/keep.js";
 import { budgets, type Preferences, prefer, preferences } from "../data/preferences.js";
 import { showKeys } from "../shell/keys.js";
 import { Button } from "../ui/controls.js";
-import { Choice } from "../ui/form.js";
+import { Check, Choice } from "../ui/form.js";
 import { countEntries, plural, size } from "../ui/format.js";
 import { Page, Section } from "./page.js";
 
-const Preference = ({
-  name,
-  label,
-  options,
-}: {
-  name: keyof Preferences;
-  label: string;
-  options: [string, string][];
-}) => (
-  <Choice
-    label={label}
-    value={String(preferences.value[name])}
-    options={options}
-    onChange={(value) => prefer({ [name]: value })}
-  />
+type PreferenceProps = { name: keyof Preferences } & ComponentProps<typeof Choice>;
+
+const Preference = ({ name, ...choice }: PreferenceProps) => (
+  <Choice {...choice} value={String(preferences.value[name])} onChange={(value) => prefer({ [name]: value })} />
 );
 
 function Offline() {
@@ -58,56 +48,24 @@ export default function Settings() {
     <Page title="Settings" group="Settings">
       <Section title="Appearance" about="These choices hold for this device.">
         <div class="columns pairs">
-          <Preference
-            name="theme"
-            label="Theme"
-            options={[
-              ["system", "As the system"],
-              ["light", "Light"],
-              ["dark", "Dark"],
-            ]}
-          />
-          <Preference
-            name="order"
-            label="Order"
-            options={[
-              ["newest", "Newest first"],
-              ["oldest", "Oldest first"],
-            ]}
-          />
-          <Preference
-            name="font"
-            label="Typeface"
-            options={[
-              ["serif", "Serif"],
-              ["sans", "Sans serif"],
-            ]}
-          />
+          <Preference name="theme" label="Theme" options={{ system: "As the system", light: "Light", dark: "Dark" }} />
+          <Preference name="order" label="Order" options={{ newest: "Newest first", oldest: "Oldest first" }} />
+          <Preference name="font" label="Typeface" options={{ serif: "Serif", sans: "Sans serif" }} />
           <Preference
             name="textSize"
             label="Text size"
-            options={[
-              ["1rem", "Small"],
-              ["1.125rem", "Medium"],
-              ["1.25rem", "Large"],
-              ["1.45rem", "Larger"],
-            ]}
+            options={{ "1rem": "Small", "1.125rem": "Medium", "1.25rem": "Large", "1.45rem": "Larger" }}
           />
         </div>
         <p class="prose attachment">A bar-tailed godwit flies from Alaska to New Zealand without landing once.</p>
       </Section>
       <Section title="Reading">
-        <label class="check">
-          <input
-            type="checkbox"
-            checked={preferences.value.readOnScroll}
-            onChange={({ currentTarget }) => prefer({ readOnScroll: currentTarget.checked })}
-          />
-          <span>
-            Mark entries read as I scroll past them
-            <small>On this device, in every list but Starred and searches.</small>
-          </span>
-        </label>
+        <Check
+          label="Mark entries read as I scroll past them"
+          hint="On this device, in every list but Starred and searches."
+          checked={preferences.value.readOnScroll}
+          onChange={({ currentTarget }) => prefer({ readOnScroll: currentTarget.checked })}
+        />
       </Section>
       <Offline />
       <Section title="Keyboard">

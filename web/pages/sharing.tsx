@@ -5,7 +5,7 @@ import { feeds, lineage } from "../data/feeds.js";
 import { Check } from "../ui/form.js";
 import { number, plural } from "../ui/format.js";
 import { useLoad } from "../ui/load.js";
-import { Item, LongList, Section, Shown } from "./page.js";
+import { Item, Section, ShownList } from "./page.js";
 
 /** Says how much of the user's reading a feed of stars or of a folder draws on. */
 export function ShareableCount({ source }: { source: PublicationSource }) {
@@ -24,32 +24,21 @@ export function ShareableCount({ source }: { source: PublicationSource }) {
 
 /** The subscriptions that a published feed draws on, those that give only titles first. */
 export function SharedFeeds({ name }: { name: string }) {
-  const loaded = useLoad(() => api("GET /sharing", { query: { name } }));
+  const load = () => api("GET /sharing", { query: { name } });
+  const loaded = useLoad(async () => (await load()).sort((a, b) => Number(a.whole) - Number(b.whole)));
   if (loaded.value?.length === 0) return null;
   return (
     <Section
       title="Where its entries come from"
       about="A paid feed’s address is its password, and its links may repeat that. So links and texts go out only from feeds whose address is public. If you know that one is, say so in its settings."
     >
-      <Shown loaded={loaded}>
-        {(all) => (
-          <LongList rows={all.toSorted((a, b) => Number(a.whole) - Number(b.whole))} first={10}>
-            {({ feedId, title, whole, reason }) => (
-              <Item
-                key={feedId}
-                name={
-                  <a class="name" href={`/subscriptions/${feedId}`}>
-                    {title}
-                  </a>
-                }
-                detail={reason}
-              >
-                <span class={`badge ${whole ? "good" : "warn"}`}>{whole ? "Whole" : "Titles only"}</span>
-              </Item>
-            )}
-          </LongList>
+      <ShownList loaded={loaded} first={10}>
+        {({ feedId, title, whole, reason }) => (
+          <Item key={feedId} name={title} href={`/subscriptions/${feedId}`} detail={reason}>
+            <span class={`badge ${whole ? "good" : "warn"}`}>{whole ? "Whole" : "Titles only"}</span>
+          </Item>
         )}
-      </Shown>
+      </ShownList>
     </Section>
   );
 }

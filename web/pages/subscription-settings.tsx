@@ -1,3 +1,4 @@
+import { eachSetting } from "../../src/model/feed-settings.js";
 import type { Subscription } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
 import { editFeeds } from "../shell/feed-actions.js";
@@ -6,40 +7,41 @@ import { plural } from "../ui/format.js";
 import { FolderField, Section } from "./page.js";
 import { SharingFields } from "./sharing.js";
 
-function every(minutes: number) {
+const INTERVALS = [15, 30, 60, 180, 720, 1440, 10_080];
+const EXPIRIES = [1440, 4320, 10_080, 43_200];
+
+function lengthOf(minutes: number) {
   if (minutes % 1440 === 0) return plural(minutes / 1440, "day");
   return minutes % 60 === 0 ? plural(minutes / 60, "hour") : plural(minutes, "minute");
 }
 
 /** The usual lengths of time in minutes, and the one that is set. */
-const lengths = (usual: number[], set: number | null, label: (length: string) => string) =>
+const lengths = (usual: number[], set: number | null, lead: string) =>
   [...new Set([...usual, ...(set ? [set] : [])])]
     .sort((a, b) => a - b)
-    .map((minutes): [string, string] => [String(minutes), label(every(minutes))]);
+    .map((minutes): [string, string] => [
+      String(minutes),
+      `${lead} ${lengthOf(minutes)}`.replace("Every 1 ", "Every "),
+    ]);
+
+/** What a field's text means, for each kind of setting. */
+const READ = {
+  flag: Boolean,
+  text: (typed: string) => typed.trim() || null,
+  minutes: (typed: string) => Number(typed) || null,
+};
 
 export function Settings({ feed }: { feed: Subscription }) {
-  const { title, folder, url, interval, fullText, shareable, articleSelector, articleOmit } = feed;
-  const { quiet, expireAfter, publicAddress, page, pageSelector } = feed;
-  const saved = {
-    ...{ title, folder, url, interval, fullText, shareable, articleSelector, articleOmit },
-    ...{ quiet, expireAfter, publicAddress, page, pageSelector },
-  };
+  const { title, folder, url, interval, expireAfter, page } = feed;
+  const settings = eachSetting.filter(([name]) => name !== "cards" && (page || name !== "pageSelector"));
+  const saved = { title, folder, url, interval, ...Object.fromEntries(settings.map(([name]) => [name, feed[name]])) };
   const save = (values: Values) => {
-    const text = (name: string) => values(name).trim() || null;
     const body = changesTo(saved, {
-      title: text("title"),
-      folder: text("folder"),
+      title: READ.text(values("title")),
+      folder: READ.text(values("folder")),
       url: values("url").trim(),
-      interval: Number(values("interval")) || null,
-      fullText: Boolean(values("fullText")),
-      shareable: Boolean(values("shareable")),
-      articleSelector: text("articleSelector"),
-      articleOmit: text("articleOmit"),
-      quiet: Boolean(values("quiet")),
-      expireAfter: Number(values("expireAfter")) || null,
-      publicAddress: Boolean(values("publicAddress")),
-      page: Boolean(values("page")),
-      pageSelector: page ? text("pageSelector") : pageSelector,
+      interval: READ.minutes(values("interval")),
+      ...Object.fromEntries(settings.map(([name, { kind }]) => [name, READ[kind](values(name))])),
     });
     return editFeeds(() => api("PATCH /feeds/{id}", { path: [feed.id], body }).then(() => "Saved"));
   };
@@ -54,23 +56,13 @@ export function Settings({ feed }: { feed: Subscription }) {
             label="Check"
             name="interval"
             value={String(feed.interval ?? "")}
-            options={[
-              ["", "As often as it posts"],
-              ...lengths(
-                [15, 30, 60, 180, 720, 1440, 10_080],
-                interval,
-                (length) => `Every ${length.replace(/^1 /, "")}`,
-              ),
-            ]}
+            options={[["", "As often as it posts"], ...lengths(INTERVALS, interval, "Every")]}
           />
           <Choice
             label="Mark unread entries read"
             name="expireAfter"
             value={String(expireAfter ?? "")}
-            options={[
-              ["", "Never"],
-              ...lengths([1440, 4320, 10_080, 43_200], expireAfter, (length) => `After ${length}`),
-            ]}
+            options={[["", "Never"], ...lengths(EXPIRIES, expireAfter, "After")]}
           />
         </div>
         <Field label="Address" name="url" defaultValue={feed.url} required inputMode="url" {...verbatim} />
@@ -84,13 +76,13 @@ export function Settings({ feed }: { feed: Subscription }) {
           <Field
             label="Selector for its posts"
             name="pageSelector"
-            defaultValue={pageSelector ?? ""}
+            defaultValue={feed.pageSelector ?? ""}
             placeholder="Found automatically"
             hint="CSS, such as article h2 a"
             {...verbatim}
           />
         )}
-        <Check name="quiet" on={quiet} label="Quiet" hint="Its entries are left out of Unread and its count." />
+        <Check name="quiet" on={feed.quiet} label="Quiet" hint="Its entries are left out of Unread and its count." />
         <Check
           name="fullText"
           on={feed.fullText}
@@ -101,7 +93,7 @@ export function Settings({ feed }: { feed: Subscription }) {
           <Field
             label="Article selector"
             name="articleSelector"
-            defaultValue={articleSelector ?? ""}
+            defaultValue={feed.articleSelector ?? ""}
             placeholder="Found automatically"
             hint="CSS for the article on its page, such as .post"
             {...verbatim}
@@ -109,7 +101,7 @@ export function Settings({ feed }: { feed: Subscription }) {
           <Field
             label="Parts to leave out"
             name="articleOmit"
-            defaultValue={articleOmit ?? ""}
+            defaultValue={feed.articleOmit ?? ""}
             placeholder="None"
             hint="CSS too, such as .related, .newsletter"
             {...verbatim}

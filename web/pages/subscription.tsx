@@ -1,16 +1,15 @@
 import { useState } from "preact/hooks";
 import type { PushStatus, Subscription } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
-import { feedsById, notices, reloadFeeds } from "../data/feeds.js";
+import { feedsById, notices, reloadFeeds, stateOf } from "../data/feeds.js";
 import { confirmRemoval, refresh, resume } from "../shell/feed-actions.js";
 import { NoticeCard } from "../shell/notice.js";
-import { Button } from "../ui/controls.js";
+import { Button, RemoveButton } from "../ui/controls.js";
 import { countEntries, fromNow, longDate, webLink } from "../ui/format.js";
 import { useLoad } from "../ui/load.js";
 import { FeedAccess } from "./access.js";
 import { Chart } from "./bandwidth.js";
-import { Health } from "./health.js";
-import { Facts, Page, Section, Shown } from "./page.js";
+import { Facts, Page, Section, Shown, Status } from "./page.js";
 import { Settings } from "./subscription-settings.js";
 
 const When = ({ iso }: { iso: string }) => (
@@ -71,7 +70,7 @@ function Overview({ feed }: { feed: Subscription }) {
         facts={{
           Status: (
             <>
-              <Health feed={feed} /> {feed.stoppedBecause}
+              <Status is={stateOf(feed)} /> {feed.stoppedBecause}
             </>
           ),
           Site: site && (
@@ -118,9 +117,7 @@ function Overview({ feed }: { feed: Subscription }) {
         ) : (
           feed.status !== "held" && <Button onClick={() => resume(feed.id)}>Resume</Button>
         )}
-        <Button class="danger" onClick={() => confirmRemoval([feed.id])}>
-          Remove…
-        </Button>
+        <RemoveButton onClick={() => confirmRemoval([feed.id])} />
       </div>
     </Section>
   );

@@ -2,16 +2,15 @@ import { useState } from "preact/hooks";
 import { cleanFolder } from "../../src/query/folders.js";
 import type { BulkAction, Subscription } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
-import { feeds, folders, lineage } from "../data/feeds.js";
+import { feeds, folders, lineage, stateOf } from "../data/feeds.js";
 import { changeFeeds, confirmRemoval, editFeeds } from "../shell/feed-actions.js";
 import { go, parameter, withParameter } from "../shell/router.js";
-import { Button, Empty } from "../ui/controls.js";
+import { Button, Empty, RemoveButton } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { FeedIcon } from "../ui/feed-icon.js";
 import { Choice, Field } from "../ui/form.js";
 import { number, plural } from "../ui/format.js";
-import { Health, healthOf } from "./health.js";
-import { FolderField, LongList, Page } from "./page.js";
+import { capitalised, FolderField, List, Page, Status } from "./page.js";
 
 /** More rows than this wait for a press, so that typing in the filter stays quick. */
 const AT_FIRST = 300;
@@ -54,16 +53,8 @@ function Actions({ ids, onDone }: { ids: number[]; onDone: () => void }) {
       edit({ folder: values("folder").trim() || null }),
     );
   const share = () => {
-    const choice = (
-      <Choice
-        label="Their entries"
-        name="shareable"
-        options={[
-          ["", "Stay private"],
-          ["on", "May appear in feeds that I publish"],
-        ]}
-      />
-    );
+    const options = { "": "Stay private", on: "May appear in feeds that I publish" };
+    const choice = <Choice label="Their entries" name="shareable" options={options} />;
     ask(`Sharing of ${plural(ids.length, "feed")}`, choice, "Save", (values) =>
       edit({ shareable: Boolean(values("shareable")) }),
     );
@@ -74,9 +65,7 @@ function Actions({ ids, onDone }: { ids: number[]; onDone: () => void }) {
       <Button onClick={() => run("pause")}>Pause</Button>
       <Button onClick={() => run("resume")}>Resume</Button>
       <Button onClick={share}>Sharing…</Button>
-      <Button class="danger" onClick={() => confirmRemoval(ids, onDone)}>
-        Remove…
-      </Button>
+      <RemoveButton onClick={() => confirmRemoval(ids, onDone)} />
     </>
   );
 }
@@ -103,7 +92,7 @@ function Table({ shown }: { shown: Subscription[] }) {
         </label>
         {ids.length > 0 && <Actions ids={ids} onDone={() => setTicked(new Set())} />}
       </div>
-      <LongList rows={shown} first={AT_FIRST}>
+      <List rows={shown} first={AT_FIRST}>
         {(feed) => (
           <li key={feed.id}>
             <input
@@ -130,15 +119,15 @@ function Table({ shown }: { shown: Subscription[] }) {
               {feed.movedFrom && <p class="cut soft small">Moved from {feed.movedFrom}</p>}
             </div>
             {feed.shareable && <span class="badge soft">Shareable</span>}
-            {healthOf(feed) !== "Healthy" && <Health feed={feed} />}
+            {stateOf(feed) !== "healthy" && <Status is={stateOf(feed)} />}
           </li>
         )}
-      </LongList>
+      </List>
     </>
   );
 }
 
-const statesOf = (feed: Subscription): string[] => [healthOf(feed), ...(feed.movedFrom ? ["Moved"] : [])];
+const statesOf = (feed: Subscription): string[] => [capitalised(stateOf(feed)), ...(feed.movedFrom ? ["Moved"] : [])];
 
 export default function Subscriptions() {
   const [text, setText] = useState("");

@@ -1,11 +1,11 @@
-import type { User } from "../../src/server/api/types.js";
+import type { Routes, User } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
-import { Button } from "../ui/controls.js";
+import { Button, RemoveButton } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
-import { Check, Field, Form, NewPassword, type Values, verbatim } from "../ui/form.js";
+import { Check, Field, Form, NewPassword, typedOnce, type Values } from "../ui/form.js";
 import { useLoad } from "../ui/load.js";
 import { toast } from "../ui/toast.js";
-import { Item, Page, Section, Shown } from "./page.js";
+import { Item, Page, Section, ShownList } from "./page.js";
 
 const AllowPrivate = ({ on }: { on?: boolean }) => (
   <Check
@@ -39,11 +39,11 @@ export default function Users() {
     form.reset();
     users.reload();
   };
+  const change = ({ id }: User, body: Routes["PATCH /users/{id}"]["body"]) =>
+    api("PATCH /users/{id}", { path: [id], body }).then(users.reload);
   const edit = (user: User) =>
     ask(`Edit ${user.name}`, <AllowPrivate on={user.allowPrivate} />, "Save", (values) =>
-      api("PATCH /users/{id}", { path: [user.id], body: { allowPrivate: Boolean(values("allowPrivate")) } }).then(
-        users.reload,
-      ),
+      change(user, { allowPrivate: Boolean(values("allowPrivate")) }),
     );
   const reset = (user: User) => {
     const fields = (
@@ -58,12 +58,9 @@ export default function Users() {
       </>
     );
     ask(`Reset the password of ${user.name}?`, fields, "Reset password", async (values) => {
-      const body = { password: values("password"), revokeAppPasswords: Boolean(values("revoke")) };
-      await api("PATCH /users/{id}", { path: [user.id], body });
-      users.reload();
-      toast(
-        `${user.name} has a new password. Any app passwords ${body.revokeAppPasswords ? "are revoked" : "go on working"}.`,
-      );
+      const revoke = Boolean(values("revoke"));
+      await change(user, { password: values("password"), revokeAppPasswords: revoke });
+      toast(`${user.name} has a new password. Any app passwords ${revoke ? "are revoked" : "go on working"}.`);
     });
   };
   const remove = (user: User) =>
@@ -76,31 +73,25 @@ export default function Users() {
   return (
     <Page title="Users" group="Settings">
       <Section title="Users" about="Each has their own feeds and marks, and sees no one else’s.">
-        <Shown loaded={users}>
-          {(list) => (
-            <ul class="items">
-              {list.map((user) => (
-                <Item key={user.id} name={user.name} detail={roleOf(user)}>
-                  {!user.owner && (
-                    <div class="row">
-                      <Button onClick={() => edit(user)}>Edit…</Button>
-                      <Button onClick={() => reset(user)}>Reset password…</Button>
-                      <Button class="danger" onClick={() => remove(user)}>
-                        Remove…
-                      </Button>
-                    </div>
-                  )}
-                </Item>
-              ))}
-            </ul>
+        <ShownList loaded={users}>
+          {(user) => (
+            <Item key={user.id} name={user.name} detail={roleOf(user)}>
+              {!user.owner && (
+                <div class="row">
+                  <Button onClick={() => edit(user)}>Edit…</Button>
+                  <Button onClick={() => reset(user)}>Reset password…</Button>
+                  <RemoveButton onClick={() => remove(user)} />
+                </div>
+              )}
+            </Item>
           )}
-        </Shown>
+        </ShownList>
       </Section>
       {users.value && (
         <Section title="Add a user">
           <Form submit="Add user" onSubmit={add}>
             <div class="columns">
-              <Field label="Name" name="name" required autocomplete="off" {...verbatim} />
+              <Field label="Name" name="name" required {...typedOnce} />
               <NewPassword label="Password" />
             </div>
             <AllowPrivate />

@@ -1,6 +1,7 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import type { EntrySummary, FullEntry } from "../../src/server/api/types.js";
 import { api, reachable } from "../data/api.js";
+import { ownName } from "../data/base.js";
 import { onChanged } from "../data/changes.js";
 import { database } from "../data/device.js";
 import { is, isWorthKeeping, learnEntries, mark, placeIn } from "../data/marks.js";
@@ -55,7 +56,7 @@ async function keptCopy(id: number): Promise<FullEntry | undefined> {
 }
 
 /** Names the entry that this tab has marked by opening it. A reload is no new opening, and leaves its mark alone. */
-const MARKED = "opened";
+const MARKED = ownName("opened");
 
 /** Gives whether that changed anything. An episode that has been begun is read only once it has been played through. */
 function markOpened(entry: EntrySummary) {

@@ -2,9 +2,8 @@ import type { ComponentChildren } from "preact";
 import { api, diverted } from "../data/api.js";
 import { forgetEntries } from "../data/device.js";
 import { countUnsent } from "../data/outbox.js";
-import { type Access, signIn, startAfresh } from "../data/session.js";
-import { signOnStatus } from "../data/sign-on.js";
-import { Button } from "../ui/controls.js";
+import { type Access, signIn, signOnStatus, startAfresh } from "../data/session.js";
+import { Button, Problem } from "../ui/controls.js";
 import { Field, Form, newPassword, type Values, verbatim } from "../ui/form.js";
 import { plural } from "../ui/format.js";
 import { useLoad } from "../ui/load.js";
@@ -66,11 +65,7 @@ function SingleSignOn() {
           <span class="cut">Continue with {provider}</span>
         </a>
       )}
-      {problem && (
-        <p class="problem" role="alert">
-          {problem}
-        </p>
-      )}
+      <Problem text={problem} />
     </>
   );
 }

@@ -1,7 +1,7 @@
 import type { FoundFeed, Notice, NoticeAnswer } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
 import { feedsById, reloadFeeds } from "../data/feeds.js";
-import { Button } from "../ui/controls.js";
+import { Button, RemoveButton } from "../ui/controls.js";
 import { FeedIcon } from "../ui/feed-icon.js";
 import { countEntries } from "../ui/format.js";
 import { toast } from "../ui/toast.js";
@@ -93,9 +93,7 @@ function Telling({ notice: { id, feedId, kind, message, offers } }: { notice: No
         {kind === "failing" && <Button onClick={() => refresh(feedId)}>Try now</Button>}
         {hasStopped(kind) && <Button onClick={() => resume(feedId)}>Resume</Button>}
         <Button onClick={() => dismiss(id).then(reloadFeeds)}>Dismiss</Button>
-        <Button class="danger" onClick={() => confirmRemoval([feedId])}>
-          Remove…
-        </Button>
+        <RemoveButton onClick={() => confirmRemoval([feedId])} />
       </div>
     </>
   );

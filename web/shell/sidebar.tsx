@@ -1,7 +1,7 @@
 import { useLayoutEffect } from "preact/hooks";
 import type { Subscription } from "../../src/server/api/types.js";
 import { reachable } from "../data/api.js";
-import { notices, unread, unreadByFolder } from "../data/feeds.js";
+import { notices, stateOf, unread, unreadByFolder } from "../data/feeds.js";
 import { progress } from "../data/live.js";
 import { countUnsent } from "../data/outbox.js";
 import { reload } from "../reading/list.js";
@@ -16,16 +16,14 @@ import { here, isOpen, type Source, sources, toggle } from "./sources.js";
 
 const ROW_HEIGHT = (matchMedia("(pointer: coarse)").matches ? 2.75 : 2) * REM;
 
-function State({ feed: { status, lastError } }: { feed: Subscription }) {
-  if (status === "active" && !lastError) return null;
-  const calm = status === "paused" || status === "finished";
+function State({ feed }: { feed: Subscription }) {
+  const state = stateOf(feed);
+  if (state === "healthy" || state === "waiting") return null;
+  const calmIcon = state === "paused" ? "pause" : state === "finished" && "check";
   return (
     <>
-      <span class="unseen">{status === "active" ? "failing" : status}</span>
-      <Icon
-        name={status === "paused" ? "pause" : calm ? "check" : "alert"}
-        class={calm ? "state soft" : "state warn"}
-      />
+      <span class="unseen">{state}</span>
+      <Icon name={calmIcon || "alert"} class={calmIcon ? "state soft" : "state warn"} />
     </>
   );
 }

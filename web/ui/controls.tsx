@@ -1,4 +1,4 @@
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, RenderableProps } from "preact";
 import { useState } from "preact/hooks";
 import { goUp } from "../shell/router.js";
 import { Icon, type IconName } from "./icon.js";
@@ -8,14 +8,11 @@ interface Pressable {
   onClick: () => unknown;
   class?: string;
   disabled?: boolean;
+  "aria-label"?: string;
 }
 
 /** Takes no second press while its work runs, and says so if that fails. */
-export function Button({
-  onClick,
-  class: extra = "",
-  ...rest
-}: Pressable & { children: ComponentChildren; "aria-label"?: string }) {
+export function Button({ onClick, class: extra = "", ...rest }: Pressable & { children: ComponentChildren }) {
   const [busy, setBusy] = useState(false);
   const press = async () => {
     if (busy) return;
@@ -26,7 +23,15 @@ export function Button({
   return <button type="button" class={`button ${extra}`} aria-busy={busy} onClick={press} {...rest} />;
 }
 
-export function Tool(props: Pressable & { icon: IconName; label: string; shortcut?: string; pressed?: boolean }) {
+export const RemoveButton = ({ onClick }: Pressable) => (
+  <Button class="danger" onClick={onClick}>
+    Remove…
+  </Button>
+);
+
+type Labelled = { icon: IconName; label: string };
+
+export function Tool(props: Pressable & Labelled & { shortcut?: string; pressed?: boolean }) {
   return (
     <button
       type="button"
@@ -42,32 +47,15 @@ export function Tool(props: Pressable & { icon: IconName; label: string; shortcu
   );
 }
 
-export function ToolLink({
-  icon,
-  label,
-  href,
-  target,
-}: {
-  icon: IconName;
-  label: string;
-  href: string;
-  target?: string;
-}) {
-  return (
-    <a class="tool" aria-label={label} title={label} href={href} target={target} rel="noreferrer">
-      <Icon name={icon} />
-    </a>
-  );
-}
+export const ToolLink = ({ icon, label, href, target }: Labelled & { href: string; target?: string }) => (
+  <a class="tool" aria-label={label} title={label} href={href} target={target} rel="noreferrer">
+    <Icon name={icon} />
+  </a>
+);
 
 export const Back = ({ to }: { to: string }) => <Tool icon="back" label="Back" class="back" onClick={() => goUp(to)} />;
 
-export function Empty(props: {
-  icon: IconName;
-  title: string;
-  children?: ComponentChildren;
-  action?: ComponentChildren;
-}) {
+export function Empty(props: RenderableProps<{ icon: IconName; title: string; action?: ComponentChildren }>) {
   return (
     <div class="empty">
       <Icon name={props.icon} />
@@ -79,3 +67,11 @@ export function Empty(props: {
 }
 
 export const Loading = () => <p class="empty loading">Loading…</p>;
+
+/** Why something has failed, if it has. */
+export const Problem = ({ text }: { text?: string | null }) =>
+  text ? (
+    <p class="problem" role="alert">
+      {text}
+    </p>
+  ) : null;

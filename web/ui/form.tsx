@@ -1,6 +1,7 @@
 import type { ComponentChildren, InputHTMLAttributes } from "preact";
 import { useState } from "preact/hooks";
 import { messageOf } from "../data/api.js";
+import { Problem } from "./controls.js";
 import { toast } from "./toast.js";
 
 /** The text of the form's field of that name. A ticked box gives "on", and anything absent "". */
@@ -45,11 +46,7 @@ export function Form({ submit, onSubmit, children, beside }: FormProps) {
       }}
     >
       {children}
-      {problem && (
-        <p class="problem" role="alert">
-          {problem}
-        </p>
-      )}
+      <Problem text={problem} />
       <div class="row">
         <button type="submit" class="button primary" aria-busy={busy}>
           {submit}
@@ -85,6 +82,9 @@ export function Field({ label, hint, rows, ...input }: FieldProps) {
 
 /** For names and addresses, which a phone must not correct. */
 export const verbatim = { autocapitalize: "none", autocorrect: "off", spellcheck: false } as const;
+/** For those that are typed once, which the browser should not offer again either. */
+export const typedOnce = { ...verbatim, autocomplete: "off" } as const;
+export const webAddress = { ...typedOnce, inputMode: "url", required: true } as const;
 export const newPassword = {
   type: "password",
   autocomplete: "new-password",
@@ -96,19 +96,11 @@ export const newPassword = {
 /** A new password, which can be shown to check it for slips. Preact's types take only one `type` at a time. */
 export function NewPassword({ label }: { label: string }) {
   const [shown, setShown] = useState(false);
+  const type = (shown ? "text" : "password") as "password";
   return (
     <div class="field">
-      <Field
-        label={label}
-        name="password"
-        {...newPassword}
-        {...verbatim}
-        type={(shown ? "text" : "password") as "password"}
-      />
-      <label class="check">
-        <input type="checkbox" checked={shown} onChange={() => setShown(!shown)} />
-        Show it
-      </label>
+      <Field label={label} name="password" {...newPassword} {...verbatim} type={type} />
+      <Check label="Show it" checked={shown} onChange={() => setShown(!shown)} />
     </div>
   );
 }
@@ -118,13 +110,15 @@ interface ChoiceProps {
   name?: string;
   /** The one chosen at first. */
   value?: string;
-  options: [value: string, label: string][];
+  /** Each value's label. Pairs keep their order where an object would put numbers first. */
+  options: Record<string, string> | [value: string, label: string][];
   onChange?: (value: string) => unknown;
 }
 
 export function Choice({ label, name, value, options, onChange }: ChoiceProps) {
   const id = useId();
-  const [chosen, setChosen] = useState(value ?? options[0]?.[0]);
+  const pairs = Array.isArray(options) ? options : Object.entries(options);
+  const [chosen, setChosen] = useState(value ?? pairs[0]?.[0]);
   return (
     <div class="field">
       <label for={id}>{label}</label>
@@ -137,7 +131,7 @@ export function Choice({ label, name, value, options, onChange }: ChoiceProps) {
           onChange?.(currentTarget.value);
         }}
       >
-        {options.map(([option, text]) => (
+        {pairs.map(([option, text]) => (
           <option key={option} value={option}>
             {text}
           </option>
@@ -147,10 +141,13 @@ export function Choice({ label, name, value, options, onChange }: ChoiceProps) {
   );
 }
 
-export function Check({ label, hint, name, on }: { label: string; hint?: string; name: string; on?: boolean }) {
+type CheckProps = Pick<FieldProps, "label" | "hint" | "name" | "checked" | "onChange"> & { on?: boolean };
+
+/** `on` is how it starts. */
+export function Check({ label, hint, on, ...input }: CheckProps) {
   return (
     <label class="check">
-      <input type="checkbox" name={name} defaultChecked={on} />
+      <input type="checkbox" defaultChecked={on} {...input} />
       <span>
         {label}
         {hint && <small>{hint}</small>}
