@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { decodeText } from "../formats/decode.js";
+import { decodeXml } from "../formats/decode.js";
 import { FeedError } from "../formats/errors.js";
 import type { Feed } from "../formats/model.js";
 import { type ParseOptions, parseFeed } from "../formats/parse.js";
@@ -61,7 +61,7 @@ export function readDocument(input: Uint8Array | string, options: ParseOptions):
     // The parser notices faults only in the elements that it reads.
     const feed = parseFeed(input, { ...options, unknownElements: true });
     const isUnicode = typeof input === "string" || isUtf8(input);
-    return { kind: "feed", feed, text: decodeText(input, options.contentType), isUnicode };
+    return { kind: "feed", feed, text: decodeXml(input, options.contentType), isUnicode };
   } catch (error) {
     if (!(error instanceof FeedError)) throw error;
     return error.code === "xml-redirect"

@@ -235,3 +235,8 @@ test("a JSON value of any kind can be quoted in a finding", () => {
   const findings = check(JSON_FEED.replace('"2024-05-01T10:00:00Z"', '{"toString":1}'));
   expect(findings.some(({ message }) => message.includes('{"toString":1}'))).toBe(true);
 });
+
+test("a <meta charset> in an entry does not change how the feed's own text is read", () => {
+  const feed = RSS.replace("</item>", body('<p>A café</p><meta charset="windows-1252">'));
+  expect(check(feed).map(({ code }) => code)).toEqual(["unsafe-html"]);
+});
