@@ -42,7 +42,7 @@ export const MEDIA_TYPE: Form = {
 
 export const ANY = Number.POSITIVE_INFINITY;
 
-export interface FormatContext extends Context {
+interface FormatContext extends Context {
   /** The format's name in a sentence: "RSS 2.0". */
   format: string;
 }

@@ -1,6 +1,5 @@
 // The addresses and the HTML in a feed, which must work far from the site that they were written for.
-import { Parser } from "htmlparser2";
-import { splitAtDepthLimit } from "../formats/html-depth.js";
+import { walkHtml } from "../formats/html-depth.js";
 import { hasScheme, parseWebUrl } from "../formats/urls.js";
 import { type Context, type Place, quote, shown } from "./finding.js";
 import { type Element, XHTML } from "./tree.js";
@@ -63,8 +62,7 @@ function checkTag(name: string, attributes: Element["attributes"], hasBase: bool
 
 export function checkHtml(html: string, hasBase: boolean, place: Place, context: Context): void {
   if (!html.includes("<")) return;
-  const parser = new Parser({ onopentag: (name, attributes) => checkTag(name, attributes, hasBase, place, context) });
-  parser.end(splitAtDepthLimit(html)[0]);
+  walkHtml(html, { onopentag: (name, attributes) => checkTag(name, attributes, hasBase, place, context) });
 }
 
 /** Looks at the element and all inside it. RSS's own rules report its relative URLs, as errors. */

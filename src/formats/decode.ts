@@ -44,10 +44,10 @@ function decodeBy(
 
 /**
  * Turns a feed, OPML file or web page into text. A byte order mark counts first, then the charset of
- * `contentType`, then the document's own declaration, if that is in the first `sniffBytes`. The default is UTF-8.
+ * `contentType`, then the document's own declaration, if that is in the first 1024 bytes. The default is UTF-8.
  */
-export const decodeText = (input: Uint8Array | string, contentType?: string | null, sniffBytes = 1024): string =>
-  decodeBy((bytes) => bytes.subarray(0, sniffBytes), input, contentType);
+export const decodeText = (input: Uint8Array | string, contentType?: string | null): string =>
+  decodeBy((bytes) => bytes.subarray(0, 1024), input, contentType);
 
 /** The XML declaration, past any error messages that a server has put before it. Else the document's first bytes. */
 function declarationIn(bytes: Uint8Array): Uint8Array {

@@ -1,7 +1,6 @@
-import { Parser } from "htmlparser2";
 import { withoutControls } from "./characters.js";
-import { decodeText } from "./decode.js";
-import { splitAtDepthLimit } from "./html-depth.js";
+import { decodePage } from "./decode.js";
+import { walkHtml } from "./html-depth.js";
 import { oneLine } from "./html-line.js";
 import { baseFrom, isWebUrl } from "./urls.js";
 import { compact } from "./values.js";
@@ -37,7 +36,7 @@ export function discoverFeeds(html: Uint8Array | string, { url, contentType }: P
   const declared: DiscoveredFeed[] = [];
   const linked: DiscoveredFeed[] = [];
   let base: string | undefined;
-  const parser = new Parser({
+  walkHtml(decodePage(html, contentType), {
     onopentag(name, attributes) {
       const href = attributes.href?.trim();
       if (!href) return;
@@ -51,7 +50,6 @@ export function discoverFeeds(html: Uint8Array | string, { url, contentType }: P
       else if (name === "a" && (FEED_TYPE.test(type ?? "") || FEED_PATH.test(href))) linked.push(feed);
     },
   });
-  parser.end(splitAtDepthLimit(decodeText(html, contentType))[0]);
 
   return resolveFeeds(declared.length > 0 ? declared : linked, baseOf(url, base));
 }
@@ -97,7 +95,7 @@ export function feedLinksInBody(html: Uint8Array | string, { url, contentType }:
   const links: { href: string; type: string; text: string; hints: string }[] = [];
   let open: (typeof links)[number] | undefined;
   let base: string | undefined;
-  const parser = new Parser({
+  walkHtml(decodePage(html, contentType), {
     onopentag(name, { href = "", type = "", title, alt, src, class: classes, "aria-label": label }) {
       if (name === "base" && href) base ??= href;
       if (name === "a") {
@@ -113,7 +111,6 @@ export function feedLinksInBody(html: Uint8Array | string, { url, contentType }:
       if (name === "a") open = undefined;
     },
   });
-  parser.end(splitAtDepthLimit(decodeText(html, contentType))[0]);
 
   const baseUrl = baseOf(url, base);
   const host = URL.parse(url)?.host;
@@ -152,15 +149,13 @@ const LONGEST_REFRESH_SECONDS = 60;
 export function refreshTarget(html: Uint8Array | string, url: string): string | undefined {
   let base: string | undefined;
   let content: string | undefined;
-  const parser = new Parser({
+  walkHtml(decodePage(html), {
     onopentag(name, attributes) {
+      if (content) return;
       if (name === "base") base ??= attributes.href;
-      if (name !== "meta" || attributes["http-equiv"]?.trim().toLowerCase() !== "refresh") return;
-      content = attributes.content;
-      if (content) parser.pause();
+      if (name === "meta" && attributes["http-equiv"]?.trim().toLowerCase() === "refresh") content = attributes.content;
     },
   });
-  parser.write(splitAtDepthLimit(decodeText(html))[0]);
 
   const [, seconds, ...spellings] = REFRESH.exec(content?.replace(/\s+/g, " ") ?? "") ?? [];
   const written = spellings.join("").trim();

@@ -1,4 +1,4 @@
-import { Parser } from "htmlparser2";
+import { type Handler, Parser } from "htmlparser2";
 
 /** Far deeper than any article, even one that never closes its tags. */
 const DEEPEST = 2000;
@@ -28,4 +28,11 @@ export function splitAtDepthLimit(html: string, deepest = DEEPEST): [shallow: st
   );
   parser.write(html);
   return [html.slice(0, cut), html.slice(cut)];
+}
+
+/** Hands HTML's tags and text to `handler`, as far as its nesting keeps within the limit. Gives what is left. */
+export function walkHtml(html: string, handler: Partial<Handler>): string {
+  const [shallow, rest] = splitAtDepthLimit(html);
+  new Parser(handler).end(shallow);
+  return rest;
 }

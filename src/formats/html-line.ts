@@ -1,5 +1,5 @@
 import { decodeHTML } from "entities/decode";
-import { type Attributes, isOutOfSight } from "./body/hidden.js";
+import { attributesIn, isOutOfSight } from "./body/hidden.js";
 import { withoutControls } from "./characters.js";
 
 /**
@@ -24,7 +24,6 @@ const HIDDEN = new Map(
 const HIDEABLE = new Map(["div", "span", "p"].map((name) => [hashOf(name), new RegExp(`<(/?)${name}[\\s>]`, "gi")]));
 /** Spares most tags the reading of their attributes. */
 const MAY_HIDE = /none|hidden|sr-only|screen-reader|katex-html/i;
-const ATTRIBUTE = /([^\s=>/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?/g;
 const ODD_SPACE = / \s+|[^\S ]\s*/g;
 
 /** The words of an HTML fragment on one line, with a space between blocks and without scripts, styles and hidden parts. */
@@ -92,9 +91,7 @@ export function htmlToWords(html: string): string {
 /** Whether a start tag's attributes hide its element. KaTeX repeats a formula in a `katex-html`. */
 function hides(written: string): boolean {
   if (!MAY_HIDE.test(written)) return false;
-  const attributes: Attributes = {};
-  for (const [, name = "", double, single, bare] of written.matchAll(ATTRIBUTE))
-    attributes[name.toLowerCase()] ??= double ?? single ?? bare ?? "";
+  const attributes = attributesIn(written);
   return attributes.class === "katex-html" || isOutOfSight(attributes);
 }
 

@@ -1,5 +1,5 @@
-import { Parser } from "htmlparser2";
-import { splitAtDepthLimit } from "./html-depth.js";
+import { pluck } from "../groups.js";
+import { walkHtml } from "./html-depth.js";
 import { htmlToText } from "./html-line.js";
 
 const PARAGRAPH = /^(?:p|h[1-6]|pre|blockquote|table|figure|dl|hr|section|article|aside|details|header|footer)$/;
@@ -32,11 +32,14 @@ class Page {
   endLine(evenIfEmpty = false): void {
     if (!this.line && !evenIfEmpty) return;
     if (this.gap !== undefined && this.lines.length > 0) this.lines.push(this.gap);
-    const margins = this.margins.slice(0, MOST_INDENTS);
-    this.lines.push((margins.map(({ first }) => first).join("") + this.line).trimEnd());
-    for (const margin of margins) margin.first = margin.rest;
+    this.lines.push((this.indent("first") + this.line).trimEnd());
+    for (const margin of this.margins.slice(0, MOST_INDENTS)) margin.first = margin.rest;
     this.line = "";
     this.gap = undefined;
+  }
+
+  private indent(line: "first" | "rest"): string {
+    return pluck(this.margins.slice(0, MOST_INDENTS), line).join("");
   }
 
   lineBreak(): void {
@@ -46,11 +49,7 @@ class Page {
 
   endParagraph(): void {
     this.endLine();
-    const gap = this.margins
-      .slice(0, MOST_INDENTS)
-      .map(({ rest }) => rest)
-      .join("")
-      .trimEnd();
+    const gap = this.indent("rest").trimEnd();
     if (this.gap === undefined || gap.length < this.gap.length) this.gap = gap;
   }
 
@@ -86,7 +85,7 @@ export function htmlToReadable(html: string): string {
     else if (LINE.test(name)) page.endLine();
   };
 
-  const parser = new Parser({
+  const tooDeep = walkHtml(html, {
     onopentag(name, { href, src, alt, start, "data-caption": caption }) {
       separate(name);
       if (name === "img") described = alt?.trim() ?? "";
@@ -139,9 +138,7 @@ export function htmlToReadable(html: string): string {
       separate(name);
     },
   });
-  const [shallow, rest] = splitAtDepthLimit(html);
-  parser.end(shallow);
-  page.write(htmlToText(rest));
+  page.write(htmlToText(tooDeep));
   const notes = [...links].map(([url, number]) => `[${number}] ${url}`).join("\n");
   return `${page}\n\n${notes}`.replace(/[^\P{Cc}\n\t]/gu, "").trimEnd();
 }

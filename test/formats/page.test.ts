@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { feedFromPage, findSameList, listsOnPage } from "../../src/formats/index.js";
+import { discoverFeeds, feedFromPage, findSameList, listsOnPage } from "../../src/formats/index.js";
 
 const url = "https://example.org/blog/";
 const TEXT = "An opening paragraph that is long enough to be taken for the summary of a post.";
@@ -227,4 +227,12 @@ describe("limits", () => {
     });
     fc.assert(holds, { seed: 22, numRuns: 60 });
   });
+});
+
+test("a <meta charset> counts although a long script comes before it", () => {
+  const head = `<script>${"x".repeat(2000)}</script><meta charset="windows-1252">`;
+  const html = `${head}<link rel="feed" href="/feed" title="Café"><h2><a href="/blog/one">Café</a></h2>`;
+  const bytes = Buffer.from(html, "latin1");
+  expect(feedFromPage(bytes, { url, selector: "h2 a" }).entries[0]?.title).toBe("Café");
+  expect(discoverFeeds(bytes, { url })[0]?.title).toBe("Café");
 });

@@ -6,7 +6,7 @@ import { leadPicture, type Pictured } from "./lead-picture.js";
 import { attachedPictures, isDecoration, pictureKey } from "./pictures.js";
 
 /** An entry as it is stored. */
-export interface BodySource extends Pictured {
+interface BodySource extends Pictured {
   /** The entry's link. */
   url?: string | null | undefined;
   title?: string | undefined;
@@ -14,7 +14,7 @@ export interface BodySource extends Pictured {
   isArticle?: boolean | undefined;
 }
 
-export interface BodyOptions extends Pick<SafeHtmlOptions, "rewriteImage"> {
+interface BodyOptions extends Pick<SafeHtmlOptions, "rewriteImage"> {
   /** Ends the HTML with the attachments, for readers that show nothing else. */
   attachments?: boolean | undefined;
 }

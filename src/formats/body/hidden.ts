@@ -2,6 +2,16 @@
 
 export type Attributes = Partial<Record<string, string>>;
 
+const ATTRIBUTE = /([^\s=>/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?/g;
+
+/** The attributes in a start tag's text, with their values as written. For callers that build no tree. */
+export function attributesIn(tag: string): Attributes {
+  const attributes: Attributes = {};
+  for (const [, name = "", double, single, bare] of tag.matchAll(ATTRIBUTE))
+    attributes[name.toLowerCase()] ??= double ?? single ?? bare ?? "";
+  return attributes;
+}
+
 const FOR_SCREEN_READERS = /(?:^|\s)(?:sr-only|screen-reader-text|visually-?hidden)(?:\s|$)/;
 
 export const isHidden = ({ style, hidden }: Attributes): boolean =>

@@ -1,7 +1,7 @@
 import { decodeReferences } from "../characters.js";
 import { baseFrom, isWebUrl, resolveUrl } from "../urls.js";
 import type { Described } from "./enclosures.js";
-import type { Attributes } from "./hidden.js";
+import { attributesIn } from "./hidden.js";
 import { attachedPictures, isDecoration, isEmoji, isPixel, lazySource, sizeOf, sourceSet } from "./pictures.js";
 
 export interface Pictured {
@@ -14,7 +14,6 @@ export interface Pictured {
 }
 
 const PICTURE_TAG = /<(?:img|video)\s[^<>]*/gi;
-const ATTRIBUTE = /\s([\w-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?/g;
 const MOST_TAGS = 20;
 const LONGEST_URL = 2048;
 /** Pixels. What is narrower or lower is an icon or a button. */
@@ -24,20 +23,13 @@ const isUsable = (url: string | null | undefined): url is string =>
   !!url && url.length <= LONGEST_URL && isWebUrl(url) && !isDecoration(url);
 
 function addressIn(tag: string): string | undefined {
-  const attributes: Attributes = {};
-  for (const [, name = "", double, single, bare] of tag.matchAll(ATTRIBUTE))
-    attributes[name.toLowerCase()] ??= double ?? single ?? bare ?? "";
+  const attributes = attributesIn(tag);
   if (/^<v/i.test(tag)) return attributes.poster;
   const least = Math.min(sizeOf(attributes, "width") ?? Infinity, sizeOf(attributes, "height") ?? Infinity);
   if (least < LEAST_SIZE || isPixel(attributes) || isEmoji(attributes)) return undefined;
   if (/\b(?:avatar|badge)\b/i.test(attributes.class ?? "")) return undefined;
-  const sources = [
-    lazySource(attributes),
-    attributes.src,
-    sourceSet(attributes)
-      ?.match(/[^\s,]\S*/)?.[0]
-      .replace(/,$/, ""),
-  ];
+  const firstOfSet = sourceSet(attributes)?.match(/[^\s,]\S*/)?.[0];
+  const sources = [lazySource(attributes), attributes.src, firstOfSet?.replace(/,$/, "")];
   return sources.find((source) => source && !source.startsWith("data:"));
 }
 

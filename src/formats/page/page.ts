@@ -1,7 +1,7 @@
 import { DomUtils } from "htmlparser2";
 import { invalid } from "../../errors.js";
 import { withoutControls } from "../characters.js";
-import { decodeText } from "../decode.js";
+import { decodePage } from "../decode.js";
 import type { PageOptions } from "../discover.js";
 import { oneLine } from "../html-line.js";
 import { checkSize } from "../limits.js";
@@ -33,7 +33,7 @@ export function readPage(html: Uint8Array | string, { url: address, contentType 
   const url = webUrl(baseFrom(address));
   if (!url) throw invalid("The page's address must be a whole http or https URL.");
   checkSize(html, MAX_PAGE_BYTES);
-  const outline = readOutline(decodeText(html, contentType));
+  const outline = readOutline(decodePage(html, contentType));
   assignRegions(outline);
   assignSteps(outline.boxes);
   const named = (name: string) => outline.metadata.filter((element) => element.name === name);

@@ -30,16 +30,14 @@ export function readItunesShow(fields: Fields): ItunesShow | undefined {
 
 export function readItunesEpisode(fields: Fields): ItunesEpisode | undefined {
   if (!fields.uses("itunes")) return undefined;
-  return Object.assign(
-    compact(readItunes(fields)),
-    compact({
-      title: fields.first("itunes:title", titleOf),
-      duration: toSeconds(fields.text("itunes:duration")),
-      season: toNumber(fields.text("itunes:season")),
-      episode: toNumber(fields.text("itunes:episode")),
-      episodeType: fields.text("itunes:episodetype"),
-    }),
-  );
+  const episode = {
+    title: fields.first("itunes:title", titleOf),
+    duration: toSeconds(fields.text("itunes:duration")),
+    season: toNumber(fields.text("itunes:season")),
+    episode: toNumber(fields.text("itunes:episode")),
+    episodeType: fields.text("itunes:episodetype"),
+  };
+  return compact(Object.assign(readItunes(fields), episode));
 }
 
 const readPersons = (fields: Fields): PodcastPerson[] =>
