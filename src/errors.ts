@@ -19,6 +19,10 @@ export const invalid = (message: string) => new GodwitError("invalid-argument", 
 export const isDatabaseTrouble = (error: unknown): boolean =>
   error instanceof GodwitError && error.code.startsWith("database-");
 
+/** A failure of the one feed, file or request at hand. Any other error is the database's, or a fault of Godwit's own. */
+export const isForeseen = (error: unknown): error is GodwitError =>
+  error instanceof GodwitError && !isDatabaseTrouble(error);
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** The operating system's words for its error, without the call and the path that Node adds. */

@@ -50,6 +50,20 @@ export type DestinationChanges = z.infer<typeof destinationChanges>;
 export const newDestination = destinationChanges.extend({ name: text, url: text, kind: destinationKind.optional() });
 export type NewDestination = z.infer<typeof newDestination>;
 
+/** What a destination signs in and signs with, as the database and the full export hold it. */
+export const destinationSecrets = z
+  .object({
+    /** Signs a webhook's requests. */
+    signing: z.string().regex(/^whsec_[A-Za-z\d+/]{32,88}={0,2}$/),
+    /** By their lower-case names. */
+    headers: z.record(text, text),
+    token: text,
+    login: z.object({ username: text, password: text }),
+    client: z.object({ id: text, secret: text }),
+  })
+  .partial();
+export type Secrets = z.infer<typeof destinationSecrets>;
+
 export const deliveryStatus = z.enum(["pending", "delivered", "failed"]);
 
 export const delivery = named("Delivery", {

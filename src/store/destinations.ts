@@ -85,11 +85,9 @@ export function deliveriesOf({ db }: Session, userId: number, which: Which) {
     .innerJoin("destinations", "destinations.id", "destinationId")
     .selectAll("deliveries")
     .select("name as destination")
-    .where("userId", "=", userId)
+    // Those that are undefined set no condition.
+    .where(({ and }) => and({ userId, "deliveries.id": id, destinationId, entryId }))
     .orderBy("deliveries.id", "desc");
-  if (id !== undefined) query = query.where("deliveries.id", "=", id);
-  if (destinationId !== undefined) query = query.where("destinationId", "=", destinationId);
-  if (entryId !== undefined) query = query.where("entryId", "=", entryId);
   if (dueBy !== undefined) query = query.where("status", "=", "pending").where("nextTryAt", "<=", dueBy);
   if (status) query = query.where("status", "in", status);
   return (limit === undefined ? query : query.limit(limit)).execute();

@@ -210,7 +210,7 @@ export interface Schema {
     kind: DestinationKind;
     /** A secret too. */
     url: string;
-    /** `Secrets`, of reader/destinations/checks.ts. */
+    /** `Secrets`, of model/destination.ts. */
     secrets: Json;
     /** Whether the user gave a private address. Null until that is known, which grants nothing. */
     private: Flag | null;

@@ -7,6 +7,7 @@ import { GodwitError } from "../../errors.js";
 import type { Token } from "../../model/user.js";
 import * as stored from "../../store/accounts.js";
 import type { Session } from "../../store/store.js";
+import { findUser } from "../../store/users.js";
 import type { Context } from "../context.js";
 import { dateOrNull } from "../subscriptions/list.js";
 import { expiry, type Identity, issue, type SignedIn, startSession, tokenName } from "./issue.js";
@@ -58,7 +59,7 @@ export async function signIn(context: Context, name: string, password: string, d
   if (!row) return null;
   return context.store.write([row.id], async (session) => {
     // The password may have been changed while it was being checked.
-    if (!(await stored.allUsers(session)).some(({ passwordHash }) => passwordHash === row.passwordHash)) return null;
+    if ((await findUser(session, row.id))?.passwordHash !== row.passwordHash) return null;
     return startSession(session, row, device, context.now());
   });
 }

@@ -1,19 +1,17 @@
 // Brings in a feed's history, from its pages of older entries.
-import { GodwitError, invalid, isDatabaseTrouble } from "../../errors.js";
+import { GodwitError, invalid, isForeseen } from "../../errors.js";
 import { wayToOlderPages } from "../../lifecycle/gaps.js";
 import { judgeFeed } from "../../lifecycle/identity.js";
 import { matchEntries } from "../../lifecycle/matching.js";
 import { permanentHop } from "../../lifecycle/moves.js";
-import { planOlderPage } from "../../lifecycle/plan.js";
 import type { StoredSubscription } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { wholeNumber } from "../entries/filter.js";
 import { accessOf } from "../outgoing.js";
-import { commit } from "../refresh/commit.js";
-import { itemsOf, knownEntries, listingOf } from "../refresh/known-entries.js";
+import { knownEntries } from "../refresh/known-entries.js";
 import { findSubscription } from "../subscriptions/list.js";
 import type { Backfill, FeedRef } from "../types.js";
-import { olderPages, readPage } from "./older-pages.js";
+import { olderPages, readPage, storeOlder } from "./older-pages.js";
 
 export interface BackfillOptions {
   /** The most pages of history to ask for: 50 unless given, and 1,000 at most. */
@@ -67,14 +65,11 @@ export async function backfill(context: Context, ref: FeedRef, options: Backfill
   if (!url) return end(front.feed.paging?.complete ? "complete" : "no-history");
   const request = { ...accessOf(subscription), allowPrivate: front.private, url, signal };
   try {
-    for await (const { feed, hasMore } of olderPages(context, request, front)) {
+    for await (const { listed, hasMore } of olderPages(context, request, front)) {
       // What the front lists is a poll's to bring, unread.
-      const listed = await itemsOf(feed);
       const onFront = matchEntries(listed, current, { whole: false });
       const items = listed.filter((item) => !onFront.has(item));
-      const committed = await commit(context, subscription, async (stored) =>
-        planOlderPage(stored, await listingOf(context.store, stored, items), context.now()),
-      );
+      const committed = await storeOlder(context, subscription, items);
       if (!committed) return end("stopped", "The feed has moved or been removed.");
       done.pages += 1;
       done.added += committed.added.length;
@@ -84,7 +79,7 @@ export async function backfill(context: Context, ref: FeedRef, options: Backfill
       if (hasMore && done.added >= MOST_ENTRIES) return end("limit");
     }
   } catch (error) {
-    if (!(error instanceof GodwitError) || isDatabaseTrouble(error)) throw error;
+    if (!isForeseen(error)) throw error;
     if (signal?.aborted) return end("stopped");
     return error.code === "loop" ? end("loop") : end("failed", error.message);
   }

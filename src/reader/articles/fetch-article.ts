@@ -15,7 +15,7 @@ const MOST_BYTES = 5 * 1024 * 1024;
 export async function fetchPage(context: Context, url: string, access: Access, signal?: AbortSignal) {
   const page = await send(context, url, { ...access, headers: ACCEPT_PAGE, maxBytes: MOST_BYTES, signal });
   if (page.status !== 200) throw new GodwitError(`http-${page.status}`, whyRefused(page, access));
-  return page;
+  return { body: page.body, contentType: page.headers["content-type"], url: page.url };
 }
 
 export async function downloadArticle(context: Context, id: number, signal?: AbortSignal) {
@@ -25,8 +25,7 @@ export async function downloadArticle(context: Context, id: number, signal?: Abo
   if (!source || !subscription || !url) throw new GodwitError("no-article", "That entry has no link to a web page.");
   const page = await fetchPage(context, url, accessOf(subscription), signal);
   const { articleSelector: selector, articleOmit: omit } = subscription.settings;
-  const contentType = page.headers["content-type"];
-  return extractArticle({ body: page.body, contentType, url: page.url, selector, omit, feedHtml: source.html }, signal);
+  return extractArticle({ ...page, selector, omit, feedHtml: source.html }, signal);
 }
 
 export async function fetchArticle(context: Context, ref: number, options?: HtmlOptions): Promise<FullEntry> {

@@ -1,14 +1,18 @@
-// Reads a feed's pages of older entries (RFC 5005), one after another.
+// Reads a feed's pages of older entries (RFC 5005), one after another, and stores their entries.
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { GodwitError } from "../../errors.js";
 import { onwardUrl } from "../../http/url.js";
 import { wayToOlderPages } from "../../lifecycle/gaps.js";
-import { isCutOff } from "../../lifecycle/plan.js";
+import type { Item } from "../../lifecycle/items.js";
+import { isCutOff, planOlderPage } from "../../lifecycle/plan.js";
 import type { FetchedFeed } from "../../lifecycle/types.js";
+import type { StoredSubscription } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { BETWEEN_PAGES, pauseMessage } from "../outgoing.js";
+import { commit } from "../refresh/commit.js";
 import { type FeedRequest, fetchFeed } from "../refresh/fetch-feed.js";
+import { itemsOf, listingOf } from "../refresh/known-entries.js";
 
 /** Throws a `GodwitError` unless the address gives a whole feed. */
 export async function readPage(context: Context, request: FeedRequest): Promise<FetchedFeed> {
@@ -23,8 +27,8 @@ export async function readPage(context: Context, request: FeedRequest): Promise<
 }
 
 /**
- * The page at `request.url` and those that follow it, each with whether it links to another. `front` is the document
- * that led here. Throws as `readPage` does, and with the code `loop`.
+ * The entries of the page at `request.url` and of those that follow it, with whether it links to another. `front` is
+ * the document that led here. Throws as `readPage` does, and with the code `loop`.
  */
 export async function* olderPages(context: Context, request: FeedRequest, front?: FetchedFeed) {
   const seen = new Set(front && [front.url, front.body.hash]);
@@ -43,6 +47,12 @@ export async function* olderPages(context: Context, request: FeedRequest, front?
     link = way && (way === "prevArchive" || page.feed.entries.length > 0) ? page.feed.paging?.[way] : undefined;
     // A page at a public address cannot lead back to a private one.
     allowPrivate = page.private;
-    yield { feed: page.feed, hasMore: link !== undefined };
+    yield { listed: await itemsOf(page.feed), hasMore: link !== undefined };
   }
 }
+
+/** Stores such entries as `planOlderPage` places them. Gives nothing if the feed has moved or been removed. */
+export const storeOlder = (context: Context, subscription: StoredSubscription, items: Item[], placedAt?: number) =>
+  commit(context, subscription, async (current) =>
+    planOlderPage(current, await listingOf(context.store, current, items), context.now(), placedAt),
+  );

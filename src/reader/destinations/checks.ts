@@ -1,8 +1,8 @@
 // Checks a destination: its name, URL, headers, token and login. No message repeats a secret.
 import { randomBytes } from "node:crypto";
-import type { Credentials } from "../../credentials.js";
 import { GodwitError, invalid } from "../../errors.js";
 import { mayReceive, parseAddress } from "../../http/url.js";
+import type { DestinationChanges, DestinationKind, NewDestination, Secrets } from "../../model/destination.js";
 import { KINDS } from "../../model/destination-kinds.js";
 import type { DestinationRow } from "../../store/destinations.js";
 import type { Context } from "../context.js";
@@ -10,17 +10,6 @@ import { locate, settlePrivate } from "../outgoing.js";
 import { changeSecrets } from "../subscriptions/access.js";
 import { cleanName } from "../subscriptions/create.js";
 import { isNamed } from "./queue.js";
-import type { DestinationChanges, DestinationKind, NewDestination } from "./types.js";
-
-export interface Secrets {
-  /** Signs a webhook's requests. */
-  signing?: string;
-  /** By their lower-case names. */
-  headers?: Record<string, string>;
-  token?: string;
-  login?: Pick<Credentials, "username" | "password">;
-  client?: { id: string; secret: string };
-}
 
 const LONGEST = { name: 100, url: 2048, token: 4000 };
 const MOST_DESTINATIONS = 100;

@@ -1,9 +1,10 @@
 // Adds, changes and removes destinations.
+import type { Secrets } from "../../model/destination.js";
 import * as stored from "../../store/destinations.js";
 import type { Context } from "../context.js";
 import { hostOf } from "../host-pauses.js";
 import { reviewNotice } from "./attempts.js";
-import { changeAccess, checkedDestination, checkRoom, placeOf, type Secrets } from "./checks.js";
+import { changeAccess, checkedDestination, checkRoom, placeOf } from "./checks.js";
 import { findDestination, makeDue } from "./queue.js";
 import type { AddedDestination, Destination, DestinationChanges, DestinationRef, NewDestination } from "./types.js";
 

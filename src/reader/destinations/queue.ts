@@ -57,7 +57,6 @@ export async function queueDeliveries(
 
 /** For entries that a rule has matched. It never fails for an unknown name, as that would undo the poll. */
 export async function queueForRule(session: Session, userId: number, name: string, entryIds: number[], now: number) {
-  if (entryIds.length === 0) return;
   const destination = (await stored.destinationsOf(session, userId)).find((one) => isNamed(one, name));
   if (destination) await queueDeliveries(session, destination, entryIds, "rule", now);
 }

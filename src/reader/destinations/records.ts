@@ -1,7 +1,7 @@
 // Destinations in the full export. Their deliveries stay behind, so that a restore sends nothing.
 import { z } from "zod";
 import { GodwitError } from "../../errors.js";
-import { destinationKind } from "../../model/destination.js";
+import { destinationKind, destinationSecrets } from "../../model/destination.js";
 import { text } from "../../model/fields.js";
 import { destinationsOf, insertDestination } from "../../store/destinations.js";
 import type { Session } from "../../store/store.js";
@@ -14,15 +14,7 @@ export const destinationRecord = z.object({
   kind: destinationKind,
   url: text,
   onStar: z.boolean(),
-  secrets: z
-    .object({
-      signing: z.string().regex(/^whsec_[A-Za-z\d+/]{32,88}={0,2}$/),
-      headers: z.record(text, text),
-      token: text,
-      login: z.object({ username: text, password: text }),
-      client: z.object({ id: text, secret: text }),
-    })
-    .partial(),
+  secrets: destinationSecrets,
 });
 export type DestinationRecord = z.infer<typeof destinationRecord>;
 

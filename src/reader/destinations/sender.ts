@@ -1,14 +1,14 @@
 // The one sender: makes a delivery's requests, with its destination's headers and rights, and says why one failed.
 import { STATUS_CODES } from "node:http";
 import { DAY } from "../../duration.js";
-import { GodwitError, isDatabaseTrouble } from "../../errors.js";
+import { GodwitError, isForeseen } from "../../errors.js";
 import { retryAfter } from "../../http/headers.js";
+import type { Secrets } from "../../model/destination.js";
 import type { DeliveryRow, DestinationRow } from "../../store/destinations.js";
 import { findUser } from "../../store/users.js";
 import type { Context } from "../context.js";
 import { hostOf } from "../host-pauses.js";
 import { blocksHost, send } from "../outgoing.js";
-import type { Secrets } from "./checks.js";
 import { composeMessage } from "./message.js";
 import { type Call, SERVICES } from "./services.js";
 
@@ -73,7 +73,7 @@ export async function deliver(
     await SERVICES[destination.kind](await composeMessage(context, delivery), target);
     return undefined;
   } catch (error) {
-    if (!(error instanceof GodwitError) || isDatabaseTrouble(error) || error.code === "aborted") throw error;
+    if (!isForeseen(error) || error.code === "aborted") throw error;
     const { code, message } = error;
     if (code === "unsendable") return { error: message, blame: "entry" };
     if (code === "offline") return { error: message, blame: "network" };

@@ -3,7 +3,8 @@ import { createHmac } from "node:crypto";
 import { GodwitError } from "../../errors.js";
 import { basicAuthorization } from "../../http/proxy.js";
 import { shorten } from "../../lifecycle/items.js";
-import { type Secrets, splitTopic } from "./checks.js";
+import type { Secrets } from "../../model/destination.js";
+import { splitTopic } from "./checks.js";
 import type { Message } from "./message.js";
 
 /** A POST of JSON text or of a form. Without a body it is a GET. */

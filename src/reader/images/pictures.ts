@@ -2,7 +2,7 @@
 
 import { hash } from "node:crypto";
 import { HOUR } from "../../duration.js";
-import { GodwitError, isDatabaseTrouble } from "../../errors.js";
+import { GodwitError, isForeseen } from "../../errors.js";
 import type { RequestOptions } from "../../http/types.js";
 import { subscriptionsById } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
@@ -21,7 +21,7 @@ const MOST_BYTES = 15_000_000;
 
 /** False for what says nothing about the picture or its site. */
 export const isPicturesFault = (error: unknown): error is GodwitError =>
-  error instanceof GodwitError && !isDatabaseTrouble(error) && !mayPass(error) && error.code !== "not-found";
+  isForeseen(error) && !mayPass(error) && error.code !== "not-found";
 
 // File stores often call a picture `application/octet-stream`, and browsers show it all the same.
 const SIGNATURES = Object.entries({

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
 import { MINUTE, SECOND } from "../../duration.js";
-import { GodwitError, isDatabaseTrouble } from "../../errors.js";
+import { GodwitError, isDatabaseTrouble, isForeseen } from "../../errors.js";
 import { groupBy } from "../../groups.js";
 import type { JobKind } from "../../model/job.js";
 import { LEASE, setLeases } from "../../store/claims.js";
@@ -49,9 +49,8 @@ async function runRound(context: Context, kinds: JobKind[], signal?: AbortSignal
       if (polite && turn > 0) await sleep(BETWEEN_PAGES, undefined, { signal }).catch(() => {});
       if (signal?.aborted || performance.now() > end) return;
       const error = await runJob(context, job, signal).catch((cause) => cause);
-      const isForeseen = error instanceof GodwitError && !isDatabaseTrouble(error);
-      if (error && !isForeseen) errors.push(error);
-      if (isForeseen ? blocksHost(error) : isDatabaseTrouble(error)) return;
+      if (error && !isForeseen(error)) errors.push(error);
+      if (isForeseen(error) ? blocksHost(error) : isDatabaseTrouble(error)) return;
     }
   }
 
@@ -109,8 +108,7 @@ async function runClaimed(context: Context, job: JobRow, signal?: AbortSignal): 
 async function retryTime(context: Context, { host, failures }: JobRow, error: unknown): Promise<number | undefined> {
   const now = context.now();
   // A fault of the database's or of Godwit's own may pass, but must not keep a server busy.
-  if (!(error instanceof GodwitError) || isDatabaseTrouble(error))
-    return failures < 10 ? now + MINUTE * 2 ** failures : undefined;
+  if (!isForeseen(error)) return failures < 10 ? now + MINUTE * 2 ** failures : undefined;
   if (!mayPass(error)) return undefined;
   return error.code === "aborted" ? now : ((await context.hosts.until(`https://${host}/`)) ?? now + MINUTE);
 }

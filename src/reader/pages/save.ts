@@ -27,9 +27,9 @@ const LINK_ONLY = ["no-article", "too-large", "http-401", "http-402", "http-403"
 
 async function download(context: Context, url: string, access: Access): Promise<Partial<Entry>> {
   try {
-    const { body, headers, url: baseUrl } = await fetchPage(context, url, access);
-    const { html, title, author } = await extractPage({ body, contentType: headers["content-type"], url: baseUrl });
-    return { url, baseUrl, title, content: html, authors: author ? [{ name: author }] : [] };
+    const page = await fetchPage(context, url, access);
+    const { html, title, author } = await extractPage(page);
+    return { url, baseUrl: page.url, title, content: html, authors: author ? [{ name: author }] : [] };
   } catch (error) {
     if (error instanceof GodwitError && LINK_ONLY.includes(error.code)) return { url };
     throw error;

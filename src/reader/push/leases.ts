@@ -1,7 +1,7 @@
 // Opens, renews and ends a feed's subscription at its hub or cloud.
 
 import { randomBytes } from "node:crypto";
-import { GodwitError, isDatabaseTrouble } from "../../errors.js";
+import { isForeseen } from "../../errors.js";
 import { pluck } from "../../groups.js";
 import { asking, type Channel, CLOUD_LEASE, dueAt, ending, granted, offerOf, serves } from "../../lifecycle/push.js";
 import { channelsWhere, reviewPush, saveChannel } from "../../store/pushes.js";
@@ -39,8 +39,7 @@ export async function advanceChannel(
       channel.asked === "subscribe" ? { channel: change(channel) } : undefined,
     );
   await sendRequest(context, step.channel, signal).catch(async (error) => {
-    if (error instanceof GodwitError && !isDatabaseTrouble(error))
-      await note((channel) => ({ ...channel, error: error.message }));
+    if (isForeseen(error)) await note((channel) => ({ ...channel, error: error.message }));
     throw error;
   });
   if (seen.kind === "cloud") await note((channel) => granted(channel, CLOUD_LEASE, context.now()));

@@ -25,7 +25,7 @@ import { defaultName } from "./follow-renames.js";
 const MOST_QUERIES = 1000;
 
 /** A rule runs inside each poll's transaction, so only what a search accepts may be stored. */
-async function checked(session: Session, userId: number, given: NewQuery): Promise<Omit<SavedQuery, "id">> {
+async function checked(session: Session, userId: number, given: NewQuery, before?: SavedQuery) {
   const { action = null, tag = null, send = null } = given;
   if (action !== null && action !== "read" && action !== "starred")
     throw invalid("A rule marks entries read or starred.");
@@ -40,7 +40,8 @@ async function checked(session: Session, userId: number, given: NewQuery): Promi
     query,
     action,
     tag: tag === null ? null : checkedTag(tag),
-    send: send === null ? null : (await findDestination(session, userId, send)).name,
+    // An imported rule may name a destination that has yet to be added.
+    send: send === null || send === before?.send ? send : (await findDestination(session, userId, send)).name,
   };
 }
 
@@ -75,11 +76,9 @@ export function edit({ store, userId }: Context, id: number, changes: QueryChang
     const { name = before.name, query = before.query, action = before.action, tag = before.tag } = changes;
     // One without a name goes by its new query, also where a form sends the old one back as the name.
     const ownName = name === defaultName(before.query) ? undefined : name;
-    // An imported rule may name a destination that has yet to be added.
-    const keepsSend = changes.send === undefined || changes.send === before.send;
-    const send = keepsSend ? null : changes.send;
-    const after = await checked(session, userId, { name: ownName, query, action, tag, send });
-    return withWarnings(await updateQuery(session, id, keepsSend ? { ...after, send: before.send } : after));
+    const send = changes.send === undefined ? before.send : changes.send;
+    const after = await checked(session, userId, { name: ownName, query, action, tag, send }, before);
+    return withWarnings(await updateQuery(session, id, after));
   });
 }
 
