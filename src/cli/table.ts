@@ -31,9 +31,7 @@ const glyphs = (text: string) => (text.match(GLYPH) ?? []).map((glyph) => [glyph
 /** The cells that text takes in a terminal. */
 export function widthOf(text: string): number {
   if (NARROW.test(text)) return text.length;
-  let width = 0;
-  for (const [, cells] of glyphs(text)) width += cells;
-  return width;
+  return glyphs(text).reduce((width, [, cells]) => width + cells, 0);
 }
 
 /** The longest start of the text that takes no more than `width` cells. */
@@ -61,12 +59,8 @@ export function table<Row>(rows: Row[], columns: Column<Row>[], room = terminalW
       const texts = [column.heading, ...rows.map((row) => plain(String(column.text(row) ?? "")))];
       const widths = texts.map(widthOf);
       const widest = widths.reduce((a, b) => Math.max(a, b));
-      return {
-        ...column,
-        texts,
-        widths,
-        width: Math.min(widest, room === Infinity ? MOST_PADDING : (column.most ?? room)),
-      };
+      const most = room === Infinity ? MOST_PADDING : (column.most ?? room);
+      return { ...column, texts, widths, width: Math.min(widest, most) };
     })
     .filter(({ texts }) => texts.some((text, row) => row > 0 && text));
 

@@ -5,14 +5,14 @@ import { ICON_CACHE, PICTURE_CACHES } from "./cache-names.js";
 
 export type Flag = "read" | "starred";
 
+/** A mark, a tag or a place in a recording. */
+export type Edit = { flag: Flag; on: boolean } | { tag: string; on: boolean } | { seconds: number };
+
+/** Takes back the "mark all read" that had this number. */
+type Undo = { undo: number };
+
 /** Something that the user did, which the server has yet to hear of. `at` is by this device's clock. */
-export type Change = { at: number; ids: number[] } & (
-  | { flag: Flag; on: boolean }
-  | { tag: string; on: boolean }
-  | { seconds: number }
-  /** Takes back the "mark all read" that had this number. */
-  | { undo: number }
-);
+export type Change = { at: number; ids: number[] } & (Edit | Undo);
 
 /** What lists and the budget need of a kept entry, without its body. */
 export interface KeptEntry extends EntrySummary {

@@ -5,6 +5,7 @@ import { BASE, ownName } from "./base.js";
 import { changesSince } from "./changes.js";
 import { changeKept, database, type KeptEntry, recall, remember } from "./device.js";
 import { feeds, feedsById } from "./feeds.js";
+import { inert } from "./html.js";
 import { keepImages } from "./keep-images.js";
 import { is, isWorthKeeping, knownIds, learn, learnEntries, markedHere, placeIn, tagsOn } from "./marks.js";
 import { oneAtATime } from "./one-at-a-time.js";
@@ -25,9 +26,8 @@ const mayBeMerged = ({ id, feedId }: KeptEntry) =>
   !feedsById.value.has(feedId) && !rechecked.has(id) && Boolean(rechecked.add(id));
 
 function imagesOf(entry: FullEntry) {
-  const template = document.createElement("template");
-  template.innerHTML = entry.html + (entry.articleHtml ?? "");
-  const sources = [...template.content.querySelectorAll("img")].map((image) => image.getAttribute("src"));
+  const { content } = inert(entry.html + (entry.articleHtml ?? ""));
+  const sources = [...content.querySelectorAll("img")].map((image) => image.getAttribute("src"));
   return [...new Set(sources)].filter((path): path is string => !!path?.startsWith(`${BASE}/images/`));
 }
 

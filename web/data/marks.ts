@@ -3,7 +3,7 @@ import { addTo } from "../../src/groups.js";
 import { withTag } from "../../src/query/tags.js";
 import type { EntrySummary } from "../../src/server/api/types.js";
 import { ownName } from "./base.js";
-import type { Change, Flag } from "./device.js";
+import type { Change, Edit, Flag } from "./device.js";
 import { countUnread } from "./feeds.js";
 import { IDS_PER_REQUEST, noteUnsent, post, readOutbox, stamp, unsent } from "./outbox.js";
 
@@ -114,10 +114,7 @@ tabs.onmessage = ({ data: [change, feedIds] }: MessageEvent<Parameters<typeof sh
 };
 
 /** Shows a change in every tab, but only once it would survive a reload. It reaches the server when it can. */
-async function make(
-  entries: EntrySummary[],
-  what: { flag: Flag; on: boolean } | { tag: string; on: boolean } | { seconds: number },
-) {
+async function make(entries: EntrySummary[], what: Edit) {
   for (let start = 0; start < entries.length; start += IDS_PER_REQUEST) {
     const some = entries.slice(start, start + IDS_PER_REQUEST);
     const change = { ...what, ids: some.map((entry) => entry.id), at: stamp() };

@@ -8,7 +8,7 @@ import { Field, Form, NewPassword, type Values } from "../ui/form.js";
 import { fromNow, plural } from "../ui/format.js";
 import { useLoad } from "../ui/load.js";
 import { toast } from "../ui/toast.js";
-import { Item, Page, Section, ShownList, session } from "./page.js";
+import { Item, List, Page, Section, ShownList, session } from "./page.js";
 
 async function leave() {
   await flush();
@@ -53,15 +53,13 @@ function LinkedAccounts({ provider, problem, onUnlink }: Partial<SignOnStatus> &
       title="Single sign-on"
       about="A linked account signs you in without a password. Unlinking it signs out your other browsers."
     >
-      {!!linked.value?.length && (
-        <ul class="items">
-          {linked.value.map(({ id, issuer, subject, name, createdAt }) => (
-            <Item key={id} name={name ?? subject} detail={`At ${new URL(issuer).host} · linked ${fromNow(createdAt)}`}>
-              <Button onClick={() => unlink(id)}>Unlink</Button>
-            </Item>
-          ))}
-        </ul>
-      )}
+      <List rows={linked.value ?? []}>
+        {({ id, issuer, subject, name, createdAt }) => (
+          <Item key={id} name={name ?? subject} detail={`At ${new URL(issuer).host} · linked ${fromNow(createdAt)}`}>
+            <Button onClick={() => unlink(id)}>Unlink</Button>
+          </Item>
+        )}
+      </List>
       <Problem text={problem} />
       {provider && (
         <div class="row">

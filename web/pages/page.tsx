@@ -4,7 +4,7 @@ import { folders } from "../data/feeds.js";
 import { access } from "../data/session.js";
 import { address } from "../shell/router.js";
 import { Back, Button, Loading, Tool } from "../ui/controls.js";
-import { Field } from "../ui/form.js";
+import { Suggesting } from "../ui/form.js";
 import { number } from "../ui/format.js";
 import type { Loaded } from "../ui/load.js";
 import { toast } from "../ui/toast.js";
@@ -63,7 +63,7 @@ export function Page({ title, group, parent, children }: PageProps) {
       )}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must reach a region that scrolls */}
       <div class="scroll" tabIndex={0}>
-        <div class="page">{children}</div>
+        <div class="stack page">{children}</div>
       </div>
     </main>
   );
@@ -174,19 +174,5 @@ export const Copyable = ({ text, label }: { text: string; label: string }) => (
 );
 
 export const FolderField = ({ value }: { value?: string | null }) => (
-  <>
-    <Field
-      label="Folder"
-      name="folder"
-      list="folders"
-      placeholder="None"
-      autocomplete="off"
-      defaultValue={value ?? ""}
-    />
-    <datalist id="folders">
-      {folders.value.map((folder) => (
-        <option key={folder} value={folder} />
-      ))}
-    </datalist>
-  </>
+  <Suggesting names={folders.value} label="Folder" name="folder" placeholder="None" defaultValue={value ?? ""} />
 );

@@ -1,10 +1,10 @@
 // Shows a post or a shared entry as a reader would.
+import { inert } from "../data/html.js";
 import { Prose } from "../reading/prose.js";
 
 /** The app loads nothing from other hosts, so such a picture is named in its place. */
 function withoutRemotePictures(html: string): string {
-  const template = document.createElement("template");
-  template.innerHTML = html;
+  const template = inert(html);
   for (const picture of template.content.querySelectorAll("img")) {
     const address = picture.getAttribute("src") ?? "";
     if (!/^(\/|data:)/.test(address)) picture.replaceWith(`[Picture: ${picture.alt || address}]`);

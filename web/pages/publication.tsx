@@ -1,6 +1,6 @@
 import type { Publication, PublicationChanges } from "../../src/server/api/types.js";
 import { api } from "../data/api.js";
-import { Button } from "../ui/controls.js";
+import { Button, RemoveButton } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { Choice, Field, Form, type Values } from "../ui/form.js";
 import { longDate } from "../ui/format.js";
@@ -75,9 +75,7 @@ function Overview({ feed, reload }: Props) {
           {status === "live" && <Button onClick={finish}>Finish…</Button>}
           <Button onClick={() => guideMove(feed, reload)}>Move…</Button>
           {feed.status === "moved" && <Button onClick={undoMove}>Undo move…</Button>}
-          <Button class="danger" onClick={remove}>
-            Delete…
-          </Button>
+          <RemoveButton verb="Delete" onClick={remove} />
         </div>
       )}
     </Section>

@@ -10,7 +10,7 @@ import { feeds, loadFeeds, loadQueries, queries } from "../data/feeds.js";
 import { keepNow } from "../data/live.js";
 import { loadDestinations } from "../reading/send.js";
 import { nameOf, searchPath } from "../reading/view.js";
-import { Button } from "../ui/controls.js";
+import { Button, RemoveButton } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { Choice, changesTo, Field, Form, typedOnce, type Values } from "../ui/form.js";
 import { countEntries, number } from "../ui/format.js";
@@ -201,9 +201,7 @@ function Saved({ saved }: { saved: SavedQuery }) {
       <div class="row">
         {(saved.action || saved.tag) && <Button onClick={run}>Run now…</Button>}
         <Button onClick={edit}>Edit…</Button>
-        <Button class="danger" onClick={remove}>
-          Delete…
-        </Button>
+        <RemoveButton verb="Delete" onClick={remove} />
       </div>
     </Item>
   );

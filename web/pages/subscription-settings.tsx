@@ -33,6 +33,7 @@ const READ = {
 
 export function Settings({ feed }: { feed: Subscription }) {
   const { title, folder, url, interval, expireAfter, page } = feed;
+  // Each of these needs a control below: one that has none would be saved as empty.
   const settings = eachSetting.filter(([name]) => name !== "cards" && (page || name !== "pageSelector"));
   const saved = { title, folder, url, interval, ...Object.fromEntries(settings.map(([name]) => [name, feed[name]])) };
   const save = (values: Values) => {

@@ -1,5 +1,6 @@
 // What changed between an entry's versions, as text. Loaded late, with the diff library.
 import { diffArrays } from "diff";
+import { inert } from "../data/html.js";
 
 export interface Change {
   value: string;
@@ -14,11 +15,9 @@ const CONTEXT = 120;
 /** A word, or any other character: Chinese and Japanese have no spaces between their words. */
 const WORD = /(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}\p{N}])+|./gsu;
 
-/** The words of safe HTML, with a line for each block. Nothing in a template loads. */
+/** The words of safe HTML, with a line for each block. */
 function textOf(html: string): string {
-  const template = document.createElement("template");
-  template.innerHTML = html;
-  const { content } = template;
+  const { content } = inert(html);
   const walker = document.createTreeWalker(content, NodeFilter.SHOW_TEXT);
   for (let node = walker.nextNode(); node; node = walker.nextNode())
     node.nodeValue = node.nodeValue?.replace(/\s+/g, " ") ?? "";

@@ -2,6 +2,7 @@ import { computed } from "@preact/signals";
 import { findMatches } from "../../src/query/highlight.js";
 import { parseQuery } from "../../src/query/parse.js";
 import type { FullEntry } from "../../src/server/api/types.js";
+import { inert } from "../data/html.js";
 import { view } from "./view.js";
 
 const INLINE = /^(A|ABBR|B|CODE|EM|I|MARK|S|SMALL|SPAN|STRONG|SUB|SUP|U|WBR)$/;
@@ -50,11 +51,7 @@ function textIn(root: Node) {
   return { text, pieces };
 }
 
-export function textOf({ html, articleHtml }: FullEntry) {
-  const template = document.createElement("template");
-  template.innerHTML = `${html} ${articleHtml ?? ""}`;
-  return textIn(template.content).text;
-}
+export const textOf = ({ html, articleHtml }: FullEntry) => textIn(inert(`${html} ${articleHtml ?? ""}`).content).text;
 
 /** Scrolls the open entry to the first thing that the search found, unless that is in view. */
 export function revealMatch() {

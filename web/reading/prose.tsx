@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { inert } from "../data/html.js";
 import { highlightIn, query } from "./highlight.js";
 import { playButton, videoAt } from "./video.js";
 
@@ -14,9 +15,7 @@ const LARGE = 64;
 
 function prepare({ html, url, image }: ProseProps) {
   // Nothing in a template loads, so pictures can be changed first.
-  const template = document.createElement("template");
-  template.innerHTML = html;
-  const { content } = template;
+  const { content } = inert(html);
   highlightIn(content);
   const players = new Set<string>();
   for (const link of content.querySelectorAll("a[data-embed]")) {

@@ -9,7 +9,7 @@ import { loadTags, tags } from "../data/tags.js";
 import { go } from "../shell/router.js";
 import { Button, Tool } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
-import { Check, Field } from "../ui/form.js";
+import { Check, Field, Suggesting } from "../ui/form.js";
 import { Icon } from "../ui/icon.js";
 import { opened } from "./open.js";
 import { tagPath } from "./view.js";
@@ -19,12 +19,7 @@ function chooseTags(entry: EntrySummary) {
   const names = [...tags.value, ...before.filter((name) => !hasTag(tags.value, name))];
   const fields = (
     <>
-      <Field label="Add a tag" name="new" maxLength={MAX_TAG_LENGTH} list="tags" autocomplete="off" />
-      <datalist id="tags">
-        {names.map((name) => (
-          <option key={name} value={name} />
-        ))}
-      </datalist>
+      <Suggesting names={names} label="Add a tag" name="new" maxLength={MAX_TAG_LENGTH} />
       {names.map((name, index) => (
         <Check key={name} label={name} name={`tag-${index}`} on={hasTag(before, name)} />
       ))}

@@ -10,7 +10,7 @@ import { useLoad } from "../ui/load.js";
 import { address } from "./router.js";
 
 const Card = ({ title, children }: { title: string; children: ComponentChildren }) => (
-  <main class="gate">
+  <main class="stack gate">
     <img src="/icon.svg" alt="" width="48" height="48" />
     <h1>{title}</h1>
     {children}

@@ -23,9 +23,9 @@ export function Button({ onClick, class: extra = "", ...rest }: Pressable & { ch
   return <button type="button" class={`button ${extra}`} aria-busy={busy} onClick={press} {...rest} />;
 }
 
-export const RemoveButton = ({ onClick }: Pressable) => (
+export const RemoveButton = ({ onClick, verb = "Remove" }: Pressable & { verb?: string }) => (
   <Button class="danger" onClick={onClick}>
-    Remove…
+    {verb}…
   </Button>
 );
 

@@ -80,6 +80,25 @@ export function Field({ label, hint, rows, ...input }: FieldProps) {
   );
 }
 
+type SuggestingProps = Pick<FieldProps, "label" | "name" | "placeholder" | "defaultValue" | "maxLength"> & {
+  names: string[];
+};
+
+/** A field that offers the user's own names in place of what the browser remembers. */
+export function Suggesting({ names, ...field }: SuggestingProps) {
+  const id = useId();
+  return (
+    <>
+      <Field {...field} list={id} autocomplete="off" />
+      <datalist id={id}>
+        {names.map((name) => (
+          <option key={name} value={name} />
+        ))}
+      </datalist>
+    </>
+  );
+}
+
 /** For names and addresses, which a phone must not correct. */
 export const verbatim = { autocapitalize: "none", autocorrect: "off", spellcheck: false } as const;
 /** For those that are typed once, which the browser should not offer again either. */

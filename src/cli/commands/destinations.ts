@@ -7,20 +7,13 @@ import { KINDS } from "../../model/destination-kinds.js";
 import type * as T from "../../reader/destinations/types.js";
 import { repeated, wholeNumber } from "../arguments.js";
 import { type Command, command } from "../command.js";
-import { readAccess } from "../feed-options.js";
+import { type AccessOptions, readAccess } from "../feed-options.js";
 import { remark } from "../output.js";
 import { readPassword, required } from "../password.js";
 import { getReader, print, printTable } from "../session.js";
 import { countEntries } from "../wording.js";
 
-interface Options {
-  url?: string;
-  header?: string[];
-  onStar?: boolean;
-  token?: boolean;
-  login?: string | false;
-  clientId?: string;
-}
+type Options = AccessOptions & { url?: string; onStar?: boolean; token?: boolean; clientId?: string };
 
 const NAME = "a destination's name";
 const STATUS_STYLES = { pending: "yellow", delivered: "green", failed: "red" } as const;
@@ -38,24 +31,17 @@ const withSettings = (command: Command) =>
     .option("--client-id <id>", "Wallabag's API client; its secret is asked for after the password")
     .option("--header <line>", 'a request header, as "Name: value"; may be repeated', repeated);
 
-/** From hidden prompts, or else one from each line of standard input. */
-async function readSecrets(names: string[]): Promise<string[]> {
-  const piped = names.length > 1 && !process.stdin.isTTY && (await text(process.stdin)).split(/\r?\n/);
-  const secrets: string[] = [];
-  for (const name of names) secrets.push(required(name, piped ? piped.shift() : await readPassword(`The ${name}: `)));
-  return secrets;
-}
-
+/** Its secrets come from hidden prompts, or else one from each line of standard input. */
 async function readChanges({ url, header, onStar, token, login, clientId }: Options): Promise<T.DestinationChanges> {
   const { headers } = await readAccess({ header });
-  const wanted = { URL: url === "-", token, password: login, "client's secret": clientId };
-  const secrets = await readSecrets(Object.entries(wanted).flatMap(([name, isWanted]) => (isWanted ? name : [])));
-  const next = () => secrets.shift() ?? "";
+  const hasSeveral = [url === "-", token, login, clientId].filter(Boolean).length > 1;
+  const piped = hasSeveral && !process.stdin.isTTY && (await text(process.stdin)).split(/\r?\n/);
+  const ask = async (name: string) => required(name, piped ? piped.shift() : await readPassword(`The ${name}: `));
   return {
-    ...{ onStar, headers, url: url === "-" ? next() : url },
-    token: token === false ? null : token ? next() : undefined,
-    login: login === false ? null : login ? { name: login, password: next() } : undefined,
-    client: login === false ? null : clientId ? { id: clientId, secret: next() } : undefined,
+    ...{ onStar, headers, url: url === "-" ? await ask("URL") : url },
+    token: token === false ? null : token ? await ask("token") : undefined,
+    login: login === false ? null : login ? { name: login, password: await ask("password") } : undefined,
+    client: login === false ? null : clientId ? { id: clientId, secret: await ask("client's secret") } : undefined,
   };
 }
 

@@ -13,19 +13,15 @@ command("parse", "read any feed, without subscribing; --json gives all of it")
   .option("--url <url>", "where a file came from, for its relative links")
   .examples("parse feed.xml", "parse https://example.org/feed.xml --json")
   .action(async (source: string, { url }: { url?: string }) => {
-    const feed = await (isUrl(source) ? fetchFeed(source) : readFeed(source, url));
+    const feed = await readFeed(source, url);
     print(feed, () => lines(feed));
   });
 
-async function fetchFeed(url: string): Promise<Feed> {
+async function readFeed(source: string, url?: string): Promise<Feed> {
+  if (!isUrl(source)) return (await import("../../formats/parse.js")).parseFeed(await readInput(source), { url });
   const { openReader } = await import("../../reader/open.js");
   const reader = await openReader({ database: ":memory:" });
-  return reader.fetchFeed(url).finally(() => reader.close());
-}
-
-async function readFeed(file: string, url?: string): Promise<Feed> {
-  const { parseFeed } = await import("../../formats/parse.js");
-  return parseFeed(await readInput(file), { url });
+  return reader.fetchFeed(source).finally(() => reader.close());
 }
 
 function lines(feed: Feed): Line[] {

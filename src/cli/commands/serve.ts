@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { Option } from "commander";
 import { isOn } from "../../environment.js";
 import { invalid, messageOf } from "../../errors.js";
+import type { ServerOptions } from "../../server/index.js";
 import { wholeNumber } from "../arguments.js";
 import { command } from "../command.js";
 import { tuneForPolling } from "../engine.js";
@@ -21,14 +22,6 @@ function portNumber(text: string): number {
   return port;
 }
 
-interface Options {
-  host: string;
-  port: number;
-  trustProxy?: boolean;
-  poll: boolean;
-  logLevel: string;
-}
-
 const option = (flags: string, description: string, variable: string) => new Option(flags, description).env(variable);
 command("serve", "run the web app and the APIs, and poll feeds as they fall due")
   .addOption(option("--host <address>", "the address to listen on", "GODWIT_HOST").default("127.0.0.1"))
@@ -37,9 +30,9 @@ command("serve", "run the web app and the APIs, and poll feeds as they fall due"
   .option("--no-poll", "leave polling to `godwit worker`")
   .addOption(option("--log-level <level>", "what to log", "GODWIT_LOG_LEVEL").choices(LEVELS).default("info"))
   .examples("serve", "serve --port 3000 --trust-proxy")
-  .action(async (options: Options) => {
+  .action(async (options: Omit<ServerOptions, "reader">) => {
     // Node would take an empty host as every address.
-    if (!options.host.trim()) throw invalid("The host is empty. Give an address, such as 127.0.0.1.");
+    if (!options.host?.trim()) throw invalid("The host is empty. Give an address, such as 127.0.0.1.");
     // Commander would take any value of the variable, "false" too, as yes.
     const trustProxy = options.trustProxy ?? isOn(process.env, "GODWIT_TRUST_PROXY");
     const stop = stopSignal();
