@@ -8,7 +8,11 @@ export interface NewEntry extends Content {
   datedAt: number;
   read: boolean;
   starred?: boolean;
+  /** What only an import knows of it. */
+  restored?: { arrivedAt?: number; noticeId: number | null } & Record<MarkDetail, number>;
 }
+
+type MarkDetail = "readAt" | "starredAt" | "position" | "positionAt";
 
 /** `new` entries were published since the last poll. The others are a subscription's `first`, or its past. */
 export type ArrivalKind = "new" | "first" | "import" | "backfill";

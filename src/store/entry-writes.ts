@@ -48,6 +48,7 @@ export async function insertEntries(
       picture: entry.picture,
       story: storyOf(subscription.userId, entry),
       ...fingerprintOf(entry),
+      ...entry.restored,
     }));
     // Ids are given in the order of the rows, but need not come back in it.
     const ids = (await dialect.insert(db, "entries", rows, { ids: true })).map(({ id }) => id).sort((a, b) => a - b);

@@ -14,9 +14,15 @@ export function subscriptionRows({ db }: Session, userId: number) {
   return own.where("role", "!=", "merged").orderBy("id").execute();
 }
 
-export function trafficRows({ db }: Session, userId: number, subscriptionId: number) {
-  const own = db.selectFrom("traffic").selectAll().where("userId", "=", userId);
-  return own.where("subscriptionId", "=", subscriptionId).orderBy("day").execute();
+/** These subscriptions' lines of history and days of traffic, each by its subscription. */
+export async function pastRows({ db, dialect }: Session, userId: number, subscriptionIds: number[]) {
+  const theirs = dialect.oneOf("subscriptionId", subscriptionIds);
+  const lines = db.selectFrom("history").selectAll().where(theirs).orderBy("id");
+  const days = db.selectFrom("traffic").selectAll().where("userId", "=", userId).where(theirs).orderBy("day");
+  return {
+    history: groupBy(await lines.execute(), ({ subscriptionId }) => subscriptionId),
+    traffic: groupBy(await days.execute(), ({ subscriptionId }) => subscriptionId),
+  };
 }
 
 /** Entries with their bodies. */

@@ -1,8 +1,11 @@
 // Writes what only an import brings: marks with their times, and the rows of a full export.
 
 import { type Insertable, type RawBuilder, sql } from "kysely";
+import { pluck } from "../groups.js";
 import { inChunks, insertRows } from "./chunks.js";
+import { noteChanged } from "./entry-changes.js";
 import { historyOf } from "./history.js";
+import type { Flag } from "./marks.js";
 import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
 import { fromRow } from "./subscriptions.js";
@@ -14,12 +17,8 @@ export type Marks = Pick<Schema["entries"], "read" | "readAt" | "starred" | "sta
   positionAt: number;
 };
 
-/** Runs an update with rows of numbers as the table `given`. Gives the rows that it returns. */
-async function updateFrom<Row extends Record<string, number | null>>(
-  { db }: Session,
-  rows: Row[],
-  update: RawBuilder<unknown>,
-): Promise<{ id: number }[]> {
+/** Runs an update with rows of numbers as the table `given`. Gives the ids of the entries that it changes. */
+async function updateFrom({ db }: Session, rows: Record<string, number>[], update: RawBuilder<unknown>) {
   const columns = Object.keys(rows[0] ?? {});
   const changed: { id: number }[] = [];
   await inChunks(rows, async (chunk) => {
@@ -27,33 +26,36 @@ async function updateFrom<Row extends Record<string, number | null>>(
     const given = sql`given (${sql.join(columns.map((name) => sql.id(name)))}) as (values ${sql.join(values)})`;
     changed.push(...(await sql<{ id: number }>`with ${given} ${update} returning entries.id`.execute(db)).rows);
   });
-  return changed;
+  return pluck(changed, "id");
 }
 
 /**
  * The later mark stands. Other readers' marks have no time, so they never undo one of the user's, and they only
- * add to each other. Gives the entries that changed.
+ * add to each other.
  */
-export async function mergeMarks(session: Session, marks: Marks[]): Promise<Set<number>> {
-  const changed: { id: number }[] = [];
-  for (const flag of ["read", "starred"] as const) {
-    const [set, at] = [sql.id(flag), sql.id(`${flag}At`)];
-    const rows = marks.map((row) => ({ id: row.id, mark: row[flag], at: row[`${flag}At`] }));
-    const marked = rows.filter(({ mark, at }) => mark || at);
-    const update = sql`update entries set ${set} = given.mark, ${at} = given.at from given where entries.id = given.id
-      and (given.at > entries.${at} or (entries.${at} = 0 and given.mark > entries.${set}))`;
-    changed.push(...(await updateFrom(session, marked, update)));
-  }
-  const played = marks.flatMap(({ id, position, positionAt }) => (position ? { id, position, positionAt } : []));
-  const update = sql`update entries set position = given.position, "positionAt" = given."positionAt" from given
-    where entries.id = given.id and entries.position = 0`;
-  return new Set([...changed, ...(await updateFrom(session, played, update))].map(({ id }) => id));
+function mergeFlag(session: Session, marks: Marks[], flag: Flag) {
+  const [set, at] = [sql.id(flag), sql.id(`${flag}At`)];
+  const rows = marks.map((row) => ({ id: row.id, mark: row[flag], at: row[`${flag}At`] }));
+  const marked = rows.filter(({ mark, at }) => mark || at);
+  const update = sql`update entries set ${set} = given.mark, ${at} = given.at from given where entries.id = given.id
+    and (given.at > entries.${at} or (entries.${at} = 0 and given.mark > entries.${set}))`;
+  return updateFrom(session, marked, update);
 }
 
-export async function restoreArrivals(session: Session, rows: { id: number; at: number; notice: number | null }[]) {
-  const update = sql`update entries set "arrivedAt" = given.at, "noticeId" = given.notice from given
-    where entries.id = given.id`;
-  await updateFrom(session, rows, update);
+/** Gives the entries that changed. */
+export async function mergeMarks(session: Session, marks: Marks[]): Promise<Set<number>> {
+  const played = marks.flatMap(({ id, position, positionAt }) => (position ? { id, position, positionAt } : []));
+  const play = sql`update entries set position = given.position, "positionAt" = given."positionAt" from given
+    where entries.id = given.id and entries.position = 0`;
+  const [read, unread] = [marks.filter(({ read }) => read), marks.filter(({ read }) => !read)];
+  // As with the user's own marks, other devices are told of all but reading.
+  const told = [
+    ...(await mergeFlag(session, unread, "read")),
+    ...(await mergeFlag(session, marks, "starred")),
+    ...(await updateFrom(session, played, play)),
+  ];
+  await noteChanged(session, told);
+  return new Set([...told, ...(await mergeFlag(session, read, "read"))]);
 }
 
 /** False where the entry has an article already. */

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { sql } from "kysely";
 import { addTo, groupBy, pluck } from "../groups.js";
 import type { KnownEntry } from "../lifecycle/items.js";
@@ -53,7 +54,7 @@ async function combineMarks({ db, dialect }: Session, doubles: Double[], hidesDu
     const { position, positionAt } =
       (other.positionAt - one.positionAt || other.position - one.position) > 0 ? other : one;
     const marks = { read, readAt, starred: most("starred"), starredAt: most("starredAt"), position, positionAt };
-    addTo(changed, JSON.stringify(marks), keep.id);
+    if (!isDeepStrictEqual({ ...one, ...marks }, one)) addTo(changed, JSON.stringify(marks), keep.id);
   }
   for (const [text, ids] of changed)
     await db.updateTable("entries").set(JSON.parse(text)).where(dialect.oneOf("id", ids)).execute();

@@ -51,7 +51,6 @@ const storable = (_: string, value: unknown) => (typeof value === "string" ? val
 export async function copyDatabase(
   file: string,
   target: Store,
-
   onProgress?: (done: number, total: number) => void,
 ): Promise<Record<string, number>> {
   const source = new Database(file, { readonly: true });

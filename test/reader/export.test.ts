@@ -149,6 +149,23 @@ test("an export brings back a feed that was removed since, and marks made later 
   expect(await reader.feed(from.site.url("/new"))).toMatchObject({ title: "Mine", status: "active", unread: 0 });
 });
 
+test("other devices are told of the stars, places and unread marks that an import brings, but not of reading", async () => {
+  const from = await testReader();
+  const to = await testReader({ clock: from.clock });
+  await from.reader.subscribe((await feedServer()).set("/feed", rss(["starred", "played", "unread", "read", "same"])));
+  const ids = Object.fromEntries((await from.reader.entries()).items.map(({ title, id }) => [title, id]));
+  await from.reader.mark("read", [ids.unread]);
+  await to.reader.transfer.importFile(await exportOf(from.reader));
+  const { cursor } = await to.reader.changedEntries();
+
+  from.clock.advance(DAY);
+  for (const mark of ["starred", "unread", "read"]) await from.reader.mark(mark, [ids[mark]]);
+  await from.reader.setPosition(ids.played, 60);
+  await to.reader.transfer.importFile(await exportOf(from.reader));
+  const { items } = await to.reader.changedEntries({ after: cursor });
+  expect(items.map(({ title }) => title).sort()).toEqual(["played", "starred", "unread"]);
+});
+
 test("an export grants no private address, and takes no name or row of another user", async () => {
   const { reader: owner, database, site } = await furnishedReader();
   const file = edited(await exportOf(owner), (line) => ({ ...line, private: 1, userId: 1, mergedInto: 1 }));

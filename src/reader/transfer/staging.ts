@@ -105,6 +105,8 @@ export class Intake {
   readonly publications: RecordOf<"publication">[] = [];
   /** From the ids of an export's notices to their ids here. */
   readonly noticeIds = new Map<number, number>();
+  /** The spool's rows whose stored entry has another title or text. */
+  readonly reworded = new Set<number>();
   /** How many were left out, as they have no link, title or text. */
   blankEntries = 0;
   #entries = 0;

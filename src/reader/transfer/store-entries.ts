@@ -7,10 +7,11 @@ import { beginChange } from "../../lifecycle/change.js";
 import { deriveText } from "../../lifecycle/items.js";
 import { hasSameText, isTeaser } from "../../lifecycle/text.js";
 import { inChunks } from "../../store/chunks.js";
+import { noteChanged } from "../../store/entry-changes.js";
 import { buryEntries } from "../../store/entry-removal.js";
 import { type Delivery, insertKeys, reindex, unindex, writeArrivals } from "../../store/entry-writes.js";
 import { entryRows } from "../../store/export-reads.js";
-import { type Marks, mergeMarks, restoreArrivals, restoreArticle } from "../../store/import-writes.js";
+import { type Marks, mergeMarks, restoreArticle } from "../../store/import-writes.js";
 import { allKnown } from "../../store/known.js";
 import { toIndexed } from "../../store/search-text.js";
 import type { Spooled } from "../../store/spool.js";
@@ -28,22 +29,28 @@ type Row = Spooled<Head, Body> & { id: number; source: SourceFeed; subscription:
 
 const keysOf = ({ keys, marker }: Head) => (marker ? [...keys, marker] : keys);
 
-function deliveryOf({ subscription, head, body, read, starred }: Row): Delivery {
-  const { html, details, placedAt, datedAt } = body;
+function detailsOfMarks({ readAt = 0, starredAt = 0, position = 0, positionAt = 0 }: Body) {
+  return { readAt, starredAt, position, positionAt };
+}
+
+function deliveryOf({ subscription, head, body, read, starred }: Row, { noticeIds }: Intake): Delivery {
+  const { html, details, placedAt, datedAt, arrivedAt } = body;
   const { picture, text, ...derived } = deriveText(html, details, head.url);
   const { author = derived.author, excerpt = derived.excerpt } = body;
+  // An entry that shows a notice outlives it, and is still no ordinary entry: its notice's id is then 0.
+  const noticeId = body.noticeId == null ? null : (noticeIds.get(body.noticeId) ?? 0);
+  const restored = { noticeId, ...detailsOfMarks(body), ...(arrivedAt !== undefined && { arrivedAt }) };
   const content = { html, details, author, excerpt, picture, text };
-  const entry = { placedAt, datedAt, read, starred, ...content, ...head, keys: keysOf(head) };
+  const entry = { placedAt, datedAt, read, starred, restored, ...content, ...head, keys: keysOf(head) };
   return { subscription, arrivals: { ...NO_ARRIVALS, kind: "import", add: [entry] } };
 }
 
 function marksOf({ id, read, starred, body }: Row): Marks {
-  const { readAt = 0, starredAt = 0, position = 0, positionAt = 0 } = body;
-  return { id, read: Number(read), readAt, starred: Number(starred), starredAt, position, positionAt };
+  return { id, read: Number(read), starred: Number(starred), ...detailsOfMarks(body) };
 }
 
 /** By its number, today's subscription of each of these feeds. Its entries are matched anew if anyone else has changed that. */
-async function catchUp(session: Session, { spool }: Intake, feeds: SourceFeed[]) {
+async function catchUp(session: Session, { spool, reworded }: Intake, feeds: SourceFeed[]) {
   const ids = feeds.flatMap(({ subscriptionId }) => subscriptionId ?? []);
   const byId = new Map((await stored.subscriptionsById(session, ids)).map((found) => [found.id, found]));
   const current = new Map<number, Pick<Row, "source" | "subscription">>();
@@ -58,7 +65,11 @@ async function catchUp(session: Session, { spool }: Intake, feeds: SourceFeed[])
     if (known.length > 0 || source.revision !== undefined) {
       const heads = spool.heads(source.number);
       const matches = recognise(heads, known);
-      for (const head of heads) spool.setStored(head.row, matches.get(head)?.id ?? null);
+      for (const head of heads) {
+        const match = matches.get(head);
+        spool.setStored(head.row, match?.id ?? null);
+        if (match && (match.bodyHash !== head.bodyHash || match.title !== head.title)) reworded.add(head.row);
+      }
     }
     Object.assign(source, { subscriptionId: id, revision });
     await setImmediate();
@@ -66,21 +77,22 @@ async function catchUp(session: Session, { spool }: Intake, feeds: SourceFeed[])
   return current;
 }
 
-/** What only a full export has. */
-async function restoreRest(session: Session, added: Row[], all: Row[], { noticeIds }: Intake): Promise<void> {
-  // An entry that shows a notice outlives it, and is still no ordinary entry: its notice's id is then 0.
-  const arrivals = added.flatMap(({ id, body: { arrivedAt: at, noticeId } }) =>
-    at === undefined ? [] : { id, at, notice: noticeId == null ? null : (noticeIds.get(noticeId) ?? 0) },
-  );
-  await restoreArrivals(session, arrivals);
-  for (const { id, body } of added)
-    if (body.versions?.length) await restoreVersions(session, id, body.versions, body.edited);
+/** Gives the entries that had no article yet. */
+async function restoreArticles(session: Session, rows: Row[]): Promise<number[]> {
   const longer: number[] = [];
-  for (const { id, body } of all) {
+  for (const { id, body } of rows) {
     if (body.article != null && (await restoreArticle(session, id, body.article, body.articleText ?? null)))
       longer.push(id);
   }
   await inChunks(longer, async (chunk) => reindex(session, (await entryRows(session, chunk)).map(toIndexed)));
+  return longer;
+}
+
+/** What only a full export has. */
+async function restoreRest(session: Session, added: Row[]): Promise<void> {
+  for (const { id, body } of added)
+    if (body.versions?.length) await restoreVersions(session, id, body.versions, body.edited);
+  await restoreArticles(session, added);
   const ofNotices = added.filter(({ subscription }) => subscription.role === "notices");
   await unindex(session, pluck(ofNotices, "id"));
   // A tombstone's id comes from the entries' sequence, so a restored one is an entry first.
@@ -125,7 +137,7 @@ async function noteImport(session: Session, subscriptions: stored.StoredSubscrip
 async function writeBatch({ store, userId, now }: Context, intake: Intake, fresh: Row[], known: Row[]) {
   const all = [...fresh, ...known];
   const deliveries: Delivery[] = [];
-  await inChunks(fresh, async (chunk) => deliveries.push(...chunk.map(deliveryOf)));
+  await inChunks(fresh, async (chunk) => deliveries.push(...chunk.map((row) => deliveryOf(row, intake))));
   const revisions = new Map(all.map(({ subscription: { id, revision } }) => [id, revision]));
 
   return store.write([userId], async (session) => {
@@ -137,12 +149,13 @@ async function writeBatch({ store, userId, now }: Context, intake: Intake, fresh
       keysOf(head).map((key) => ({ subscriptionId: subscription.id, key, entryId })),
     );
     await insertKeys(session, aliases);
-    const timed = fresh.filter(({ body }) => body.readAt || body.starredAt || body.position);
-    const marked = await mergeMarks(session, [...known, ...timed].map(marksOf));
+    const marked = await mergeMarks(session, known.map(marksOf));
     const tags = all.flatMap(({ id, body }) => body.tags?.map((tag) => ({ entryId: id, ...tag })) ?? []);
     for (const id of await changeTags(session, userId, tags, now())) marked.add(id);
-    await inChunks(known, (chunk) => keepOtherWordings(session, chunk));
-    await restoreRest(session, fresh, all, intake);
+    const differing = known.filter(({ row, body }) => intake.reworded.has(row) || body.versions?.length);
+    await inChunks(differing, (chunk) => keepOtherWordings(session, chunk));
+    await noteChanged(session, await restoreArticles(session, known));
+    await restoreRest(session, fresh);
     await noteImport(session, [...new Map(fresh.map(({ subscription }) => [subscription.id, subscription])).values()]);
     const changed = [...fresh, ...known.filter(({ id }) => marked.has(id))];
     await stored.recountUnread(session, pluck(pluck(changed, "subscription"), "id"));
