@@ -8,11 +8,9 @@ export interface NewEntry extends Content {
   datedAt: number;
   read: boolean;
   starred?: boolean;
-  /** What only an import knows of it. */
-  restored?: { arrivedAt?: number; noticeId: number | null } & Record<MarkDetail, number>;
+  /** What only an import knows of it, by column, such as when it arrived and was read. */
+  restored?: Record<string, number | string | null>;
 }
-
-type MarkDetail = "readAt" | "starredAt" | "position" | "positionAt";
 
 /** `new` entries were published since the last poll. The others are a subscription's `first`, or its past. */
 export type ArrivalKind = "new" | "first" | "import" | "backfill";

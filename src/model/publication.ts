@@ -13,11 +13,11 @@ export const publicationSource = z.discriminatedUnion("kind", [
 export type PublicationSource = z.infer<typeof publicationSource>;
 
 /** A feed's address in each of its formats. */
-export const feedAddresses = z.object({ atom: z.string(), rss: z.string(), json: z.string() });
+const feedAddresses = z.object({ atom: z.string(), rss: z.string(), json: z.string() });
 export type FeedAddresses = z.infer<typeof feedAddresses>;
 
 /** What can be said of a published feed, and changed. `null` is "none". */
-export const publicationSettings = z.strictObject({
+const publicationSettings = z.strictObject({
   title: z.string(),
   description: maybeText,
   /** The feed's own site. Readers are given the authority's home page where there is none. */

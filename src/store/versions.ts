@@ -1,7 +1,7 @@
 // The titles and texts that entries have had.
 
 import { sql } from "kysely";
-import type { Edit, Version } from "../lifecycle/edits.js";
+import type { Version } from "../lifecycle/edits.js";
 import type { Session } from "./store.js";
 import { IS_TAGGED, retaggedSince } from "./tags.js";
 
@@ -81,15 +81,3 @@ export const shownVersions = ({ db, dialect }: Session, entryIds: number[]) =>
     .select(["entryId", "title", "url", "enclosure", "html", "bodyHash", "arrivedAt as seenAt", IS_KEPT.as("kept")])
     .where(dialect.oneOf("id", entryIds))
     .execute();
-
-/** Gives an entry that has just been restored its versions, as they were. */
-export async function restoreVersions(
-  { db, dialect }: Session,
-  entryId: number,
-  versions: Required<NewVersion>[],
-  edited: Edit["edited"] = null,
-) {
-  await db.updateTable("entries").set({ edited }).where("id", "=", entryId).execute();
-  const rows = versions.map((version) => ({ entryId, ...version }));
-  await dialect.insert(db, "versions", rows);
-}

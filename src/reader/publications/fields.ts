@@ -11,7 +11,7 @@ import type { FeedAddresses, Post, PostChanges, PublicationSettings } from "./ty
 const LONGEST_WAIT = 100 * 365 * DAY;
 const LONGEST_URL = 4000;
 const MOST_ENCLOSURES = 20;
-export const LONGEST_POST = 500_000;
+const LONGEST_POST = 500_000;
 
 function text(given: string | null, role: string, most: number): string | null {
   if (given !== null && typeof given !== "string") throw invalid(`${role} must be text.`);

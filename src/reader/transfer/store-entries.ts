@@ -6,7 +6,7 @@ import { NO_ARRIVALS } from "../../lifecycle/arrivals.js";
 import { beginChange } from "../../lifecycle/change.js";
 import { deriveText } from "../../lifecycle/items.js";
 import { hasSameText, isTeaser } from "../../lifecycle/text.js";
-import { inChunks } from "../../store/chunks.js";
+import { inChunks, insertRows } from "../../store/chunks.js";
 import { noteChanged } from "../../store/entry-changes.js";
 import { buryEntries } from "../../store/entry-removal.js";
 import { type Delivery, insertKeys, reindex, unindex, writeArrivals } from "../../store/entry-writes.js";
@@ -18,7 +18,7 @@ import type { Spooled } from "../../store/spool.js";
 import type { Session } from "../../store/store.js";
 import * as stored from "../../store/subscriptions.js";
 import { changeTags } from "../../store/tags.js";
-import { addMissingVersions, restoreVersions, shownVersions } from "../../store/versions.js";
+import { addMissingVersions, shownVersions } from "../../store/versions.js";
 import type { Context } from "../context.js";
 import { recognise } from "./match-entries.js";
 import type { Body, Head, Intake, SourceFeed } from "./staging.js";
@@ -39,7 +39,8 @@ function deliveryOf({ subscription, head, body, read, starred }: Row, { noticeId
   const { author = derived.author, excerpt = derived.excerpt } = body;
   // An entry that shows a notice outlives it, and is still no ordinary entry: its notice's id is then 0.
   const noticeId = body.noticeId == null ? null : (noticeIds.get(body.noticeId) ?? 0);
-  const restored = { noticeId, ...detailsOfMarks(body), ...(arrivedAt !== undefined && { arrivedAt }) };
+  const edited = body.versions?.length ? (body.edited ?? null) : null;
+  const restored = { noticeId, edited, ...detailsOfMarks(body), ...(arrivedAt !== undefined && { arrivedAt }) };
   const content = { html, details, author, excerpt, picture, text };
   const entry = { placedAt, datedAt, read, starred, restored, ...content, ...head, keys: keysOf(head) };
   return { subscription, arrivals: { ...NO_ARRIVALS, kind: "import", add: [entry] } };
@@ -90,8 +91,8 @@ async function restoreArticles(session: Session, rows: Row[]): Promise<number[]>
 
 /** What only a full export has. */
 async function restoreRest(session: Session, added: Row[]): Promise<void> {
-  for (const { id, body } of added)
-    if (body.versions?.length) await restoreVersions(session, id, body.versions, body.edited);
+  const versions = added.flatMap(({ id, body }) => body.versions?.map((one) => ({ entryId: id, ...one })) ?? []);
+  await insertRows(session, "versions", versions);
   await restoreArticles(session, added);
   const ofNotices = added.filter(({ subscription }) => subscription.role === "notices");
   await unindex(session, pluck(ofNotices, "id"));
