@@ -44,6 +44,9 @@ export async function insertSubscription(
   const row = await db
     .insertInto("subscriptions")
     .values({
+      unread: 0,
+      revision: 0,
+      createdAt: now,
       ...newFeedState(given.url, given.private, now),
       ...given,
       role,
@@ -53,9 +56,6 @@ export async function insertSubscription(
       private: Number(given.private),
       nextPollAt: role === "feed" ? now : null,
       pollState: JSON.stringify(emptyPollState()),
-      unread: 0,
-      revision: 0,
-      createdAt: now,
     })
     .returningAll()
     .executeTakeFirstOrThrow();

@@ -131,7 +131,7 @@ export class Intake {
   /** A line of a list of subscriptions. */
   listed(address: string, facts: FeedFacts): SourceFeed {
     const before = this.feeds.size;
-    const feed = this.feed(address, { ...facts, subscribe: true, typed: true });
+    const feed = this.feed(address, { subscribe: true, typed: true, ...facts });
     if (this.feeds.size === before) feed.repeats.push(facts.folder);
     return feed;
   }

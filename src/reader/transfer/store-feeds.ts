@@ -118,7 +118,7 @@ async function create(placing: Placing, located: Located, follow: boolean): Prom
     const title = given.title ?? (url.startsWith("godwit:") ? "Imported stars" : null);
     return (await stored.insertSubscription(session, { ...given, title, role: "removed", private: false }, now)).id;
   }
-  const columns = { ...given, ...options?.columns, private: located.private, folder: folderIn(feed.folder) };
+  const columns = { private: located.private, folder: folderIn(feed.folder), ...given, ...options?.columns };
   const subscription = await startSubscription(session, columns, now);
   const change = feed.paused ? pause(subscription) : holds ? hold(subscription, now) : beginChange(subscription);
   change.next.interval = options?.interval ?? null;
@@ -225,8 +225,8 @@ export async function placeFeeds(context: Context, intake: Intake) {
         const id = await place({ session, userId, now: context.now(), intake, holds }, located);
         if (id === undefined) continue;
         feed.subscriptionId = id;
-        for (const past of spool.kept<RecordOf<"past">>(`past ${feed.record?.id}`))
-          await restorePast(session, userId, id, past);
+        const pasts = feed.record ? spool.kept<RecordOf<"past">>(`past ${feed.record.id}`) : [];
+        for (const past of pasts) await restorePast(session, userId, id, past);
         const first = taken.get(id);
         if (first) spool.join(feed.number, first.number);
         else taken.set(id, feed);

@@ -1,7 +1,7 @@
 // Reads OPML, with the settings that Miniflux and FreshRSS write into it.
 import { GARBLED } from "../../../formats/decode.js";
 import { type Outline, parseOpml } from "../../../formats/opml.js";
-import type { Intake } from "../staging.js";
+import type { FeedFacts, Intake } from "../staging.js";
 import { addFreshRssRules } from "./freshrss-rules.js";
 import { freshRssFacts, fromOutline } from "./freshrss-settings.js";
 import { addMinifluxRules, minifluxFacts } from "./miniflux-settings.js";
@@ -13,17 +13,22 @@ function under(prefix: string, attributes: Record<string, string>) {
     : undefined;
 }
 
+function list(intake: Intake, { url, title, siteUrl, folder, paused, pageSelector }: Outline, facts: FeedFacts) {
+  if (pageSelector !== undefined) facts.settings = { ...facts.settings, page: true, pageSelector };
+  // Often it is the user's own name for the feed, which the publisher's would replace at the first poll.
+  const customTitle = title === url || title?.includes(GARBLED) ? undefined : title;
+  return intake.listed(url, { customTitle, siteUrl, folder, ...facts, paused: paused || facts.paused });
+}
+
 export function readOutlines(intake: Intake, outlines: Outline[]): "opml" {
-  for (const { url, title, siteUrl, folder, paused, pageSelector, attributes = {} } of outlines) {
+  for (const outline of outlines) {
+    const { attributes = {} } = outline;
     const miniflux = under("miniflux:", attributes);
-    const [row, freshRss] = fromOutline(attributes.type, under("frss:", attributes) ?? {});
-    const facts = miniflux ? minifluxFacts(miniflux) : freshRssFacts(row, freshRss);
-    if (pageSelector !== undefined) facts.settings = { ...facts.settings, page: true, pageSelector };
-    // Often it is the user's own name for the feed, which the publisher's would replace at the first poll.
-    const customTitle = title === url || title?.includes(GARBLED) ? undefined : title;
-    const feed = intake.listed(url, { ...facts, customTitle, siteUrl, folder, paused: paused || facts.paused });
-    if (miniflux) addMinifluxRules(intake, [[feed, miniflux]]);
-    else addFreshRssRules(intake, freshRss, { feed });
+    if (miniflux) addMinifluxRules(intake, [[list(intake, outline, minifluxFacts(miniflux)), miniflux]]);
+    else {
+      const [row, freshRss] = fromOutline(attributes.type, under("frss:", attributes) ?? {});
+      addFreshRssRules(intake, freshRss, { feed: list(intake, outline, freshRssFacts(row, freshRss)) });
+    }
   }
   return "opml";
 }
