@@ -4,7 +4,7 @@ import { spellings } from "./links.js";
 import { type Medium, namesFeed, namesFolder, type Query, type Term } from "./parse.js";
 import { patternsOf } from "./patterns.js";
 import { hasTag } from "./tags.js";
-import { indexedText, tokenize } from "./words.js";
+import { indexedText, tokenize, wordStarting } from "./words.js";
 
 /** What a query can ask about an entry. Its texts and categories must not change once it has been tested. */
 export interface SearchableEntry {
@@ -25,6 +25,9 @@ export interface SearchableEntry {
   feed: { id: number; title?: string | null; url: string; folder?: string | null };
 }
 
+/** Stands in for the rest of an entry, where a query asks only about its texts, link or categories. */
+export const UNASKED = { read: false, starred: false, date: 0, feed: { id: 0, url: "" } };
+
 export type Matcher = (entry: SearchableEntry) => boolean;
 
 /** Works a value out once for each object, as a thousand rules may ask about one entry. */
@@ -36,22 +39,30 @@ function remembered<Key extends object, Value>(make: (key: Key) => Value): (key:
   };
 }
 
-const wordsIn = (field: "title" | "author" | "text") =>
-  remembered((entry: SearchableEntry) => {
-    const all = tokenize(indexedText(entry[field] ?? ""));
+function fieldOf(name: "title" | "author" | "text") {
+  const textOf = remembered((entry: SearchableEntry) => indexedText(entry[name] ?? "").toLowerCase());
+  const wordsOf = remembered((entry: SearchableEntry) => {
+    const all = tokenize(textOf(entry));
     return { distinct: new Set(all), line: ` ${all.join(" ")} ` };
   });
-const WORDS = { title: wordsIn("title"), author: wordsIn("author"), text: wordsIn("text") };
+  return { textOf, wordsOf };
+}
+const FIELDS = { title: fieldOf("title"), author: fieldOf("author"), text: fieldOf("text") };
 const facetsIn = remembered((entry: SearchableEntry) => new Set(facetsOf(entry)));
 
 function matcherOf(term: Term, patterns: Awaited<ReturnType<typeof patternsOf>>["patterns"]): Matcher {
   switch (term.kind) {
     case "text": {
-      const fields = term.field ? [WORDS[term.field]] : Object.values(WORDS);
+      const fields = term.field ? [FIELDS[term.field]] : Object.values(FIELDS);
+      if (term.prefix && term.words.length === 1) {
+        // Splitting a text into its words would take most of the time of a search for `word*`.
+        const start = wordStarting(term.words.join());
+        return (entry) => fields.some(({ textOf }) => start.test(textOf(entry)));
+      }
       const whole = term.prefix ? term.words.slice(0, -1) : term.words;
       const phrase = ` ${term.words.join(" ")}${term.prefix ? "" : " "}`;
       return (entry) =>
-        fields.some((wordsOf) => {
+        fields.some(({ wordsOf }) => {
           const { distinct, line } = wordsOf(entry);
           return whole.every((word) => distinct.has(word)) && line.includes(phrase);
         });

@@ -25,6 +25,9 @@ function withSigns(folded: string): string {
 /** Splits what `indexedText` gives as SQLite's tokenizer does. */
 export const tokenize = (indexed: string): string[] => indexed.toLowerCase().match(WORD) ?? [];
 
+/** Finds a word that begins so in what `indexedText` gives, once that is in lower case. */
+export const wordStarting = (prefix: string): RegExp => new RegExp(`(?<![${LETTER}])${prefix}`);
+
 /** A text's words, in order. An apostrophe parts two words, so that "godwit" is in "godwit's". */
 export const words = (text: string): string[] => tokenize(withSigns(foldText(text)));
 

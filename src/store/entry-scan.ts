@@ -1,21 +1,15 @@
 // Finds the entries of any selection. Patterns and `url:` are tested here, a stretch of entries at a time.
-import { sql } from "kysely";
 import { withoutTracking } from "../formats/tracking.js";
-import { matcherFor } from "../query/match.js";
-import type { Query, Term } from "../query/parse.js";
+import { matcherFor, UNASKED } from "../query/match.js";
+import type { Query } from "../query/parse.js";
 import { takingTurns } from "./chunks.js";
 import { needsScan, type Selection, selectEntries } from "./entry-filter.js";
 import { countSelected, cursorAfter, firstSelected, type Paging, type Place } from "./entry-reads.js";
+import { firstWithPrefixes, withPrefixesCompleted } from "./prefix-search.js";
 import type { Session } from "./store.js";
 
 /** Entries that are read at once. */
 const STRETCH = 1000;
-
-/** How many words the prefixes of one search may be replaced by. Each costs a look into the index. */
-const MOST_COMPLETIONS = 100;
-
-/** All that a pattern cannot ask about. */
-const UNASKED = { read: false, starred: false, date: 0, feed: { id: 0, url: "" } };
 
 const isScanned = ({ search }: Selection) => search?.query.flat().some(needsScan) ?? false;
 
@@ -87,52 +81,17 @@ async function scanAll(session: Session, selection: Selection): Promise<number[]
   return ids;
 }
 
-/** The words in SQLite's search index that begin so, or nothing if they are more than `most`. */
-async function completions({ db }: Session, prefix: string, most: number): Promise<string[] | undefined> {
-  // The other kinds of fts5vocab table read all of a word's entries, to count them.
-  await sql`create virtual table if not exists temp.search_words using fts5vocab (main, search, instance)`.execute(db);
-  const giveWay = takingTurns();
-  const found: string[] = [];
-  for (let from = prefix; found.length <= most; await giveWay()) {
-    const next = sql<{ term: string }>`select term from temp.search_words where term >= ${from} limit 1`;
-    const word = (await next.execute(db)).rows[0]?.term;
-    if (!word?.startsWith(prefix)) return found;
-    // The index cuts a huge word short, even within a character, and then it cannot be asked for.
-    if (word.endsWith("\ufffd")) break;
-    found.push(word);
-    from = `${word} `;
-  }
-  return undefined;
+async function firstMatching(session: Session, asked: Selection, paging: Paging): Promise<Place[]> {
+  if (!isScanned(asked)) return firstWithPrefixes(session, asked, paging);
+  const rows: Place[] = [];
+  for await (const found of scan(session, await withPrefixesCompleted(session, asked), paging))
+    if (rows.push(...found) >= paging.limit) break;
+  return rows;
 }
 
-/** Writes `tern*` as `tern OR terns`. SQLite reads all entries of a prefix at once, but those of words only as needed. */
-async function withPrefixesCompleted(session: Session, selection: Selection): Promise<Selection> {
-  const { search } = selection;
-  if (!search || session.dialect.name !== "sqlite") return selection;
-  let left = MOST_COMPLETIONS;
-  async function completed(term: Term): Promise<Term[]> {
-    if (term.kind !== "text" || !term.prefix || term.words.length > 1 || left === 0) return [term];
-    const words = await completions(session, term.words.join(), left);
-    left -= words?.length ?? left;
-    return words?.length ? words.map((word) => ({ ...term, words: [word], prefix: undefined })) : [term];
-  }
-  const query: Query = [];
-  for (const group of search.query) {
-    const terms: Term[] = [];
-    const isWanted = group.every((term) => term.kind === "text" && !term.negated);
-    for (const term of group) terms.push(...(isWanted || group.length === 1 ? await completed(term) : [term]));
-    // To be without a prefix is to be without each of its words.
-    query.push(...(group.length === 1 && !isWanted ? terms.map((term) => [term]) : [terms]));
-  }
-  return { ...selection, search: { ...search, query } };
-}
-
-export async function pageOfIds(session: Session, asked: Selection, paging: Paging) {
+export async function pageOfIds(session: Session, selection: Selection, paging: Paging) {
   const { limit, order } = paging;
-  const selection = await withPrefixesCompleted(session, asked);
-  let rows: Place[] = [];
-  if (!isScanned(selection)) rows = await firstSelected(session, selection, { ...paging, limit: limit + 1 });
-  else for await (const found of scan(session, selection, paging)) if (rows.push(...found) > limit) break;
+  const rows = await firstMatching(session, selection, { ...paging, limit: limit + 1 });
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   return { ids: rows.slice(0, limit).map(({ id }) => id), cursor: last ? cursorAfter(last, order) : null };
 }

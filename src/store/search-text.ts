@@ -5,7 +5,7 @@ import { categoryNames, facetsOf } from "../query/facets.js";
 import { MEDIA, type Medium } from "../query/parse.js";
 import { indexedText } from "../query/words.js";
 import type { Schema } from "./schema.js";
-import type { Indexed } from "./store.js";
+import type { Indexed, Session } from "./store.js";
 
 export type Searchable = Pick<Schema["entries"], "title" | "author"> &
   Pick<Schema["bodies"], "details" | "html" | "articleText"> & { id: number };
@@ -13,6 +13,18 @@ export type Searchable = Pick<Schema["entries"], "title" | "author"> &
 export function toIndexed({ id, title, author, html, details, articleText }: Searchable): Indexed {
   const { text } = deriveText(html, details, null);
   return { id, title, author: author ?? "", details, text: articleText ? `${text} ${articleText}` : text };
+}
+
+/** By id, what the index was given of these entries. Notices are not in it. */
+export async function indexedTexts({ db, dialect }: Session, ids: number[]): Promise<Map<number, Indexed>> {
+  const rows = await db
+    .selectFrom("entries")
+    .innerJoin("bodies", "entryId", "id")
+    .select(["id", "title", "author", "html", "details", "articleText"])
+    .where(dialect.oneOf("id", ids))
+    .where("noticeId", "is", null)
+    .execute();
+  return new Map(rows.map((row) => [row.id, toIndexed(row)]));
 }
 
 /** The kinds of these enclosures that `has:` knows. A video that browsers cannot play is a video too. */
