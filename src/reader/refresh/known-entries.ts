@@ -44,14 +44,16 @@ export async function itemsOf(feed: Feed): Promise<Item[]> {
 
 export async function listingOf(
   session: Session,
-  { id, pollState }: StoredSubscription,
+  { id, pollState, polledAt }: StoredSubscription,
   items: Item[],
 ): Promise<Listing> {
   const parts = slices(items, ({ entry }) => textLength(entry), SLICE);
+  // A new subscription has few entries or none. Another reader's may have nothing that an index could find them by.
+  const all = (polledAt === null || pollState.imported) && items.length > 0 ? await allKnown(session, id) : undefined;
   const found = new Map<number, KnownEntry>();
   for (const part of parts) {
-    const entries = await knownFor(session, id, part, items.length);
-    for (const entry of entries) {
+    const entries = all ?? (await knownFor(session, id, part, items.length));
+    for (const entry of all ? [] : entries) {
       const before = found.get(entry.id);
       found.set(entry.id, before ? { ...entry, keys: [...new Set([...before.keys, ...entry.keys])] } : entry);
     }
@@ -61,9 +63,8 @@ export async function listingOf(
     for (const item of part) if (!stored.has(item.hash)) item.content ??= toContent(item);
     await setImmediate();
   }
-  // Another reader's entries may have nothing in common with their items that an index could find.
-  const known = pollState.imported && items.length > 0 ? await allKnown(session, id) : [...found.values()];
-  const compared = await readTexts(session, known, items);
+  const known = all ?? [...found.values()];
+  const compared = known.length > 0 ? await readTexts(session, known, items) : [];
   for (const part of parts.length > 1 && compared.length > 0
     ? slices([...compared, ...items], ({ html = "" }) => html.length, SLICE)
     : []) {
