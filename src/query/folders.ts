@@ -9,15 +9,10 @@ export const cleanFolder = (path: string | null | undefined): string | null =>
     .filter(Boolean)
     .join("/") || null;
 
-/** Those of `all` that are in the folder `name`. One that is spelled exactly so wins; else it is found as by `folder:`. */
-export function inFolder<Filed extends { folder: string | null }>(all: Filed[], name: string | null): Filed[] {
-  // Many feeds share a folder, which is compared only once.
-  const folders = [...new Set(all.map(({ folder }) => folder))];
+/** Those of `folders` that are `name` or inside it. One that is spelled exactly so wins; else it is found as by `folder:`. */
+export function foldersIn(folders: (string | null)[], name: string | null): (string | null)[] {
   const exact = folders.filter((folder) => (name === null ? cleanFolder(folder) === null : isBelow(folder, name)));
-  const found = new Set(
-    exact.length > 0 || name === null ? exact : folders.filter((folder) => namesFolder(name, folder)),
-  );
-  return all.filter(({ folder }) => found.has(folder));
+  return exact.length > 0 || name === null ? exact : folders.filter((folder) => namesFolder(name, folder));
 }
 
 /** Whether `own` is exactly `folder`, or inside it. */

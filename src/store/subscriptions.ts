@@ -1,5 +1,6 @@
 import { type Selectable, sql, type Updateable } from "kysely";
 import type { Credentials, SiteHeaders } from "../credentials.js";
+import { pluck } from "../groups.js";
 import { emptyPollState, newFeedState } from "../lifecycle/change.js";
 import type { FeedState } from "../lifecycle/types.js";
 import { changedSettings, DEFAULT_SETTINGS, type FeedSettings } from "../model/feed-settings.js";
@@ -108,14 +109,17 @@ export function subscriptionNames({ db, dialect }: Session, userId: number, ids?
     .execute();
 }
 
-/** The folder of each of the user's feeds, straight from an index. */
-export function foldersOf({ db }: Session, userId: number) {
-  return db
-    .selectFrom("subscriptions")
-    .select(["id", "folder"])
-    .where("userId", "=", userId)
-    .where("role", "=", "feed")
-    .execute();
+/** The ids of the user's feeds in the folders that `choose` picks from theirs. Both come straight from an index. */
+export async function feedsInFolders(
+  { db, dialect }: Session,
+  userId: number,
+  choose: (folders: (string | null)[]) => (string | null)[],
+): Promise<number[]> {
+  const own = db.selectFrom("subscriptions").where("userId", "=", userId).where("role", "=", "feed");
+  const chosen = choose(pluck(await own.select("folder").distinct().execute(), "folder"));
+  const named = chosen.filter((folder) => folder !== null);
+  const isChosen = sql<boolean>`(${dialect.oneOf("folder", named)} ${sql.raw(chosen.includes(null) ? "or folder is null" : "")})`;
+  return pluck(await own.select("id").where(isChosen).execute(), "id");
 }
 
 const PLANNED = [

@@ -2,12 +2,17 @@
 
 import { invalid } from "../../errors.js";
 import { nameOf } from "../../lifecycle/change.js";
-import { inFolder } from "../../query/folders.js";
+import { foldersIn } from "../../query/folders.js";
 import { MAX_QUERY_LENGTH, namesFeed, namesFolder, parseQuery, type Query } from "../../query/parse.js";
 import { patternProblem } from "../../query/patterns.js";
 import { tagKey } from "../../query/tags.js";
 import type { Selection } from "../../store/entry-filter.js";
-import { foldersOf, type StoredSubscription, subscriptionNames, subscriptionsOf } from "../../store/subscriptions.js";
+import {
+  feedsInFolders,
+  type StoredSubscription,
+  subscriptionNames,
+  subscriptionsOf,
+} from "../../store/subscriptions.js";
 import { quietFeeds } from "../../store/volume.js";
 import type { Context } from "../context.js";
 import { findSubscription } from "../subscriptions/list.js";
@@ -51,7 +56,7 @@ async function subscriptionsIn(
 ): Promise<number[] | undefined> {
   const { store, userId } = context;
   if (ofRemovedFeeds) return (await subscriptionsOf(store, userId, ["removed"])).map(({ id }) => id);
-  const filed = folder === undefined ? undefined : inFolder(await foldersOf(store, userId), folder).map(({ id }) => id);
+  const filed = folder === undefined ? undefined : await feedsInFolders(store, userId, (all) => foldersIn(all, folder));
   if (feed === undefined) return filed;
   const roles: StoredSubscription["role"][] = withNotices ? ["feed", "removed", "notices"] : ["feed", "removed"];
   const { id } = await findSubscription(context, feed, store, roles);
