@@ -22,6 +22,13 @@ test.each([
   expect(await reader.subscribe(server.url("/blog/"))).toMatchObject({ url: server.url(path), page: false, unread: 1 });
 });
 
+test("a page's charset counts after a long script", async () => {
+  const page = `<script>${"a();".repeat(600)}</script><meta charset="windows-1251">${names("/\xe4\xe0")}`;
+  const answer = { body: Buffer.from(page, "latin1"), headers: { "content-type": "text/html" } };
+  const { server, reader } = await site({ "/": answer, [encodeURI("/да")]: rss(["A"]) });
+  expect((await reader.subscribe(server.url("/"))).url).toBe(server.url(encodeURI("/да")));
+});
+
 test("several feeds come with their latest titles, and the chosen one is not asked for again", async () => {
   const pages = { "/": html(names("/a") + names("/dead") + names("/b")), "/a": rss(["A2", "A1"]), "/b": rss(["B1"]) };
   const { server, reader, paths } = await site(pages);

@@ -1,6 +1,6 @@
 // What can be learnt from a web page that came in place of a feed. It brings the HTML parser, so import it late.
 
-import { decodeText } from "../../formats/decode.js";
+import { decodePage } from "../../formats/decode.js";
 import { discoverFeeds, feedLinksInBody, refreshTarget, usualFeedUrls } from "../../formats/discover.js";
 import { FeedError } from "../../formats/errors.js";
 import { knownSiteFeeds } from "../../formats/known-sites.js";
@@ -24,7 +24,7 @@ export const pageStart = (page: HttpResponse): HttpResponse => ({ ...page, body:
 /** What `read` finds in a page. A page in a retired encoding has nothing. */
 export function foundIn<Found>(page: HttpResponse, read: (html: string) => Found[]): Found[] {
   try {
-    return read(decodeText(startOf(page), page.headers["content-type"]));
+    return read(decodePage(startOf(page), page.headers["content-type"]));
   } catch (error) {
     if (error instanceof FeedError) return [];
     throw error;
