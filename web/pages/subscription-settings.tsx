@@ -9,6 +9,8 @@ import { SharingFields } from "./sharing.js";
 
 const INTERVALS = [15, 30, 60, 180, 720, 1440, 10_080];
 const EXPIRIES = [1440, 4320, 10_080, 43_200];
+/** The form saves only these, so it leaves any other setting as it is. */
+const WITH_CONTROL = "expireAfter page quiet fullText articleSelector articleOmit shareable publicAddress".split(" ");
 
 function lengthOf(minutes: number) {
   if (minutes % 1440 === 0) return plural(minutes / 1440, "day");
@@ -33,8 +35,7 @@ const READ = {
 
 export function Settings({ feed }: { feed: Subscription }) {
   const { title, folder, url, interval, expireAfter, page } = feed;
-  // Each of these needs a control below: one that has none would be saved as empty.
-  const settings = eachSetting.filter(([name]) => name !== "cards" && (page || name !== "pageSelector"));
+  const settings = eachSetting.filter(([name]) => WITH_CONTROL.includes(name) || (page && name === "pageSelector"));
   const saved = { title, folder, url, interval, ...Object.fromEntries(settings.map(([name]) => [name, feed[name]])) };
   const save = (values: Values) => {
     const body = changesTo(saved, {
