@@ -1,10 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { DAY } from "../../src/duration.js";
+import { GodwitError } from "../../src/errors.js";
+import { addSubscriptions } from "../../src/reader/transfer/sources/opml.js";
 import { feedServer, item, redirect, rss } from "../support/feed-server.js";
 import { SOURCES } from "../support/other-readers.js";
 import { testReader, titles } from "../support/reader.js";
-import { allRows } from "../support/rows.js";
+import { allRows, withStore } from "../support/rows.js";
 
 const day = (number) => new Date(Date.UTC(2026, 0, number)).toISOString();
 
@@ -206,5 +208,29 @@ describe("an import of several transactions", () => {
     await Promise.all(polls);
     expect([await reader.countEntries(), await reader.countEntries({ unread: true })]).toEqual([2600, 1300]);
     expect(await reader.feeds()).toHaveLength(2);
+  });
+});
+
+test("trouble with the database ends an import, and is not blamed on the feed at hand", async () => {
+  const { reader, database } = await testReader();
+  const trouble = new GodwitError("database-unavailable", "The database is away.");
+  let failsNext = false;
+  // A private address has the user's rights read, and only that read fails.
+  async function locate() {
+    failsNext = true;
+    return "private";
+  }
+  const outage = {
+    transformQuery({ node }) {
+      if (!failsNext) return node;
+      failsNext = false;
+      throw trouble;
+    },
+    transformResult: async ({ result }) => result,
+  };
+  await withStore(database, async (real) => {
+    const store = { ...real, db: real.db.withPlugin(outage) };
+    const context = { store, userId: reader.userId, now: Date.now, http: async () => ({ locate }) };
+    await expect(addSubscriptions(context, [{ url: "http://localhost/feed" }])).rejects.toBe(trouble);
   });
 });

@@ -1,7 +1,7 @@
 // Finds or makes a subscription for each feed of an import.
 
 import { HOUR } from "../../duration.js";
-import { GodwitError } from "../../errors.js";
+import { GodwitError, isForeseen } from "../../errors.js";
 import { isWebUrl } from "../../formats/urls.js";
 import { addTo } from "../../groups.js";
 import { parseAddress } from "../../http/url.js";
@@ -59,7 +59,7 @@ async function locate(context: Context, feed: SourceFeed, hosts: Map<string, Pro
     hosts.set(hostname, isPrivate);
     return { ...located, private: await isPrivate };
   } catch (error) {
-    if (!(error instanceof GodwitError)) throw error;
+    if (!isForeseen(error)) throw error;
     return { ...located, refusal: feed.refusal ?? error.message };
   }
 }
