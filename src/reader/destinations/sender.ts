@@ -2,6 +2,7 @@
 import { STATUS_CODES } from "node:http";
 import { DAY } from "../../duration.js";
 import { GodwitError, isForeseen } from "../../errors.js";
+import { jsonOrNone } from "../../formats/values.js";
 import { retryAfter } from "../../http/headers.js";
 import type { Secrets } from "../../model/destination.js";
 import type { DeliveryRow, DestinationRow } from "../../store/destinations.js";
@@ -33,13 +34,7 @@ function describeStatus(host: string, status: number): string {
   return `${host} answered ${status} ${STATUS_CODES[status] ?? ""}`.trim().concat(`. ${advice}`).trim();
 }
 
-function parseObject(body: Uint8Array): Record<string, unknown> {
-  try {
-    return Object(JSON.parse(new TextDecoder().decode(body)));
-  } catch {
-    return {};
-  }
-}
+const parseObject = (body: Uint8Array): Record<string, unknown> => Object(jsonOrNone(new TextDecoder().decode(body)));
 
 /** Makes one attempt. Gives nothing if the entry has arrived. Throws only where it was stopped, or the database is away. */
 export async function deliver(

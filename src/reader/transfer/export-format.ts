@@ -3,12 +3,12 @@
 
 import { z } from "zod";
 import { withoutLoneSurrogates } from "../../formats/characters.js";
+import { destinationKind, destinationSecrets, newDestination } from "../../model/destination.js";
 import { fullEntry } from "../../model/entry.js";
 import { noticeKind } from "../../model/notice.js";
 import { traffic } from "../../model/refresh.js";
 import { feedSettings, historyKind, status } from "../../model/subscription.js";
 import { toPollState } from "../../store/migrations/003-versions-and-jobs.js";
-import { destinationRecord } from "../destinations/records.js";
 import { hasSoundId, postDetails, publicationDetails, time } from "../publications/imported.js";
 import { NAME } from "../publications/stored.js";
 
@@ -152,6 +152,16 @@ const entry = tombstone.extend({
     .default([]),
 });
 
+/** Its deliveries stay behind, so that a restore sends nothing. */
+const destination = z.object({
+  type: z.literal("destination"),
+  name: newDestination.shape.name,
+  kind: destinationKind,
+  url: newDestination.shape.url,
+  onStar: z.boolean(),
+  secrets: destinationSecrets,
+});
+
 const query = z.object({
   type: z.literal("query"),
   name: upTo(500),
@@ -190,7 +200,7 @@ export const record = z.discriminatedUnion("type", [
   past,
   entry,
   tombstone,
-  destinationRecord,
+  destination,
   query,
   publication,
   post,

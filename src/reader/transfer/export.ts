@@ -6,6 +6,7 @@ import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { GodwitError } from "../../errors.js";
 import { groupBy, pluck } from "../../groups.js";
+import { destinationsOf } from "../../store/destinations.js";
 import * as rows from "../../store/export-reads.js";
 import { noticeRows } from "../../store/notices.js";
 import { publicationsOf } from "../../store/publications.js";
@@ -13,7 +14,6 @@ import { queriesOf } from "../../store/queries.js";
 import { subscriptionsById } from "../../store/subscriptions.js";
 import { NO_FEED } from "../../store/traffic.js";
 import type { Context } from "../context.js";
-import { destinationRecords } from "../destinations/records.js";
 import { type ExportRecord, FORMAT, VERSION } from "./export-format.js";
 import { writePrivately } from "./private-file.js";
 import type { FileOptions } from "./types.js";
@@ -70,7 +70,8 @@ async function* records(context: Context): AsyncGenerator<ExportRecord[]> {
   yield* feedRecords(context) as AsyncGenerator<ExportRecord[]>;
   const ofNoFeed = pastOf(NO_FEED, await rows.pastRows(store, userId, [NO_FEED]));
   if (ofNoFeed.traffic.length > 0) yield [ofNoFeed];
-  yield await destinationRecords(store, userId);
+  for (const { name, kind, url, onStar, secrets } of await destinationsOf(store, userId))
+    yield [{ type: "destination", name, kind, url, onStar: onStar === 1, secrets: JSON.parse(secrets) }];
   yield (await queriesOf(store, userId)).map((query) => ({ type: "query", ...query }));
   for (const publication of await publicationsOf(store, userId)) {
     yield [{ type: "publication", ...publication }];

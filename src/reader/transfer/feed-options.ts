@@ -1,12 +1,11 @@
 // Checks the login, headers and settings that another reader gives a feed. One that is refused is named, and the rest stand.
 import type { Credentials, SiteHeaders } from "../../credentials.js";
 import { DAY, MINUTE } from "../../duration.js";
-import { GodwitError } from "../../errors.js";
 import { changedSettings, DEFAULT_SETTINGS, type FeedSettings, pickSettings } from "../../model/feed-settings.js";
 import type { StoredSubscription } from "../../store/subscriptions.js";
 import { checkSelector } from "../articles/extract.js";
 import { changeSecrets } from "../subscriptions/access.js";
-import type { SourceFeed } from "./staging.js";
+import { refusalOf, type SourceFeed } from "./staging.js";
 
 export interface Options {
   columns: { credentials?: Credentials; siteHeaders?: SiteHeaders; settings: FeedSettings };
@@ -27,12 +26,8 @@ export async function optionsFor(feed: SourceFeed, url: string, credentials?: Cr
   const columns: Options["columns"] = { credentials, settings: { ...DEFAULT_SETTINGS } };
   const leftBehind = [...(feed.leftBehind ?? [])];
   async function attempt(label: string, take: () => unknown) {
-    try {
-      await take();
-    } catch (error) {
-      if (!(error instanceof GodwitError)) throw error;
-      leftBehind.push(`${label} (${error.message.replace(/\.$/, "")})`);
-    }
+    const why = await refusalOf(take);
+    if (why) leftBehind.push(`${label} (${why.replace(/\.$/, "")})`);
   }
 
   await attempt("its login", () => {

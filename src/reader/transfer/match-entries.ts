@@ -15,12 +15,11 @@ function isOther(head: Head, entry: KnownEntry): boolean {
   return otherDate && lettersOf(head) !== lettersOf(entry) && !head.keys.some((key) => entry.keys.includes(key));
 }
 
+type Sought = Head & { starred: boolean };
+
 /** Finds the stored entry that each of a source's entries is, for one feed. */
-export function recognise<Given extends Head & { starred: boolean }>(
-  heads: Given[],
-  known: KnownEntry[],
-): Map<Given, KnownEntry> {
-  const matches = new Map<Given, KnownEntry>();
+export function recognise(heads: Sought[], known: KnownEntry[]): Map<Sought, KnownEntry> {
+  const matches = new Map<Sought, KnownEntry>();
   const byKey = new Map<string, KnownEntry>();
   const copies = new Map<string, KnownEntry[]>();
   // Of two that fit, the one that is not pruned comes last, and is taken.

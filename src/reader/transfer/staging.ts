@@ -1,10 +1,11 @@
 // The one shape into which every source puts its feeds, entries and rules, before any of it is stored.
 import { setImmediate } from "node:timers/promises";
+import { isForeseen } from "../../errors.js";
 import type { Entry } from "../../formats/model.js";
 import { parseHttpUrl, takeCredentials } from "../../http/url.js";
 import { keyOf, type Matchable, textClue, toItem } from "../../lifecycle/items.js";
 import type { FeedSettings } from "../../model/feed-settings.js";
-import { Spool } from "../../store/spool.js";
+import { Spool, type Spooled } from "../../store/spool.js";
 import type { RecordOf } from "./export-format.js";
 import { checkCount, LIMITS } from "./limits.js";
 import type { Imported } from "./types.js";
@@ -55,6 +56,17 @@ export interface SourceFeed extends FeedFacts {
 /** What a report calls a feed. An address may hold a secret, so only its host is shown. */
 export const titleOf = ({ record, customTitle, title, address }: SourceFeed): string | undefined =>
   (record ? (record.customTitle ?? record.title) : (customTitle ?? title)) ?? parseHttpUrl(address)?.hostname;
+
+/** Gives the reason if `work` is refused, since one part that cannot be taken over never stops an import. */
+export async function refusalOf(work: () => unknown): Promise<string | undefined> {
+  try {
+    await work();
+    return undefined;
+  } catch (error) {
+    if (!isForeseen(error)) throw error;
+    return error.message;
+  }
+}
 
 /** Another reader's rule, for one `feed`, for a `folder`, or for all feeds `except` some. */
 interface SourceRule {
@@ -159,12 +171,7 @@ export class Intake {
   }
 
   /** Entries are stored in the order of `place`, and get their ids in it. */
-  async stage(
-    feed: SourceFeed,
-    identity: string,
-    place: number,
-    entry: { read: boolean; starred: boolean; head: Head; body: Body },
-  ): Promise<void> {
+  async stage(feed: SourceFeed, identity: string, place: number, entry: Omit<Spooled<Head, Body>, "row" | "feed">) {
     const tagged = entry.body.tags?.length ? true : undefined;
     this.spool.add(identity, place, { feed: feed.number, ...entry, head: { tagged, ...entry.head } });
     feed.hasKept ||= entry.starred || Boolean(tagged);

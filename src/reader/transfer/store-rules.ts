@@ -1,25 +1,38 @@
 // Stores the destinations, saved searches and rules of an import, with the ids that their feeds have here.
-import { GodwitError, isDatabaseTrouble } from "../../errors.js";
 import { nameOf } from "../../lifecycle/change.js";
 import { shorten } from "../../lifecycle/items.js";
 import type { NewQuery } from "../../model/saved-query.js";
 import { namesFeed, withNames } from "../../query/parse.js";
+import { destinationsOf, insertDestination } from "../../store/destinations.js";
 import { subscriptionNames } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
-import { restoreDestination } from "../destinations/records.js";
+import { checkedDestination, checkRoom } from "../destinations/checks.js";
+import { isNamed } from "../destinations/queue.js";
 import * as saved from "../rules/saved-queries.js";
-import { type Intake, type SourceFeed, titleOf } from "./staging.js";
+import type { RecordOf } from "./export-format.js";
+import { type Intake, refusalOf, type SourceFeed, titleOf } from "./staging.js";
 
 const NO_ACTIONS = { action: null, tag: null, send: null };
 const actionsOf = ({ action, tag, send }: NewQuery) => JSON.stringify([action, tag, send]);
 
+/** Throws if it is left out. It has no right to private addresses until the user tests it. */
+async function restoreDestination({ store, userId, now }: Context, record: RecordOf<"destination">): Promise<void> {
+  const { signing, login, ...secrets } = record.secrets;
+  const given = { ...record, ...secrets, login: login && { name: login.username, password: login.password } };
+  const values = checkedDestination(given, signing);
+  await store.write([userId], async (session) => {
+    const existing = await destinationsOf(session, userId);
+    if (existing.some((one) => isNamed(one, values.name) && one.kind === values.kind && one.url === values.url)) return;
+    checkRoom(existing, values.name);
+    await insertDestination(session, { ...values, userId, private: null, createdAt: now() });
+  });
+}
+
 /** Gives the names of those that are here now. A rule that named any other would send to the wrong place. */
-async function placeDestinations({ store, userId, now }: Context, { destinations, skipped }: Intake) {
+async function placeDestinations(context: Context, { destinations, skipped }: Intake) {
   const names = new Set<string>();
   for (const destination of destinations) {
-    const { reason } = await store.write([userId], (session) =>
-      restoreDestination(session, userId, destination, now()),
-    );
+    const reason = await refusalOf(() => restoreDestination(context, destination));
     if (reason) skipped.push({ title: destination.name, reason });
     else names.add(destination.name);
   }
@@ -44,13 +57,7 @@ export async function placeRules(context: Context, intake: Intake): Promise<void
   async function add(given: NewQuery): Promise<string | undefined> {
     const isSame = (own: NewQuery) => own.name === given.name || actionsOf(own) === actionsOf(given);
     if (had.some((own) => own.query === given.query && isSame(own))) return undefined;
-    try {
-      had.push(await saved.add(context, given));
-      return undefined;
-    } catch (error) {
-      if (!(error instanceof GodwitError) || isDatabaseTrouble(error)) throw error;
-      return error.message;
-    }
+    return refusalOf(async () => had.push(await saved.add(context, given)));
   }
 
   for (const { type, ...given } of queries) {

@@ -43,7 +43,7 @@ export async function readFreshRss(intake: Intake, database: ForeignDatabase): P
   // The second table holds what its last refresh has not yet moved to the first.
   for (const table of ["entry", "entrytmp"]) {
     for (const row of database.rows(table)) {
-      const enclosures = read.list(attributesOf(row).enclosures).map(read.fields);
+      const enclosures = read.records(attributesOf(row).enclosures);
       await intake.add(feeds.get(row.id_feed) ?? intake.feed(""), {
         id: read.unescaped(row.guid),
         url: read.unescaped(row.link),

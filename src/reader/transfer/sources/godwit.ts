@@ -1,5 +1,6 @@
 // Reads Godwit's own full export, of this release or an earlier one.
 import { GodwitError } from "../../../errors.js";
+import { jsonOrNone } from "../../../formats/values.js";
 import { keepRuleMeaning } from "../../../query/upgrade.js";
 import { keepFolderMeaning } from "../../../store/migrations/003-versions-and-jobs.js";
 import { type ExportRecord, FORMAT, fromFormat1, record, VERSION } from "../export-format.js";
@@ -30,12 +31,8 @@ function versionIn(header: string): number {
 }
 
 function parse(line: string, number: number, version: number): ExportRecord {
-  let json: unknown;
-  try {
-    json = JSON.parse(line);
-  } catch {
-    throw damaged(`cut off or damaged in line ${number}`);
-  }
+  const json = jsonOrNone(line);
+  if (json === undefined) throw damaged(`cut off or damaged in line ${number}`);
   const { data, error } = record.safeParse(version === 1 ? fromFormat1(fields(json)) : json);
   if (!data) throw damaged(`damaged in line ${number}, at “${error.issues[0]?.path.join(".")}”`);
   return data;

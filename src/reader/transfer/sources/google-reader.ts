@@ -17,14 +17,13 @@ function parse(json: string, name: string): unknown {
 }
 
 const linkOf = (item: read.Fields) =>
-  [...read.list(item.alternate), ...read.list(item.canonical)]
-    .map((link) => read.text(read.fields(link).href))
-    .find(Boolean) ?? read.text(item.canonicalUrl ?? item.url);
+  [...read.records(item.alternate), ...read.records(item.canonical)].map(({ href }) => read.text(href)).find(Boolean) ??
+  read.text(item.canonicalUrl ?? item.url);
 
 const htmlOf = (value: unknown) => read.text(read.fields(value).content ?? value);
 
 function toEntry(item: read.Fields, tags: string[]): Omit<SourceEntry, "read" | "starred"> {
-  const enclosures = read.list(item.enclosure).map(read.fields);
+  const enclosures = read.records(item.enclosure);
   // Google's own id says nothing of the publisher's. FreshRSS once wrote the publisher's in its place.
   const own = read.text(item.id)?.startsWith("tag:google.com,") ? undefined : item.id;
   return {

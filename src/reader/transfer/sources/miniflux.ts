@@ -69,7 +69,7 @@ function addFeed(intake: Intake, feed: read.Fields): SourceFeed {
 }
 
 function addEntry(intake: Intake, feed: SourceFeed, entry: read.Fields): Promise<void> {
-  const enclosures = read.list(entry.enclosures).map(read.fields);
+  const enclosures = read.records(entry.enclosures);
   const played = Math.round(Number(enclosures[0]?.media_progression));
   return intake.add(feed, {
     key: /^([\da-f]{24})[\da-f]+$/.exec(read.text(entry.hash) ?? "")?.[1],
@@ -92,10 +92,7 @@ async function readMiniflux(intake: Intake, get: Get): Promise<"miniflux"> {
   const tooLarge = new GodwitError("too-large", "Miniflux's answer is larger than the limit for one request.");
   const listed = await get("feeds");
   if (!listed) throw tooLarge;
-  const all = read
-    .list(listed)
-    .map(read.fields)
-    .map((given): [SourceFeed, read.Fields] => [addFeed(intake, given), given]);
+  const all = read.records(listed).map((given): [SourceFeed, read.Fields] => [addFeed(intake, given), given]);
   const feeds = new Map(all.map(([feed, { id }]) => [id, feed]));
   const user = await get("me").catch((error) => {
     intake.notes.push({ reason: `Left behind: any rules for all feeds, as ${messageOf(error)}` });
@@ -108,7 +105,7 @@ async function readMiniflux(intake: Intake, get: Get): Promise<"miniflux"> {
       limit = Math.ceil(limit / 10);
       continue;
     }
-    const entries = read.list(read.fields(page).entries).map(read.fields);
+    const entries = read.records(read.fields(page).entries);
     if (entries.length === 0) return "miniflux";
     for (const entry of entries) {
       if (!(Number(entry.id) > after)) throw new GodwitError("miniflux-failed", "Miniflux did not list entries by id.");

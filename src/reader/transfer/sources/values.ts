@@ -2,11 +2,13 @@
 import { decodeReferences, withoutControls, withoutLoneSurrogates } from "../../../formats/characters.js";
 import { parseDate } from "../../../formats/dates.js";
 import type { Enclosure, Entry } from "../../../formats/model.js";
+import { jsonOrNone } from "../../../formats/values.js";
 
 export type Fields = Record<string, unknown>;
 
 export const fields = (value: unknown): Fields => (value && typeof value === "object" ? (value as Fields) : {});
 export const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+export const records = (value: unknown): Fields[] => list(value).map(fields);
 
 export function text(value: unknown): string | undefined {
   const written = value instanceof Uint8Array ? Buffer.from(value).toString() : value;
@@ -46,10 +48,4 @@ export const authors = (names: (string | undefined)[]): Entry["authors"] => name
 export const categories = (terms: (string | undefined)[]): Entry["categories"] =>
   named(terms).map((term) => ({ term }));
 
-export function jsonIn(value: unknown): unknown {
-  try {
-    return JSON.parse(text(value) ?? "");
-  } catch {
-    return undefined;
-  }
-}
+export const jsonIn = (value: unknown): unknown => jsonOrNone(text(value) ?? "");
