@@ -1,6 +1,6 @@
 // Published feeds and their posts. The reader checks lengths and forms, and says what is wrong in words for the user.
 import { z } from "zod";
-import { count, id, maybeDate, maybeText } from "./fields.js";
+import { count, id, maybeDate, maybeText, named } from "./fields.js";
 
 const milliseconds = (about: string) => z.number().nullable().describe(about);
 
@@ -37,29 +37,27 @@ const publicationSettings = z.strictObject({
 export type PublicationSettings = z.infer<typeof publicationSettings>;
 
 /** A published feed, as it is at this moment. */
-export const publication = z
-  .object({
-    name: z.string(),
-    /** Its permanent id: a tag URI, or the id of the feed that it took over. */
-    id: z.string(),
-    status: z.enum(["live", "moved", "finished", "deleted"]),
-    ...publicationSettings.shape,
-    source: publicationSource,
-    /** Whole URLs where the public URL is set, else paths that start with `/feeds/`. */
-    urls: feedAddresses,
-    movedTo: feedAddresses.nullable(),
-    /** Whether it has moved to files that this Godwit exports, so that it is still written and edited here. */
-    movedToExport: z.boolean(),
-    /** When it finishes, or finished. */
-    endsAt: maybeDate,
-    /** When it is deleted, or was. */
-    deletesAt: maybeDate,
-    /** Why the hub or the cloud has not been told of the last change. */
-    pingError: maybeText,
-    createdAt: z.date(),
-    updatedAt: z.date(),
-  })
-  .meta({ id: "Publication" });
+export const publication = named("Publication", {
+  name: z.string(),
+  /** Its permanent id: a tag URI, or the id of the feed that it took over. */
+  id: z.string(),
+  status: z.enum(["live", "moved", "finished", "deleted"]),
+  ...publicationSettings.shape,
+  source: publicationSource,
+  /** Whole URLs where the public URL is set, else paths that start with `/feeds/`. */
+  urls: feedAddresses,
+  movedTo: feedAddresses.nullable(),
+  /** Whether it has moved to files that this Godwit exports, so that it is still written and edited here. */
+  movedToExport: z.boolean(),
+  /** When it finishes, or finished. */
+  endsAt: maybeDate,
+  /** When it is deleted, or was. */
+  deletesAt: maybeDate,
+  /** Why the hub or the cloud has not been told of the last change. */
+  pingError: maybeText,
+  createdAt: z.date(),
+  updatedAt: z.date(),
+});
 export type Publication = z.infer<typeof publication>;
 export type PublicationStatus = Publication["status"];
 
@@ -126,16 +124,14 @@ const written = z.strictObject({
 });
 
 /** An entry of a published feed. */
-export const post = z
-  .object({
-    id,
-    /** The id that readers see. */
-    permanentId: z.string(),
-    ...written.shape,
-    published: z.date(),
-    updated: z.date(),
-  })
-  .meta({ id: "Post" });
+export const post = named("Post", {
+  id,
+  /** The id that readers see. */
+  permanentId: z.string(),
+  ...written.shape,
+  published: z.date(),
+  updated: z.date(),
+});
 export type Post = z.infer<typeof post>;
 
 /** Give `html` or `text`, not both. */
@@ -158,14 +154,12 @@ export const postPage = z.object({
 export type PostPage = z.infer<typeof postPage>;
 
 /** How much of a shareable subscription's entries becomes public. */
-export const sharing = z
-  .object({
-    feedId: id,
-    title: z.string(),
-    /** Whether links, texts and files go out. If not, only titles and the home page of the feed's host do. */
-    whole: z.boolean(),
-    /** Why, for the user. */
-    reason: z.string(),
-  })
-  .meta({ id: "Sharing" });
+export const sharing = named("Sharing", {
+  feedId: id,
+  title: z.string(),
+  /** Whether links, texts and files go out. If not, only titles and the home page of the feed's host do. */
+  whole: z.boolean(),
+  /** Why, for the user. */
+  reason: z.string(),
+});
 export type Sharing = z.infer<typeof sharing>;

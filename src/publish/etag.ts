@@ -18,14 +18,8 @@ function runLengths(count: number): number[] {
   return singles.toSpliced(HEAD, 0, ...lengths.filter(Boolean));
 }
 
-export interface Version {
-  /** Without its quotes. */
-  tag: string;
-  /** For each entry, whether the holder of an earlier tag has it as it is now. */
-  knownTo(tag: string): boolean[];
-}
-
-export function versionOf(text: string, entries: string[]): Version {
+/** A document's `tag`, without its quotes, and the way to compare an earlier tag with it. */
+export function versionOf(text: string, entries: string[]) {
   // A run's hash is the sum of its entries' hashes, so running sums give it for any position.
   const sums = [0];
   for (const entry of entries) {
@@ -43,6 +37,7 @@ export function versionOf(text: string, entries: string[]): Version {
   }
   const document = digest("sha256", text, "base64url").slice(0, 16);
 
+  /** For each entry, whether the holder of an earlier tag has it as it is now. */
   function knownTo(tag: string): boolean[] {
     const known = entries.map(() => false);
     const [, count, hashes] = TAG.exec(tag) ?? [];

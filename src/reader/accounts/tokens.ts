@@ -80,12 +80,7 @@ export async function startSetup({ store, now }: Context): Promise<string | null
 }
 
 /** Sets that password and starts a session. Null for a wrong token. */
-export async function finishSetup(
-  context: Context,
-  token: string,
-  password: string,
-  device = "",
-): Promise<SignedIn | null> {
+export async function finishSetup(context: Context, token: string, password: string, device = "") {
   const row = await lookUp(context, "setup", token);
   if (!row) return null;
   const passwordHash = await hashPassword(password);

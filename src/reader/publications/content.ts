@@ -1,9 +1,9 @@
 // A stored publication as the feed that readers get.
-import type { Cloud } from "../../formats/model.js";
 import type { EntryInput, FeedInput } from "../../formats/write/input.js";
 import type { FeedState } from "../../publish/state.js";
 import { countPosts, lastChangedPosts, type PostRow } from "../../store/publications.js";
 import type { Context } from "../context.js";
+import { cloudEndpoint } from "../push/requests.js";
 import { dateOrNull } from "../subscriptions/list.js";
 import { type Current, sharedPosts } from "./copies.js";
 import { authorityOf, deletesAt, type Ending, type Stored, statusOf, WINDOW } from "./stored.js";
@@ -53,19 +53,6 @@ export async function unlistedCount(context: Context, stored: Stored): Promise<n
   return (await countPosts(context.store, stored.id)) - (await listedPosts(context, stored)).length;
 }
 
-function cloudAt(address: string): Cloud {
-  const { protocol, hostname, port, pathname, search } = new URL(address);
-  const secure = protocol === "https:";
-  return {
-    domain: hostname,
-    port: Number(port || (secure ? 443 : 80)),
-    path: pathname + search,
-    registerProcedure: "",
-    // Readers take port 443 for HTTPS; only some know the protocol's other name.
-    protocol: secure && port ? "https-post" : "http-post",
-  };
-}
-
 /** The feed without its entries. */
 export function headOf(stored: Stored): FeedInput {
   const { title, description, siteUrl, author, language, hub, cloud, updatedAt, adopted } = stored.details;
@@ -80,7 +67,7 @@ export function headOf(stored: Stored): FeedInput {
     language: language ?? undefined,
     updated: new Date(updatedAt),
     hubs: hub ? [hub] : [],
-    cloud: cloud ? cloudAt(cloud) : undefined,
+    cloud: cloud ? cloudEndpoint(cloud) : undefined,
   };
 }
 

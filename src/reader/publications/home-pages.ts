@@ -1,7 +1,6 @@
 // Asks a host's home page, as a stranger would, whether it names a feed's address.
 import { SECOND } from "../../duration.js";
-import { GodwitError, isDatabaseTrouble } from "../../errors.js";
-import type { AddressResult } from "../../store/schema.js";
+import { isForeseen } from "../../errors.js";
 import { saveAddressCheck } from "../../store/shared-entries.js";
 import type { Store } from "../../store/store.js";
 import { outdatePlans, type StoredSubscription, subscriptionsById } from "../../store/subscriptions.js";
@@ -13,14 +12,9 @@ import { freezeEnded } from "./shared.js";
 /** Somebody waits for these. The worker gives a slow host longer. */
 const WAITED_FOR = { feeds: 16, time: 5 * SECOND };
 
-async function askHomePage(
-  context: Context,
-  url: string,
-  signal?: AbortSignal,
-  limit?: number,
-): Promise<AddressResult> {
+async function askHomePage(context: Context, url: string, signal?: AbortSignal, limit?: number) {
   const page = await send(context, rootOf(url), { allowPrivate: false, signal }, limit).catch((error) => {
-    if (!(error instanceof GodwitError) || isDatabaseTrouble(error) || signal?.aborted) throw error;
+    if (!isForeseen(error) || signal?.aborted) throw error;
   });
   if (!page || page.status >= 500) return "unreachable";
   if (page.status !== 200) return "not-named";

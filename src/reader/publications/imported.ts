@@ -20,19 +20,14 @@ const isWritable = (feed: FeedInput) =>
 
 export const publicationDetails = z
   .looseObject({
-    title: z.string(),
-    source: publicationSource,
-    updatedAt: time,
-    ...z
-      .object({
-        ...{ endsAt: time, deletedAt: time, movedAt: time, frozen: z.boolean(), exportedTo: z.array(z.string()) },
-        ping: z.object({ version: z.string(), at: time, tries: z.int().nonnegative() }),
-        movedTo: z.object({ atom: address, rss: address, json: address }),
-        authority: z.string().refine((authority) => mintTag({ authority })),
-        adopted: z.looseObject({}).refine(isWritable),
-      })
-      .partial().shape,
+    ...{ endsAt: time, deletedAt: time, movedAt: time, frozen: z.boolean(), exportedTo: z.array(z.string()) },
+    ping: z.object({ version: z.string(), at: time, tries: z.int().nonnegative() }),
+    movedTo: z.object({ atom: address, rss: address, json: address }),
+    authority: z.string().refine((authority) => mintTag({ authority })),
+    adopted: z.looseObject({}).refine(isWritable),
   })
+  .partial()
+  .extend({ title: z.string(), source: publicationSource, updatedAt: time })
   .refine((given) => checkedSettings(given));
 
 /** A feed's id is a tag that Godwit minted, unless the feed was adopted. */

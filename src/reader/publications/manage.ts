@@ -88,8 +88,8 @@ function mintFeedId(authority: string, now: number): string {
   }
 }
 
-/** An adopted feed's own list of authors would hide the name that the user gives. */
-function dropAdoptedAuthors(details: Details): void {
+/** An adopted feed's or entry's own list of authors would hide the name that the user gives. */
+export function dropAdoptedAuthors(details: { adopted?: { authors?: unknown } }): void {
   details.adopted &&= { ...details.adopted, authors: undefined };
 }
 
@@ -148,12 +148,10 @@ export const list = async (context: Context): Promise<P.Publication[]> =>
 export const get = async (context: Context, name: string): Promise<P.Publication> =>
   toPublication(context, await own(context, name));
 
+type Work<Result> = (session: Session, stored: Stored, now: number) => Promise<Result>;
+
 /** Changes a feed in one transaction, and then tells its hub and cloud. */
-export async function change<Result>(
-  context: Context,
-  name: string,
-  work: (session: Session, stored: Stored, now: number) => Promise<Result>,
-): Promise<Result> {
+export async function change<Result>(context: Context, name: string, work: Work<Result>): Promise<Result> {
   const { store, userId } = context;
   const { result, stored } = await store.write([userId], async (session) => {
     const now = context.now();
@@ -167,9 +165,13 @@ export async function change<Result>(
   return result;
 }
 
+/** As `change`, but gives the feed as it is afterwards. */
+export const changeAndGet = (context: Context, name: string, work: Work<unknown>): Promise<P.Publication> =>
+  change(context, name, work).then(() => get(context, name));
+
 export async function edit(context: Context, name: string, given: P.PublicationChanges): Promise<P.Publication> {
   const { deleteAfter, ...shown } = checkedSettings(given);
-  await change(context, name, (session, stored, now) => {
+  return changeAndGet(context, name, (session, stored, now) => {
     expectStatus(stored, now, ["live", "finished"], "be edited");
     const details = { ...stored.details, ...shown };
     if (details.author !== stored.details.author) dropAdoptedAuthors(details);
@@ -189,23 +191,20 @@ export async function edit(context: Context, name: string, given: P.PublicationC
     if (!details.hub && !details.cloud) details.ping = undefined;
     return save(session, stored, details, differs ? now : undefined);
   });
-  return get(context, name);
 }
 
 export async function finish(context: Context, name: string): Promise<P.Publication> {
-  await change(context, name, async (session, stored, now) => {
+  return changeAndGet(context, name, async (session, stored, now) => {
     expectStatus(stored, now, ["live", "finished"], "be finished");
     if (statusHere(stored, now) === "live") await save(session, stored, { endsAt: now }, now);
   });
-  return get(context, name);
 }
 
 export async function remove(context: Context, name: string): Promise<P.Publication> {
-  await change(context, name, async (session, stored, now) => {
+  return changeAndGet(context, name, async (session, stored, now) => {
     await deletePosts(session, stored.id);
     await save(session, stored, { deletedAt: stored.details.deletedAt ?? Math.min(now, deletesAt(stored) ?? now) });
   });
-  return get(context, name);
 }
 
 export async function ping(context: Context, name: string, options: { baseUrl?: string } = {}): Promise<P.Publication> {

@@ -2,7 +2,7 @@
 import { GodwitError, invalid } from "../../errors.js";
 import type { Context } from "../context.js";
 import { publicAddress } from "./fields.js";
-import { change, get } from "./manage.js";
+import { changeAndGet } from "./manage.js";
 import { eachFormat, expectStatus, isHome, own, type Stored, save, unmoved } from "./stored.js";
 import type { FeedAddresses, MoveCheck, MoveOptions, Publication } from "./types.js";
 
@@ -42,19 +42,17 @@ export async function move(
 ): Promise<Publication> {
   const { movedTo, errors } = await checkMove(context, name, url, options);
   if (errors.length > 0) throw new GodwitError("conflict", `The feed was not moved. ${errors.join(" ")}`);
-  await change(context, name, (session, stored, now) => {
+  return changeAndGet(context, name, (session, stored, now) => {
     expectMovable(stored, now);
     const changes = isHome(context, stored, movedTo) ? unmoved(stored, now) : { movedTo, movedAt: now };
     return save(session, stored, changes, now);
   });
-  return get(context, name);
 }
 
 export async function undoMove(context: Context, name: string): Promise<Publication> {
-  await change(context, name, (session, stored, now) => {
+  return changeAndGet(context, name, (session, stored, now) => {
     expectStatus(stored, now, ["live", "finished", "moved"], "be moved back");
     if (!stored.details.movedTo) throw new GodwitError("conflict", `The feed “${stored.name}” has no move to undo.`);
     return save(session, stored, unmoved(stored, now), now);
   });
-  return get(context, name);
 }

@@ -9,7 +9,7 @@ import { type PostDetails, toPost, unlistedCount } from "./content.js";
 import { sharedPosts } from "./copies.js";
 import { upToDate } from "./current.js";
 import { checkedDate, checkedPost } from "./fields.js";
-import { change } from "./manage.js";
+import { change, dropAdoptedAuthors } from "./manage.js";
 import { expectStatus, mintPostId, own, type Stored, save } from "./stored.js";
 import type { NewPost, Post, PostChanges, PostPage } from "./types.js";
 
@@ -50,8 +50,7 @@ export function editPost(context: Context, name: string, id: number, given: Post
     const row = await editable(session, stored, now, id);
     const before: PostDetails = JSON.parse(row.details);
     const after = { ...before, ...changes };
-    // An adopted entry's own list of authors would hide the new name.
-    if (after.author !== before.author && after.adopted) after.adopted = { ...after.adopted, authors: undefined };
+    if (after.author !== before.author) dropAdoptedAuthors(after);
     const createdAt = given.published === undefined ? row.createdAt : checkedDate(given.published, now);
     const details = JSON.stringify(after);
     if (isDeepStrictEqual(toPost({ ...row, details, createdAt }), toPost(row))) return toPost(row);
@@ -91,10 +90,7 @@ export async function posts(
   return { items: found.slice(0, limit), cursor: next, ...(unlisted > 0 && { unlisted }) };
 }
 
-export async function preview(
-  _: Context,
-  given: Pick<PostChanges, "html" | "text" | "url">,
-): Promise<{ html: string }> {
+export async function preview(_: Context, given: Pick<PostChanges, "html" | "text" | "url">) {
   const { html, url } = checkedPost({ html: given.html, text: given.text, url: given.url });
   return { html: (await loadEntryBody())({ html: html ?? "", url, baseUrl: url }).html };
 }

@@ -1,7 +1,7 @@
 // Looks at the address that a feed is about to move to, as its subscribers will.
 import { compareFeeds } from "../../check/compare.js";
 import { feedIn, target } from "../../check/fetch.js";
-import { GodwitError, isDatabaseTrouble } from "../../errors.js";
+import { isForeseen } from "../../errors.js";
 import type { Feed } from "../../formats/model.js";
 import { parseFeed } from "../../formats/parse.js";
 import { completeFeed } from "../../formats/write/complete.js";
@@ -30,7 +30,7 @@ async function feedAt(context: Context, { name }: Stored, url: string): Promise<
     if (!onward || [url, fetched.result.url].includes(onward)) return feed;
     return `The feed at ${url} says that it has moved to ${onward}. Undo that move first.`;
   } catch (error) {
-    if (!(error instanceof GodwitError) || isDatabaseTrouble(error)) throw error;
+    if (!isForeseen(error)) throw error;
     return `${error.message} ${TAKE_ALONG}`;
   }
 }

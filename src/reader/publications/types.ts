@@ -3,6 +3,7 @@ import type { z } from "zod";
 import type { Feed } from "../../formats/model.js";
 import type { newPublication } from "../../model/publication.js";
 import type { RedirectRules } from "../../publish/redirect-rules.js";
+import type { StaticOptions } from "../../publish/static.js";
 
 export type {
   FeedAddresses,
@@ -25,12 +26,7 @@ export interface NewPublication extends Omit<z.infer<typeof newPublication>, "ad
   adopt?: string | Feed;
 }
 
-export interface StaticExport {
-  /** Where the folder will be found. */
-  baseUrl: string;
-  /** Writes a moved or deleted feed as a bare `<redirect>`, which many readers take for a broken feed. */
-  xmlRedirect?: boolean;
-}
+export type StaticExport = Pick<StaticOptions, "baseUrl" | "xmlRedirect">;
 
 export interface Exported {
   /** File names. */

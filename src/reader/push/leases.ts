@@ -24,11 +24,7 @@ function stepDue({ channel, feed }: Found, publicUrl: string | undefined, now: n
 }
 
 /** Takes the step that is due, if one is. Gives the time of the next. */
-export async function advanceChannel(
-  context: Context,
-  token: string,
-  signal?: AbortSignal,
-): Promise<number | undefined> {
+export async function advanceChannel(context: Context, token: string, signal?: AbortSignal) {
   const seen = (await findChannel(context.store, token))?.channel;
   if (!seen) return undefined;
   // Saved before it is sent, as the verification can come before the answer.

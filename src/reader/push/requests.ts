@@ -14,23 +14,28 @@ export const quoted = (words = "") => {
   return line ? `: “${line}”` : ".";
 };
 
+/** A URL as RSS clouds spell it: a cloud's own address, or that of a reader's callback. */
+export function cloudEndpoint(address: string) {
+  const { protocol, hostname, port, pathname, search } = new URL(address);
+  const secure = protocol === "https:";
+  return {
+    domain: hostname,
+    port: Number(port || (secure ? 443 : 80)),
+    path: pathname + search,
+    registerProcedure: "",
+    // Clouds and readers take port 443 for HTTPS; only some know the protocol's other name.
+    protocol: secure && port ? "https-post" : "http-post",
+  };
+}
+
 function formOf({ kind, asked = "subscribe", topic, secret, publicUrl, token }: Channel): Record<string, string> {
-  const callback = new URL(`${publicUrl}/push/${token}`);
+  const callback = new URL(`${publicUrl}/push/${token}`).href;
   if (kind === "websub") {
     const terms = asked === "subscribe" && { "hub.secret": secret, "hub.lease_seconds": `${WANTED_LEASE / SECOND}` };
-    return { "hub.mode": asked, "hub.topic": topic, "hub.callback": callback.href, ...terms };
+    return { "hub.mode": asked, "hub.topic": topic, "hub.callback": callback, ...terms };
   }
-  const secure = callback.protocol === "https:";
-  return {
-    // Clouds take port 443 for HTTPS; only some know the protocol's other name.
-    protocol: secure && callback.port ? "https-post" : "http-post",
-    domain: callback.hostname,
-    port: callback.port || (secure ? "443" : "80"),
-    path: callback.pathname,
-    notifyProcedure: "",
-    registerProcedure: "",
-    url1: topic,
-  };
+  const { protocol, domain, port, path, registerProcedure } = cloudEndpoint(callback);
+  return { protocol, domain, port: `${port}`, path, notifyProcedure: "", registerProcedure, url1: topic };
 }
 
 /** Posts a form to a hub or cloud. Throws a `GodwitError` unless it is accepted; gives the answer's text. */
