@@ -61,11 +61,8 @@ function placesOf({ words, prefix }: { words: string[]; prefix?: boolean }, foun
  * Given the `field` that the text is from, terms that name another field are left out.
  */
 export function findMatches(query: Query, text: string, field?: "title" | "author" | "text"): Range[] {
-  const phrases = query
-    .flat()
-    .flatMap((term) =>
-      term.kind === "text" && !term.negated && (!field || !term.field || term.field === field) ? [term] : [],
-    );
+  const texts = query.flat().filter((term) => term.kind === "text");
+  const phrases = texts.filter((term) => !term.negated && (!field || !term.field || term.field === field));
   if (phrases.length === 0) return [];
   const places = locateWords(text).flatMap((found) => phrases.flatMap((phrase) => placesOf(phrase, found)));
   const ranges: Range[] = [];

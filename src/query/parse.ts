@@ -1,4 +1,5 @@
 // Reads the search language.
+import { pluck } from "../groups.js";
 import { foldText } from "./fold.js";
 import { QUOTES, tagKey } from "./tags.js";
 import { words } from "./words.js";
@@ -54,10 +55,8 @@ export interface Token {
   form: "bare" | "quoted" | "pattern";
 }
 
-function toToken([text = "", minus, field, source, operator = "", quoted, closing, bare]: (
-  | string
-  | undefined
-)[]): Token {
+function toToken(match: (string | undefined)[]): Token {
+  const [text = "", minus, field, source, operator = "", quoted, closing, bare] = match;
   // Two dashes start an option's name, such as --force.
   const negated = minus === "-" && !text.startsWith("--");
   if (field && source) return { text, negated, operator: field.toLowerCase(), value: source, form: "pattern" };
@@ -126,11 +125,9 @@ export function operatorOf(token: Token): Condition | undefined {
   }
 }
 
-/** Reads a search. No text is an error: what is not an operator is words. */
-export function parseQuery(text: string): Query {
-  // With nothing to join, it is Oregon.
-  if (text.trim() === "OR") return parseQuery("or");
-  const query: Query = [];
+/** A search's terms in their groups, each with the text that it was typed as. */
+export function typedGroupsOf(text: string): { typed: string; term: Term }[][] {
+  const groups: { typed: string; term: Term }[][] = [];
   let joins = false;
   for (const token of tokensOf(text)) {
     if (token.text === "OR") {
@@ -139,17 +136,22 @@ export function parseQuery(text: string): Query {
     }
     const found = operatorOf(token) ?? phrase(token, `${token.operator} ${token.value}`);
     if (!found) continue;
-    const term = { negated: token.negated, ...found };
-    const group = joins ? query.at(-1) : undefined;
-    if (group) group.push(term);
-    else query.push([term]);
+    if (!joins || groups.length === 0) groups.push([]);
+    groups.at(-1)?.push({ typed: token.text, term: { negated: token.negated, ...found } });
     joins = false;
   }
-  return query;
+  return groups;
+}
+
+/** Reads a search. No text is an error: what is not an operator is words. */
+export function parseQuery(text: string): Query {
+  // With nothing to join, it is Oregon.
+  if (text.trim() === "OR") return parseQuery("or");
+  return typedGroupsOf(text).map((group) => pluck(group, "term"));
 }
 
 /** A term as it is typed. Names are compared without their quotes, so those can be left out. */
-export function termFor(operator: string, name: string, quoted = false): string {
+function termFor(operator: string, name: string, quoted: boolean): string {
   const value = name.replace(new RegExp(`[${QUOTES}]`, "g"), " ");
   return `${operator}:${quoted || /\s/.test(value) ? `"${value}"` : value}`;
 }

@@ -1,30 +1,15 @@
 // Adds single feeds to a search's `feed:` and `folder:` terms, or takes them out. The other terms stay as typed.
-import { parseQuery, tokensOf } from "./parse.js";
+import { type Term, typedGroupsOf } from "./parse.js";
 
 /** Values for `feed:`: the feeds that a term should `also` mean, and those that it should not. */
 type Exceptions = (term: { kind: "feed" | "folder"; value: string }) => { also: string[]; but: string[] };
 
-/** The terms as typed, in the groups that `parseQuery` makes of them. */
-function groupsOf(text: string): string[][] {
-  const groups: string[][] = [];
-  let joins = false;
-  for (const { text: token } of tokensOf(text)) {
-    if (token === "OR") joins = true;
-    else if (parseQuery(token).length > 0) {
-      groups.push([...((joins && groups.pop()) || []), token]);
-      joins = false;
-    }
-  }
-  return groups;
-}
-
 /** The groups that stand for one term. */
-function expand(token: string, exceptions: Exceptions): string[][] {
-  const term = parseQuery(token)[0]?.[0];
-  if (term?.kind !== "feed" && term?.kind !== "folder") return [[token]];
+function expand(typed: string, term: Term, exceptions: Exceptions): string[][] {
+  if (term.kind !== "feed" && term.kind !== "folder") return [[typed]];
   const { also, but } = exceptions(term);
   const [accepted, rejected] = term.negated ? [but, also] : [also, but];
-  return [[token, ...accepted.map((value) => `feed:${value}`)], ...rejected.map((value) => [`-feed:${value}`])];
+  return [[typed, ...accepted.map((value) => `feed:${value}`)], ...rejected.map((value) => [`-feed:${value}`])];
 }
 
 /** No search that the reader takes has room for more groups. */
@@ -41,7 +26,7 @@ function either(left: string[][], right: string[][]): string[][] {
  * withExceptions("-folder:Work tern", () => ({ also: ["7"], but: [] })); // "-folder:Work -feed:7 tern"
  */
 export function withExceptions(text: string, exceptions: Exceptions): string {
-  const groups = groupsOf(text).map((group) => group.map((token) => expand(token, exceptions)));
+  const groups = typedGroupsOf(text).map((group) => group.map(({ typed, term }) => expand(typed, term, exceptions)));
   if (groups.flat().every((term) => term.flat().length === 1)) return text;
   const written = groups.flatMap((terms) => terms.reduce(either, [[]])).map((group) => group.join(" OR "));
   return [...new Set(written)].join(" ");
