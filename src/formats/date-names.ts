@@ -32,12 +32,9 @@ function monthNames(): Map<string, number> {
 
 const ENGLISH = /^(?:jan|febr?|mar|apr|may|june?|july?|aug|sept?|oct|nov|dec)(?:r?uary|ch|il|ust|ember|ober)?$/;
 
-/** 1 to 12 for a folded English name of a month. */
-export const englishMonth = (name: string): number | undefined =>
-  ENGLISH.test(name) ? ENGLISH_MONTHS.indexOf(name.slice(0, 3)) + 1 : undefined;
-
-/** 1 to 12 for a folded name of a month in any language. The names come from `Intl`, on first use. */
-export function foreignMonth(name: string): number | undefined {
+/** 1 to 12 for a folded name of a month in any language. All but the English names come from `Intl`, on first use. */
+export function monthNamed(name: string): number | undefined {
+  if (ENGLISH.test(name)) return ENGLISH_MONTHS.indexOf(name.slice(0, 3)) + 1;
   months ??= monthNames();
   return months.get(name);
 }
@@ -86,7 +83,7 @@ export const ZONE_OFFSETS = new Map(
 );
 
 /** Abbreviations that leave daylight saving to the date. */
-export const ZONE_REGIONS = new Map([
+const ZONE_REGIONS = new Map([
   ["at", "America/Halifax"],
   ["et", "America/New_York"],
   ["ct", "America/Chicago"],
@@ -97,7 +94,7 @@ export const ZONE_REGIONS = new Map([
 const regions = new Map<string, Intl.DateTimeFormat | undefined>();
 
 /** Minutes east of Greenwich in an IANA zone at an instant; undefined for an unknown zone. */
-export function regionOffset(region: string, instant: number): number | undefined {
+function regionOffset(region: string, instant: number): number | undefined {
   const timeZone = region.toLowerCase();
   if (!regions.has(timeZone)) {
     if (regions.size > 1000) regions.clear();
@@ -112,4 +109,17 @@ export function regionOffset(region: string, instant: number): number | undefine
     ?.format(instant)
     .match(/GMT(?:([+-])(\d\d):(\d\d))?/);
   return offset ? (offset[1] === "-" ? -1 : 1) * (Number(offset[2] ?? 0) * 60 + Number(offset[3] ?? 0)) : undefined;
+}
+
+/** Minutes east of Greenwich at a local time, by an abbreviation among `words` or else by an IANA zone. */
+export function namedOffset(words: string[], region: string | undefined, local: number): number {
+  let zone = region;
+  for (const word of words) {
+    const offset = ZONE_OFFSETS.get(word);
+    if (offset !== undefined) return offset;
+    zone ??= ZONE_REGIONS.get(word);
+  }
+  if (!zone) return 0;
+  // The first answer may lie on the other side of a change of the clocks.
+  return regionOffset(zone, local - (regionOffset(zone, local) ?? 0) * 60_000) ?? 0;
 }

@@ -1,12 +1,4 @@
-import {
-  ENGLISH_MONTHS,
-  englishMonth,
-  foldName,
-  foreignMonth,
-  regionOffset,
-  ZONE_OFFSETS,
-  ZONE_REGIONS,
-} from "./date-names.js";
+import { ENGLISH_MONTHS, foldName, monthNamed, namedOffset, ZONE_OFFSETS } from "./date-names.js";
 
 const RFC_822 = /^[A-Za-z]{3}, \d\d [A-Z][a-z]{2} \d{4} \d\d:\d\d:\d\d (?:GMT|[+-][01]\d[0-5]\d)$/;
 const RFC_3339 = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{3})?(?:Z|[+-][01]\d:[0-5]\d)$/;
@@ -86,11 +78,8 @@ function looseTime(written: string): number {
     .replace(/(:\d\d(?:\.\d+)?) (?:[+-](?=[+-])|(?=[01]\d:[03]0$|(?:0\d|1[0-4])[03]0$))/, "$1 +")
     .replace("+-", "-")
     .replace(/^(\d{4})(\d\d)(\d\d)(?=$|t|\d{4}(?:\d\d)?\b| )/, "$1-$2-$3 ")
-    .replace(/(-\d\d[ t]+)(\d\d)(\d\d)(\d\d)?(?!\d)/, (_, day, h, m, s) => `${day}${h}:${m}:${s ?? "00"}`)
-    .replace(
-      /(\d{4},? |-\d\d[ t])(\d\d?)\.(\d\d)(?:\.(\d\d))?(?![\d.])/,
-      (_, day, h, m, s) => `${day}${h}:${m}:${s ?? "00"}`,
-    )
+    .replace(/(-\d\d[ t]+)(\d\d)(\d\d)(\d\d)?(?!\d)/, spellWithColons)
+    .replace(/(\d{4},? |-\d\d[ t])(\d\d?)\.(\d\d)(?:\.(\d\d))?(?![\d.])/, spellWithColons)
     .replace(/^(\d{4}-\d\d-\d\d)(?=[+-]\d\d:\d\d$)/, "$1 00:00");
   const region = REGION.exec(text)?.[0];
   if (region) text = text.replace(region, " ");
@@ -120,6 +109,8 @@ function looseTime(written: string): number {
   return local - namedOffset((time ? after.match(/[a-z]+/g) : text.match(/[a-z]+$/)) ?? [], region, local) * 60_000;
 }
 
+const spellWithColons = (_: string, day: string, h: string, m: string, s = "00") => `${day}${h}:${m}:${s}`;
+
 /** ISO 8601's day of a week or of a year, as year, month and day. */
 function spellAsCalendarDay(_: string, year: string, week?: string, weekday?: string, ordinal?: string): string {
   // The first week is the one with the 4th of January.
@@ -143,18 +134,6 @@ const spellInLatin = (text: string): string =>
     )
     .replace(/(\d)[時时시]\s?(\d+)[分분]\s?(\d+)?/, (_, h, m, s) => `${h}:${m}:${s ?? "00"}`)
     .replace(/(?:(上午|午前|오전)|下午|午後|오후)\s*([\d:]+)/, (_, am, clock) => ` ${clock} ${am ? "am" : "pm"}`);
-
-function namedOffset(words: string[], region: string | undefined, local: number): number {
-  let zone = region;
-  for (const word of words) {
-    const offset = ZONE_OFFSETS.get(word);
-    if (offset !== undefined) return offset;
-    zone ??= ZONE_REGIONS.get(word);
-  }
-  if (!zone) return 0;
-  // The first answer may lie on the other side of a change of the clocks.
-  return regionOffset(zone, local - (regionOffset(zone, local) ?? 0) * 60_000) ?? 0;
-}
 
 function readDay(tokens: string[], dayFirst: boolean): number {
   const numbers = tokens.filter((token) => token < ":");
@@ -180,7 +159,7 @@ function readDay(tokens: string[], dayFirst: boolean): number {
 
 function findMonth(words: string[]): number {
   for (const word of words) {
-    const month = englishMonth(word) ?? (word.length > 2 ? foreignMonth(word) : undefined);
+    const month = word.length > 2 && monthNamed(word);
     if (month) return month;
   }
   return Number.NaN;

@@ -1,4 +1,4 @@
-import { englishMonth, foldName, foreignMonth } from "../date-names.js";
+import { foldName, monthNamed } from "../date-names.js";
 import { parseDate } from "../dates.js";
 import { type Box, isHeading, lengthOf, type Outline, textOf } from "./outline.js";
 
@@ -35,10 +35,7 @@ const PARTIAL_DATE = new RegExp(
 const URL_DATE = /(?<!\d)((?:19|20)\d\d)([-/_]?)(0[1-9]|1[0-2])\2(0[1-9]|[12]\d|3[01])(?!\d)/;
 const MAX_DATES = 50_000;
 
-export function isMonthName(text: string): boolean {
-  const name = foldName(text).replace(/\P{L}/gu, "");
-  return (englishMonth(name) ?? foreignMonth(name)) !== undefined;
-}
+export const isMonthName = (text: string): boolean => monthNamed(foldName(text).replace(/\P{L}/gu, "")) !== undefined;
 
 export function dateInUrl(path: string): Date | undefined {
   const [, year, , month, day] = URL_DATE.exec(path) ?? [];
