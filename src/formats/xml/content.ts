@@ -103,10 +103,8 @@ function htmlTag(_written: string, name: string, attributes: string, closing: bo
 export function htmlOf(element: Element): string | undefined {
   const html = (simpleText(element) ?? mixedHtml(element)).trim();
   // A section that was itself escaped or nested would hide the text in a browser.
-  return (
-    (html[1] === "!" && html.startsWith("<![CDATA[") && html.endsWith("]]>") ? html.slice(9, -3).trim() : html) ||
-    undefined
-  );
+  const isSection = html[1] === "!" && html.startsWith("<![CDATA[") && html.endsWith("]]>");
+  return (isSection ? html.slice(9, -3).trim() : html) || undefined;
 }
 
 function mixedHtml(element: Element): string {

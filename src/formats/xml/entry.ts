@@ -1,25 +1,14 @@
 // Reads an RSS item or an Atom entry.
-import type { Enclosure, Entry, Media, Person, Source } from "../model.js";
-import { baseFrom, isWebUrl } from "../urls.js";
-import { compactOrNone, put, toNumber } from "../values.js";
+import type { Entry, Person, Source } from "../model.js";
+import { baseFrom } from "../urls.js";
+import { compactOrNone, put } from "../values.js";
 import { atomHtmlOf, htmlOf, looseHtmlOf, textOf, titleOf, xhtmlOf } from "./content.js";
 import { childrenOf, type Element, writtenIn } from "./elements.js";
 import { attribute, baseWithin, dateOf, Fields, type Read, rdfAttribute } from "./fields.js";
+import { type Link, linkTo, pageLink, readEnclosures, readLinks, webUrl } from "./links.js";
 import { pictureIn, readMedia } from "./media.js";
 import { readItunesEpisode, readPodcastEpisode } from "./podcasts.js";
-import {
-  CONTRIBUTORS,
-  type Link,
-  linkTo,
-  pageLink,
-  readCategories,
-  readCopyright,
-  readDublinCore,
-  readLinks,
-  readPeople,
-  readTitle,
-  toEnclosure,
-} from "./shared-fields.js";
+import { CONTRIBUTORS, readCategories, readCopyright, readDublinCore, readPeople, readTitle } from "./shared-fields.js";
 
 /** What an entry takes from its feed. */
 interface Surroundings {
@@ -126,8 +115,6 @@ function readYoutube(fields: Fields): Entry["youtube"] {
   return compactOrNone({ videoId: fields.text("yt:videoid"), channelId: fields.text("yt:channelid") });
 }
 
-const webUrl = (url: string | undefined) => (url && isWebUrl(url) ? url : undefined);
-
 /** XHTML's wrapping `div` is dropped, but its `xml:base` still holds for what was in it. */
 const wrapperWithBase = (body: Element): Element | undefined =>
   /^\s*<(?:\w+:)?div\s[^<>]*xml:base/.test(writtenIn(body)) ? childrenOf(body)[0] : undefined;
@@ -163,31 +150,4 @@ function readSource(fields: Fields, source: Element): Source | undefined {
   if (url || childrenOf(source).length === 0) return compactOrNone({ title: titleOf(source), url });
   const links = readLinks(parts);
   return compactOrNone({ title: readTitle(parts, true), url: linkTo(links, "self") ?? pageLink(links) });
-}
-
-function readEnclosures(fields: Fields, links: Link[], media: Media | undefined): Enclosure[] {
-  const read = (element: Element): Enclosure | undefined => {
-    const written = attribute(element, "url") ?? attribute(element, "href") ?? rdfAttribute(element, "resource");
-    const url = fields.resolve(element, written ?? rdfAttribute(element, "url") ?? webUrl(textOf(element)));
-    return url
-      ? { url, type: rdfAttribute(element, "type"), length: toNumber(rdfAttribute(element, "length")) }
-      : undefined;
-  };
-  const found = fields.each("enclosure", read);
-  for (const enclosure of fields.each("enc:enclosure", read)) found.push(enclosure);
-  for (const link of links) if (link.rel === "enclosure") found.push(link);
-  for (const content of fields.all("content")) {
-    const url = fields.urlIn(content, "src");
-    if (url) found.push({ url, type: attribute(content, "type") });
-  }
-  // YouTube names its player here, which is no file to download.
-  for (const content of media?.contents ?? [])
-    if (content.type !== "application/x-shockwave-flash") found.push(content);
-  if (found.length < 2) return found.map(toEnclosure);
-  const byUrl = new Map<string, Enclosure>();
-  for (const enclosure of found) {
-    const known = byUrl.get(enclosure.url);
-    byUrl.set(enclosure.url, { ...toEnclosure(enclosure), ...known });
-  }
-  return [...byUrl.values()];
 }

@@ -8,20 +8,10 @@ import { atomTextOf, proseOf, textOf, titleOf } from "./content.js";
 import { childrenOf, type Element, isEntry } from "./elements.js";
 import { readEntry } from "./entry.js";
 import { attribute, baseWithin, dateOf, Fields, rdfAttribute } from "./fields.js";
+import { type Link, linkTo, pageLink, readLinks } from "./links.js";
 import { readItunesShow, readPodcastShow } from "./podcasts.js";
 import { readRoot, type XmlRoot } from "./root.js";
-import {
-  CONTRIBUTORS,
-  type Link,
-  linkTo,
-  pageLink,
-  readCategories,
-  readCopyright,
-  readDublinCore,
-  readLinks,
-  readPeople,
-  readTitle,
-} from "./shared-fields.js";
+import { CONTRIBUTORS, readCategories, readCopyright, readDublinCore, readPeople, readTitle } from "./shared-fields.js";
 import { readUnknown } from "./unknown.js";
 
 const AUTHORS = ["author", "atom:author", "managingeditor", "dc:creator", "dc:author", "itunes:author"];

@@ -1,36 +1,9 @@
 // What feeds and entries have in common. Every format may borrow another's elements, so one reader serves all.
-import type { Category, DublinCore, Enclosure, Person } from "../model.js";
-import { compact, compactOrNone, put, toNumber, toPerson } from "../values.js";
+import type { Category, DublinCore, Person } from "../model.js";
+import { compact, compactOrNone, put, toPerson } from "../values.js";
 import { atomTextOf, proseOf, textOf, titleOf } from "./content.js";
 import type { Element } from "./elements.js";
-import { attribute, type Fields, rdfAttribute } from "./fields.js";
-
-export interface Link extends Enclosure {
-  rel: string;
-}
-
-export function readLinks(fields: Fields): Link[] {
-  const read = (element: Element): Link | undefined => {
-    // Some templates put a whole HTML link here.
-    const href =
-      attribute(element, "href") ??
-      (element.hasMarkup ? fields.inside(element).first("a", (a) => attribute(a, "href")) : undefined);
-    const url = fields.resolve(element, href ?? textOf(element) ?? rdfAttribute(element, "resource"));
-    if (!url) return undefined;
-    const rel = attribute(element, "rel")?.toLowerCase().replace("http://www.iana.org/assignments/relation/", "");
-    const length = toNumber(attribute(element, "length"));
-    return { url, rel: rel ?? "alternate", type: attribute(element, "type"), length };
-  };
-  const links = fields.each("link", read);
-  return fields.uses("atom") ? links.concat(fields.each("atom:link", read)) : links;
-}
-
-export const linkTo = (links: Link[], rel: string): string | undefined => links.find((link) => link.rel === rel)?.url;
-
-/** The web page among the links. */
-export const pageLink = (links: Link[]): string | undefined =>
-  links.find(({ rel, type }) => rel === "alternate" && (!type || type.includes("html")))?.url ??
-  linkTo(links, "alternate");
+import { attribute, type Fields } from "./fields.js";
 
 export const readTitle = (fields: Fields, isAtom: boolean): string | undefined =>
   fields.first("title", isAtom ? atomTextOf : titleOf) ??
@@ -128,11 +101,4 @@ export function readDublinCore(fields: Fields): DublinCore | undefined {
     relation: fields.text("dc:relation"),
     coverage: fields.text("dc:coverage"),
   });
-}
-
-export function toEnclosure({ url, type, length }: Enclosure): Enclosure {
-  const enclosure: Enclosure = { url };
-  if (type) enclosure.type = type;
-  if (length !== undefined) enclosure.length = length;
-  return enclosure;
 }

@@ -26,31 +26,25 @@ const IN_BOTH = keys({
   "podcast:": "person",
 });
 
+const IN_FEED = keys({
+  "dc:": "language",
+  "fh:": "complete archive",
+  "itunes:": "type owner complete new-feed-url",
+  "podcast:": "guid locked medium funding",
+  "redirect:": "newfeedlocation",
+  "sy:": "updateperiod updatefrequency updatebase",
+});
+const IN_ENTRY = keys({
+  "content:": "encoded",
+  "enc:": "enclosure",
+  "itunes:": "title duration season episode episodetype",
+  "media:": "title description thumbnail",
+  "podcast:": "season episode chapters transcript soundbite",
+  "yt:": "videoid channelid",
+});
+
 /** The elements that have a place in the model. */
-const MODELLED = {
-  feed: new Set([
-    ...IN_BOTH,
-    ...keys({
-      "dc:": "language",
-      "fh:": "complete archive",
-      "itunes:": "type owner complete new-feed-url",
-      "podcast:": "guid locked medium funding",
-      "redirect:": "newfeedlocation",
-      "sy:": "updateperiod updatefrequency updatebase",
-    }),
-  ]),
-  entry: new Set([
-    ...IN_BOTH,
-    ...keys({
-      "content:": "encoded",
-      "enc:": "enclosure",
-      "itunes:": "title duration season episode episodetype",
-      "media:": "title description thumbnail",
-      "podcast:": "season episode chapters transcript soundbite",
-      "yt:": "videoid channelid",
-    }),
-  ]),
-};
+const MODELLED = { feed: new Set([...IN_BOTH, ...IN_FEED]), entry: new Set([...IN_BOTH, ...IN_ENTRY]) };
 
 const MODELLED_LINKS = {
   feed: /^(?:alternate|self|hub|first|last|next|prev|previous|current|prev-archive|next-archive)$/i,
