@@ -14,12 +14,6 @@ export interface Link {
   mayBePost: boolean;
 }
 
-export interface Links {
-  links: Map<Box, Link>;
-  /** By `key`. */
-  linksTo: Map<string, Link[]>;
-}
-
 const MAX_LINKS = 50_000;
 const LONGEST_URL = 2048;
 const SESSION = /;jsessionid=[^/?#]*|(?<=[?&])phpsessid=\w*&|[?&]phpsessid=\w*/i;
@@ -47,7 +41,8 @@ export function webUrl(written: unknown, base?: string): URL | undefined {
   return url && isWebUrl(url.href) && url.href.length <= LONGEST_URL ? url : undefined;
 }
 
-export function findLinks(outline: Outline, page: URL, base: string): Links {
+/** A page's `links` by their boxes, and `linksTo` by their keys. */
+export function findLinks(outline: Outline, page: URL, base: string) {
   const links = new Map<Box, Link>();
   const here = postKey(page).split("#")[0];
   for (const box of outline.boxes) {
@@ -79,7 +74,7 @@ function isIndex({ pathname, search }: URL, text: string): boolean {
 }
 
 /** Of a few like links on one line, as in "Topic: Title [PDF]", the post is the longest that other lines lack. */
-function keepOne(line: Box, links: Links["links"], linksTo: Links["linksTo"]): void {
+function keepOne(line: Box, links: Map<Box, Link>, linksTo: Map<string, Link[]>): void {
   if (line.children.some((child) => child.name === "br")) return;
   const few = line.children.flatMap((child) => links.get(child) ?? []).filter((link) => link.mayBePost);
   if (few.length > 6) return;

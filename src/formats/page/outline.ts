@@ -103,20 +103,17 @@ export function readOutline(html: string): Outline {
       else if (child.prev && isTag(child.prev)) gap ||= " ";
       if (!METADATA.test(child.name)) visit(child, box);
       if (!isInline(box)) gap = "\n";
-      box.end = outline.text.length;
-      box.last = outline.boxes.length - 1;
       if (lengthOf(box) > 0 && isHeading(box)) Object.assign(box, { heading: box, headings: 1 });
       if (lengthOf(box) > 0 && lengthOf(box) < 300 && TITLE.test(box.words)) box.namedTitle ??= box;
       parent.heading ??= box.heading;
       parent.namedTitle ??= box.namedTitle;
       parent.headings += box.headings;
     }
+    parent.end = outline.text.length;
+    parent.last = outline.boxes.length - 1;
   };
   const document = parseDocument(splitAtDepthLimit(html)[0]);
-  const root = newBox(new Element("root", {}), undefined, outline);
-  visit(document, root);
-  root.end = outline.text.length;
-  root.last = outline.boxes.length - 1;
+  visit(document, newBox(new Element("root", {}), undefined, outline));
   return outline;
 }
 

@@ -6,30 +6,20 @@ import type { PageOptions } from "../discover.js";
 import { oneLine } from "../html-line.js";
 import { checkSize } from "../limits.js";
 import { baseFrom } from "../urls.js";
-import { type DateMark, findDates } from "./dates.js";
-import { assignRegions, findLinks, type Links, webUrl } from "./links.js";
-import { type Outline, readOutline } from "./outline.js";
+import { findDates } from "./dates.js";
+import { assignRegions, findLinks, webUrl } from "./links.js";
+import { readOutline } from "./outline.js";
 import { assignSteps } from "./paths.js";
 
 /** A web page, read once for all the steps that look for posts in it. */
-export interface Page extends Outline, Links {
-  url: URL;
-  base: string;
-  title: string | undefined;
-  language: string | undefined;
-  /** The contents of `meta` elements, by name or property. */
-  meta: Map<string, string>;
-  /** How often each short line of text occurs. */
-  lineCounts: Map<string, number>;
-  dates: DateMark[];
-}
+export type Page = ReturnType<typeof readPage>;
 
 const MAX_PAGE_BYTES = 10 * 1024 * 1024;
 
 export const plainText = (text: unknown): string | undefined =>
   (typeof text === "string" && oneLine(withoutControls(text.slice(0, 1000)))) || undefined;
 
-export function readPage(html: Uint8Array | string, { url: address, contentType }: PageOptions): Page {
+export function readPage(html: Uint8Array | string, { url: address, contentType }: PageOptions) {
   const url = webUrl(baseFrom(address));
   if (!url) throw invalid("The page's address must be a whole http or https URL.");
   checkSize(html, MAX_PAGE_BYTES);
@@ -48,8 +38,10 @@ export function readPage(html: Uint8Array | string, { url: address, contentType 
     base,
     title: plainText(DomUtils.textContent(named("title").slice(0, 1))),
     language,
+    /** The contents of `meta` elements, by name or property. */
     meta: new Map(named("meta").map(({ attribs }) => [attribs.property ?? attribs.name ?? "", attribs.content ?? ""])),
     ...findLinks(outline, url, base),
+    /** How often each short line of text occurs. */
     lineCounts,
     dates: findDates(outline, language),
   };
