@@ -18,18 +18,15 @@ function decodeUtf8(bytes: Uint8Array): string {
   return decoder.decode(bytes, { stream: true }) + decoder.decode();
 }
 
-/** Decodes in the encoding that is named by `contentType`, or in the part of the input that `head` picks. */
-function decodeBy(
-  head: (rest: Uint8Array) => Uint8Array,
-  input: Uint8Array | string,
-  contentType?: string | null,
-): string {
+/** Picks the part of a document in which it may name its encoding. */
+type Head = (bytes: Uint8Array) => Uint8Array;
+
+/** Decodes in the encoding that is named by `contentType`, or in the input's `head`. */
+function decodeBy(head: Head, input: Uint8Array | string, contentType?: string | null): string {
   if (typeof input === "string") return input.charCodeAt(0) === 0xfeff ? input.slice(1) : input;
   // Templates leave blank lines before the declaration, which counts only at the very start.
-  const blank = Math.max(
-    0,
-    input.findIndex((byte) => byte !== 10 && byte !== 13 && byte !== 32 && byte !== 9),
-  );
+  const start = input.findIndex((byte) => byte !== 10 && byte !== 13 && byte !== 32 && byte !== 9);
+  const blank = Math.max(0, start);
   const rest = input.subarray(blank);
   const sniffed = head(rest);
   const transportLayerEncodingLabel = contentType?.match(/charset\s*=\s*["']?([\w.:-]+)/i)?.[1];
@@ -67,14 +64,12 @@ export const decodeXml = (input: Uint8Array | string, contentType?: string | nul
 
 const MOST_HEAD = 1024 * 1024;
 const CODE = /<(script|style)\b.*?(?:<\/\1|$)/gis;
+const withoutCode: Head = (bytes) =>
+  latin1fromString(latin1toString(bytes.subarray(0, MOST_HEAD)).replace(CODE, "<br"));
 
 /** As `decodeText`, for a web page. Browsers also heed a `<meta charset>` that comes late, after scripts or styles. */
 export const decodePage = (input: Uint8Array | string, contentType?: string | null): string =>
-  decodeBy(
-    (bytes) => latin1fromString(latin1toString(bytes.subarray(0, MOST_HEAD)).replace(CODE, "<br")),
-    input,
-    contentType,
-  );
+  decodeBy(withoutCode, input, contentType);
 
 /** UTF-8 text from base64 of either alphabet, with or without its padding. Other characters are skipped. */
 export function decodeBase64(written: string): string {

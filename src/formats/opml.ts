@@ -8,7 +8,7 @@ import { escapeHtml } from "./escape.js";
 import { checkCount, checkDepth, checkSize } from "./limits.js";
 import { isWebUrl } from "./urls.js";
 import { compact, put } from "./values.js";
-import { Attributes } from "./xml/attributes.js";
+import type { Attributes } from "./xml/attributes.js";
 import { findRoot, type Root } from "./xml/root.js";
 import { Source } from "./xml/source.js";
 import type { StartTag } from "./xml/tag.js";
@@ -66,13 +66,12 @@ export function parseOpml(input: Uint8Array | string, options: { attributes?: bo
       folders.pop();
       continue;
     }
-    const attributes = mark.attributes ?? new Attributes();
     const outer = folders.at(-1);
-    const isFeed = addOutline(opml, attributes, outer, mark.selfClosing, options.attributes);
+    const isFeed = addOutline(opml, mark, outer, options.attributes);
     if (mark.selfClosing) continue;
     // Where end tags are lacking, it is feeds that have lost their closing slash.
     if (isFeed && !text.startsWith("</", mark.end) && unclosed-- > 0) continue;
-    const label = isFeed ? undefined : (value(attributes, "text") ?? value(attributes, "title"));
+    const label = isFeed ? undefined : (value(mark, "text") ?? value(mark, "title"));
     checkDepth(folders.push(outer && label ? `${outer}/${label}`.slice(0, LONGEST_FOLDER) : (label ?? outer)));
   }
   if (!root.selfClosing && !/<\/(?:body|opml)/i.test(text)) {
@@ -105,52 +104,45 @@ function readMarks(source: Source, start: number, opml: Opml): (StartTag | "end"
   return marks;
 }
 
-const value = (attributes: Attributes, name: string) => attributes.get(name)?.trim() || undefined;
+const value = ({ attributes }: StartTag, name: string) => attributes?.get(name)?.trim() || undefined;
 
 /** OPML 2.0's `category` is a list such as "/Science/Space,/News". The first is taken for the folder. */
-const categoryOf = (attributes: Attributes) =>
-  value(attributes, "category")
+const categoryOf = (tag: StartTag) =>
+  value(tag, "category")
     ?.slice(0, LONGEST_FOLDER)
     .split(",")[0]
     ?.replace(/^[\s/]+|[\s/]+$/g, "") || undefined;
 
+const byLowerCaseName = ({ names, values }: Attributes) =>
+  Object.fromEntries(names.map((name, at) => [name.toLowerCase(), values[at] ?? ""]).reverse());
+
 /** Adds an outline to the feeds or to the skipped lines. Gives false for a folder. */
-function addOutline(
-  opml: Opml,
-  attributes: Attributes,
-  folder: string | undefined,
-  isEmpty: boolean,
-  whole = false,
-): boolean {
-  const title = value(attributes, "title") ?? value(attributes, "text");
-  const type = value(attributes, "type") ?? "";
+function addOutline(opml: Opml, tag: StartTag, folder: string | undefined, whole = false): boolean {
+  const { attributes } = tag;
+  const title = value(tag, "title") ?? value(tag, "text");
+  const type = value(tag, "type") ?? "";
   const isFeedType = /^(?:rss|atom)$/i.test(type);
-  const written = value(attributes, "xmlurl") ?? (isFeedType ? value(attributes, "url") : undefined);
+  const written = value(tag, "xmlurl") ?? (isFeedType ? value(tag, "url") : undefined);
   const skip = (reason: string) => opml.skipped.push(compact({ title, reason })) > 0;
   if (!whole && SCRAPER.test(type)) return skip("It is a FreshRSS scraper of a web page, not a feed.");
   if (!written) {
-    const isLeaf =
-      isEmpty && (isFeedType || ["xmlurl", "htmlurl", "url"].some((name) => attributes.get(name) !== undefined));
-    return isLeaf && skip("It has no feed address.");
+    const hasAddress = ["xmlurl", "htmlurl", "url"].some((name) => attributes?.get(name) !== undefined);
+    return tag.selfClosing && (isFeedType || hasAddress) && skip("It has no feed address.");
   }
   if (written.includes(GARBLED)) return skip("Its address is not valid in the file's encoding.");
   const url = written.replace(/^feed:(?=https?:)/i, "").replace(/^(?:feed|itpc|pcast):\/\//i, "http://");
   const address = /^[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:\/|$)/.test(url) ? `https://${url}` : url;
   if (!isWebUrl(address) || !URL.canParse(address)) return skip("Its address is not an http or https URL.");
-  const siteUrl = value(attributes, "htmlurl");
+  const siteUrl = value(tag, "htmlurl");
   opml.outlines.push(
     compact({
       url: address,
       title,
       siteUrl: siteUrl && isWebUrl(siteUrl) ? siteUrl : undefined,
-      folder: folder ?? categoryOf(attributes),
-      pageSelector: attributes.get("pageselector"),
-      attributes: whole
-        ? Object.fromEntries(
-            attributes.names.map((name, at) => [name.toLowerCase(), attributes.values[at] ?? ""]).reverse(),
-          )
-        : undefined,
-      paused: (value(attributes, "miniflux:disabled") ?? value(attributes, "disabled")) === "true" || undefined,
+      folder: folder ?? categoryOf(tag),
+      pageSelector: attributes?.get("pageselector"),
+      attributes: whole && attributes ? byLowerCaseName(attributes) : undefined,
+      paused: (value(tag, "miniflux:disabled") ?? value(tag, "disabled")) === "true" || undefined,
     }),
   );
   return true;

@@ -55,6 +55,8 @@ const ATTRIBUTES = {
   mspace: ["width"],
   mstyle: ["displaystyle", "scriptlevel"],
 };
+const FLAGS = ["controls", "loop", "muted", "playsinline", "open", "reversed"];
+const MAY_BE_EMPTY = [...FLAGS, "alt", "data-embed", "data-emoji", "data-caption", "data-wrap"];
 const LINK_SCHEMES = ["http", "https", "mailto", "tel", "ftp", "magnet", "gemini", "xmpp"];
 const INLINE_IMAGE = /^data:image\/(?:png|gif|jpeg|webp|avif);base64,/i;
 /** Pixels, for apps that have no style for `data-emoji`. */
@@ -182,19 +184,7 @@ function sanitise({ html, drawings }: { html: string; drawings?: Set<string> }, 
     allowedAttributes: ATTRIBUTES,
     allowedSchemes: LINK_SCHEMES,
     allowedSchemesByTag: { img: ["http", "https", "data"], video: ["http", "https", "data"] },
-    allowedEmptyAttributes: [
-      "alt",
-      "data-embed",
-      "data-emoji",
-      "data-caption",
-      "data-wrap",
-      "controls",
-      "loop",
-      "muted",
-      "playsinline",
-      "open",
-      "reversed",
-    ],
+    allowedEmptyAttributes: MAY_BE_EMPTY,
     nonTextTags: DROPPED,
     parseStyleAttributes: false,
     // Browsers stop nesting at 512, and the page around the entry needs some of that.

@@ -4,15 +4,8 @@ import { childElements, classOf } from "./tree.js";
 
 const HIGHLIGHTER = /code|line|gutter|highlight|syntax|\bln/i;
 
-interface Cell {
-  text: string;
-  hasPre: boolean;
-  hasCode: boolean;
-  /** Whether it holds what code would not, such as a picture or another table. */
-  isRich: boolean;
-}
-
-function read(cell: Element): Cell {
+/** What a cell holds. It `isRich` if that is something that code would not, such as a picture or another table. */
+function read(cell: Element) {
   const found = { text: "", hasPre: false, hasCode: false, isRich: false };
   let atLineStart = true;
   const write = (text: string) => {
@@ -23,11 +16,11 @@ function read(cell: Element): Cell {
     if (isText(node) && (inPre || !/^\s*$/.test(node.data) || !node.data.includes("\n"))) write(node.data);
     if (!isTag(node)) return;
     const { name } = node;
+    const isCode = name === "code" || name === "tt";
     found.hasPre ||= name === "pre";
-    found.hasCode ||= name === "code" || name === "tt";
+    found.hasCode ||= isCode;
     found.isRich ||= name === "table" || name === "img";
-    if (name !== "table")
-      for (const child of node.children) visit(child, inPre || name === "pre" || name === "code" || name === "tt");
+    if (name !== "table") for (const child of node.children) visit(child, inPre || name === "pre" || isCode);
     if (name === "br" || (name === "div" && !atLineStart)) write("\n");
   };
   visit(cell, false);

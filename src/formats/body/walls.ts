@@ -3,14 +3,7 @@
 
 import { htmlToText } from "../html-line.js";
 
-const anyOf = (phrases: string) =>
-  new RegExp(
-    phrases
-      .trim()
-      .split(/\s*\n\s*/)
-      .join("|"),
-    "iu",
-  );
+const anyOf = (lines: string) => new RegExp(lines.trim().replace(/\s*\n\s*/g, "|"), "iu");
 
 /** What only a wall says. */
 const DEMAND = anyOf(String.raw`
