@@ -9,16 +9,7 @@ const PRIVATE =
   /^(?:(?:10\.\d+|192\.168|169\.254|172\.(?:1[6-9]|2\d|3[01]))\.\d+\.\d+|\[f[cd].*|.+\.(?:local|internal|lan))$/;
 const ACTIVE = new Set(["script", "iframe", "object", "embed", "applet", "style", "link", "meta", "base"]);
 
-const URL_ELEMENTS = new Set([
-  "link",
-  "url",
-  "comments",
-  "icon",
-  "logo",
-  "atom:icon",
-  "atom:logo",
-  "itunes:new-feed-url",
-]);
+const URL_ELEMENT = /^(?:link|url|comments|(?:atom:)?(?:icon|logo)|itunes:new-feed-url)$/;
 const HTML_ELEMENTS = new Set(["description", "content:encoded"]);
 const PLAIN_ELEMENTS = new Set(["title", "subtitle", "rights", "copyright", "summary", "content"]);
 
@@ -74,7 +65,7 @@ export function checkLinks(element: Element, isAtom: boolean, context: Context, 
   if (element.namespace === XHTML) checkTag(name.slice(name.indexOf(":") + 1), attributes, hasBase, place, context);
   else {
     const isOwnAddress = /^(?:self|hub)$/.test(attributes.rel ?? "") || name === "itunes:new-feed-url";
-    for (const address of [attributes.href, attributes.url, attributes.src, base, URL_ELEMENTS.has(name) && text]) {
+    for (const address of [attributes.href, attributes.url, attributes.src, base, URL_ELEMENT.test(name) && text]) {
       if (!address) continue;
       if (hasScheme(address.trim())) checkHost(address.trim(), place, context, isOwnAddress);
       else if (!hasBase && (isAtom ? /^(?:link|icon|logo)$/ : /^atom:/).test(name))

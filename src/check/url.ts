@@ -18,20 +18,18 @@ export interface CheckUrlOptions extends FetchOptions {
  */
 export async function checkUrl(url: string, options: CheckUrlOptions = {}): Promise<Finding[]> {
   const { report, findings } = createReport();
-  await withClient(async (client) =>
-    checkFetched(client, await fetchDocument(client, url, options), report, options.now ?? new Date()),
-  );
+  await withClient((client) => checkServed(client, url, options, report));
   return findings();
 }
 
-async function checkFetched(client: HttpClient, fetched: Fetched, report: Report, now: Date): Promise<void> {
-  const { start, hops, request, result, document } = fetched;
+async function checkServed(client: HttpClient, typed: string, options: CheckUrlOptions, report: Report): Promise<void> {
+  const { start, hops, request, result, document } = await fetchDocument(client, typed, options);
   const { url } = result;
   const at = (address: string) => (code: FindingCode, text: string) => report(code, { url: shown(address) }, text);
   const say = at(url);
   checkRedirects(hops, at(start));
   if (!isOk(result) || !document) return say(...failureOf(result));
-  checkDocument(document, { report, now, url });
+  checkDocument(document, { report, now: options.now ?? new Date(), url });
   if (document.kind !== "feed") return;
   const ask = async (more?: Partial<RequestOptions>) => {
     const answer = await client.request(url, { ...request, ...more });
