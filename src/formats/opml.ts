@@ -132,7 +132,8 @@ function addOutline(opml: Opml, tag: StartTag, folder: string | undefined, whole
   if (written.includes(GARBLED)) return skip("Its address is not valid in the file's encoding.");
   const url = written.replace(/^feed:(?=https?:)/i, "").replace(/^(?:feed|itpc|pcast):\/\//i, "http://");
   const address = /^[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:\/|$)/.test(url) ? `https://${url}` : url;
-  if (!isWebUrl(address) || !URL.canParse(address)) return skip("Its address is not an http or https URL.");
+  // Not `URL.canParse`: once Node 20 has optimised the call, it refuses a host such as bücher.example.
+  if (!isWebUrl(address) || !URL.parse(address)) return skip("Its address is not an http or https URL.");
   const siteUrl = value(tag, "htmlurl");
   opml.outlines.push(
     compact({

@@ -118,3 +118,9 @@ test.each([
   const outline = { url: "https://example.org/feed", title: "Blog", folder: "Tech" };
   expect([outlines, skipped]).toEqual([[outline, outline], []]);
 });
+
+test("a long list keeps every feed whose host has an accent", () => {
+  const line = '<outline xmlUrl="https://bücher.example/?a=1&amp;b=2"/>';
+  const { outlines, skipped } = parseOpml(opml(line.repeat(50_000)));
+  expect([outlines.length, skipped.length]).toEqual([50_000, 0]);
+});

@@ -228,6 +228,11 @@ test("completeFeed takes what is lacking from what is there", () => {
   });
 });
 
+test("completeFeed finds the site of a host with an accent, however often it is called", () => {
+  const siteOf = () => completeFeed({ selfUrl: "https://bücher.example/feed" }, "rss-2.0").siteUrl;
+  expect(new Set(Array.from({ length: 50_000 }, siteOf))).toEqual(new Set(["https://xn--bcher-kva.example/"]));
+});
+
 test("an empty feed converts to RSS 1.0, which must have an item, with its site as that item", () => {
   const feed = completeFeed({ title: "News", siteUrl: "https://example.org/" }, "rss-1.0");
   expect(through(feed, "rss-1.0").entries).toMatchObject([{ title: "News", url: "https://example.org/" }]);

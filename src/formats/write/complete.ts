@@ -3,6 +3,7 @@ import { groupBy } from "../../groups.js";
 import { digest } from "../../platform.js";
 import { textToHtml } from "../escape.js";
 import { htmlToText } from "../html-line.js";
+import { parseWebUrl } from "../urls.js";
 import { assertFormat } from "./feed.js";
 import type { EntryInput, FeedFormat, FeedInput } from "./input.js";
 import { hasAuthor, isWritableDate, REQUIRED, RSS_091_LIMITS, TYPED_ENCLOSURES } from "./requirements.js";
@@ -132,8 +133,10 @@ function fittingLink(url: string | undefined, base: string | undefined, format: 
   return link && (format !== "rss-0.91" || link.length <= RSS_091_LIMITS.url) ? link : undefined;
 }
 
-const homePage = (url: string | undefined): string | undefined =>
-  url && /^https?:/i.test(url) && URL.canParse(url) ? `${new URL(url).origin}/` : undefined;
+function homePage(url: string | undefined): string | undefined {
+  const origin = parseWebUrl(url)?.origin;
+  return origin && `${origin}/`;
+}
 
 const mediaType = (url: string): string =>
   MEDIA_TYPES.get(/^[^?#]*\.(\w+)(?:[?#]|$)/.exec(url)?.[1]?.toLowerCase() ?? "") ?? "application/octet-stream";
