@@ -29,6 +29,14 @@ const ODD_SPACE = / \s+|[^\S ]\s*/g;
 /** The words of an HTML fragment on one line, with a space between blocks and without scripts, styles and hidden parts. */
 export const htmlToText = (html: string): string => oneLine(htmlToWords(html));
 
+/** The start of `htmlToText`, with more than `least` characters where it has them. It reads no further than that takes. */
+export function startOfText(html: string, least: number): string {
+  for (let enough = 2 * least; ; enough *= 4) {
+    const line = oneLine(htmlToWords(html, enough), least);
+    if (line.length > least || enough > html.length) return line;
+  }
+}
+
 /** Text with single spaces. Given `least`, only its start: more than so many characters, where it has them. */
 export function oneLine(words: string, least = words.length): string {
   for (let end = 2 * least + 1; ; end *= 4) {
@@ -39,15 +47,15 @@ export function oneLine(words: string, least = words.length): string {
 
 /**
  * As `htmlToText`, with white space as it is written. It runs on every stored entry, so it jumps from tag to tag and
- * builds no tokens.
+ * builds no tokens. It stops at the first tag after `enough` characters.
  */
-export function htmlToWords(html: string): string {
+export function htmlToWords(html: string, enough = Infinity): string {
   let text = "";
   let position = 0;
   let needsSpace = false;
   let isClosed = true;
   let at = html.indexOf("<");
-  while (at >= 0) {
+  while (at >= 0 && text.length < enough) {
     const next = html.charCodeAt(at + 1);
     let end = next === 47 ? at + 2 : at + 1;
     let code = html.charCodeAt(end);
@@ -83,7 +91,7 @@ export function htmlToWords(html: string): string {
     }
     at = html.indexOf("<", position);
   }
-  text += needsSpace ? ` ${html.slice(position)}` : html.slice(position);
+  if (at < 0) text += needsSpace ? ` ${html.slice(position)}` : html.slice(position);
   if (!text.includes("&")) return text;
   return text.includes("&#") ? withoutControls(decodeHTML(text)) : decodeHTML(text);
 }

@@ -68,10 +68,9 @@ const PARAMETER = /;\s*([\w*-]+)\s*=\s*(?:"((?:\\.|[^"\\])*)"|([^;]*))/g;
 /** The links of a `Link` header, one for each relation, with absolute URLs and lower-case relations. */
 export function parseLinks(header: string | undefined, base: string): { url: string; rel: string }[] {
   return [...(header ?? "").matchAll(LINK)].flatMap(([, target = "", parameters = ""]) => {
-    const reference = escapeBytes(target);
+    const url = URL.parse(escapeBytes(target), base)?.href;
     const rel = [...parameters.matchAll(PARAMETER)].find(([, name]) => name?.toLowerCase() === "rel");
-    if (!rel || !URL.canParse(reference, base)) return [];
-    const url = new URL(reference, base).href;
+    if (!rel || !url) return [];
     return ((rel[2] ?? rel[3] ?? "").toLowerCase().match(/[^\s']+/g) ?? []).map((name) => ({ url, rel: name }));
   });
 }

@@ -96,11 +96,9 @@ export function createTransport(guard: Guard, options: HttpOptions) {
 
   function send(hop: Hop, exchange: Exchange, controller: AbortController): Promise<RawResponse> {
     const { host } = hop.url;
-    let queue = hostQueues.get(host);
-    if (!queue) {
-      queue = new PQueue({ concurrency: LIMITS.connectionsPerHost }).on("idle", () => hostQueues.delete(host));
-      hostQueues.set(host, queue);
-    }
+    const concurrency = LIMITS.connectionsPerHost;
+    const queue = hostQueues.get(host) ?? new PQueue({ concurrency }).on("idle", () => hostQueues.delete(host));
+    hostQueues.set(host, queue);
     const sendInTime = () => {
       const timer = startTimer();
       return sendNow(hop, exchange, timer, controller).finally(() => timer.set());

@@ -41,7 +41,7 @@ export function beginChange(state: FeedState): Change {
 
 /** What a message calls a feed. */
 export function nameOf(feed: { url: string; title: string | null; customTitle?: string | null }): string {
-  return feed.customTitle || feed.title || (URL.canParse(feed.url) && new URL(feed.url).host) || feed.url;
+  return feed.customTitle || feed.title || URL.parse(feed.url)?.host || feed.url;
 }
 
 /** The one way out of `active`, so that no feed stops without a reason on record. */

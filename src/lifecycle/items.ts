@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { type Described, describedEnclosures } from "../formats/body/enclosures.js";
 import { leadPicture } from "../formats/body/lead-picture.js";
-import { htmlToText, htmlToWords, oneLine } from "../formats/html-line.js";
+import { startOfText } from "../formats/html-line.js";
 import type { Entry, Feed } from "../formats/model.js";
 import type { FullEntry } from "../model/entry.js";
 
@@ -64,8 +64,6 @@ export interface Content extends EntryFingerprint {
   author: string | null;
   excerpt: string;
   picture: string | null;
-  /** For the search index. */
-  text: string;
 }
 
 const MAX_TITLE = 2000;
@@ -73,7 +71,6 @@ const MAX_URL = 8192;
 const EXCERPT = 200;
 /** Room for pictures that are written into the text. What it costs to make HTML safe goes by its tags. */
 const MAX_HTML = { characters: 5_000_000, tags: 50_000 };
-const MAX_SEARCHED = 500_000;
 /** The characters of each list. */
 const MAX_LIST = { authors: 8000, categories: 16_000, enclosures: 64_000 };
 /** The characters of its feed's authors and base URL that each entry may repeat, and that all may together beyond that. */
@@ -89,14 +86,8 @@ export function shorten(text: string, most: number): string {
   return `${text.slice(0, lastSpace > most - 30 ? lastSpace : most).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
-export function fingerprintOf({
-  title,
-  url,
-  enclosure,
-  published,
-  bodyHash,
-  hash,
-}: EntryFingerprint): EntryFingerprint {
+export function fingerprintOf(entry: EntryFingerprint): EntryFingerprint {
+  const { title, url, enclosure, published, bodyHash, hash } = entry;
   return { title, url, enclosure, published, bodyHash, hash };
 }
 
@@ -195,37 +186,20 @@ export function distinct(listed: Item[]): Item[] {
 
 export const toItems = (feed: Feed): Item[] => distinct(feed.entries.map((entry) => toItem(entry, feed)));
 
-/** What lists and the search index need of an entry's body. It is the costly part, and so only for what is written. */
-export function deriveText(html: string, details: string, url: string | null) {
-  const { summary: written = "", authors = [], image, enclosures = [], baseUrl }: Details = JSON.parse(details);
-  const words = htmlToWords(html);
-  const summary = htmlToText(written);
-  const start = oneLine(words, Math.max(EXCERPT, summary.length));
-  const text = start.startsWith(summary) ? words : `${summary} ${words}`;
+/** What lists show of an entry's body. It is the costly part, and so only for what is written. */
+export function previewOf(html: string, details: string, url: string | null) {
+  const { summary = "", authors = [], image, enclosures = [], baseUrl }: Details = JSON.parse(details);
   const names = authors
     .slice(0, EXCERPT)
     .flatMap((author) => (author.name ?? author.email)?.slice(0, 2 * EXCERPT) ?? []);
   return {
     author: shorten(names.join(", "), EXCERPT) || null,
-    excerpt: shorten(start || summary, EXCERPT),
+    excerpt: shorten(startOfText(html, EXCERPT) || startOfText(summary, EXCERPT), EXCERPT),
     picture: leadPicture({ html, image, enclosures, baseUrl: baseUrl ?? url ?? undefined }),
-    text: text.length > MAX_SEARCHED ? shorten(oneLine(text, MAX_SEARCHED), MAX_SEARCHED) : text,
   };
 }
 
 export function toContent(item: EntryFingerprint & Pick<Item, "html" | "details" | "content">): Content {
-  const { title, url, enclosure, published, bodyHash, hash, details, html } = item;
-  return (
-    item.content ?? {
-      title,
-      url,
-      enclosure,
-      published,
-      bodyHash,
-      hash,
-      details,
-      html,
-      ...deriveText(html, details, url),
-    }
-  );
+  const { details, html, url } = item;
+  return item.content ?? { details, html, ...fingerprintOf(item), ...previewOf(html, details, url) };
 }

@@ -41,7 +41,7 @@ function daysIn(variable: string): number | undefined {
 
 function settingsOf(options: ReaderOptions): Context["settings"] {
   const publicUrl = (options.publicUrl ?? process.env.GODWIT_PUBLIC_URL)?.replace(/\/+$/, "") || undefined;
-  if (publicUrl && !(/^https?:\/\//.test(publicUrl) && URL.canParse(publicUrl)))
+  if (publicUrl && !(/^https?:\/\//.test(publicUrl) && URL.parse(publicUrl)))
     throw invalid("The public URL must begin with http:// or https://.");
   return {
     missingAfter: options.missingAfter ?? daysIn("GODWIT_MISSING_AFTER") ?? 7 * DAY,

@@ -46,10 +46,15 @@ export async function send(
       throw new GodwitError("timeout", "It did not answer in time.");
     throw new GodwitError(result.code, result.message.replace(/\.?$/, "."));
   }
-  const wait = result.status >= 400 && askedWait(result, context.now());
-  if (wait) throw new GodwitError("host-paused", pauseMessage(result.url, context.now() + wait));
+  throwIfPaused(context, result);
   // Only a request with validators can end at a known digest.
   return result as HttpResponse;
+}
+
+/** Throws where an answer is a refusal that asks for a wait. */
+export function throwIfPaused({ now }: Context, answer: Exclude<HttpResult, { kind: "failure" }>): void {
+  const wait = answer.status >= 400 && askedWait(answer, now());
+  if (wait) throw new GodwitError("host-paused", pauseMessage(answer.url, now() + wait));
 }
 
 /** What kind of address a URL's host has now. */

@@ -4,7 +4,6 @@ import type { NewJob } from "../model/job.js";
 import { noteChanged } from "./entry-changes.js";
 import { reindex } from "./entry-writes.js";
 import { enqueue } from "./jobs.js";
-import { toIndexed } from "./search-text.js";
 import type { Session } from "./store.js";
 
 export type Article = { html: string; text: string };
@@ -54,7 +53,7 @@ export async function keepArticle(session: Session, userId: number, id: number, 
   const source = await articleSource(session, userId, id);
   if (!source) return false;
   await session.db.updateTable("bodies").set({ article: html, articleText: text }).where("entryId", "=", id).execute();
-  await reindex(session, [toIndexed({ ...source, articleText: text })]);
+  await reindex(session, [{ ...source, articleText: text }]);
   await noteChanged(session, [id]);
   return true;
 }

@@ -117,6 +117,8 @@ export function selectEntries(session: Session, selection: Selection): Selected 
   const groups = (search?.query ?? []).map((group) => group.map(asWords));
   if (tag !== undefined) groups.push([{ kind: "tag", negated: false, value: tag }]);
   const { from, id, place, joined, answered } = startOf(session, userId, groups);
+  const holds = (term: Term) => condition(session, term, selection);
+  const anyOf = (group: Term[]) => sql<SqlBool>`(${sql.join(group.map(holds), sql` or `)})`;
 
   const conditions: (Expression<SqlBool> | false | undefined)[] = [
     joined,
@@ -141,15 +143,7 @@ export function selectEntries(session: Session, selection: Selection): Selected 
         where "userId" = ${userId} and "arrivedAt" >= ${arrivedSince}) and +entries."arrivedAt" >= ${arrivedSince}`,
     arrivedUntil !== undefined && sql`+entries."arrivedAt" <= ${arrivedUntil}`,
     !selection.withNotices && !subscriptionIds && sql`entries."noticeId" is null`,
-    ...groups
-      .filter((group) => !answered.includes(group))
-      .map(
-        (group) =>
-          sql<SqlBool>`(${sql.join(
-            group.map((term) => condition(session, term, selection)),
-            sql` or `,
-          )})`,
-      ),
+    ...groups.filter((group) => !answered.includes(group)).map(anyOf),
   ];
   const query = (from as Selected["query"]).where(sql<SqlBool>`${sql.join(conditions.filter(Boolean), sql` and `)}`);
   return { query, id, place };

@@ -113,6 +113,17 @@ export async function fullRows(session: Session, userId: number, ids: number[]) 
   return completed(session, userId, ids, await query.select(["edited", "details", "html", "article"]).execute());
 }
 
+/** All that a query can ask about these entries, but for their tags and feeds. */
+export const searchableRows = ({ db, dialect }: Session, ids: number[]) =>
+  db
+    .selectFrom("entries")
+    .innerJoin("bodies", "entryId", "id")
+    .select(["id", "subscriptionId", "noticeId", "title", "author", "url", "published", "arrivedAt", "duplicate"])
+    .select(["read", "readAt", "starred", "starredAt", "html", "details", "articleText"])
+    .where(dialect.oneOf("id", ids))
+    .orderBy("id")
+    .execute();
+
 /** Today's id for each of these, which differs where an entry was merged into another. */
 export async function currentIds({ db, dialect }: Session, ids: number[]): Promise<number[]> {
   const aliases = await db.selectFrom("entryAliases").selectAll().where(dialect.oneOf("id", ids)).execute();

@@ -2,11 +2,11 @@ import { sql } from "kysely";
 import { pluck } from "../groups.js";
 import type { Arrivals, NewEntry } from "../lifecycle/arrivals.js";
 import type { Edit } from "../lifecycle/edits.js";
-import { type Content, fingerprintOf } from "../lifecycle/items.js";
+import { fingerprintOf } from "../lifecycle/items.js";
 import { inChunks, insertRows } from "./chunks.js";
 import { noteChanged } from "./entry-changes.js";
 import type { Schema } from "./schema.js";
-import type { Indexed, Session } from "./store.js";
+import type { Searchable, Session } from "./store.js";
 import { markDuplicates, storiesOf, storyOf } from "./stories.js";
 import { addVersions, keepShownVersion } from "./versions.js";
 
@@ -14,14 +14,6 @@ export interface Delivery {
   subscription: { id: number; userId: number };
   arrivals: Arrivals;
 }
-
-const indexed = (id: number, { title, author, text, details }: Content): Indexed => ({
-  id,
-  title,
-  author: author ?? "",
-  text,
-  details,
-});
 
 /** Rows and bodies, without keys or index. Gives the ids, in the order given. */
 export async function insertEntries(
@@ -68,14 +60,14 @@ export async function unindex({ db, dialect }: Session, ids: number[]): Promise<
 }
 
 /** Replaces what the index holds of these entries. */
-export async function reindex(session: Session, entries: Indexed[]): Promise<void> {
+export async function reindex(session: Session, entries: Searchable[]): Promise<void> {
   await unindex(session, pluck(entries, "id"));
   await session.dialect.index(session.db, entries);
 }
 
 async function writeEdits(session: Session, edits: Edit[], now: number): Promise<void> {
   const { db } = session;
-  const reworded: Indexed[] = [];
+  const reworded: Searchable[] = [];
   const rewritten = edits.filter(({ content }) => content);
   const before = await storiesOf(session, pluck(rewritten, "id"));
   const retold: { story: number | null }[] = [];
@@ -100,15 +92,14 @@ async function writeEdits(session: Session, edits: Edit[], now: number): Promise
       .where("id", "=", id)
       .execute();
     if (!content) continue;
-    const { details, html, text } = content;
+    const { details, html } = content;
     const body = await db
       .updateTable("bodies")
       .set({ details, html })
       .where("entryId", "=", id)
       .returning("articleText")
       .executeTakeFirst();
-    if (body)
-      reworded.push(indexed(id, body.articleText ? { ...content, text: `${text} ${body.articleText}` } : content));
+    if (body) reworded.push({ ...content, ...body, id });
   }
   await reindex(session, reworded);
   await markDuplicates(session, retold);
@@ -137,8 +128,8 @@ export async function writeArrivals(session: Session, deliveries: Delivery[], no
 
   const edits = deliveries.flatMap(({ arrivals }) => arrivals.update);
   await inChunks(edits, (chunk) => writeEdits(session, chunk, now));
-  const texts = added.map(({ entry }, index) => indexed(ids[index] ?? 0, entry));
-  await dialect.index(db, texts);
+  const searchable = added.map(({ entry }, index) => ({ id: ids[index] ?? 0, ...entry }));
+  await dialect.index(db, searchable);
 
   return deliveries.map(({ arrivals }) => ids.splice(0, arrivals.add.length));
 }

@@ -26,7 +26,7 @@ export async function pastRows({ db, dialect }: Session, userId: number, subscri
 }
 
 /** Entries with their bodies. */
-export function entryRows({ db, dialect }: Session, ids: number[]) {
+function entryRows({ db, dialect }: Session, ids: number[]) {
   const joined = db.selectFrom("entries").innerJoin("bodies", "bodies.entryId", "entries.id").selectAll();
   return joined.where(dialect.oneOf("entries.id", ids)).orderBy("entries.id").execute();
 }

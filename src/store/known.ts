@@ -2,7 +2,13 @@
 
 import { type Expression, type SqlBool, sql } from "kysely";
 import { groupBy } from "../groups.js";
-import { type EntryFingerprint, type KnownEntry, type Matchable, twinKeyOf } from "../lifecycle/items.js";
+import {
+  type EntryFingerprint,
+  fingerprintOf,
+  type KnownEntry,
+  type Matchable,
+  twinKeyOf,
+} from "../lifecycle/items.js";
 import { inChunks } from "./chunks.js";
 import type { Session } from "./store.js";
 import { IS_KEPT, versionMarks } from "./versions.js";
@@ -19,12 +25,8 @@ async function knownWhere({ db }: Session, condition: Expression<SqlBool>): Prom
   return (await query.execute(db)).rows.map((row) => toKnown(row.id, row, row.pruned === 1));
 }
 
-function toKnown(
-  id: number,
-  { title, url, enclosure, published, bodyHash, hash }: EntryFingerprint,
-  pruned: boolean,
-): KnownEntry {
-  return { id, title, url, enclosure, published, bodyHash, hash, pruned, keys: [] };
+function toKnown(id: number, entry: EntryFingerprint, pruned: boolean): KnownEntry {
+  return { id, pruned, keys: [], ...fingerprintOf(entry) };
 }
 
 function withKeys(entries: KnownEntry[], keys: Key[]): KnownEntry[] {
@@ -69,19 +71,12 @@ export async function knownFor(
   listed = items.length,
 ): Promise<KnownEntry[]> {
   const { oneOf } = session.dialect;
-  const sought: string[] = [];
-  for (const { keys } of items) for (const key of keys) sought.push(key);
+  const sought = items.flatMap(({ keys }) => keys);
   const own = await keysAmong(session, subscriptionId, sought);
   const stored = new Set(own.map(({ hash }) => hash));
   const rest = items.filter(({ hash }) => !hash || !stored.has(hash));
-  const keys = [
-    ...own,
-    ...(await keysAmong(
-      session,
-      subscriptionId,
-      rest.flatMap((item) => twinKeyOf(item) ?? []),
-    )),
-  ];
+  const twins = rest.flatMap((item) => twinKeyOf(item) ?? []);
+  const keys = [...own, ...(await keysAmong(session, subscriptionId, twins))];
 
   // Most entries are unchanged, and then the item itself has all that is stored.
   const byHash = new Map(items.map((item) => [item.hash, item]));

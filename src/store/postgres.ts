@@ -8,7 +8,7 @@ import { connectPool } from "./postgres-pool.js";
 import { searchInStretches } from "./postgres-search.js";
 import type { Schema } from "./schema.js";
 import { foldEntry } from "./search-text.js";
-import type { Dialect, Indexed, Store, TextTerm } from "./store.js";
+import type { Dialect, Searchable, Store, TextTerm } from "./store.js";
 
 /** A tsvector takes words of 2 KB. Longer ones are indexed by their start, and then found in the text. */
 const LONGEST_WORD = 200;
@@ -18,7 +18,7 @@ const MIGRATION_LOCK = 0x60d_717;
 const CLAIM_LOCK = 0x60d_718;
 
 // A tsvector forgets positions in long texts. So the index finds the words, and the folded text settles phrases.
-function searchRow(entry: Indexed) {
+function searchRow(entry: Searchable) {
   const { title, author, body } = foldEntry(entry);
   const fields = [title, author, body].map(tokenize);
   let distinct = [...new Set(fields.flat().map(startOf))].join(" ");

@@ -6,7 +6,7 @@ import { matcherFor, UNASKED } from "../query/match.js";
 import type { Query, Term } from "../query/parse.js";
 import { takingTurns } from "./chunks.js";
 import type { Selection } from "./entry-filter.js";
-import { firstSelected, type Paging, type Place } from "./entry-reads.js";
+import { firstSelected, type Paging, type Place, searchableRows } from "./entry-reads.js";
 import type { Session, TextTerm } from "./store.js";
 
 /** How many words the prefixes of one search may be replaced by. Each costs a look into the index. */
@@ -66,15 +66,18 @@ async function firstByReading(session: Session, selection: Selection, paging: Pa
   const rest = { ...selection, search: others.length > 0 ? { query: others, named } : undefined };
   const most = paging.limit * READING.oneIn;
   const candidates = await firstSelected(session, rest, { ...paging, limit: most });
-  const [matches, { indexedTexts }] = await Promise.all([matcherFor(tested), import("./search-text.js")]);
+  const [matches, { searchedText }] = await Promise.all([matcherFor(tested), import("./search-text.js")]);
   const found: Place[] = [];
   const giveWay = takingTurns();
   for (let read = 0; read < candidates.length; read += READING.step) {
     if (found.length * READING.oneIn < read) return undefined;
     const some = candidates.slice(read, read + READING.step);
-    const texts = await indexedTexts(session, pluck(some, "id"));
+    // Notices are not in the index.
+    const rows = (await searchableRows(session, pluck(some, "id"))).filter(({ noticeId }) => noticeId === null);
     for (const place of some) {
-      if (matches({ ...UNASKED, ...texts.get(place.id) }) && found.push(place) === paging.limit) return found;
+      const row = rows.find(({ id }) => id === place.id);
+      const texts = row && { title: row.title, author: row.author, text: searchedText(row) };
+      if (matches({ ...UNASKED, ...texts }) && found.push(place) === paging.limit) return found;
       await giveWay();
     }
   }

@@ -1,4 +1,4 @@
-// Saved searches and rules, and what running rules reads.
+// Saved searches and rules.
 import type { Insertable } from "kysely";
 import type { Schema } from "./schema.js";
 import type { Session } from "./store.js";
@@ -34,14 +34,3 @@ export function rulesOf({ db, dialect }: Session, userIds: number[]) {
     .orderBy("id")
     .execute();
 }
-
-/** All that a rule can ask about these entries, but for their tags and feeds. */
-export const entriesForRules = ({ db, dialect }: Session, ids: number[]) =>
-  db
-    .selectFrom("entries")
-    .innerJoin("bodies", "entryId", "id")
-    .select(["id", "subscriptionId", "title", "author", "url", "published", "arrivedAt", "duplicate"])
-    .select(["read", "readAt", "starred", "starredAt", "html", "details", "articleText"])
-    .where(dialect.oneOf("id", ids))
-    .orderBy("id")
-    .execute();

@@ -1,30 +1,21 @@
-// What a search knows of a stored entry, worked out again from its body.
+// What a search knows of an entry, worked out from its body.
 import { type Described, kindOf } from "../formats/body/enclosures.js";
-import { type Details, deriveText } from "../lifecycle/items.js";
+import { htmlToText, htmlToWords, oneLine } from "../formats/html-line.js";
+import { type Details, shorten } from "../lifecycle/items.js";
 import { categoryNames, facetsOf } from "../query/facets.js";
 import { MEDIA, type Medium } from "../query/parse.js";
 import { indexedText } from "../query/words.js";
-import type { Schema } from "./schema.js";
-import type { Indexed, Session } from "./store.js";
+import type { Searchable } from "./store.js";
 
-export type Searchable = Pick<Schema["entries"], "title" | "author"> &
-  Pick<Schema["bodies"], "details" | "html" | "articleText"> & { id: number };
+const MAX_SEARCHED = 500_000;
 
-export function toIndexed({ id, title, author, html, details, articleText }: Searchable): Indexed {
-  const { text } = deriveText(html, details, null);
-  return { id, title, author: author ?? "", details, text: articleText ? `${text} ${articleText}` : text };
-}
-
-/** By id, what the index was given of these entries. Notices are not in it. */
-export async function indexedTexts({ db, dialect }: Session, ids: number[]): Promise<Map<number, Indexed>> {
-  const rows = await db
-    .selectFrom("entries")
-    .innerJoin("bodies", "entryId", "id")
-    .select(["id", "title", "author", "html", "details", "articleText"])
-    .where(dialect.oneOf("id", ids))
-    .where("noticeId", "is", null)
-    .execute();
-  return new Map(rows.map((row) => [row.id, toIndexed(row)]));
+/** The words of an entry's body, of a summary that is not just their start, and of its whole article. */
+export function searchedText({ html, details, articleText }: Searchable): string {
+  const summary = htmlToText((JSON.parse(details) as Details).summary ?? "");
+  const words = htmlToWords(html);
+  const all = oneLine(words, summary.length).startsWith(summary) ? words : `${summary} ${words}`;
+  const text = all.length > MAX_SEARCHED ? shorten(oneLine(all, MAX_SEARCHED), MAX_SEARCHED) : all;
+  return articleText ? `${text} ${articleText}` : text;
 }
 
 /** The kinds of these enclosures that `has:` knows. A video that browsers cannot play is a video too. */
@@ -43,8 +34,8 @@ export function searchedDetails(details: string) {
 }
 
 /** An entry as both engines index it. */
-export const foldEntry = ({ title, author, text, details }: Indexed) => ({
-  title: indexedText(title),
-  author: [indexedText(author), ...facetsOf(searchedDetails(details))].join(" "),
-  body: indexedText(text),
+export const foldEntry = (entry: Searchable) => ({
+  title: indexedText(entry.title),
+  author: [indexedText(entry.author ?? ""), ...facetsOf(searchedDetails(entry.details))].join(" "),
+  body: indexedText(searchedText(entry)),
 });

@@ -8,7 +8,7 @@ import { inChunks } from "./chunks.js";
 import { migrate, schemaVersion } from "./migrate.js";
 import { rebuildAdvice } from "./native-module.js";
 import { insertEach, sqliteDriver, whenUnlocked } from "./sqlite-driver.js";
-import type { Db, Dialect, InsertOptions, Session, Store, TextTerm } from "./store.js";
+import type { Db, Dialect, InsertOptions, Searchable, Session, Store, TextTerm } from "./store.js";
 
 // Importing it instead would have Node scan its source for exports, at every start.
 const Database: typeof Sqlite = createRequire(import.meta.url)("better-sqlite3");
@@ -17,12 +17,7 @@ const Database: typeof Sqlite = createRequire(import.meta.url)("better-sqlite3")
 const phrase = ({ field, words, prefix }: TextTerm) =>
   `${field ? `${field} : ` : ""}"${words.join(" ")}"${prefix ? " *" : ""}`;
 
-async function insert(
-  db: Db,
-  table: string,
-  rows: object[],
-  { onConflict }: InsertOptions = {},
-): Promise<{ id: number }[]> {
+async function insert(db: Db, table: string, rows: object[], { onConflict }: InsertOptions = {}) {
   if (!rows[0]) return [];
   const clause = onConflict ? `on conflict ${onConflict}` : "";
   const columns = Object.keys(rows[0]);
@@ -50,13 +45,8 @@ const dialect: Dialect = {
     if (entries.length === 0) return;
     // Here, as its Unicode tables take a command that only reads a twentieth of its time.
     const { foldEntry } = await import("./search-text.js");
-    await inChunks(entries, (chunk) =>
-      insert(
-        db,
-        "search",
-        chunk.map((entry) => ({ rowid: entry.id, ...foldEntry(entry) })),
-      ),
-    );
+    const rowOf = (entry: Searchable) => ({ rowid: entry.id, ...foldEntry(entry) });
+    await inChunks(entries, (chunk) => insert(db, "search", chunk.map(rowOf)));
   },
   matches(groups, excluded) {
     const wanted = groups.map((group) => `(${group.map(phrase).join(" OR ")})`).join(" AND ");

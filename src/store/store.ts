@@ -22,15 +22,9 @@ export interface Store extends Session {
 
 export type TextTerm = Extract<Query[number][number], { kind: "text" }>;
 
-/** An entry's plain text, for the search index. */
-export interface Indexed {
-  id: number;
-  title: string;
-  author: string;
-  text: string;
-  /** `Details`, as JSON. */
-  details: string;
-}
+/** The columns of an entry that the search index is made from. */
+export type Searchable = Pick<Schema["entries"], "title" | "author"> &
+  Pick<Schema["bodies"], "details" | "html"> & { id: number; articleText?: string | null };
 
 export type Places = SelectQueryBuilder<Schema, "entries", { id: number; placedAt: number; datedAt: number }>;
 
@@ -56,7 +50,7 @@ export interface Dialect {
     options?: InsertOptions,
   ): Promise<{ id: number }[]>;
   /** Folds entries' text and adds it to the table `search`. */
-  index(db: Db, entries: Indexed[]): Promise<void>;
+  index(db: Db, entries: Searchable[]): Promise<void>;
   /** The column of `search` that holds the entry's id. */
   searchId: string;
   /** A row of `search` holds a term of each of the groups, and none of `excluded`. */

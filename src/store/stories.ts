@@ -18,10 +18,8 @@ export function storyOf(userId: number, entry: { url: string | null; title: stri
     .toLowerCase()
     .replace(/[\s\p{P}]+/gu, " ")
     .trim();
-  return Number.parseInt(
-    hash("sha256", `${userId}\n${storyLink(withoutTracking(entry.url))}\n${title}`, "hex").slice(0, 13),
-    16,
-  );
+  const story = `${userId}\n${storyLink(withoutTracking(entry.url))}\n${title}`;
+  return Number.parseInt(hash("sha256", story, "hex").slice(0, 13), 16);
 }
 
 export const storiesOf = async ({ db, dialect }: Session, ids: number[]) =>
@@ -64,10 +62,8 @@ export function markDuplicates(session: Session, entries: Told[], firstNewId = I
     if (wrong.length === 0) return;
     const update = session.db.updateTable("entries").set({ duplicate: sql`1 - duplicate` });
     await update.where(session.dialect.oneOf("id", wrong)).execute();
-    await noteChanged(
-      session,
-      wrong.filter((id) => id < firstNewId),
-    );
+    const fetched = wrong.filter((id) => id < firstNewId);
+    await noteChanged(session, fetched);
   });
 }
 

@@ -4,8 +4,7 @@ import Database from "better-sqlite3";
 import { sql } from "kysely";
 import { GodwitError } from "../errors.js";
 import { inBatches } from "./chunks.js";
-import { type Searchable, toIndexed } from "./search-text.js";
-import type { Session, Store } from "./store.js";
+import type { Searchable, Session, Store } from "./store.js";
 
 /** Nothing for PostgreSQL, or a database in memory. */
 export async function fileOf({ db, dialect }: Session): Promise<string | undefined> {
@@ -78,7 +77,7 @@ export async function copyDatabase(
       const searchable = source.prepare<[], Searchable>(`select id, title, author, details, html, "articleText"
         from entries join bodies on "entryId" = id where id in (select rowid from search)`);
       for (const entries of inBatches(searchable.iterate())) {
-        await dialect.index(db, entries.map(toIndexed));
+        await dialect.index(db, entries);
         done += entries.length;
         onProgress?.(done, total);
       }

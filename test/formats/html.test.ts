@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { Parser } from "htmlparser2";
 import { describe, expect, test } from "vitest";
 import { discoverFeeds } from "../../src/formats/discover.js";
-import { htmlToText } from "../../src/formats/html-line.js";
+import { htmlToText, startOfText } from "../../src/formats/html-line.js";
 import { htmlToReadable } from "../../src/formats/html-readable.js";
 import { toSafeHtml } from "../../src/formats/safe-html.js";
 
@@ -23,6 +23,29 @@ test.each([
   ['<p title="a hidden display:none">a</p><p style="overflow:hidden">b</p><p hidden="until-found">c</p>', "a b c"],
   ['<math><mi>x</mi><annotation>\\x</annotation></math><span class="katex-html"><span>x</span></span>', "x"],
 ])("the text of %j is %j", (html, text) => expect(htmlToText(html)).toBe(text));
+
+test("the start of a text is that of the whole text, however much markup or space comes first", () => {
+  const pieces = [
+    "tern ",
+    "é",
+    " \n ",
+    " ".repeat(40),
+    "&amp;",
+    "&nbsp;",
+    "<p>",
+    "</p>",
+    "<b>",
+    "<style>a</style>",
+    "< ",
+  ];
+  const html = fc.array(fc.constantFrom(...pieces), { maxLength: 80, size: "max" }).map((parts) => parts.join(""));
+  fc.assert(
+    fc.property(html, fc.integer({ min: 1, max: 30 }), (written, least) => {
+      expect(startOfText(written, least).slice(0, least + 1)).toBe(htmlToText(written).slice(0, least + 1));
+    }),
+    { seed: 7, numRuns: 1000 },
+  );
+});
 
 test("readable text keeps paragraphs, lists, quotes and code, and numbers its links", () => {
   const html = `<p>See <a href="https://a.example/">this</a>.&#27;</p><ol><li>one<ul><li>inner</ul><li>two</ol>

@@ -64,15 +64,15 @@ test("marking hundreds read, and undoing it, reaches each one and keeps the coun
 });
 
 test("other requests are served while many small feeds are pruned", async () => {
-  const { reader } = await readerWith(many(20, many(2)));
+  const { reader } = await readerWith(many(20, many(30)));
   await reader.markAllRead();
   await reader.prune({ olderThan: 1e14 });
   const seen = new Set();
   const pruning = reader.prune({ olderThan: 1 });
-  for (let left = 40; left > 0; seen.add(left)) {
+  for (let left = 600; left > 0; seen.add(left)) {
     await new Promise(setImmediate);
     left = await reader.countEntries();
   }
-  expect(await pruning).toBe(40);
-  expect([...seen].some((left) => left > 0 && left < 40)).toBe(true);
+  expect(await pruning).toBe(600);
+  expect([...seen].some((left) => left > 0 && left < 600)).toBe(true);
 });

@@ -24,7 +24,7 @@ function feedFormat(text: string): FeedFormat {
 
 /** The address without its credentials, as it may become the feed's id. */
 function publicAddress(url: string | undefined): string | undefined {
-  return url && URL.canParse(url) ? Object.assign(new URL(url), { username: "", password: "" }).href : undefined;
+  return url && URL.parse(url) ? Object.assign(new URL(url), { username: "", password: "" }).href : undefined;
 }
 
 function remarkOn(losses: Loss[], heading: string): void {

@@ -5,12 +5,13 @@ import { compact } from "../../formats/values.js";
 import type { Details } from "../../lifecycle/items.js";
 import { takingTurns } from "../../store/chunks.js";
 import { currentIds, fullRows } from "../../store/entry-reads.js";
+import { shownLink } from "../../store/entry-scan.js";
 import { mediaOf } from "../../store/search-text.js";
 import { versionsOf } from "../../store/versions.js";
 import type { Context } from "../context.js";
 import { dateOrNull, webUrl } from "../subscriptions/list.js";
 import type { EntryVersion, FullEntry } from "../types.js";
-import { linkOf, type ThumbnailOptions, toSummary } from "./list.js";
+import { type ThumbnailOptions, toSummary } from "./list.js";
 
 /** Milliseconds of sanitising after which other requests get their turn. */
 const LONGEST_TURN = 35;
@@ -54,7 +55,7 @@ function toFullEntry(row: Row, options: HtmlOptions, entryBody: EntryBody): Full
     attachments,
     updated: dateOrNull(details.updated),
     edited: row.edited,
-    commentsUrl: linkOf(details.commentsUrl),
+    commentsUrl: shownLink(details.commentsUrl),
     image: image && rewriteImage(image),
     authors: (details.authors ?? []).map((author) => ({ ...author, url: webUrl(author.url) ?? undefined })),
     categories: details.categories ?? [],
@@ -100,6 +101,6 @@ export async function versions(
   return (stored.length > 0 ? stored : [{ ...row, seenAt: row.arrivedAt }]).map(({ html, title, url, seenAt }) => {
     // The version that the entry shows has no text of its own.
     const version = html === null ? row : { html, title, url };
-    return { title: version.title, url: linkOf(version.url), html: body(version).html, seenAt: new Date(seenAt) };
+    return { title: version.title, url: shownLink(version.url), html: body(version).html, seenAt: new Date(seenAt) };
   });
 }

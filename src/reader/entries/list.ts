@@ -1,5 +1,7 @@
 // Lists, searches and counts entries, as summaries without HTML.
+import { pluck } from "../../groups.js";
 import { nameOf } from "../../lifecycle/change.js";
+import { changesAfter, latestChangeId } from "../../store/entry-changes.js";
 import { latestEntryId, newestArrivalRows, summaryRows } from "../../store/entry-reads.js";
 import { countMatching, pageOfIds, shownLink } from "../../store/entry-scan.js";
 import type { Context } from "../context.js";
@@ -14,9 +16,6 @@ export interface ThumbnailOptions {
 
 type Listing = EntryFilter & EntryPaging & ThumbnailOptions;
 
-/** An entry's link as it is shown. */
-export const linkOf = shownLink;
-
 export function toSummary(
   row: Awaited<ReturnType<typeof summaryRows>>[number],
   { rewriteThumbnail }: ThumbnailOptions,
@@ -26,7 +25,7 @@ export function toSummary(
     feedId: row.subscriptionId,
     feedTitle: nameOf({ url: row.feedUrl, title: row.feedTitle, customTitle: row.customTitle }),
     title: row.title,
-    url: linkOf(row.url),
+    url: shownLink(row.url),
     author: row.author,
     excerpt: row.excerpt,
     thumbnail: row.picture && (rewriteThumbnail?.(row.picture, row.subscriptionId) ?? row.picture),
@@ -69,4 +68,18 @@ export async function countEntries(context: Context, filter: EntryFilter = {}): 
 export async function newestArrivals({ store, userId }: Context): Promise<Map<number, Date>> {
   const rows = await newestArrivalRows(store, userId);
   return new Map(rows.flatMap(({ id, arrivedAt }) => (arrivedAt === null ? [] : [[id, new Date(arrivedAt)]])));
+}
+
+/** Lists the entries that have changed since the cursor `after`. Without one, it gives only today's cursor. */
+export async function changedEntries(
+  { store, userId }: Context,
+  options: { after?: number; limit?: number } & ThumbnailOptions = {},
+) {
+  const limit = wholeNumber("The limit", options.limit, 1) ?? 1000;
+  // Read first, so that the cursor never passes a change that is made meanwhile.
+  const latest = await latestChangeId(store, userId);
+  const changes = await changesAfter(store, userId, wholeNumber("The cursor", options.after) ?? latest, limit);
+  const cursor = changes.at(-1)?.id ?? latest;
+  const rows = await summaryRows(store, userId, pluck(changes, "entryId"));
+  return { items: rows.map((row) => toSummary(row, options)), cursor, more: cursor < latest };
 }

@@ -6,8 +6,7 @@ import { GodwitError, isForeseen } from "../../errors.js";
 import type { RequestOptions } from "../../http/types.js";
 import { subscriptionsById } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
-import { askedWait } from "../host-pauses.js";
-import { accessOf, mayPass, pauseMessage, request } from "../outgoing.js";
+import { accessOf, mayPass, request, throwIfPaused } from "../outgoing.js";
 import { recentValues } from "../recent.js";
 import { webUrl } from "../subscriptions/list.js";
 
@@ -60,8 +59,7 @@ export async function requestPicture(context: Context, url: string, options: Req
   // A feed that gathers other sites' posts has pictures whose hosts refuse every site's name but their own.
   if (result.status === 403 && options.referer && !url.startsWith(options.referer))
     return requestPicture(context, url, { ...options, referer: undefined });
-  const wait = result.status >= 400 && askedWait(result, context.now());
-  if (wait) throw new GodwitError("host-paused", pauseMessage(result.url, context.now() + wait));
+  throwIfPaused(context, result);
   if (result.kind !== "response" || result.status !== 200) {
     throw new GodwitError("not-an-image", `The picture's server answered ${result.status}.`);
   }

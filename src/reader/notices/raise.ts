@@ -45,7 +45,6 @@ async function showToApps(session: Session, about: StoredSubscription, { id, kin
     title: `${subject} ${HEADLINES[kind]}`,
     html: `<p>${escapeHtml(message)}</p>`,
     excerpt: message,
-    text: message,
     author: "Godwit",
     ...{ url: null, picture: null, enclosure: null, bodyHash: "", hash: "", details: "{}", keys: [] },
     ...{ published: now, placedAt: now, datedAt: now, read: false },

@@ -2,10 +2,10 @@
 import { pluck } from "../../groups.js";
 import type { Details } from "../../lifecycle/items.js";
 import { fullRows } from "../../store/entry-reads.js";
+import { shownLink } from "../../store/entry-scan.js";
 import { postDetails } from "../../store/shared-entries.js";
 import type { Session } from "../../store/store.js";
 import { type HtmlOptions, loadEntryBody } from "../entries/full.js";
-import { linkOf } from "../entries/list.js";
 import { webUrl } from "../subscriptions/list.js";
 import { type Stored, WINDOW } from "./stored.js";
 import type { Post } from "./types.js";
@@ -96,7 +96,7 @@ export async function sharedPosts(
       id: postId,
       permanentId,
       title,
-      url: linkOf(url),
+      url: shownLink(url),
       html: entryBody({ ...copy, html, image: webUrl(copy.image) }, options).html || null,
       text: null,
       author,

@@ -39,14 +39,8 @@ export async function followAnnouncedMoves(
     // Many feeds name an address that merely redirects back to them, which must not cost a second download.
     const { etag, lastModified } = last.response;
     const validators = last.kind === "feed" ? { url: last.url, etag, lastModified } : request.validators;
-    const next = await fetchFeed(context, {
-      ...request,
-      url,
-      allowPrivate: last.private,
-      validators,
-      hops,
-      hash: undefined,
-    });
+    const changed = { url, allowPrivate: last.private, validators, hops, hash: undefined };
+    const next = await fetchFeed(context, { ...request, ...changed });
     if (next.url === last.url) {
       forgetName(last);
       last.cost = addCosts(last.cost, next.cost);

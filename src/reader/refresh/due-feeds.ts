@@ -81,11 +81,8 @@ async function leased(context: Context, userId: number | undefined, dueBy: numbe
       return store.write([], async (session) => {
         const now = context.now();
         // Should the clock go back meanwhile, what has just been polled must not seem due again.
-        const claimed = await claimDue(
-          session,
-          { holder: holder.name, userId, dueBy: Math.min(dueBy, now), limit: PAGE },
-          now,
-        );
+        const claim = { holder: holder.name, userId, dueBy: Math.min(dueBy, now), limit: PAGE };
+        const claimed = await claimDue(session, claim, now);
         // When the clock jumps, the leases of polls that are under way here seem to have run out.
         const fresh = claimed.filter(({ id }) => !holder.feeds.has(id));
         for (const { id } of fresh) for (const ids of [held, holder.feeds]) ids.add(id);

@@ -40,6 +40,11 @@ export const pageOf = ({ settings, pollState }: StoredSubscription): FeedRequest
 
 export const failure = (code: string, message: string): Outcome => ({ kind: "failure", code, message });
 
+/** What stands for an answer where no request was made. */
+export function withoutRequest({ url, private: isPrivate }: StoredSubscription, outcome: Outcome): FetchResult {
+  return { url, hops: [], response: {}, private: isPrivate, offered: [], cost: NO_COST, ...outcome };
+}
+
 /** A failure is a value. */
 export async function fetchFeed(context: Context, given: FeedRequest): Promise<Fetched> {
   if (given.memory) return followRedirects(context, given, given.memory);
@@ -49,29 +54,27 @@ export async function fetchFeed(context: Context, given: FeedRequest): Promise<F
 
 async function followRedirects(context: Context, given: FeedRequest, memory: Reservation): Promise<Fetched> {
   const { credentials, siteHeaders, validators, signal } = given;
+  const sent = { credentials, siteHeaders, signal };
   const hops = [...(given.hops ?? [])];
   let { url, allowPrivate } = given;
   let cost = NO_COST;
   let retried = false;
   let forbidden: string | undefined;
   async function refuse(hop: string) {
-    forbidden = await forbiddenByRobots(context, hop, { allowPrivate, credentials, siteHeaders, signal });
+    forbidden = await forbiddenByRobots(context, hop, { allowPrivate, ...sent });
     return forbidden;
   }
   for (;;) {
     memory.release();
-    const admit = () => memory.take(Infinity);
-    const maxHops = MAX_HOPS - hops.length;
+    const limits = { admit: () => memory.take(Infinity), maxHops: MAX_HOPS - hops.length };
+    const forPage = given.asPage && { refuse, headers: ACCEPT_PAGE };
     const answer = await request(context, url, {
       allowPrivate,
-      credentials,
-      siteHeaders,
       validators,
-      signal,
       delta: true,
-      admit,
-      maxHops,
-      ...(given.asPage && { refuse, headers: ACCEPT_PAGE }),
+      ...sent,
+      ...limits,
+      ...forPage,
     });
     for (const { to, status } of answer.redirects)
       hops.push({ to, permanent: status === 301 || status === 308, by: `HTTP ${status}` });

@@ -1,5 +1,6 @@
 // Looks for a feed whose address has stopped working, or for a page that lists its posts. It guesses no feed's URL.
 
+import { pluck } from "../../groups.js";
 import { onwardUrl } from "../../http/url.js";
 import { raisesNotice, whyMissing } from "../../lifecycle/endings.js";
 import { isLostFeed, isRelated } from "../../lifecycle/identity.js";
@@ -67,11 +68,7 @@ export async function findLostFeed(
     const page = await request(context, siteUrl, access);
     if (page.kind !== "response" || page.status !== 200) return undefined;
     const named = (await import("./read-page.js")).feedsNamedBy(page).slice(0, NAMED_FEEDS);
-    return search(
-      named.map(({ url }) => url),
-      "found on its site",
-      page.allowPrivate,
-    );
+    return search(pluck(named, "url"), "found on its site", page.allowPrivate);
   }
 
   const result =

@@ -65,9 +65,8 @@ export async function listingOf(
   }
   const known = all ?? [...found.values()];
   const compared = known.length > 0 ? await readTexts(session, known, items) : [];
-  for (const part of parts.length > 1 && compared.length > 0
-    ? slices([...compared, ...items], ({ html = "" }) => html.length, SLICE)
-    : []) {
+  if (parts.length === 1 || compared.length === 0) return { items, known };
+  for (const part of slices([...compared, ...items], ({ html = "" }) => html.length, SLICE)) {
     for (const entry of part) textOf(entry);
     await setImmediate();
   }

@@ -2,7 +2,6 @@
 
 import { isSound, type Plan, type PollStep, plan } from "../../lifecycle/plan.js";
 import { shortcutsOf } from "../../lifecycle/shortcuts.js";
-import { NO_COST } from "../../lifecycle/traffic.js";
 import type { FetchResult } from "../../lifecycle/types.js";
 import type { StoredSubscription } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
@@ -11,7 +10,7 @@ import { accessOf } from "../outgoing.js";
 import { findNewFeeds } from "../pages/offers.js";
 import { type FetchResults, followAnnouncedMoves } from "./announced-moves.js";
 import { type Committed, commit } from "./commit.js";
-import { pageOf, pausedUntil } from "./fetch-feed.js";
+import { pageOf, pausedUntil, withoutRequest } from "./fetch-feed.js";
 import { findLostFeed } from "./find-lost-feed.js";
 import { knownEntries } from "./known-entries.js";
 import type { Reservation } from "./memory-budget.js";
@@ -56,14 +55,8 @@ export async function pollFeed(
         const planStep = async (current: StoredSubscription): Promise<Plan | undefined> => {
           if (current.status !== "active") return undefined;
           const known = await knownEntries(context.store, current, step.result);
-          return plan(current, {
-            now: context.now(),
-            random: context.random(),
-            startedAt,
-            missingAfter,
-            ...step,
-            ...known,
-          });
+          const moment = { now: context.now(), random: context.random(), startedAt, missingAfter };
+          return plan(current, { ...moment, ...step, ...known });
         };
         const committed = await commit(context, commits.at(-1)?.subscription ?? subscription, planStep, signal);
         if (!committed) break;
@@ -96,10 +89,7 @@ function fetchFor(context: Context, [first, ...others]: Subscribers, { signal, w
       (await context.hosts.until(pollState.http.cache?.url ?? url)) ?? 0,
       pollState.health.failure?.notBefore ?? 0,
     );
-    if (isAhead(until, now))
-      return [
-        { url, hops: [], response: {}, private: first.private, offered: [], cost: NO_COST, ...pausedUntil(url, until) },
-      ];
+    if (isAhead(until, now)) return [withoutRequest(first, pausedUntil(url, until))];
     const shortcuts = shortcutsOf(pollState, now);
     const suitAll = others.every(
       (other) => JSON.stringify(shortcutsOf(other.pollState, now)) === JSON.stringify(shortcuts),

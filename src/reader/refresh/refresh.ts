@@ -2,7 +2,6 @@
 
 import { setMaxListeners } from "node:events";
 import { isDatabaseTrouble, messageOf } from "../../errors.js";
-import { NO_COST } from "../../lifecycle/traffic.js";
 import type { StoredSubscription } from "../../store/subscriptions.js";
 import type { Context } from "../context.js";
 import { expireEntries } from "../entries/expire.js";
@@ -10,7 +9,7 @@ import { runJobs } from "../jobs/run-jobs.js";
 import type { RefreshOptions, RefreshResult } from "../types.js";
 import { watchNetwork } from "./detect-offline.js";
 import { dueFeeds } from "./due-feeds.js";
-import { failure } from "./fetch-feed.js";
+import { failure, withoutRequest } from "./fetch-feed.js";
 import { pollFeed, type Round, type Subscribers } from "./poll-feed.js";
 import { recover } from "./recover.js";
 import { countPoll, emptyResult } from "./report.js";
@@ -52,10 +51,8 @@ export async function pollDueFeeds(
   async function poll(subscribers: Subscribers): Promise<void> {
     const polled = await pollFeed(context, subscribers, round).catch((cause) => {
       if (isDatabaseTrouble(cause)) throw cause;
-      const chain = { url: subscribers[0].url, hops: [], response: {}, private: false, offered: [], cost: NO_COST };
-      return pollFeed(context, subscribers, round, [
-        { ...chain, ...failure("not-stored", `It could not be stored: ${messageOf(cause)}`) },
-      ]);
+      const notStored = failure("not-stored", `It could not be stored: ${messageOf(cause)}`);
+      return pollFeed(context, subscribers, round, [withoutRequest(subscribers[0], notStored)]);
     });
     for (const { cost } of polled[0]?.results ?? []) {
       result.requests += cost.requests;

@@ -20,12 +20,8 @@ export function createScheduler(pauses: HostPauses) {
 
   async function runOnHost<Result>(host: string, task: () => Promise<Result>): Promise<Result> {
     // The first request goes alone. Its answer may tell of a rate limit, and brings a TLS session for the others.
-    const queue = hosts.get(host) ?? new PQueue({ concurrency: 1 });
-    if (!hosts.has(host))
-      hosts.set(
-        host,
-        queue.on("idle", () => hosts.delete(host)),
-      );
+    const queue = hosts.get(host) ?? new PQueue({ concurrency: 1 }).on("idle", () => hosts.delete(host));
+    hosts.set(host, queue);
     const widen = () => {
       queue.concurrency = pauses.isRationed(host) ? 1 : PER_HOST;
     };

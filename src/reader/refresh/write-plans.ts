@@ -1,6 +1,7 @@
 // Carries out plans inside a transaction: the subscription, its entries and notices, and the rules, merges and jobs
 // that follow from them. So validators never stand without their entries, nor entries without their jobs.
 
+import { pluck } from "../../groups.js";
 import { type ArrivalKind, NO_ARRIVALS } from "../../lifecycle/arrivals.js";
 import type { Plan } from "../../lifecycle/plan.js";
 import { changesPush } from "../../lifecycle/push.js";
@@ -59,12 +60,9 @@ export async function writePlans(session: Session, plans: Planned[], now: number
     now,
   );
   for (const [index, { committed }] of written.entries()) committed.added = ids[index] ?? [];
-  const grown = written.map(({ committed }) => committed).filter(({ added }) => added.length > 0);
+  const grown = pluck(written, "committed").filter(({ added }) => added.length > 0);
   await applyRules(session, grown, now);
-  await recountUnread(
-    session,
-    grown.map(({ subscription }) => subscription.id),
-  );
+  await recountUnread(session, pluck(pluck(grown, "subscription"), "id"));
 
   for (const { before, plan, committed } of written) {
     const { subscription, added } = committed;
@@ -73,27 +71,15 @@ export async function writePlans(session: Session, plans: Planned[], now: number
     if (changesPush(before, subscription)) await reviewPush(session, subscription, now);
     if (plan.gap) {
       const { userId, id: feedId } = subscription;
-      await enqueue(
-        session,
-        [
-          {
-            kind: "fill-gap",
-            key: `${feedId} ${plan.gap.to}`,
-            userId,
-            url: plan.gap.url,
-            payload: { feedId, ...plan.gap },
-          },
-        ],
-        now,
-      );
+      const { url, to } = plan.gap;
+      const payload = { feedId, ...plan.gap };
+      await enqueue(session, [{ kind: "fill-gap", key: `${feedId} ${to}`, userId, url, payload }], now);
     }
     if (subscription.url === before.url) continue;
     await sharingAfterMove(session, before, now);
     const doubles = await mergeAtNewAddress(session, before.id, now);
-    await cancelDeliveries(
-      session,
-      grown.flatMap(({ added }) => added.filter((id) => doubles.has(id))),
-    );
+    const addedTwice = grown.flatMap(({ added }) => added.filter((id) => doubles.has(id)));
+    await cancelDeliveries(session, addedTwice);
     for (const one of grown) one.added = one.added.filter((id) => !doubles.has(id));
   }
   return results;

@@ -5,17 +5,18 @@ import { nameOf } from "../../lifecycle/change.js";
 import { matcherFor, type SearchableEntry } from "../../query/match.js";
 import { parseQuery } from "../../query/parse.js";
 import { inChunks, takingTurns } from "../../store/chunks.js";
+import { searchableRows } from "../../store/entry-reads.js";
 import { shownLink } from "../../store/entry-scan.js";
 import { markUnasked } from "../../store/marks.js";
-import { entriesForRules, rulesOf } from "../../store/queries.js";
-import { searchedDetails, toIndexed } from "../../store/search-text.js";
+import { rulesOf } from "../../store/queries.js";
+import { searchedDetails, searchedText } from "../../store/search-text.js";
 import type { Session } from "../../store/store.js";
 import { subscriptionNames } from "../../store/subscriptions.js";
 import { changeTags, type TagChange, tagsOf } from "../../store/tags.js";
 import { queueForRule, queueForStars } from "../destinations/queue.js";
 
 type Rule = Awaited<ReturnType<typeof rulesOf>>[number];
-type Row = Awaited<ReturnType<typeof entriesForRules>>[number];
+type Row = Awaited<ReturnType<typeof searchableRows>>[number];
 
 /** The entries to run rules on, each with whether it is new. Only those are sent anywhere. */
 type Arrived = Map<number, boolean>;
@@ -27,7 +28,7 @@ function searchable(row: Row, feed: SearchableEntry["feed"], tags: string[]) {
     ...searchedDetails(row.details),
     // Only if a rule asks, since it is the costly part.
     get text() {
-      return toIndexed(row).text;
+      return searchedText(row);
     },
   };
 }
@@ -38,7 +39,7 @@ async function runRules(session: Session, userId: number, rules: Rule[], arrived
   );
   const giveWay = takingTurns();
   await inChunks([...arrived.keys()], async (ids) => {
-    const rows = await entriesForRules(session, ids);
+    const rows = await searchableRows(session, ids);
     const tags = await tagsOf(session, ids);
     const names = await subscriptionNames(session, userId, pluck(rows, "subscriptionId"));
     const feeds = new Map(names.map((feed) => [feed.id, { ...feed, title: nameOf(feed) }]));

@@ -22,7 +22,7 @@ const texts = z.array(text);
 const whole = z.int().nonnegative();
 const small = z.int32().nonnegative();
 const flag = z.literal([0, 1]);
-const webUrl = text.refine((url) => /^https?:\/\//.test(url) && URL.canParse(url));
+const webUrl = text.refine((url) => /^https?:\/\//.test(url) && URL.parse(url) !== null);
 const some = <Shape extends z.ZodRawShape>(shape: Shape) => z.object(shape).partial();
 
 /** A column of JSON, which stays as it was written. A check of its shape may refuse by throwing. */

@@ -4,16 +4,15 @@ import { setImmediate } from "node:timers/promises";
 import { pluck } from "../../groups.js";
 import { NO_ARRIVALS } from "../../lifecycle/arrivals.js";
 import { beginChange } from "../../lifecycle/change.js";
-import { deriveText } from "../../lifecycle/items.js";
+import { previewOf } from "../../lifecycle/items.js";
 import { hasSameText, isTeaser } from "../../lifecycle/text.js";
 import { inChunks, insertRows } from "../../store/chunks.js";
 import { noteChanged } from "../../store/entry-changes.js";
+import { searchableRows } from "../../store/entry-reads.js";
 import { buryEntries } from "../../store/entry-removal.js";
 import { type Delivery, insertKeys, reindex, unindex, writeArrivals } from "../../store/entry-writes.js";
-import { entryRows } from "../../store/export-reads.js";
 import { type Marks, mergeMarks, restoreArticle } from "../../store/import-writes.js";
 import { allKnown } from "../../store/known.js";
-import { toIndexed } from "../../store/search-text.js";
 import type { Spooled } from "../../store/spool.js";
 import type { Session } from "../../store/store.js";
 import * as stored from "../../store/subscriptions.js";
@@ -35,13 +34,13 @@ function detailsOfMarks({ readAt = 0, starredAt = 0, position = 0, positionAt = 
 
 function deliveryOf({ subscription, head, body, read, starred }: Row, { noticeIds }: Intake): Delivery {
   const { html, details, placedAt, datedAt, arrivedAt } = body;
-  const { picture, text, ...derived } = deriveText(html, details, head.url);
+  const { picture, ...derived } = previewOf(html, details, head.url);
   const { author = derived.author, excerpt = derived.excerpt } = body;
   // An entry that shows a notice outlives it, and is still no ordinary entry: its notice's id is then 0.
   const noticeId = body.noticeId == null ? null : (noticeIds.get(body.noticeId) ?? 0);
   const edited = body.versions?.length ? (body.edited ?? null) : null;
   const restored = { noticeId, edited, ...detailsOfMarks(body), ...(arrivedAt !== undefined && { arrivedAt }) };
-  const content = { html, details, author, excerpt, picture, text };
+  const content = { html, details, author, excerpt, picture };
   const entry = { placedAt, datedAt, read, starred, restored, ...content, ...head, keys: keysOf(head) };
   return { subscription, arrivals: { ...NO_ARRIVALS, kind: "import", add: [entry] } };
 }
@@ -85,7 +84,7 @@ async function restoreArticles(session: Session, rows: Row[]): Promise<number[]>
     if (body.article != null && (await restoreArticle(session, id, body.article, body.articleText ?? null)))
       longer.push(id);
   }
-  await inChunks(longer, async (chunk) => reindex(session, (await entryRows(session, chunk)).map(toIndexed)));
+  await inChunks(longer, async (chunk) => reindex(session, await searchableRows(session, chunk)));
   return longer;
 }
 

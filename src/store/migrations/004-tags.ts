@@ -22,7 +22,6 @@ async function convertRules({ db }: Session): Promise<void> {
 /** Gives each entry its story, and indexes it anew. */
 async function convertEntries(session: Session): Promise<void> {
   const { db, dialect } = session;
-  const { toIndexed } = await import("../search-text.js");
   const entries = db
     .selectFrom("entries")
     .innerJoin("bodies", "entryId", "id")
@@ -33,7 +32,7 @@ async function convertEntries(session: Session): Promise<void> {
     const stories = rows.map((row) => ({ id: row.id, story: storyOf(row.userId, row) }));
     for (const { id, story } of stories) await db.updateTable("entries").set({ story }).where("id", "=", id).execute();
     await markDuplicates(session, stories, 0);
-    await dialect.index(db, rows.map(toIndexed));
+    await dialect.index(db, rows);
     after = rows.at(-1)?.id;
   }
 }
