@@ -9,31 +9,23 @@ import type { Services } from "../services.js";
 import { route } from "./route.js";
 
 export const articleRoutes = ({ imageLinks, stopping }: Services) => [
-  route(
-    "POST /entries/{id}/article",
-    { summary: "Fetch an entry's whole article from its page", answer: fullEntry },
-    ({ reader, id }) => reader.articles.fetch(id, imageLinks(reader.userId)),
-  ),
-  route(
-    "POST /entries/save",
-    {
-      summary: "Keep any page's article as a starred entry. `title` is for a page that gives none",
-      body: z.strictObject({ url: text, title: text.optional() }),
-      answer: fullEntry,
-    },
-    ({ reader, body: { url, title } }) => reader.save(url, { title, ...imageLinks(reader.userId) }),
-  ),
-  route(
-    "POST /feeds/{id}/backfill",
-    {
-      summary: "Fetch a feed's older entries, as read",
-      body: z.strictObject({ pages: z.int().min(1).max(1000).optional() }),
-      answer: backfill,
-    },
-    ({ c, reader, id, body }) =>
+  route("POST /entries/{id}/article", "Fetch an entry's whole article from its page", {
+    answer: fullEntry,
+    handle: ({ reader, id }) => reader.articles.fetch(id, imageLinks(reader.userId)),
+  }),
+  route("POST /entries/save", "Keep any page's article as a starred entry. `title` is for a page that gives none", {
+    body: z.strictObject({ url: text, title: text.optional() }),
+    answer: fullEntry,
+    handle: ({ reader, body: { url, title } }) => reader.save(url, { title, ...imageLinks(reader.userId) }),
+  }),
+  route("POST /feeds/{id}/backfill", "Fetch a feed's older entries, as read", {
+    body: z.strictObject({ pages: z.int().min(1).max(1000).optional() }),
+    answer: backfill,
+    handle: ({ c, reader, id, body }) =>
       within(Infinity, [stopping, c.req.raw.signal], (signal) => reader.articles.backfill(id, { ...body, signal })),
-  ),
-  route("GET /push", { summary: "The feeds that a hub or a cloud pushes", answer: pushStatus }, ({ reader }) =>
-    reader.push.status(),
-  ),
+  }),
+  route("GET /push", "The feeds that a hub or a cloud pushes", {
+    answer: pushStatus,
+    handle: ({ reader }) => reader.push.status(),
+  }),
 ];

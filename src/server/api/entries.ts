@@ -84,69 +84,57 @@ export function entryRoutes({ imageLinks }: Services) {
   const thumbnails = (userId: number) => ({ rewriteThumbnail: imageLinks(userId).rewriteThumbnail });
 
   return [
-    route(
-      "GET /entries",
-      {
-        summary: "A page of entries or, with `query`, of search results",
-        query: paged(1000),
-        answer: page(entrySummary),
-      },
-      ({ reader, query }) => reader.entries({ ...listed(query), ...thumbnails(reader.userId) }),
-    ),
-    route(
-      "GET /entries/ids",
-      { summary: "A page of ids", query: paged(100_000), answer: page(id) },
-      ({ reader, query }) => reader.entryIds(listed(query)),
-    ),
-    route(
-      "GET /entries/count",
-      { summary: "Count entries", query: queryFilter, answer: counted },
-      async ({ reader, query }) => ({ count: await reader.countEntries(listed(query)) }),
-    ),
+    route("GET /entries", "A page of entries or, with `query`, of search results", {
+      query: paged(1000),
+      answer: page(entrySummary),
+      handle: ({ reader, query }) => reader.entries({ ...listed(query), ...thumbnails(reader.userId) }),
+    }),
+    route("GET /entries/ids", "A page of ids", {
+      query: paged(100_000),
+      answer: page(id),
+      handle: ({ reader, query }) => reader.entryIds(listed(query)),
+    }),
+    route("GET /entries/count", "Count entries", {
+      query: queryFilter,
+      answer: counted,
+      handle: async ({ reader, query }) => ({ count: await reader.countEntries(listed(query)) }),
+    }),
     route(
       "GET /entries/changes",
+      "Entries that have changed since a cursor, other than by being read. Without one, today's cursor",
       {
-        summary: "Entries that have changed since a cursor, other than by being read. Without one, today's cursor",
         query: z.strictObject({ after: z.coerce.number().int().min(0), limit: idInText.max(1000) }).partial(),
         answer: z.object({ items: z.array(entrySummary), cursor: z.int(), more: z.boolean() }),
+        handle: ({ reader, query }) => reader.changedEntries({ ...query, ...thumbnails(reader.userId) }),
       },
-      ({ reader, query }) => reader.changedEntries({ ...query, ...thumbnails(reader.userId) }),
     ),
-    route(
-      "GET /entries/full",
-      {
-        summary: "Whole entries. Unknown ids are left out",
-        query: z.object({ ids: idList }),
-        answer: z.array(fullEntry),
-      },
-      ({ reader, query }) => reader.fullEntries(query.ids, imageLinks(reader.userId)),
-    ),
-    route("GET /entries/{id}", { summary: "One whole entry", answer: fullEntry }, ({ reader, id }) =>
-      reader.entry(id, imageLinks(reader.userId)),
-    ),
-    route(
-      "GET /entries/{id}/versions",
-      { summary: "An entry's versions, oldest first, the latest included", answer: z.array(entryVersion) },
-      ({ reader, id }) => reader.versions(id, imageLinks(reader.userId)),
-    ),
+    route("GET /entries/full", "Whole entries. Unknown ids are left out", {
+      query: z.object({ ids: idList }),
+      answer: z.array(fullEntry),
+      handle: ({ reader, query }) => reader.fullEntries(query.ids, imageLinks(reader.userId)),
+    }),
+    route("GET /entries/{id}", "One whole entry", {
+      answer: fullEntry,
+      handle: ({ reader, id }) => reader.entry(id, imageLinks(reader.userId)),
+    }),
+    route("GET /entries/{id}/versions", "An entry's versions, oldest first, the latest included", {
+      answer: z.array(entryVersion),
+      handle: ({ reader, id }) => reader.versions(id, imageLinks(reader.userId)),
+    }),
     route(
       "PUT /entries/{id}/position",
+      "Remember how far it has been played. A place with a time does not replace a newer one",
       {
-        summary: "Remember how far it has been played. A place with a time does not replace a newer one",
         body: z.strictObject({ seconds: z.number().min(0).max(1e8), at: z.number().optional(), sentAt }),
+        handle: ({ c, reader, id, body }) =>
+          reader.setPosition(id, body.seconds, { at: markClock(c.var.identity.tokenId, reader.now().getTime(), body) }),
       },
-      ({ c, reader, id, body }) =>
-        reader.setPosition(id, body.seconds, { at: markClock(c.var.identity.tokenId, reader.now().getTime(), body) }),
     ),
 
-    route(
-      "POST /entries/marks",
-      {
-        summary: "Mark entries. A mark with a time does not undo a newer one",
-        body: marks,
-        answer: z.object({ marked: z.int(), unknown: z.array(id) }),
-      },
-      async ({ c, reader, body }) => {
+    route("POST /entries/marks", "Mark entries. A mark with a time does not undo a newer one", {
+      body: marks,
+      answer: z.object({ marked: z.int(), unknown: z.array(id) }),
+      async handle({ c, reader, body }) {
         let marked = 0;
         const unknown = new Set<number>();
         const now = reader.now().getTime();
@@ -159,16 +147,16 @@ export function entryRoutes({ imageLinks }: Services) {
         }
         return { marked, unknown: [...unknown] };
       },
-    ),
-    route(
-      "POST /entries/mark-all-read",
-      { summary: "Mark all that a filter picks as read", body: markAll, answer: counted.extend({ undo: z.int() }) },
-      ({ reader, body: { undo, ...filter } }) => reader.markAllRead(forReader(filter), { undo }),
-    ),
-    route(
-      "POST /entries/undo-mark-all-read",
-      { summary: "Undo that", body: z.strictObject({ undo: z.int() }), answer: counted },
-      async ({ reader, body }) => ({ count: await reader.undoMarkAllRead(body.undo) }),
-    ),
+    }),
+    route("POST /entries/mark-all-read", "Mark all that a filter picks as read", {
+      body: markAll,
+      answer: counted.extend({ undo: z.int() }),
+      handle: ({ reader, body: { undo, ...filter } }) => reader.markAllRead(forReader(filter), { undo }),
+    }),
+    route("POST /entries/undo-mark-all-read", "Undo that", {
+      body: z.strictObject({ undo: z.int() }),
+      answer: counted,
+      handle: async ({ reader, body }) => ({ count: await reader.undoMarkAllRead(body.undo) }),
+    }),
   ];
 }

@@ -79,14 +79,17 @@ export function eventRoute(services: Services) {
   const open = new Map<number, number>();
   const count = (userId: number, change: number) => open.set(userId, (open.get(userId) ?? 0) + change);
 
-  const summary = "New and changed entries, notices and the progress of refreshes, as they happen";
-  return route("GET /events", { summary, answerType: "text/event-stream" }, async ({ c, reader: { userId } }) => {
-    if ((open.get(userId) ?? 0) >= MOST_STREAMS) {
-      throw new GodwitError("too-many-streams", `A user can have ${MOST_STREAMS} event streams open. Close some tabs.`);
-    }
-    count(userId, 1);
-    // Or nginx holds the events back.
-    c.header("X-Accel-Buffering", "no");
-    return streamSSE(c, (stream) => report(c, stream, services).finally(() => count(userId, -1)));
+  return route("GET /events", "New and changed entries, notices and the progress of refreshes, as they happen", {
+    answerType: "text/event-stream",
+    async handle({ c, reader: { userId } }) {
+      if ((open.get(userId) ?? 0) >= MOST_STREAMS) {
+        const message = `A user can have ${MOST_STREAMS} event streams open. Close some tabs.`;
+        throw new GodwitError("too-many-streams", message);
+      }
+      count(userId, 1);
+      // Or nginx holds the events back.
+      c.header("X-Accel-Buffering", "no");
+      return streamSSE(c, (stream) => report(c, stream, services).finally(() => count(userId, -1)));
+    },
   });
 }

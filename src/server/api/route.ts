@@ -20,7 +20,6 @@ export interface ApiEnv extends PublicEnv {
 export type Api = OpenAPIHono<ApiEnv>;
 
 interface Description<Query, Body, Answer> {
-  summary: string;
   query?: z.ZodType<Query> & z.ZodObject;
   body?: z.ZodType<Body>;
   /** The body is a file, which the handler reads from `c.req`. */
@@ -31,6 +30,8 @@ interface Description<Query, Body, Answer> {
   middleware?: MiddlewareHandler<ApiEnv>[];
   /** Changes only what the OpenAPI document says. */
   public?: boolean;
+  /** Its result is sent as JSON, nothing as 204, and a `Response` as it is. */
+  handle: (call: Call<Query, Body>) => Promise<NoInfer<Answer> | Response>;
 }
 
 interface Call<Query, Body> {
@@ -62,11 +63,10 @@ export interface Route<Name = string, Query = unknown, Body = unknown, Answer = 
 }
 
 /**
- * A validated route, with its description for the OpenAPI document. The handler's result is sent as JSON,
- * nothing as 204, and a `Response` as it is.
+ * A validated route, with its description for the OpenAPI document.
  *
  * @example
- * route("GET /feeds/{id}", { summary: "One feed", answer: subscription }, ({ reader, id }) => reader.feed(id));
+ * route("GET /feeds/{id}", "One feed", { answer: subscription, handle: ({ reader, id }) => reader.feed(id) });
  */
 export function route<
   Name extends `${"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} /${string}`,
@@ -75,8 +75,8 @@ export function route<
   Answer = void,
 >(
   name: Name,
-  { summary, query, body, upload, answer, answerType, middleware, ...rest }: Description<Query, Body, Answer>,
-  handle: (call: Call<Query, Body>) => Promise<NoInfer<Answer> | Response>,
+  summary: string,
+  { query, body, upload, answer, answerType, middleware, handle, ...rest }: Description<Query, Body, Answer>,
 ): Route<Name, Query, Body, Answer> {
   const [method = "", path = ""] = name.split(" ");
   const names = [...path.matchAll(/\{(\w+)\}/g)].map(([, key]) => key);

@@ -39,10 +39,10 @@ export async function signInRoutes({ reader: { accounts }, guesses, log }: Servi
   }
 
   return [
-    route(
-      "POST /session",
-      { ...open, summary: "Sign in, for a cookie", body: z.object({ name: z.string().max(200), password }) },
-      async ({ c, body: { name, password } }) => {
+    route("POST /session", "Sign in, for a cookie", {
+      ...open,
+      body: z.object({ name: z.string().max(200), password }),
+      async handle({ c, body: { name, password } }) {
         const [given = "", signature = ""] = readCookie(c, "device")?.split(".") ?? [];
         const device = verify(deviceText(given, name), signature) ? given : undefined;
         const signedIn = await guesses.attempt({ client: c.var.client, name, device }, () =>
@@ -52,23 +52,19 @@ export async function signInRoutes({ reader: { accounts }, guesses, log }: Servi
         log.warn({ client: c.var.client }, "wrong password");
         throw new GodwitError("wrong-password", "The name or the password is wrong.");
       },
-    ),
+    }),
 
-    route(
-      "POST /setup",
-      {
-        ...open,
-        summary: "Set the owner's first password, and sign in",
-        body: z.object({ token: z.string(), password }),
-      },
-      async ({ c, body }) => {
+    route("POST /setup", "Set the owner's first password, and sign in", {
+      ...open,
+      body: z.object({ token: z.string(), password }),
+      async handle({ c, body }) {
         const signedIn = await accounts.finishSetup(body.token, body.password, c.req.header("user-agent"));
         if (signedIn) return welcome(c, signedIn);
         guesses.missed(c.var.client);
         const next = (await accounts.needsSetup()) ? "Restart `godwit serve` for a new one." : "Sign in instead.";
         throw new GodwitError("wrong-token", `This link is wrong, used or more than a day old. ${next}`);
       },
-    ),
+    }),
   ];
 }
 
@@ -76,24 +72,23 @@ export function sessionRoutes({ guesses }: Services) {
   const middleware = [sessionOnly];
 
   return [
-    route("GET /session", { summary: "Who is signed in", answer }, async ({ c }) => sessionOf(c, c.var.identity.user)),
+    route("GET /session", "Who is signed in", { answer, handle: async ({ c }) => sessionOf(c, c.var.identity.user) }),
 
-    route("DELETE /session", { summary: "Sign out", middleware }, async ({ c, reader }) => {
-      const { kind, tokenId } = c.var.identity;
-      if (kind === "session") await reader.accounts.revoke("session", tokenId);
-      forgetCookie(c, "session");
-      // Icons and pictures in the browser's cache would show what was read.
-      c.header("Clear-Site-Data", '"cache"');
+    route("DELETE /session", "Sign out", {
+      middleware,
+      async handle({ c, reader }) {
+        const { kind, tokenId } = c.var.identity;
+        if (kind === "session") await reader.accounts.revoke("session", tokenId);
+        forgetCookie(c, "session");
+        // Icons and pictures in the browser's cache would show what was read.
+        c.header("Clear-Site-Data", '"cache"');
+      },
     }),
 
-    route(
-      "PUT /password",
-      {
-        summary: "Change your password, and end your other sessions",
-        middleware,
-        body: z.object({ current: password, password }),
-      },
-      async ({ c, reader: { accounts }, body }) => {
+    route("PUT /password", "Change your password, and end your other sessions", {
+      middleware,
+      body: z.object({ current: password, password }),
+      async handle({ c, reader: { accounts }, body }) {
         const { user, tokenId } = c.var.identity;
         const guesser = { client: c.var.client, name: user.name, device: `session ${tokenId}` };
         if (!(await guesses.attempt(guesser, () => accounts.byPassword(user.name, body.current)))) {
@@ -101,6 +96,6 @@ export function sessionRoutes({ guesses }: Services) {
         }
         await accounts.editUser(user.id, { password: body.password }, { keepSession: tokenId });
       },
-    ),
+    }),
   ];
 }

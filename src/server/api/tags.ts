@@ -20,28 +20,32 @@ const change = z.strictObject({
 export function tagRoutes() {
   const markClock = createMarkClock();
   return [
-    route("GET /tags", { summary: "The tags that entries have", answer: z.array(tag) }, ({ reader }) =>
-      reader.tags.list(),
-    ),
+    route("GET /tags", "The tags that entries have", {
+      answer: z.array(tag),
+      handle: ({ reader }) => reader.tags.list(),
+    }),
     route(
       "POST /entries/tags",
+      "Put tags on entries, and take them off. A change with a time does not undo a newer one",
       {
-        summary: "Put tags on entries, and take them off. A change with a time does not undo a newer one",
         body: change,
         answer: z.object({ tagged: count, unknown: z.array(id) }),
+        handle: ({ c, reader, body }) =>
+          reader.tags.change(body.ids, {
+            ...body,
+            at: markClock(c.var.identity.tokenId, reader.now().getTime(), body),
+          }),
       },
-      ({ c, reader, body }) =>
-        reader.tags.change(body.ids, { ...body, at: markClock(c.var.identity.tokenId, reader.now().getTime(), body) }),
     ),
-    route(
-      "POST /tags/rename",
-      { summary: "Rename a tag, also in rules", body: z.strictObject({ tag: text, name: text }), answer: counted },
-      async ({ reader, body }) => ({ count: await reader.tags.rename(body.tag, body.name) }),
-    ),
-    route(
-      "POST /tags/remove",
-      { summary: "Take a tag off all entries", body: z.strictObject({ tag: text }), answer: counted },
-      async ({ reader, body }) => ({ count: await reader.tags.remove(body.tag) }),
-    ),
+    route("POST /tags/rename", "Rename a tag, also in rules", {
+      body: z.strictObject({ tag: text, name: text }),
+      answer: counted,
+      handle: async ({ reader, body }) => ({ count: await reader.tags.rename(body.tag, body.name) }),
+    }),
+    route("POST /tags/remove", "Take a tag off all entries", {
+      body: z.strictObject({ tag: text }),
+      answer: counted,
+      handle: async ({ reader, body }) => ({ count: await reader.tags.remove(body.tag) }),
+    }),
   ];
 }
