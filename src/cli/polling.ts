@@ -9,10 +9,7 @@ import { labelled } from "./table.js";
 import { count, countEntries, feedName, size } from "./wording.js";
 
 /** Refreshes under a progress bar. Ctrl-C ends it early, as a failure, and what has been polled stays. */
-export async function refreshWithProgress(
-  reader: Reader,
-  options: RefreshOptions,
-): Promise<{ result: RefreshResult; outcomes: PollOutcome[] }> {
+export async function refreshWithProgress(reader: Reader, options: RefreshOptions) {
   const bar = progressBar();
   const signal = stopSignal();
   const outcomes: PollOutcome[] = [];

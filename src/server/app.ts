@@ -13,7 +13,8 @@ import { openIdRoutes } from "./open-id.js";
 import { readProxyHeaders } from "./proxy-headers.js";
 import { pushRoutes } from "./push.js";
 import type { App, Services } from "./services.js";
-import { syncRoutes } from "./sync/index.js";
+import { feverRoutes } from "./sync/fever/index.js";
+import { googleRoutes } from "./sync/google/index.js";
 import { webAppRoutes } from "./web-app.js";
 
 export async function createApp(
@@ -63,7 +64,8 @@ export async function createApp(
     return response;
   });
   pushRoutes(app, services);
-  syncRoutes(app, services);
+  googleRoutes(app, services);
+  feverRoutes(app, services);
   webAppRoutes(app, webFolder, base);
   return app;
 }

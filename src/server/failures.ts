@@ -5,7 +5,7 @@ import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { Logger } from "pino";
-import { GodwitError, isDatabaseTrouble } from "../errors.js";
+import { GodwitError, isForeseen } from "../errors.js";
 import { TooManyGuesses } from "./login-limit.js";
 
 /** The body of every error. */
@@ -36,7 +36,7 @@ export function failureOf(error: unknown, log: Logger): { status: ContentfulStat
     const message = error.status === 415 ? "Send the body with Content-Type: application/json." : error.message;
     return { status: error.status, body: { code: "invalid-argument", message } };
   }
-  if (error instanceof GodwitError && !isDatabaseTrouble(error)) {
+  if (isForeseen(error)) {
     // Any other code is about a feed or a file: the request itself was sound.
     return { status: STATUSES[error.code] ?? 422, body: { code: error.code, message: error.message } };
   }

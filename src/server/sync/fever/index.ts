@@ -7,14 +7,16 @@ import { createFavicons } from "./favicons.js";
 import { groupsOf, items, joinedIds, toFeed } from "./lists.js";
 import { createMarker } from "./marks.js";
 
-/** Adds the Fever API at each of `paths`. One request may make a change and ask for several lists. */
-export function feverRoutes(app: App, services: Services, paths: string[]): void {
+const PATHS = ["/fever", "/fever/", "/api/fever.php", "/api/fever.php/"];
+
+/** Adds the Fever API, also where FreshRSS has it. One request may make a change and ask for several lists. */
+export function feverRoutes(app: App, services: Services): void {
   const { guesses, activity } = services;
   const [favicons, applyMarks] = [createFavicons(services), createMarker()];
   /** For each app password, the highest id of an item that its app has been sent. */
   const lastSentIds = new Map<number, number>();
 
-  app.on(["GET", "POST"], paths, limitBody(0.1), async (c) => {
+  app.on(["GET", "POST"], PATHS, limitBody(0.1), async (c) => {
     c.header("Cache-Control", "no-store");
     const fields = await fieldsOf(c);
     const key = fields.one("api_key");

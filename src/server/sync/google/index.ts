@@ -7,12 +7,13 @@ import { sendText } from "../../compression.js";
 import { clientHolds, etagOf } from "../../etag.js";
 import { limitBody } from "../../failures.js";
 import type { App, PublicEnv, Services } from "../../services.js";
-import { appOf, type Call, fieldsOf } from "../call.js";
+import { appOf, type Call, fieldsOf, READROPS_BASE } from "../call.js";
 import * as streams from "./streams.js";
 import * as subscriptions from "./subscriptions.js";
 
 type Env = PublicEnv & { Variables: { reader: Reader; identity: Identity } };
 
+const BASES = ["", READROPS_BASE].flatMap((base) => [base, `${base}/api/greader.php`]);
 const API = "/reader/api/0";
 const READ = ["GET", "POST"];
 
@@ -31,8 +32,8 @@ function sendUnlessCached(c: Context, answer: object) {
   return clientHolds(c, etag) ? c.body(null, 304) : sendText(c, text);
 }
 
-/** Adds the Google Reader API under each of `bases`. */
-export function googleRoutes(app: App, services: Services, bases: string[]): void {
+/** Adds the Google Reader API at the root, and where FreshRSS has it. */
+export function googleRoutes(app: App, services: Services): void {
   const { reader, guesses, activity, imageLinks } = services;
   const api = new Hono<Env>();
   const limit = limitBody(2);
@@ -41,6 +42,15 @@ export function googleRoutes(app: App, services: Services, bases: string[]): voi
     if (wasGuess) guesses.missed(c.var.client);
     return c.text("Error=BadAuthentication\n", 401, { "WWW-Authenticate": "GoogleLogin" });
   }
+
+  // Apps append their paths to the address as it was typed, closing slash and all.
+  app.use((c, next) => {
+    if (!/^(\/api\/greader\.php)?\/\/(accounts|reader)\//.test(c.req.path)) return next();
+    const url = new URL(c.req.url);
+    url.pathname = url.pathname.replace("//", "/");
+    const { method, headers, body } = c.req.raw;
+    return Promise.resolve(app.fetch(new Request(url, { method, headers, body, duplex: "half" }), c.env));
+  });
 
   // The app password is its own token: it is hex, never expires, and ends when it is revoked.
   api.on(READ, "/accounts/ClientLogin", limitBody(0.1), async (c) => {
@@ -114,5 +124,5 @@ export function googleRoutes(app: App, services: Services, bases: string[]): voi
   // Or the web app's shell would answer, with 200.
   api.all("/reader/*", (c) => c.notFound());
 
-  for (const base of bases) app.route(base, api);
+  for (const base of BASES) app.route(base, api);
 }

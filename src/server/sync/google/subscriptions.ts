@@ -1,4 +1,4 @@
-import { GodwitError, invalid, isDatabaseTrouble } from "../../../errors.js";
+import { invalid, isForeseen } from "../../../errors.js";
 import { appFeeds, foldersOf, REMOVED_FEEDS_ID, UNFILED } from "../app-view.js";
 import { type Call, unlessGone } from "../call.js";
 import { feedOf, folderOf, labelId, stateId } from "./ids.js";
@@ -71,7 +71,7 @@ export async function quickAdd({ reader, fields }: Call) {
     const { id, title } = await reader.subscribe(String(feedOf(query)));
     return { numResults: 1, query, streamId: `feed/${id}`, streamName: title };
   } catch (error) {
-    if (!(error instanceof GodwitError) || isDatabaseTrouble(error)) throw error;
+    if (!isForeseen(error)) throw error;
     return { numResults: 0, query, error: error.message };
   }
 }
