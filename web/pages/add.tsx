@@ -67,7 +67,7 @@ function ByAddress() {
   };
   return (
     <Form submit="Subscribe" onSubmit={(values, form) => subscribe(values, form).catch(offerAccess)}>
-      <div class="filters">
+      <div class="filters row">
         <Field
           label="Address"
           name="url"

@@ -145,7 +145,7 @@ export default function Subscriptions() {
   return (
     <Page title="Subscriptions" group="Feeds">
       <div class="stack">
-        <div class="filters">
+        <div class="filters row">
           <Field
             label="Filter"
             type="search"

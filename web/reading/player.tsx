@@ -67,7 +67,7 @@ export function Player() {
   const { entry, url } = playing.value;
   const { speed } = preferences.value;
   return (
-    <section class="player" aria-label="Player">
+    <section class="player row" aria-label="Player">
       <a class="grow cut" href={`/feed/${entry.feedId}?entry=${entry.id}`}>
         {nameOf(entry)}
       </a>

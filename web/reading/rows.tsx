@@ -110,7 +110,7 @@ export function Rows({ view, children }: { view: View; children: ComponentChildr
       ) : (
         children
       )}
-      {marksPassed && items.length > 0 && !cursor && <p class="list-end">End of the list</p>}
+      {marksPassed && items.length > 0 && !cursor && <p class="list-end soft small">End of the list</p>}
     </div>
   );
 }

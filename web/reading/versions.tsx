@@ -64,7 +64,7 @@ export function Edited({ entry }: { entry: FullEntry }) {
   const [isOpen, setOpen] = useState(false);
   return (
     <details class="edited" onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>
+      <summary class="soft">
         {entry.edited === "withheld"
           ? "The publisher has rewritten this entry. Below is the text that you kept. Show the rewrite"
           : "Edited by the publisher. Show what changed"}
