@@ -6,8 +6,7 @@ import {
 } from "workbox-precaching";
 import { registerRoute } from "workbox-routing";
 import { APP_PATH } from "../src/server/app-paths.js";
-import { BASE, withoutBase } from "./data/base.js";
-import { ICON_CACHE, PICTURE_CACHES } from "./data/cache-names.js";
+import { BASE, ICON_CACHE, PICTURE_CACHES, withoutBase } from "./data/base.js";
 
 declare const APP_FILES: PrecacheEntry[];
 declare const self: {

@@ -51,16 +51,14 @@ export async function api<Name extends keyof Routes>(
   let status = 0;
   let answer: unknown;
   try {
-    const response = await fetch(
-      API + pattern.replace(/{\w+}/g, () => encodeURIComponent(parts.shift() ?? "")) + search,
-      {
-        method,
-        headers: method === "GET" ? {} : { "Content-Type": file ? "application/octet-stream" : "application/json" },
-        body: file ?? (method === "GET" || method === "DELETE" ? null : JSON.stringify(body ?? {})),
-        redirect: "manual",
-        signal: wait ? AbortSignal.timeout(wait) : null,
-      },
-    );
+    const address = pattern.replace(/{\w+}/g, () => encodeURIComponent(parts.shift() ?? ""));
+    const response = await fetch(API + address + search, {
+      method,
+      headers: method === "GET" ? {} : { "Content-Type": file ? "application/octet-stream" : "application/json" },
+      body: file ?? (method === "GET" || method === "DELETE" ? null : JSON.stringify(body ?? {})),
+      redirect: "manual",
+      signal: wait ? AbortSignal.timeout(wait) : null,
+    });
     status = response.status;
     diverted.value = response.type === "opaqueredirect";
     const text = await response.text();

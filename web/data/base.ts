@@ -10,3 +10,7 @@ export const withoutBase = (path: string) => (path.startsWith(`${BASE}/`) ? path
 export const ownName = (name: string) => (BASE ? `${BASE}:${name}` : name);
 
 export const isOwnName = (name: string) => (BASE ? name.startsWith(ownName("")) : !name.startsWith("/"));
+
+// The app fills and clears these caches, and the service worker answers from them.
+export const PICTURE_CACHES = { images: ownName("godwit-images"), thumbnails: ownName("godwit-thumbnails") };
+export const ICON_CACHE = ownName("godwit-icons");

@@ -1,7 +1,6 @@
 import { type DBSchema, deleteDB, openDB } from "idb";
 import type { EntrySummary, FullEntry, Notice, SavedQuery, Session, Subscription } from "../../src/server/api/types.js";
-import { isOwnName, ownName } from "./base.js";
-import { ICON_CACHE, PICTURE_CACHES } from "./cache-names.js";
+import { ICON_CACHE, isOwnName, ownName, PICTURE_CACHES } from "./base.js";
 
 export type Flag = "read" | "starred";
 

@@ -1,5 +1,5 @@
 import { reachable } from "./api.js";
-import { PICTURE_CACHES } from "./cache-names.js";
+import { PICTURE_CACHES } from "./base.js";
 import { recall, remember } from "./device.js";
 
 const IMAGES_AT_ONCE = 2;

@@ -41,23 +41,9 @@ const marksOf = (entry: EntrySummary) => ({
 function summarise(entry: FullEntry, chosen?: boolean): KeptEntry {
   const { id, feedId, feedTitle, title, url, author, excerpt, thumbnail, published, arrived, duplicate, alsoIn } =
     entry;
+  const row = { id, feedId, feedTitle, title, url, author, excerpt, thumbnail, published, arrived, duplicate, alsoIn };
   const kept = { bytes: new Blob([JSON.stringify(entry)]).size, images: imagesOf(entry), chosen };
-  return {
-    id,
-    feedId,
-    feedTitle,
-    title,
-    url,
-    author,
-    excerpt,
-    thumbnail,
-    published,
-    arrived,
-    duplicate,
-    alsoIn,
-    ...marksOf(entry),
-    ...kept,
-  };
+  return { ...row, ...marksOf(entry), ...kept };
 }
 
 async function store(entries: FullEntry[], summaries: KeptEntry[]) {
@@ -105,11 +91,8 @@ async function compareMarks(kept: KeptEntry[]) {
     const members = new Set(page.items);
     // Absence proves nothing where the list was cut short, or the entry is newer than it.
     const certain = ids.filter((id) => members.has(id) || (!page.cursor && id <= page.latestId));
-    learn(
-      flag,
-      certain.map((id) => [id, members.has(id) === listed]),
-      asked,
-    );
+    const values = certain.map((id) => [id, members.has(id) === listed] as const);
+    learn(flag, values, asked);
   }
   const chosen = kept.filter((entry) => entry.chosen && isWorthKeeping(entry)).map((entry) => entry.id);
   // These get half of the room at most, the latest arrivals first, or years of stars would leave none for new entries.

@@ -34,17 +34,14 @@ export function listen<Name extends keyof ServerEvents>(name: Name, listener: (d
 function throttled(work: () => unknown, interval: number) {
   let last = 0;
   let planned = false;
+  const run = () => {
+    planned = false;
+    last = Date.now();
+    work();
+  };
   return () => {
-    if (planned) return;
+    if (!planned) setTimeout(run, Math.max(100, last + interval - Date.now()));
     planned = true;
-    setTimeout(
-      () => {
-        planned = false;
-        last = Date.now();
-        work();
-      },
-      Math.max(100, last + interval - Date.now()),
-    );
   };
 }
 

@@ -76,8 +76,10 @@ export async function recallMarks() {
   unsent.value.forEach(hold);
 }
 
+type Values<Name extends Field> = (readonly [id: number, EntrySummary[Name]])[];
+
 /** Takes values as they stood at `asked`, but none that would undo a later or unsent change of this device. */
-export function learn<Name extends Field>(field: Name, values: [id: number, EntrySummary[Name]][], asked: number) {
+export function learn<Name extends Field>(field: Name, values: Values<Name>, asked: number) {
   const pending = new Set(unsent.value.flatMap((change) => (fieldOf(change) === field ? change.ids : [])));
   for (const [id, value] of values) {
     if (pending.has(id) || (touched[field].get(id) ?? 0) >= asked) continue;
@@ -89,12 +91,10 @@ export function learn<Name extends Field>(field: Name, values: [id: number, Entr
 
 export function learnEntries(entries: EntrySummary[], asked: number) {
   batch(() => {
-    for (const field of FIELDS)
-      learn(
-        field,
-        entries.map((entry) => [entry.id, entry[field]]),
-        asked,
-      );
+    for (const field of FIELDS) {
+      const values = entries.map((entry) => [entry.id, entry[field]] as const);
+      learn(field, values, asked);
+    }
   });
 }
 
@@ -129,6 +129,8 @@ export function mark(entries: EntrySummary[], flag: Flag, on: boolean) {
   const changed = entries.filter((entry) => is(flag, entry) !== on);
   return make(changed, { flag, on });
 }
+
+export const toggle = (entry: EntrySummary, flag: Flag) => mark([entry], flag, !is(flag, entry));
 
 export const setTag = (entry: EntrySummary, tag: string, on: boolean) => make([entry], { tag, on });
 

@@ -76,12 +76,11 @@ async function send(changes: Change[]) {
     starLost ||= on && unknown.length > 0;
   }
   for (const [id, place] of places) {
-    await api("PUT /entries/{id}/position", { path: [id], body: { ...place, sentAt: sentAt() }, timeout }).catch(
-      (error) => {
-        if (error.status !== 404) throw error;
-        missed = true;
-      },
-    );
+    const body = { ...place, sentAt: sentAt() };
+    await api("PUT /entries/{id}/position", { path: [id], body, timeout }).catch((error) => {
+      if (error.status !== 404) throw error;
+      missed = true;
+    });
   }
   // Entries that are gone need no mark. But to another user's session, all of them look gone.
   if (missed && (await api("GET /session")).user.id !== (await recall("session"))?.user.id) {

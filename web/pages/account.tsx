@@ -19,23 +19,16 @@ async function leave() {
 
 /** "Firefox on Linux", from a User-Agent. The order matters, as each browser also names older ones. */
 function browserName(agent: string) {
-  const first = (names: Record<string, string>) => Object.entries(names).find(([sign]) => agent.includes(sign))?.[1];
-  const browser = first({
-    Edg: "Edge",
-    Firefox: "Firefox",
-    FxiOS: "Firefox",
-    Chrome: "Chrome",
-    CriOS: "Chrome",
-    Safari: "Safari",
-  });
+  const first = (signs: Record<string, RegExp>) => Object.keys(signs).find((name) => signs[name]?.test(agent));
+  const browser = first({ Edge: /Edg/, Firefox: /Firefox|FxiOS/, Chrome: /Chrome|CriOS/, Safari: /Safari/ });
   const system = first({
-    iPhone: "iPhone",
-    iPad: "iPad",
-    Android: "Android",
-    Windows: "Windows",
-    Mac: "macOS",
-    CrOS: "ChromeOS",
-    Linux: "Linux",
+    iPhone: /iPhone/,
+    iPad: /iPad/,
+    Android: /Android/,
+    Windows: /Windows/,
+    macOS: /Mac/,
+    ChromeOS: /CrOS/,
+    Linux: /Linux/,
   });
   return browser && system ? `${browser} on ${system}` : agent || "Unknown browser";
 }

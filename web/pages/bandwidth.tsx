@@ -10,8 +10,14 @@ import { Facts, Item, List, Page, Section, Shown } from "./page.js";
 
 const dayName = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short", timeZone: "UTC" });
 
-const savedIn = (traffic: Stats["total"]) =>
-  traffic.savedBySchedule + traffic.savedByValidators + traffic.savedByCompression + traffic.savedByDigest;
+const SAVINGS = [
+  ["savedBySchedule", "Not asking", "Each feed is checked as often as it posts. Estimated, against every 30 minutes."],
+  ["savedByValidators", "Asking only for changes", "The site answered that nothing, or little, was new. Estimated."],
+  ["savedByCompression", "Compression", "Measured."],
+  ["savedByDigest", "Hanging up early", "The checksum in the headers was known already. Estimated."],
+] as const;
+
+const savedIn = (traffic: Stats["total"]) => SAVINGS.reduce((sum, [field]) => sum + traffic[field], 0);
 
 export function Chart({ stats, days }: { stats: Stats; days: number }) {
   const byDay = new Map(stats.days.map((day) => [day.day, day]));
@@ -69,11 +75,7 @@ export function Chart({ stats, days }: { stats: Stats; days: number }) {
 function Report({ stats, days }: { stats: Stats; days: number }) {
   const { total } = stats;
   if (!total.requests)
-    return (
-      <Empty icon="feeds" title="No polls yet">
-        What checking your feeds costs will be shown here.
-      </Empty>
-    );
+    return <Empty icon="feeds" title="No polls yet" about="What checking your feeds costs will be shown here." />;
   return (
     <>
       <div class="stack">
@@ -81,21 +83,11 @@ function Report({ stats, days }: { stats: Stats; days: number }) {
       </div>
       <Section title="How it was saved">
         <ul class="items">
-          <Item
-            name="Not asking"
-            detail="Each feed is checked as often as it posts. Estimated, against every 30 minutes."
-          >
-            {size(total.savedBySchedule)}
-          </Item>
-          <Item name="Asking only for changes" detail="The site answered that nothing, or little, was new. Estimated.">
-            {size(total.savedByValidators)}
-          </Item>
-          <Item name="Compression" detail="Measured.">
-            {size(total.savedByCompression)}
-          </Item>
-          <Item name="Hanging up early" detail="The checksum in the headers was known already. Estimated.">
-            {size(total.savedByDigest)}
-          </Item>
+          {SAVINGS.map(([field, name, detail]) => (
+            <Item key={field} name={name} detail={detail}>
+              {size(total[field])}
+            </Item>
+          ))}
         </ul>
       </Section>
       <Section title="Feeds that cost most">

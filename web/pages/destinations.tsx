@@ -8,7 +8,7 @@ import { type Destination, loadDestinations } from "../reading/send.js";
 import { Button, RemoveButton } from "../ui/controls.js";
 import { ask, showDialog } from "../ui/dialog.js";
 import { Check, Choice, Field, Form, typedOnce, type Values } from "../ui/form.js";
-import { countEntries, fromNow, number, plural } from "../ui/format.js";
+import { countEntries, dotted, fromNow, number, plural } from "../ui/format.js";
 import { useLoad } from "../ui/load.js";
 import { toast } from "../ui/toast.js";
 import { Copyable, Item, List, Page, Section, Shown, Status } from "./page.js";
@@ -140,14 +140,14 @@ function Saved({ saved, reload }: { saved: Destination; reload: () => void }) {
       await api("DELETE /destinations/{id}", { path }).then(reload);
       await Promise.all([loadQueries(), reloadFeeds()]);
     });
-  const facts = [
+  const facts = dotted(
     `${KINDS[kind].label} at ${host}`,
     onStar && "gets starred entries",
     pending && `${number(pending)} pending`,
     failed && `${number(failed)} failed`,
-  ];
+  );
   return (
-    <Item name={name} detail={facts.filter(Boolean).join(" · ")}>
+    <Item name={name} detail={facts}>
       <div class="row">
         <Button onClick={test}>Test</Button>
         {pending + failed > 0 && <Button onClick={retry}>Retry now</Button>}

@@ -36,9 +36,11 @@ export default function Notices() {
           <NoticeCard key={notice.id} notice={notice} named />
         ))}
         {!sorted.length && (
-          <Empty icon="check" title="Nothing needs your attention">
-            When a feed ends, keeps failing or turns into another, you are told here.
-          </Empty>
+          <Empty
+            icon="check"
+            title="Nothing needs your attention"
+            about="When a feed ends, keeps failing or turns into another, you are told here."
+          />
         )}
       </div>
     </Page>

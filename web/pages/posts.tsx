@@ -36,14 +36,8 @@ function SharedEntry({ post }: { post: Post }) {
 /** A published feed's entries, newest first. Own posts can be written, edited and removed. */
 export function Posts({ feed }: { feed: Publication }) {
   const [cursors, setCursors] = useState<string[]>([]);
-  const page = useLoad(
-    () =>
-      api("GET /publications/{name}/posts", {
-        path: [feed.name],
-        query: { limit: PAGE, cursor: cursors.at(-1), pictures: "proxied" },
-      }),
-    [cursors],
-  );
+  const query = { limit: PAGE, cursor: cursors.at(-1), pictures: "proxied" } as const;
+  const page = useLoad(() => api("GET /publications/{name}/posts", { path: [feed.name], query }), [cursors]);
   const own = feed.source.kind === "posts";
   const edit = (post: Post) =>
     showDialog("Edit post", (close) => <PostEditor feed={feed} post={post} onSaved={page.reload} onClose={close} />);

@@ -13,19 +13,18 @@ import { nameOf, searchPath } from "../reading/view.js";
 import { Button, RemoveButton } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { Choice, changesTo, Field, Form, typedOnce, type Values } from "../ui/form.js";
-import { countEntries, number } from "../ui/format.js";
+import { countEntries, dotted, number } from "../ui/format.js";
 import { useLoad } from "../ui/load.js";
 import { toast } from "../ui/toast.js";
 import { Item, List, Page, Section, Shown } from "./page.js";
 
 const actions = { read: "Mark it read", starred: "Star it" };
+const optional = { placeholder: "Optional", autocomplete: "off" } as const;
 
 function describe(saved: SavedQuery) {
   const { action, tag, send } = saved;
   if (!isRule(saved)) return "Saved search";
-  return [action && actions[action], tag && `Tag it “${tag}”`, send && `Send it to ${send}`]
-    .filter(Boolean)
-    .join(" · ");
+  return dotted(action && actions[action], tag && `Tag it “${tag}”`, send && `Send it to ${send}`);
 }
 
 /** One without a name goes by its query. */
@@ -96,13 +95,7 @@ function Fields({ saved }: { saved?: SavedQuery }) {
           onChange={setAction}
           options={{ ...actions, "": "Don’t mark it" }}
         />
-        <Field
-          label="Name"
-          name="name"
-          defaultValue={saved && ownName(saved)}
-          placeholder="Optional"
-          autocomplete="off"
-        />
+        <Field label="Name" name="name" defaultValue={saved && ownName(saved)} {...optional} />
       </div>
       <div class="columns">
         <Field
@@ -110,8 +103,7 @@ function Fields({ saved }: { saved?: SavedQuery }) {
           name="tag"
           defaultValue={saved?.tag ?? ""}
           maxLength={MAX_TAG_LENGTH}
-          placeholder="Optional"
-          autocomplete="off"
+          {...optional}
           onInput={() => setHasOther(true)}
         />
         {destinations.length > 0 && (

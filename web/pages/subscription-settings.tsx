@@ -33,6 +33,8 @@ const READ = {
   minutes: (typed: string) => Number(typed) || null,
 };
 
+type Selector = "pageSelector" | "articleSelector" | "articleOmit";
+
 export function Settings({ feed }: { feed: Subscription }) {
   const { title, folder, url, interval, expireAfter, page } = feed;
   const settings = eachSetting.filter(([name]) => WITH_CONTROL.includes(name) || (page && name === "pageSelector"));
@@ -47,6 +49,9 @@ export function Settings({ feed }: { feed: Subscription }) {
     });
     return editFeeds(() => api("PATCH /feeds/{id}", { path: [feed.id], body }).then(() => "Saved"));
   };
+  const selector = (name: Selector, label: string, hint: string, placeholder = "Found automatically") => (
+    <Field {...{ name, label, hint, placeholder }} defaultValue={feed[name] ?? ""} {...verbatim} />
+  );
   return (
     <Section title="Settings">
       {/* The form starts anew when the saved values change, such as from the device's copy to the server's. */}
@@ -74,16 +79,7 @@ export function Settings({ feed }: { feed: Subscription }) {
           label="The address is a web page"
           hint="The posts that it lists are followed in place of a feed."
         />
-        {page && (
-          <Field
-            label="Selector for its posts"
-            name="pageSelector"
-            defaultValue={feed.pageSelector ?? ""}
-            placeholder="Found automatically"
-            hint="CSS, such as article h2 a"
-            {...verbatim}
-          />
-        )}
+        {page && selector("pageSelector", "Selector for its posts", "CSS, such as article h2 a")}
         <Check name="quiet" on={feed.quiet} label="Quiet" hint="Its entries are left out of Unread and its count." />
         <Check
           name="fullText"
@@ -92,22 +88,8 @@ export function Settings({ feed }: { feed: Subscription }) {
           hint="For a feed that gives only a teaser. Each new entry’s page is fetched and kept."
         />
         <div class="columns">
-          <Field
-            label="Article selector"
-            name="articleSelector"
-            defaultValue={feed.articleSelector ?? ""}
-            placeholder="Found automatically"
-            hint="CSS for the article on its page, such as .post"
-            {...verbatim}
-          />
-          <Field
-            label="Parts to leave out"
-            name="articleOmit"
-            defaultValue={feed.articleOmit ?? ""}
-            placeholder="None"
-            hint="CSS too, such as .related, .newsletter"
-            {...verbatim}
-          />
+          {selector("articleSelector", "Article selector", "CSS for the article on its page, such as .post")}
+          {selector("articleOmit", "Parts to leave out", "CSS too, such as .related, .newsletter", "None")}
         </div>
         <SharingFields feed={feed} />
       </Form>

@@ -3,6 +3,7 @@ import { api } from "../data/api.js";
 import { Button, RemoveButton } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { Check, Field, Form, NewPassword, typedOnce, type Values } from "../ui/form.js";
+import { dotted } from "../ui/format.js";
 import { useLoad } from "../ui/load.js";
 import { toast } from "../ui/toast.js";
 import { Item, Page, Section, ShownList } from "./page.js";
@@ -18,24 +19,15 @@ const AllowPrivate = ({ on }: { on?: boolean }) => (
 
 function roleOf(user: User) {
   if (user.owner) return "Owner";
-  return [
-    !user.hasPassword && "No password yet",
-    user.allowPrivate ? "May reach private addresses" : "Public addresses only",
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  const reach = user.allowPrivate ? "May reach private addresses" : "Public addresses only";
+  return dotted(!user.hasPassword && "No password yet", reach);
 }
 
 export default function Users() {
   const users = useLoad(() => api("GET /users"));
   const add = async (values: Values, form: HTMLFormElement) => {
-    await api("POST /users", {
-      body: {
-        name: values("name").trim(),
-        password: values("password"),
-        allowPrivate: Boolean(values("allowPrivate")),
-      },
-    });
+    const allowPrivate = Boolean(values("allowPrivate"));
+    await api("POST /users", { body: { name: values("name").trim(), password: values("password"), allowPrivate } });
     form.reset();
     users.reload();
   };

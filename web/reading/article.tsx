@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { EntrySummary } from "../../src/server/api/types.js";
 import { isOffline, messageOf } from "../data/api.js";
 import { feedsById } from "../data/feeds.js";
-import { is, mark } from "../data/marks.js";
+import { is, toggle } from "../data/marks.js";
 import { withParameter } from "../shell/router.js";
 import { Back, Empty, Loading, Tool, ToolLink } from "../ui/controls.js";
 import { FeedIcon } from "../ui/feed-icon.js";
@@ -14,18 +14,12 @@ import { hasNext, hasPrevious, opened, step } from "./open.js";
 import { Attachments } from "./player.js";
 import { isRightToLeft, Prose } from "./prose.js";
 import { SendTool } from "./send.js";
-import { TagLinks, TagTool } from "./tags.js";
+import { chooseTags, TagLinks } from "./tags.js";
 import { Edited } from "./versions.js";
 import { dateOf, openId } from "./view.js";
-
 import { fetching, toggleWholeArticle, wholeArticle } from "./whole-article.js";
 
 const outside = { target: "_blank", rel: "noreferrer" };
-
-export function toggle(flag: "read" | "starred") {
-  const { summary } = opened.value;
-  return summary && mark([summary], flag, !is(flag, summary));
-}
 
 function Tools({ entry }: { entry: EntrySummary }) {
   const read = is("read", entry);
@@ -37,7 +31,7 @@ function Tools({ entry }: { entry: EntrySummary }) {
         label="Keep unread"
         shortcut="m"
         pressed={!read}
-        onClick={() => toggle("read")}
+        onClick={() => toggle(entry, "read")}
       />
       <Tool
         icon="star"
@@ -45,9 +39,9 @@ function Tools({ entry }: { entry: EntrySummary }) {
         shortcut="s"
         class="star"
         pressed={is("starred", entry)}
-        onClick={() => toggle("starred")}
+        onClick={() => toggle(entry, "starred")}
       />
-      <TagTool />
+      <Tool icon="tag" label="Tags…" shortcut="t" onClick={() => chooseTags(entry)} />
       <SendTool entry={entry} />
       {url && (
         <Tool
@@ -71,16 +65,9 @@ function Body() {
   const { entry, error } = opened.value;
   if (isOffline(error))
     return (
-      <Empty icon="offline" title="This entry isn’t on the device">
-        It will open when you are back online.
-      </Empty>
+      <Empty icon="offline" title="This entry isn’t on the device" about="It will open when you are back online." />
     );
-  if (error)
-    return (
-      <Empty icon="alert" title="Couldn’t open this entry">
-        {messageOf(error)}
-      </Empty>
-    );
+  if (error) return <Empty icon="alert" title="Couldn’t open this entry" about={messageOf(error)} />;
   if (!entry) return <Loading />;
   const [url, comments] = [webLink(entry.url), webLink(entry.commentsUrl)];
   return (

@@ -22,51 +22,43 @@ function Nothing({ view }: { view: View }) {
   if (source === "loading" || cursor) return <Loading />;
   if (problem)
     return (
-      <Empty icon="alert" title="Couldn’t list the entries" action={<Button onClick={reload}>Try again</Button>}>
-        {problem}
+      <Empty icon="alert" title="Couldn’t list the entries" about={problem}>
+        <Button onClick={reload}>Try again</Button>
       </Empty>
     );
   if (view.filter.query === "") return <SearchHelp />;
   if (source === "device")
     return (
-      <Empty icon="offline" title="None of this is on the device">
-        Unread, starred and tagged entries are kept for reading offline.
-      </Empty>
+      <Empty
+        icon="offline"
+        title="None of this is on the device"
+        about="Unread, starred and tagged entries are kept for reading offline."
+      />
     );
   if (view.kind === "search")
     return (
-      <Empty icon="search" title="Nothing found">
-        Search finds whole words. Try fewer, end one with *, or join them with OR.
-      </Empty>
+      <Empty
+        icon="search"
+        title="Nothing found"
+        about="Search finds whole words. Try fewer, end one with *, or join them with OR."
+      />
     );
   if (view.kind === "starred")
     return (
-      <Empty icon="star" title="No stars yet">
-        Star an entry to find it here, even after its feed is gone.
-      </Empty>
+      <Empty icon="star" title="No stars yet" about="Star an entry to find it here, even after its feed is gone." />
     );
   if (view.kind === "tag") return <Empty icon="tag" title="No entry has this tag" />;
   if (!feeds.value.length) {
     return (
-      <Empty
-        icon="feeds"
-        title="No feeds yet"
-        action={
-          <a class="button primary" href="/add">
-            Add feeds
-          </a>
-        }
-      >
-        Follow a site, or bring your feeds from another reader.
+      <Empty icon="feeds" title="No feeds yet" about="Follow a site, or bring your feeds from another reader.">
+        <a class="button primary" href="/add">
+          Add feeds
+        </a>
       </Empty>
     );
   }
   if (view.filter.unread)
-    return (
-      <Empty icon="check" title="All read">
-        New entries will appear here as they arrive.
-      </Empty>
-    );
+    return <Empty icon="check" title="All read" about="New entries will appear here as they arrive." />;
   return <Empty icon="feeds" title="No entries" />;
 }
 

@@ -20,21 +20,14 @@ export async function listKept(filter: EntryFilter, order: "newest" | "oldest") 
   const isUnreadList = filter.unread && Object.keys(filter).length === 1;
   const db = await database;
   for (const entry of await db.getAll("entries")) {
-    const feed = feedsById.value.get(entry.feedId) ?? {
-      id: entry.feedId,
-      title: entry.feedTitle,
-      url: "",
-      folder: null,
-    };
+    const subscription = feedsById.value.get(entry.feedId);
+    const feed = subscription ?? { id: entry.feedId, title: entry.feedTitle, url: "", folder: null };
     const [read, starred] = [is("read", entry), is("starred", entry)];
     if ((filter.unread && read) || (filter.starred && !starred) || (filter.feed && filter.feed !== feed.id)) continue;
     if (filter.folder !== undefined && !isInFolder(feed, filter.folder)) continue;
     const tags = tagsOn(entry);
-    if (
-      (filter.tag !== undefined && !hasTag(tags, filter.tag)) ||
-      (isUnreadList && feedsById.value.get(feed.id)?.quiet)
-    )
-      continue;
+    if (filter.tag !== undefined && !hasTag(tags, filter.tag)) continue;
+    if (isUnreadList && subscription?.quiet) continue;
     const date = Date.parse(dateOf(entry));
     const body = query && (await db.get("bodies", entry.id));
     const inBody = body && { text: textOf(body), categories: categoryNames(body.categories), has: body.has };

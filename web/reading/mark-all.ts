@@ -36,11 +36,8 @@ async function markView(shown: View) {
   const answer = asksServer ? await markOnServer({ ...filter, upToId, undo }) : undefined;
   if (answer === undefined) await mark(listed, "read", true);
   else {
-    learn(
-      "read",
-      listed.map((entry) => [entry.id, true]),
-      Date.now(),
-    );
+    const values = listed.map((entry) => [entry.id, true] as const);
+    learn("read", values, Date.now());
     void catchUp();
   }
   const count = answer ?? listed.length;

@@ -6,7 +6,6 @@ import { api } from "../data/api.js";
 import { Button, Tool } from "../ui/controls.js";
 import { showDialog } from "../ui/dialog.js";
 import { attempt, toast } from "../ui/toast.js";
-import { opened } from "./open.js";
 
 export type Destination = Routes["GET /destinations"]["answer"][number];
 
@@ -25,7 +24,7 @@ async function sendTo({ id, name }: Destination, entryId: number) {
 }
 
 /** Asks first, even with one destination: a stray key must not post to a team's channel. */
-async function chooseAndSend(entryId: number) {
+export async function chooseAndSend(entry: EntrySummary) {
   const all = await loadDestinations();
   showDialog("Send to", (close) => (
     <>
@@ -35,7 +34,7 @@ async function chooseAndSend(entryId: number) {
           key={destination.id}
           onClick={() => {
             close();
-            void attempt(() => sendTo(destination, entryId));
+            void attempt(() => sendTo(destination, entry.id));
           }}
         >
           <bdi>{destination.name}</bdi>
@@ -51,14 +50,9 @@ async function chooseAndSend(entryId: number) {
   ));
 }
 
-export function sendOpened() {
-  const { summary } = opened.value;
-  return summary && chooseAndSend(summary.id);
-}
-
 /** Takes no room until the user has a destination. */
 export function SendTool({ entry }: { entry: EntrySummary }) {
   useEffect(() => void loadDestinations().catch(() => {}), []);
   if (destinations.value.length === 0) return null;
-  return <Tool icon="send" label="Send to…" shortcut="Shift+s" onClick={() => chooseAndSend(entry.id)} />;
+  return <Tool icon="send" label="Send to…" shortcut="Shift+s" onClick={() => chooseAndSend(entry)} />;
 }

@@ -11,10 +11,9 @@ import { Button, Tool } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { Check, Field, Suggesting } from "../ui/form.js";
 import { Icon } from "../ui/icon.js";
-import { opened } from "./open.js";
 import { tagPath } from "./view.js";
 
-function chooseTags(entry: EntrySummary) {
+export function chooseTags(entry: EntrySummary) {
   const before = tagsOn(entry);
   const names = [...tags.value, ...before.filter((name) => !hasTag(tags.value, name))];
   const fields = (
@@ -34,13 +33,6 @@ function chooseTags(entry: EntrySummary) {
     if (typed && !hasTag(names, typed)) await setTag(entry, typed, true);
   });
 }
-
-export function tagOpened() {
-  const { summary } = opened.value;
-  return summary && chooseTags(summary);
-}
-
-export const TagTool = () => <Tool icon="tag" label="Tags…" shortcut="t" onClick={tagOpened} />;
 
 export function TagLinks({ entry }: { entry: EntrySummary }) {
   const names = tagsOn(entry);

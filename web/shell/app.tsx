@@ -48,23 +48,15 @@ function LazyPage() {
         <Back to="/" />
       </header>
       {!load && (
-        <Empty
-          icon="search"
-          title="There is no such page"
-          action={
-            <a class="button" href="/unread">
-              Go to Unread
-            </a>
-          }
-        />
+        <Empty icon="search" title="There is no such page">
+          <a class="button" href="/unread">
+            Go to Unread
+          </a>
+        </Empty>
       )}
       {problem && (
-        <Empty
-          icon="alert"
-          title="Couldn’t load this page"
-          action={<Button onClick={() => location.reload()}>Reload</Button>}
-        >
-          You may be offline, or Godwit has been updated.
+        <Empty icon="alert" title="Couldn’t load this page" about="You may be offline, or Godwit has been updated.">
+          <Button onClick={() => location.reload()}>Reload</Button>
         </Empty>
       )}
       {load && !problem && <Loading />}

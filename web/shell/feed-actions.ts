@@ -52,11 +52,8 @@ export async function editFeeds(edit: () => Promise<string>) {
   const done = await edit();
   await Promise.all([reloadFeeds(), loadQueries()]);
   const rewritten = queries.value.filter(({ id, query }) => query !== (before.get(id) ?? query));
-  const names = someOf(
-    rewritten.map(({ name }) => name),
-    3,
-  );
-  toast(rewritten.length ? `${done}. Rewritten under Rules, to mean the same feeds: ${names}.` : done);
+  const names = rewritten.map(({ name }) => name);
+  toast(names.length ? `${done}. Rewritten under Rules, to mean the same feeds: ${someOf(names, 3)}.` : done);
 }
 
 function someOf(names: string[], most: number) {

@@ -1,10 +1,10 @@
-import { is } from "../data/marks.js";
-import { toggle } from "../reading/article.js";
+import type { EntrySummary } from "../../src/server/api/types.js";
+import { is, toggle } from "../data/marks.js";
 import { reload } from "../reading/list.js";
 import { markAllRead } from "../reading/mark-all.js";
 import { isLoading, opened, step } from "../reading/open.js";
-import { sendOpened } from "../reading/send.js";
-import { tagOpened } from "../reading/tags.js";
+import { chooseAndSend } from "../reading/send.js";
+import { chooseTags } from "../reading/tags.js";
 import { openId, view } from "../reading/view.js";
 import { toggleWholeArticle } from "../reading/whole-article.js";
 import { Button } from "../ui/controls.js";
@@ -23,8 +23,8 @@ function turn(by: 1 | -1) {
   return box?.scrollTop !== before;
 }
 
-function openOriginal() {
-  const url = webLink(opened.value.summary?.url);
+function openOriginal(entry: EntrySummary) {
+  const url = webLink(entry.url);
   if (url) open(url, "_blank", "noreferrer");
 }
 
@@ -43,6 +43,9 @@ function stepSource(by: 1 | -1) {
 
 type Key = [keys: string, does: string, work: () => unknown];
 
+/** For a key that does nothing unless an entry is open. */
+const onOpened = (work: (entry: EntrySummary) => unknown) => () => opened.value.summary && work(opened.value.summary);
+
 const whileReading: Key[] = [
   ["j", "Next entry", () => step(1)],
   ["k", "Previous entry", () => step(-1)],
@@ -52,11 +55,11 @@ const whileReading: Key[] = [
     () => isLoading.value || turn(1) || step(1, (entry) => !is("read", entry)),
   ],
   ["Shift+Space", "Page up", () => turn(-1)],
-  ["m", "Mark read or unread", () => toggle("read")],
-  ["s", "Star or unstar", () => toggle("starred")],
-  ["t", "Tags", tagOpened],
-  ["S", "Send to a destination", sendOpened],
-  ["v", "Open the original", openOriginal],
+  ["m", "Mark read or unread", onOpened((entry) => toggle(entry, "read"))],
+  ["s", "Star or unstar", onOpened((entry) => toggle(entry, "starred"))],
+  ["t", "Tags", onOpened(chooseTags)],
+  ["S", "Send to a destination", onOpened(chooseAndSend)],
+  ["v", "Open the original", onOpened(openOriginal)],
   ["w", "Whole article, or the feed’s text", toggleWholeArticle],
   ["Escape", "Close the entry", () => openId.value && goUp(withParameter("entry", null))],
   ["A", "Mark all read", markAllRead],

@@ -1,7 +1,8 @@
 import { computed } from "@preact/signals";
+import { groupBy } from "../../src/groups.js";
 import { isRule } from "../../src/model/rule.js";
 import type { Subscription } from "../../src/server/api/types.js";
-import { feeds, feedsById, lineage, notices, queries } from "../data/feeds.js";
+import { feeds, feedsById, folders, lineage, notices, queries } from "../data/feeds.js";
 import { prefer, preferences } from "../data/preferences.js";
 import { tags } from "../data/tags.js";
 import { folderPath, searchPath, tagPath, view } from "../reading/view.js";
@@ -31,26 +32,19 @@ export const toggle = (folder: string) =>
 
 /** Folders before feeds, and nothing from inside a closed folder. */
 const tree = computed(() => {
-  const contents = new Map([["", { folders: new Set<string>(), feeds: [] as Subscription[] }]]);
-  for (const feed of feeds.value) {
-    let parent = "";
-    for (const folder of lineage(feed.folder)) {
-      contents.get(parent)?.folders.add(folder);
-      if (!contents.has(folder)) contents.set(folder, { folders: new Set(), feeds: [] });
-      parent = folder;
-    }
-    contents.get(parent)?.feeds.push(feed);
-  }
+  const foldersIn = groupBy(folders.value, (folder) => lineage(folder).at(-2) ?? "");
+  const feedsIn = groupBy(feeds.value, (feed) => lineage(feed.folder).at(-1) ?? "");
   const below = (parent: string, depth: number): Source[] => {
-    const { folders = [], feeds = [] } = contents.get(parent) ?? {};
-    const folderRows = [...folders]
-      .sort(collator.compare)
+    const folderRows = (foldersIn.get(parent) ?? [])
+      .toSorted(collator.compare)
       .flatMap((folder) => [
         { name: folder.slice(folder.lastIndexOf("/") + 1), href: folderPath(folder), folder, depth },
         ...(isOpen(folder) ? below(folder, depth + 1) : []),
       ]);
-    const feedRows = feeds.map((feed) => ({ name: feed.title, href: `/feed/${feed.id}`, feed, depth }));
-    return [...folderRows, ...feedRows.sort((a, b) => collator.compare(a.name, b.name))];
+    const feedRows = (feedsIn.get(parent) ?? [])
+      .toSorted((a, b) => collator.compare(a.title, b.title))
+      .map((feed) => ({ name: feed.title, href: `/feed/${feed.id}`, feed, depth }));
+    return [...folderRows, ...feedRows];
   };
   return below("", 0);
 });

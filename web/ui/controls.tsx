@@ -55,13 +55,14 @@ export const ToolLink = ({ icon, label, href, target }: Labelled & { href: strin
 
 export const Back = ({ to }: { to: string }) => <Tool icon="back" label="Back" class="back" onClick={() => goUp(to)} />;
 
-export function Empty(props: RenderableProps<{ icon: IconName; title: string; action?: ComponentChildren }>) {
+/** Stands in for what is not there. `children` offer a way on. */
+export function Empty(props: RenderableProps<{ icon: IconName; title: string; about?: string }>) {
   return (
     <div class="empty">
       <Icon name={props.icon} />
       <h2>{props.title}</h2>
-      {props.children && <p>{props.children}</p>}
-      {props.action}
+      {props.about && <p>{props.about}</p>}
+      {props.children}
     </div>
   );
 }

@@ -10,6 +10,8 @@ export const number = (count: number) => numbers.format(count);
 export const plural = (count: number, one: string, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
 export const countEntries = (count: number) => plural(count, "entry", "entries");
 export const listed = (parts: string[]) => list.format(parts);
+/** "Star it · Tag it", of the parts that are there. */
+export const dotted = (...parts: unknown[]) => parts.filter(Boolean).join(" · ");
 export const longDate = (iso: string) => moment.format(new Date(iso));
 
 /** As short as its distance from today allows. */
