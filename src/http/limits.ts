@@ -16,7 +16,7 @@ export const LIMITS = {
   total: 10 * 60_000,
 
   connectionsPerHost: 6,
-  idleConnections: 64,
+  idleConnections: 16,
   idleTime: 10_000,
 
   /** From the handshake in which the certificate was checked. */

@@ -128,7 +128,7 @@ describe("connections", () => {
     const server = await serve((_, response) => response.end());
     const { get } = connect();
     for (let host = 0; host < 300; host++) await get(`http://host${host}.test:${server.port}`);
-    await vi.waitFor(() => expect(server.sockets.size).toBe(64));
+    await vi.waitFor(() => expect(server.sockets.size).toBe(16));
   });
 
   test.each(["http", "https"])("over %s are tried once more when a kept one turns out closed", async (scheme) => {

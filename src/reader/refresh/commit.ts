@@ -15,7 +15,7 @@ import { type Committed, type Planned, writePlans } from "./write-plans.js";
 export type { Committed };
 
 /** The most that one transaction writes. */
-const BATCH = { entries: 500, characters: 1_000_000 };
+const BATCH = { entries: 1000, characters: 1_000_000 };
 /** Milliseconds that a plan waits for others to share its flush to the disk. */
 const GATHER = 25;
 /** Milliseconds between the steps of a long plan, in which another process can get SQLite's lock. */

@@ -2,7 +2,7 @@
 import { LIMITS } from "../../http/limits.js";
 
 /** Bytes of small documents. More make larger and cheaper transactions, but longer waits for users' requests. */
-const BUDGET = 1_200_000;
+const BUDGET = 2_400_000;
 
 /** The right to hold one document. Whoever has it must not wait for a server. */
 export interface Reservation {

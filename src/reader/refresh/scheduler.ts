@@ -5,7 +5,7 @@ import { SECOND } from "../../duration.js";
 import { type HostPauses, hostOf } from "../host-pauses.js";
 import { createMemoryBudget } from "./memory-budget.js";
 
-const AT_ONCE = 64;
+const AT_ONCE = 48;
 const PER_HOST = 4;
 /** How long a host's other feeds wait for its first answer. */
 const FIRST_ANSWER = SECOND;
