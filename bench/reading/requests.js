@@ -76,7 +76,7 @@ export async function requestsFor(call, { total, password, filledAt }) {
     ["Search: is:duplicate", 15, search(() => "is:duplicate")],
     ["Search: the start of a rare word*", 15, search(() => `${word(30_000 + below(30_000)).slice(0, -2)}*`)],
     ["Search: the start of a common word*", 15, search(() => `${word(20 + below(200)).slice(0, 3)}*`)],
-    ["Search: two letters*", null, search(() => `${word(20 + below(200)).slice(0, 2)}*`)],
+    ["Search: two letters*", 15, search(() => `${word(20 + below(200)).slice(0, 2)}*`)],
     ["Search: url: of one in a hundred", null, search(() => "url:/00$/")],
     ["Sync: 10,000 unread ids", 30, ids(() => `s=${STATE}/reading-list&xt=${STATE}/read&n=10000`)],
     ["Sync: starred ids", 30, ids(() => `s=${STATE}/starred&n=10000`)],

@@ -184,8 +184,6 @@ export function distinct(listed: Item[]): Item[] {
   return [...items.values()];
 }
 
-export const toItems = (feed: Feed): Item[] => distinct(feed.entries.map((entry) => toItem(entry, feed)));
-
 /** What lists show of an entry's body. It is the costly part, and so only for what is written. */
 export function previewOf(html: string, details: string, url: string | null) {
   const { summary = "", authors = [], image, enclosures = [], baseUrl }: Details = JSON.parse(details);

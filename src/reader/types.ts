@@ -18,7 +18,6 @@ export type {
   Subscription,
   SubscriptionChanges,
 } from "../model/subscription.js";
-export type { HtmlOptions } from "./entries/full.js";
 
 /** A subscription's id or URL. */
 export type FeedRef = number | string;
@@ -67,6 +66,18 @@ export interface Page<Item> {
   cursor: string | null;
   /** No entry of the user had a higher id when the page was made. */
   latestId: number;
+}
+
+export interface ThumbnailOptions {
+  /** Replaces the absolute URL of each entry's `thumbnail`, such as by that of a small copy. */
+  rewriteThumbnail?: (url: string, feedId: number) => string;
+}
+
+export interface HtmlOptions extends ThumbnailOptions {
+  /** Replaces the absolute URL of each picture, such as by a proxy's. */
+  rewriteImage?: (url: string, feedId: number) => string;
+  /** Ends `html` and `articleHtml` with the entry's audio, video and files, for apps that show nothing else. */
+  attachments?: boolean;
 }
 
 export type Mark = "read" | "unread" | "starred" | "unstarred";

@@ -14,7 +14,7 @@ export interface Session {
 export interface Store extends Session {
   /**
    * Runs `work` in one transaction; every write goes through here. Writes for one user run one after another, so
-   * that the user's entry ids commit in rising order. Never nest it, and do no parsing or requests inside.
+   * that the user's entry ids commit in rising order. Never nest it, and parse no document and make no request inside.
    */
   write<Result>(userIds: number[], work: (session: Session) => Promise<Result>): Promise<Result>;
   close(): Promise<void>;

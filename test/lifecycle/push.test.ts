@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { parseFeed } from "../../src/formats/parse.js";
-import { toItems } from "../../src/lifecycle/items.js";
 import { planPush } from "../../src/lifecycle/plan.js";
 import { isPersonal } from "../../src/lifecycle/push.js";
 import { item, rss } from "../support/feed-server.js";
+import { toItems } from "../support/planned-story.js";
 
 test("a push's edit makes the next poll read the whole feed", () => {
   const cache = { url: "https://example.org/feed", etag: '"1"', hash: "h", size: 9, wireSize: 9 };

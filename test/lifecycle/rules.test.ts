@@ -3,10 +3,10 @@ import { describe, expect, test } from "vitest";
 import { DAY, HOUR, MINUTE } from "../../src/duration.js";
 import { parseFeed } from "../../src/formats/parse.js";
 import { newFeedState } from "../../src/lifecycle/change.js";
-import { toItems } from "../../src/lifecycle/items.js";
 import { matchEntries } from "../../src/lifecycle/matching.js";
 import { plan } from "../../src/lifecycle/plan.js";
 import { atom, item, rss } from "../support/feed-server.js";
+import { toItems } from "../support/planned-story.js";
 
 const NOW = Date.UTC(2026, 2, 2, 12);
 const URL = "https://example.org/feed";

@@ -2,13 +2,15 @@ import { hash } from "node:crypto";
 import { DAY, HOUR } from "../../src/duration.js";
 import { parseFeed } from "../../src/formats/parse.js";
 import { newFeedState } from "../../src/lifecycle/change.js";
-import { toItems } from "../../src/lifecycle/items.js";
+import { distinct, toItem } from "../../src/lifecycle/items.js";
 import { plan, planOlderPage } from "../../src/lifecycle/plan.js";
 import { shortcutsOf } from "../../src/lifecycle/shortcuts.js";
 import { NO_COST } from "../../src/lifecycle/traffic.js";
 import { hintsIn } from "../../src/reader/refresh/read-response.js";
 import { toResponse } from "./feed-server.js";
 import { testClock } from "./reader.js";
+
+export const toItems = (feed) => distinct(feed.entries.map((entry) => toItem(entry, feed)));
 
 const ORIGIN = "https://feeds.example";
 

@@ -10,18 +10,11 @@ import { mediaOf } from "../../store/search-text.js";
 import { versionsOf } from "../../store/versions.js";
 import type { Context } from "../context.js";
 import { dateOrNull, webUrl } from "../subscriptions/list.js";
-import type { EntryVersion, FullEntry } from "../types.js";
-import { type ThumbnailOptions, toSummary } from "./list.js";
+import type { EntryVersion, FullEntry, HtmlOptions } from "../types.js";
+import { toSummary } from "./list.js";
 
 /** Milliseconds of sanitising after which other requests get their turn. */
 const LONGEST_TURN = 35;
-
-export interface HtmlOptions extends ThumbnailOptions {
-  /** Replaces the absolute URL of each picture, such as by a proxy's. */
-  rewriteImage?: (url: string, feedId: number) => string;
-  /** Ends `html` and `articleHtml` with the entry's audio, video and files, for apps that show nothing else. */
-  attachments?: boolean;
-}
 
 /** Loaded late, as the sanitiser is large and most commands show no entry. */
 export const loadEntryBody = async () => (await import("../../formats/body/entry-body.js")).entryBody;

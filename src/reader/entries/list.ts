@@ -6,13 +6,8 @@ import { latestEntryId, newestArrivalRows, summaryRows } from "../../store/entry
 import { countMatching, pageOfIds, shownLink } from "../../store/entry-scan.js";
 import type { Context } from "../context.js";
 import { dateOrNull } from "../subscriptions/list.js";
-import type { EntryFilter, EntryPaging, EntrySummary, Page } from "../types.js";
+import type { EntryFilter, EntryPaging, EntrySummary, Page, ThumbnailOptions } from "../types.js";
 import { selectionOf, wholeNumber } from "./filter.js";
-
-export interface ThumbnailOptions {
-  /** Replaces the absolute URL of each entry's `thumbnail`, such as by that of a small copy. */
-  rewriteThumbnail?: (url: string, feedId: number) => string;
-}
 
 type Listing = EntryFilter & EntryPaging & ThumbnailOptions;
 

@@ -5,8 +5,9 @@ import { fullRows } from "../../store/entry-reads.js";
 import { shownLink } from "../../store/entry-scan.js";
 import { postDetails } from "../../store/shared-entries.js";
 import type { Session } from "../../store/store.js";
-import { type HtmlOptions, loadEntryBody } from "../entries/full.js";
+import { loadEntryBody } from "../entries/full.js";
 import { webUrl } from "../subscriptions/list.js";
+import type { HtmlOptions } from "../types.js";
 import { type Stored, WINDOW } from "./stored.js";
 import type { Post } from "./types.js";
 

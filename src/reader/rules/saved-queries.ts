@@ -15,10 +15,11 @@ import { changeTags } from "../../store/tags.js";
 import type { Context } from "../context.js";
 import { findDestination } from "../destinations/queue.js";
 import { checkedQuery, selectionOf } from "../entries/filter.js";
-import { countEntries, search, type ThumbnailOptions } from "../entries/list.js";
+import { countEntries, search } from "../entries/list.js";
 import { newUndoNumber } from "../entries/marks.js";
 import { cleanName } from "../subscriptions/create.js";
 import { checkedTag } from "../tags/names.js";
+import type { ThumbnailOptions } from "../types.js";
 import { defaultName } from "./follow-renames.js";
 
 /** Every rule is run whenever entries arrive. */
