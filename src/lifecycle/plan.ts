@@ -149,7 +149,7 @@ function takeFailure(change: Change, error: string, poll: Poll): void {
     // So that resuming goes on with the document that is still served.
     if (poll.announced && announcedUrl) refuseUrl(change, announcedUrl);
   } else if (poll.announced) {
-    change.next.lastError = `The new address that the feed names does not work. ${error}`;
+    change.next.lastError = `The new address that the feed names does not work, so it is still read at this one. ${error}`;
   } else {
     noteFailure(change, result, error, poll);
   }

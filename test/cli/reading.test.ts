@@ -33,6 +33,16 @@ test("an imported list is stored once, and reads with its server stopped", async
   expect(await godwit.run(["refresh", "--all"])).toMatchObject({ status: 0 });
 });
 
+test("show says that a starred entry has been rewritten, and prints the text that was kept", async () => {
+  const [godwit, server] = [sandbox(), await feedServer()];
+  const publish = (body) => server.set("/feed", rss([item("tern", { body })]));
+  await godwit.json(["add", publish("Arctic terns fly from pole to pole, and see two summers in every year.")]);
+  await godwit.json(["mark", "starred", 1]);
+  publish("This post is now only for those who pay, so please do sign up today.");
+  await godwit.json(["refresh", "--all"]);
+  expect((await godwit.run(["show", 1])).stdout).toMatch(/has rewritten it.*godwit versions 1\n\nArctic terns/);
+});
+
 test("an import reports what was healthy, moved, dead, failing or skipped", async () => {
   const [godwit, server] = [sandbox(), await feedServer()];
   const urls = [

@@ -1,3 +1,4 @@
+import { channel } from "node:diagnostics_channel";
 import { getEventListeners } from "node:events";
 import net from "node:net";
 import { Readable } from "node:stream";
@@ -67,11 +68,17 @@ describe("a bad server", () => {
     let respond: (response) => void;
     const responding = new Promise((resolve) => (respond = resolve));
     const { url } = await serve((_, response) => respond(response));
+    let client: net.Socket;
+    const noteClient = ({ socket }) => (client = socket);
+    channel("net.client.socket").subscribe(noteClient);
     const result = connect().get(url);
     const response = await responding;
+    channel("net.client.socket").unsubscribe(noteClient);
     for (let second = 0; second < 300; second += 5) {
       response.write(MB.subarray(0, rate * 5));
-      for (let turn = 0; turn < 5; turn++) await new Promise(setImmediate);
+      // The clock must not run ahead of the real sockets.
+      do await new Promise(setImmediate);
+      while (!client.destroyed && client.bytesRead < response.socket.bytesWritten);
       vi.advanceTimersByTime(5000);
     }
     response.end();

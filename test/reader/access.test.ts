@@ -26,6 +26,15 @@ test("a login and headers go to the feed's origin alone, for articles too, and a
   expect(JSON.stringify([feed, await reader.history(feed.id), await reader.exportOpml()])).not.toMatch(/s3cret|t0ken/);
 });
 
+test("adding a protected feed again, without its login, gives the subscription that is there", async () => {
+  const [{ reader }, server] = [await testReader(), await feedServer()];
+  const url = server.set("/feed", guarded("s3cret", rss(["A"])));
+  const { id } = await reader.subscribe(url, { login });
+  expect(await reader.subscribe(url)).toMatchObject({ id, login: "ann", lastError: null });
+  const bob = await reader.as((await reader.accounts.addUser("bob", { allowPrivate: true })).id);
+  await expect(bob.subscribe(url)).rejects.toMatchObject({ code: "http-401" });
+});
+
 test("a wrong login is told from a missing one, and a login can be removed", async () => {
   const s = await story(rss(["A"]));
   s.server.set("/feed", guarded("other", rss(["A"])));

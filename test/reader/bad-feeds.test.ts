@@ -57,8 +57,8 @@ test("a long feed that is stopped between steps keeps no validator, and the next
   const stop = new AbortController();
   reader.on("entries", () => stop.abort());
   await reader.refresh({ signal: stop.signal });
-  expect(await reader.countEntries()).toBe(500);
-  expect(await reader.refresh()).toMatchObject({ added: 700 });
+  expect(await reader.countEntries()).toBe(1000);
+  expect(await reader.refresh()).toMatchObject({ added: 200 });
   expect(await titles(reader, { limit: 2000 })).toEqual(numbered(1200).map(({ title }) => title));
   expect((await reader.feeds())[0].unread).toBe(1200);
 });

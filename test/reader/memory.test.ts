@@ -23,7 +23,7 @@ test("the outcomes of a refresh do not keep its documents in memory", async () =
 test("documents get their turn in order, as far as there is room", async () => {
   const budget = createMemoryBudget();
   const admitted = [];
-  const [first, second, third] = [720_000, 720_000, 240_000].map((size, index) => {
+  const [first, second, third] = [1_440_000, 1_440_000, 480_000].map((size, index) => {
     const turn = budget.reservation();
     turn.take(size).then(() => admitted.push(index));
     return turn;
@@ -35,5 +35,5 @@ test("documents get their turn in order, as far as there is room", async () => {
   expect(admitted).toEqual([0, 1, 2]);
   second.release();
   third.release();
-  await budget.reservation().take(1_400_000);
+  await budget.reservation().take(2_800_000);
 });

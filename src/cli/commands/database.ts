@@ -8,7 +8,11 @@ import { existingReader, print } from "../session.js";
 import { count, countEntries, size } from "../wording.js";
 
 command("prune", "delete old entries that are read, and neither starred nor tagged")
-  .requiredOption("--older-than <time>", "their least age, such as 90d", (text) => parseDuration(text))
+  .requiredOption(
+    "--older-than <time>",
+    "their least age, such as 90d; a feed's first entries go by their dates",
+    (text) => parseDuration(text),
+  )
   .option("--feed <feed>", `only this feed: ${FEED}`, feedRef)
   .examples("prune --older-than 90d", "prune --older-than 2w --feed 3")
   .withReader(async (reader, options: { olderThan: number; feed?: FeedRef }) => {

@@ -9,6 +9,10 @@ import { terminalWidth, wrap } from "../table.js";
 import { moment, size } from "../wording.js";
 
 const READING_WIDTH = 100;
+const EDITED = {
+  shown: "Edited by the publisher.",
+  withheld: "The publisher has rewritten it. This is the text that you kept.",
+};
 
 command("show", "print one entry")
   .argument("<entry>", "its id", wholeNumber)
@@ -49,6 +53,7 @@ function lines(entry: FullEntry): Line[] {
     ...(entry.url ? [styled("cyan", entry.url)] : []),
     ...(entry.tags.length ? [`Tags: ${entry.tags.join(", ")}`] : []),
     ...entry.alsoIn.map(({ id, feedTitle }) => `Also in ${feedTitle}, as entry ${id}`),
+    ...(entry.edited ? [`${EDITED[entry.edited]} To compare: godwit versions ${entry.id}`] : []),
     "",
     ...textLines(entry.articleHtml ?? entry.html),
     ...(attachments.length ? ["", ...attachments] : []),

@@ -54,7 +54,7 @@ export function whyRefused(response: HttpResponse, { credentials, siteHeaders }:
     const elsewhere = credentials
       ? ` The login is for ${credentials.origin}, and was not sent to ${new URL(url).origin}.`
       : "";
-    return `${answered}: it wants a user name and password. Give the feed a login (--login).${elsewhere}`;
+    return `${answered}: it wants a user name and password. Give the feed a login (--login, or “Login and headers” in the app).${elsewhere}`;
   }
   if (status !== 403 && status !== 503) return `${answered}.`;
   const advice = status === 403 ? ` ${OWN_AGENT}` : "";

@@ -4,6 +4,7 @@ import { MINUTE } from "../../duration.js";
 import { onwardUrl, parseAddress } from "../../http/url.js";
 import { addCosts, NO_COST, NO_TRAFFIC } from "../../lifecycle/traffic.js";
 import type { Cost } from "../../lifecycle/types.js";
+import { subscriptionsAt } from "../../store/subscriptions.js";
 import { addTraffic, dayOf, NO_FEED } from "../../store/traffic.js";
 import type { Context } from "../context.js";
 import { settlePrivate } from "../outgoing.js";
@@ -11,7 +12,7 @@ import { recentValues } from "../recent.js";
 import { type FetchResults, followAnnouncedMoves } from "../refresh/announced-moves.js";
 import type { FeedRequest } from "../refresh/fetch-feed.js";
 import type { SubscribeOptions } from "../types.js";
-import { changeSecrets } from "./access.js";
+import { changeSecrets, secretsFor } from "./access.js";
 import { checkLength, checkPostSelector } from "./create.js";
 
 const FORWARDS = 3;
@@ -62,15 +63,18 @@ export async function visit(search: Search, address: string, options: SubscribeO
   const origin = home.schemeGuessed && new URL(home.url).host === new URL(url).host ? url : home.url;
   const inAddress = typed.credentials ?? (home.credentials && { ...home.credentials, origin: new URL(origin).origin });
   const given = changeSecrets(origin, access);
-  const credentials = given.credentials ?? inAddress;
-  const siteHeaders = given.siteHeaders ?? undefined;
+  // A feed that the user has already is asked as at its polls, unless other secrets are given.
+  const own = secretsFor(url, (await subscriptionsAt(search.context.store, search.context.userId, url)).at(-1) ?? {});
+  const credentials = given.credentials ?? inAddress ?? own.credentials;
+  const siteHeaders = given.siteHeaders ?? own.siteHeaders;
   if (selector?.trim()) await checkPostSelector(selector);
   const asPage = page || selector?.trim() ? { selector: selector?.trim() || undefined } : undefined;
   const allowPrivate = await settlePrivate(search.context, url);
   let found = await fetchOnce(search, { url, allowPrivate, credentials, siteHeaders, asPage });
 
-  // A secret crosses the internet in the clear only if the user has asked for http.
-  const mayFallBack = schemeGuessed && (allowPrivate || !(credentials || siteHeaders));
+  // A secret crosses the internet in the clear only if the user has asked for http, and a stored one never does.
+  const isStored = own.credentials || own.siteHeaders;
+  const mayFallBack = schemeGuessed && !isStored && (allowPrivate || !(credentials || siteHeaders));
   if (mayFallBack && found.results[0].hops.length === 0 && mayTryHttp(failureOf(found))) {
     const { href, origin } = new URL(url.replace("https:", "http:"));
     const plain = {
