@@ -1,7 +1,7 @@
 // Limits the documents that are parsed and not yet stored, as those are most of a refresh's memory.
 import { LIMITS } from "../../http/limits.js";
 
-/** Bytes of small documents. More make larger and cheaper transactions, but longer waits for users' requests. */
+/** Bytes of small documents, at least `largeBody`. More make larger and cheaper transactions, but longer waits for users' requests. */
 const BUDGET = 2_400_000;
 
 /** The right to hold one document. Whoever has it must not wait for a server. */
@@ -24,8 +24,7 @@ export function createMemoryBudget() {
     let hasLarge = [...held.values()].some(isLarge);
     let used = [...held.values()].reduce((sum, bytes) => sum + (isLarge(bytes) ? 0 : bytes), 0);
     for (const [reservation, { bytes, admit }] of waiting) {
-      // A document larger than the budget is let in when nothing else is held.
-      const fits = isLarge(bytes) ? !hasLarge : used === 0 || used + bytes <= BUDGET;
+      const fits = isLarge(bytes) ? !hasLarge : used + bytes <= BUDGET;
       if (isLarge(bytes)) hasLarge = true;
       else used += bytes;
       if (!fits) continue;
