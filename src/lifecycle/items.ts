@@ -198,6 +198,8 @@ export function previewOf(html: string, details: string, url: string | null) {
 }
 
 export function toContent(item: EntryFingerprint & Pick<Item, "html" | "details" | "content">): Content {
-  const { details, html, url } = item;
-  return item.content ?? { details, html, ...fingerprintOf(item), ...previewOf(html, details, url) };
+  if (item.content) return item.content;
+  const { title, url, enclosure, published, bodyHash, hash, details, html } = item;
+  const { author, excerpt, picture } = previewOf(html, details, url);
+  return { title, url, enclosure, published, bodyHash, hash, details, html, author, excerpt, picture };
 }

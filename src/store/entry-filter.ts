@@ -4,6 +4,7 @@ import { facetOf } from "../query/facets.js";
 import type { Query, Term } from "../query/parse.js";
 import type { Schema } from "./schema.js";
 import type { Session, TextTerm } from "./store.js";
+import { IS_KEPT } from "./versions.js";
 
 export interface Selection {
   userId: number;
@@ -53,6 +54,10 @@ const flag = (column: "read" | "starred" | "duplicate", set: boolean) =>
   sql<SqlBool>`${sql.ref(`entries.${column}`)} = ${sql.lit(Number(set))}`;
 const hasTag = (userId: number, key: string) =>
   sql<SqlBool>`"entryTags"."entryId" = entries.id and "entryTags"."userId" = ${userId} and key = ${key} and present = 1`;
+/** From their own indexes, since few of all entries are kept. */
+const amongKept = (userId: number) =>
+  sql<SqlBool>`entries.id in (select id from entries where "userId" = ${userId} and starred = 1
+    union all select "entryId" from "entryTags" where "userId" = ${userId} and present = 1)`;
 
 function condition({ dialect }: Session, term: Term, selection: Selection): Expression<SqlBool> {
   const { userId, search, afterId = 0, upToId = Number.MAX_SAFE_INTEGER } = selection;
@@ -130,10 +135,7 @@ export function selectEntries(session: Session, selection: Selection): Selected 
     !subscriptionIds && sql`${sql.raw(ids || selection.kept ? "+" : "")}entries."userId" = ${userId}`,
     unread !== undefined && flag("read", !unread),
     starred !== undefined && flag("starred", starred),
-    // From their own indexes, since few entries are kept.
-    selection.kept &&
-      sql`entries.id in (select id from entries where "userId" = ${userId} and starred = 1
-        union all select "entryId" from "entryTags" where "userId" = ${userId} and present = 1)`,
+    selection.kept && (subscriptionIds ? sql`${IS_KEPT} = 1` : amongKept(userId)),
     afterId !== undefined && sql`${sql.ref(id)} > ${afterId}`,
     // The plus keeps the planner from scanning by id, as this bound leaves out next to nothing.
     upToId !== undefined && (unread ? sql`+entries.id <= ${upToId}` : sql`${sql.ref(id)} <= ${upToId}`),

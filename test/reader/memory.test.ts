@@ -23,16 +23,16 @@ test("the outcomes of a refresh do not keep its documents in memory", async () =
 test("documents get their turn in order, as far as there is room", async () => {
   const budget = createMemoryBudget();
   const admitted = [];
-  const [first, ...others] = [1_000_000, 1_000_000, 1_000_000, 240_000].map((size, index) => {
+  const [first, ...others] = [900_000, 900_000, 900_000, 900_000, 240_000].map((size, index) => {
     const turn = budget.reservation();
     turn.take(size).then(() => admitted.push(index));
     return turn;
   });
   await new Promise(setImmediate);
-  expect(admitted).toEqual([0, 1]);
+  expect(admitted).toEqual([0, 1, 2]);
   first.release();
   await new Promise(setImmediate);
-  expect(admitted).toEqual([0, 1, 2, 3]);
+  expect(admitted).toEqual([0, 1, 2, 3, 4]);
   for (const other of others) other.release();
   await budget.reservation().take(2_800_000);
 });

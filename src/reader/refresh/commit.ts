@@ -16,8 +16,8 @@ export type { Committed };
 
 /** The most that one transaction writes. */
 const BATCH = { entries: 1000, characters: 1_000_000 };
-/** Milliseconds that a plan waits for others to share its flush to the disk. */
-const GATHER = 25;
+/** A plan waits for up to `time` milliseconds for `plans` in all, to share a flush to the disk and a part of the index. */
+const GATHER = { plans: 32, time: 500, step: 10 };
 /** Milliseconds between the steps of a long plan, in which another process can get SQLite's lock. */
 const BETWEEN_STEPS = 5;
 
@@ -88,20 +88,27 @@ function inBatch(context: Context, planned: Planned): Promise<Committed | undefi
   });
 }
 
+/** Waits only while more plans can come, and never between the steps of a long one. */
+async function gather({ scheduler }: Context, queue: Waiting[]): Promise<void> {
+  const hasRoom = () => queue.length < GATHER.plans && !scheduler.memory.isFull();
+  const mayWait = () => scheduler.isBusy() && hasRoom() && !queue.some(({ partial }) => partial);
+  const end = performance.now() + GATHER.time;
+  await setImmediate();
+  while (mayWait() && performance.now() < end) await sleep(GATHER.step);
+}
+
 async function drain(context: Context, queue: Waiting[]): Promise<void> {
-  const { store, scheduler } = context;
-  queues.set(store, queue);
-  await (scheduler.isBusy() && !scheduler.memory.isFull() ? sleep(GATHER) : setImmediate());
+  queues.set(context.store, queue);
   while (queue.length > 0) {
+    await gather(context, queue);
     let entries = 0;
     const full = queue.findIndex(({ plan: { arrivals } }) => {
       entries += arrivals.add.length + arrivals.update.length;
       return entries >= BATCH.entries;
     });
     await writeBatch(context, queue.splice(0, full < 0 ? queue.length : full + 1));
-    if (queue.length > 0) await setImmediate();
   }
-  queues.delete(store);
+  queues.delete(context.store);
 }
 
 async function writeBatch(context: Context, batch: Waiting[]): Promise<void> {

@@ -2,7 +2,7 @@
 import { LIMITS } from "../../http/limits.js";
 
 /** Bytes of small documents, at least `largeBody`. More make larger and cheaper transactions, but longer waits for users' requests. */
-const BUDGET = 2_400_000;
+const BUDGET = 3_000_000;
 
 /** The right to hold one document. Whoever has it must not wait for a server. */
 export interface Reservation {
@@ -60,5 +60,5 @@ export function createMemoryBudget() {
     return own;
   }
 
-  return { reservation, isFull: () => waiting.size > 0 };
+  return { reservation, isFull: () => waiting.size > 0 && !isPlanned };
 }
