@@ -24,7 +24,8 @@ function feedFormat(text: string): FeedFormat {
 
 /** The address without its credentials, as it may become the feed's id. */
 function publicAddress(url: string | undefined): string | undefined {
-  return url && URL.parse(url) ? Object.assign(new URL(url), { username: "", password: "" }).href : undefined;
+  const parsed = URL.parse(url ?? "");
+  return parsed ? Object.assign(parsed, { username: "", password: "" }).href : undefined;
 }
 
 function remarkOn(losses: Loss[], heading: string): void {

@@ -39,8 +39,14 @@ export async function followAnnouncedMoves(
     // Many feeds name an address that merely redirects back to them, which must not cost a second download.
     const { etag, lastModified } = last.response;
     const validators = last.kind === "feed" ? { url: last.url, etag, lastModified } : request.validators;
-    const changed = { url, allowPrivate: last.private, validators, hops, hash: undefined };
-    const next = await fetchFeed(context, { ...request, ...changed });
+    const next = await fetchFeed(context, {
+      ...request,
+      url,
+      allowPrivate: last.private,
+      validators,
+      hops,
+      hash: undefined,
+    });
     if (next.url === last.url) {
       forgetName(last);
       last.cost = addCosts(last.cost, next.cost);

@@ -54,27 +54,29 @@ export async function fetchFeed(context: Context, given: FeedRequest): Promise<F
 
 async function followRedirects(context: Context, given: FeedRequest, memory: Reservation): Promise<Fetched> {
   const { credentials, siteHeaders, validators, signal } = given;
-  const sent = { credentials, siteHeaders, signal };
   const hops = [...(given.hops ?? [])];
   let { url, allowPrivate } = given;
   let cost = NO_COST;
   let retried = false;
   let forbidden: string | undefined;
   async function refuse(hop: string) {
-    forbidden = await forbiddenByRobots(context, hop, { allowPrivate, ...sent });
+    forbidden = await forbiddenByRobots(context, hop, { allowPrivate, credentials, siteHeaders, signal });
     return forbidden;
   }
   for (;;) {
     memory.release();
-    const limits = { admit: () => memory.take(Infinity), maxHops: MAX_HOPS - hops.length };
-    const forPage = given.asPage && { refuse, headers: ACCEPT_PAGE };
+    const admit = () => memory.take(Infinity);
+    const maxHops = MAX_HOPS - hops.length;
     const answer = await request(context, url, {
       allowPrivate,
+      credentials,
+      siteHeaders,
       validators,
+      signal,
       delta: true,
-      ...sent,
-      ...limits,
-      ...forPage,
+      admit,
+      maxHops,
+      ...(given.asPage && { refuse, headers: ACCEPT_PAGE }),
     });
     for (const { to, status } of answer.redirects)
       hops.push({ to, permanent: status === 301 || status === 308, by: `HTTP ${status}` });

@@ -60,5 +60,8 @@ export function createMemoryBudget() {
     return own;
   }
 
-  return { reservation, isFull: () => waiting.size > 0 && !isPlanned };
+  /** Documents still wait after a turn of admitting, so no more will come until some are released. */
+  const isFull = () => waiting.size > 0 && !isPlanned;
+
+  return { reservation, isFull };
 }

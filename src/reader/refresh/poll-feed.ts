@@ -55,8 +55,14 @@ export async function pollFeed(
         const planStep = async (current: StoredSubscription): Promise<Plan | undefined> => {
           if (current.status !== "active") return undefined;
           const known = await knownEntries(context.store, current, step.result);
-          const moment = { now: context.now(), random: context.random(), startedAt, missingAfter };
-          return plan(current, { ...moment, ...step, ...known });
+          return plan(current, {
+            now: context.now(),
+            random: context.random(),
+            startedAt,
+            missingAfter,
+            ...step,
+            ...known,
+          });
         };
         const committed = await commit(context, commits.at(-1)?.subscription ?? subscription, planStep, signal);
         if (!committed) break;
