@@ -1,4 +1,4 @@
-// Keeps a method's code out of the command's start.
+// Wraps a method so that its code is loaded at its first call, and not at the command's start.
 
 /** A method that is loaded when it is first called. */
 export const late =

@@ -1,4 +1,4 @@
-// Hashes passwords, and makes, compares and signs with random secrets.
+// Hashes passwords and checks a user's, and makes, compares and signs with random secrets.
 
 import { createHmac, hash, randomBytes, type ScryptOptions, scrypt, timingSafeEqual } from "node:crypto";
 import { promisify } from "node:util";

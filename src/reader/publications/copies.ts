@@ -1,4 +1,4 @@
-// The one exit for subscriptions' entries to the public.
+// Makes the public copy of each shared entry, whole or cut to its title. No entry goes out any other way.
 import { pluck } from "../../groups.js";
 import type { Details } from "../../lifecycle/items.js";
 import { fullRows } from "../../store/entry-reads.js";

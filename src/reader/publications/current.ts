@@ -1,4 +1,4 @@
-// A publication as its readers and its author get it: brought up to date, with its feeds' addresses checked.
+// Checks the addresses of a publication's feeds before it is given out, and reports which feeds are shared whole.
 import { nameOf } from "../../lifecycle/change.js";
 import { shareableOf } from "../../store/shared-entries.js";
 import type { Context } from "../context.js";

@@ -1,4 +1,4 @@
-// What the user does to a subscription: edit, pause, resume, remove, undo a move.
+// What the user does to a subscription (edit, pause, resume, remove, undo a move), and the history of that.
 
 import { DAY, MINUTE } from "../../duration.js";
 import { GodwitError, invalid } from "../../errors.js";
